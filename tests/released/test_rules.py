@@ -1,0 +1,45 @@
+"""Stored stories are rebuilt only when `RULES` is raised, so what is stored must follow it."""
+
+import hashlib
+from datetime import date
+from pathlib import Path
+
+import msgspec
+
+from storysofar.consumers.models import shipped
+from storysofar.engine.batch import file_all
+from storysofar.engine.excerpt import RULES, is_day
+from storysofar.engine.settings import METHODS, Settings
+from storysofar.engine.summary import summarise
+from tests.newsroom import arrivals, article, sample_records, story
+
+# Add a line when you raise RULES. Never change one that has been released.
+FINGERPRINTS = {1: "88dd56fbe4db5c87"}
+
+
+def articles():
+    """Ordinary news, and a text for each kind of date, clutter and sentence break."""
+    awkward = Path(__file__).with_name("awkward.txt").read_text(encoding="utf-8").splitlines()
+    return [
+        *sample_records(),
+        *story(seed=1, size=60),
+        *(article(f"t{n}", "2024-03-27", t.replace("¶", "\n")) for n, t in enumerate(awkward)),
+    ]
+
+
+def rounded(value):
+    """The last digits of a sum vary by processor."""
+    return round(float(value), 5)
+
+
+def test_what_is_filed_and_summarised_changes_only_with_the_rules():
+    filed = file_all(each.item for each in arrivals(articles()) if hasattr(each, "item"))
+    digests = [
+        summarise(date.fromisoformat(day), filed[day], settings, shipped())
+        for settings in (Settings(method=method, keywords=("flood",)) for method in METHODS)
+        for day in sorted(filter(is_day, filed))
+    ]
+    stored = msgspec.json.encode([sorted(filed.items()), digests])
+    stable = msgspec.json.encode(msgspec.json.Decoder(float_hook=rounded).decode(stored))
+    fingerprint = hashlib.sha256(stable).hexdigest()[:16]
+    assert FINGERPRINTS.get(RULES) == fingerprint, "raise RULES, and add its fingerprint above"
