@@ -10,7 +10,7 @@ from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
 
-from storysofar.engine.article import Arrival, Article
+from storysofar.engine.domain.article import Arrival, Article
 from storysofar.formats.inputs import read_file
 
 # Moving by whole weeks keeps "on Tuesday" the same distance from publication.

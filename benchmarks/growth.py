@@ -11,8 +11,8 @@ import msgspec
 
 from benchmarks.measure import Row, forget, seconds
 from storysofar.engine import dates
-from storysofar.engine.clutter import prose
-from storysofar.engine.facts import stands_alone
+from storysofar.engine.cleaning.alone import stands_alone
+from storysofar.engine.cleaning.clutter import body_sentences
 from storysofar.formats.inputs import read_body
 
 SIZE, MIXTURES, TRIES = 20_000, 60, 5
@@ -56,7 +56,9 @@ def as_rss(text: str) -> str:
 
 WORK: dict[str, Callable[[str], object]] = {
     "tagging": lambda text: dates.tag(text, date(2024, 3, 26)),
-    "splitting and cleaning": lambda text: [stands_alone(line) for *_, line in prose(text)],
+    "splitting and cleaning": lambda text: [
+        stands_alone(line) for *_, line in body_sentences(text)
+    ],
     "reading it as a file": reading(str),
     "reading it after the start of a JSON array": reading("[\n".__add__),
     "reading it after a CSV header": reading("published,text\n".__add__),

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from storysofar.engine import facts, words
+from storysofar.engine.text import facts, words
 
 
 @dataclass(frozen=True)

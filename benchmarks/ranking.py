@@ -8,11 +8,11 @@ from benchmarks.measure import Row, forget, seconds
 from benchmarks.textbook import textbook_textrank, whole_days
 from storysofar.engine import dates
 from storysofar.engine.batch import file_all
-from storysofar.engine.excerpt import earliest_first, is_day
-from storysofar.engine.shortlist import candidates
-from storysofar.engine.syndication import find_copies
-from storysofar.engine.textrank import textrank
-from storysofar.engine.words import terms
+from storysofar.engine.domain.excerpt import earliest_first, is_day
+from storysofar.engine.summarising.shortlist import candidates
+from storysofar.engine.summarising.syndication import find_copies
+from storysofar.engine.summarising.textrank import textrank
+from storysofar.engine.text.words import terms
 
 
 def candidate_days(articles) -> list[list[str]]:

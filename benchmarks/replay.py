@@ -10,12 +10,13 @@ from unittest.mock import patch
 from benchmarks import corpus
 from benchmarks.measure import Plot, Row, forget
 from benchmarks.updates import stores
-from storysofar.consumers import ingest
-from storysofar.consumers.publish import Publisher
-from storysofar.consumers.stories import configure
+from storysofar.consumers.steps import ingest
+from storysofar.consumers.steps.publish import Publisher
+from storysofar.consumers.steps.stories import configure
 from storysofar.engine import dates, filing
-from storysofar.engine.story import Story
-from storysofar.state.sqlite import SqliteStore
+from storysofar.engine.selecting.story import Story
+from storysofar.models import shipped
+from storysofar.state.sqlite.store import SqliteStore
 from storysofar.state.store import Store
 
 # The functions that make up each stage. Filing calls the tagger, whose time is then taken off.
@@ -47,14 +48,14 @@ def run(data: Path):
     with stores() as kinds, ExitStack() as timing:
         store, _ = kinds["SQLite"]
         configure(store, "bpoil", keywords=corpus.keywords(data, "bpoil"))
-        publisher = Publisher(store)
+        publisher = Publisher(store, shipped())
         for stage, functions in STAGES.items():
             for owner, name in functions:
                 timing.enter_context(
                     patch.object(owner, name, timed(getattr(owner, name), stage, spent))
                 )
         for arrival in corpus.arrivals(articles):
-            ingest.ingest(store, "bpoil", [arrival])
+            ingest.ingest(store, shipped(), "bpoil", [arrival])
             timeline = publisher.publish("bpoil")
             revisions[timeline.revision] = timeline.changes
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from benchmarks import corpus
 from benchmarks.measure import Plot, Row
 from scripts.chaos import interleave
-from storysofar.consumers.ingest import batches
 from storysofar.consumers.kafka.clients import create_topics
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
+from storysofar.consumers.steps.writing import batches
 from storysofar.formats.records import encode
 from storysofar.state import open_store
 from tests.servers import Kafka, Redis, Worker, wait_for

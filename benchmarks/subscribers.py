@@ -15,7 +15,7 @@ import httpx
 import storysofar
 from benchmarks import corpus
 from benchmarks.measure import Row
-from storysofar.engine.article import Arrival
+from storysofar.engine.domain.article import Arrival
 from storysofar.formats.records import encode
 from tests.servers import Worker, free_port
 

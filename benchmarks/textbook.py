@@ -7,9 +7,9 @@ import networkx as nx
 from rank_bm25 import BM25Okapi
 
 from storysofar.engine import dates
-from storysofar.engine.article import Article
-from storysofar.engine.clutter import prose
-from storysofar.engine.excerpt import is_day
+from storysofar.engine.cleaning.clutter import body_sentences
+from storysofar.engine.domain.article import Article
+from storysofar.engine.domain.excerpt import is_day
 
 
 def whole_days(articles: Iterable[Article]) -> dict[str, list[str]]:
@@ -18,7 +18,7 @@ def whole_days(articles: Iterable[Article]) -> dict[str, list[str]]:
     for article in articles:
         published = article.published.date()
         mentions = [each for each in dates.tag(article.text, published) if is_day(each.value)]
-        for start, end, sentence in prose(article.text):
+        for start, end, sentence in body_sentences(article.text):
             named = {mention.value for mention in mentions if start <= mention.start < end}
             for day in sorted({published.isoformat(), *named}):
                 days[day].append(sentence)

@@ -10,12 +10,14 @@ from benchmarks import corpus
 from benchmarks.measure import Plot, Row, forget, seconds
 from benchmarks.textbook import textbook_textrank, whole_days
 from storysofar import build
-from storysofar.consumers.ingest import batches, ingest
-from storysofar.consumers.monitor import Monitor
-from storysofar.consumers.publish import Publisher
-from storysofar.consumers.scheduler import Scheduler
-from storysofar.consumers.stories import configure
-from storysofar.engine.words import terms
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.running.scheduler import Scheduler
+from storysofar.consumers.steps.ingest import ingest
+from storysofar.consumers.steps.publish import Publisher
+from storysofar.consumers.steps.stories import configure
+from storysofar.consumers.steps.writing import batches
+from storysofar.engine.text.words import terms
+from storysofar.models import shipped
 from storysofar.state import open_store
 from tests.servers import Redis
 
@@ -43,7 +45,7 @@ def stores():
 def load(store, story, articles, keywords):
     configure(store, story, dates=DAYS, keywords=keywords)
     for batch in batches(corpus.arrivals(articles), 1_000):
-        ingest(store, story, batch)
+        ingest(store, shipped(), story, batch)
 
 
 def one_at_a_time(store, names, articles):
@@ -51,12 +53,12 @@ def one_at_a_time(store, names, articles):
 
     The stories take turns going first, so that neither gains from sentences the other has cached.
     """
-    publisher, times = Publisher(store), {name: [] for name in names}
+    publisher, times = Publisher(store, shipped()), {name: [] for name in names}
     for name in names:
         publisher.publish(name)
     for number, arrival in enumerate(corpus.arrivals(articles)):
         for name in names[:: (-1) ** number]:
-            taking = seconds(lambda n=name, a=arrival: ingest(store, n, [a]))
+            taking = seconds(lambda n=name, a=arrival: ingest(store, shipped(), n, [a]))
             times[name].append((taking, seconds(lambda n=name: publisher.publish(n))))
     return [times[name] for name in names]
 
@@ -113,7 +115,7 @@ def run(data: Path):
 
             for number in range(TICKED - 3):
                 configure(store, f"idle-{number}", keywords=keywords)
-            scheduler = Scheduler(store, Monitor("schedule", 60), 1, threading.Event())
+            scheduler = Scheduler(store, shipped(), Monitor("schedule", 60), 1, threading.Event())
             scheduler.tick()
             tick = median(seconds(scheduler.tick) for _ in range(20))
             yield Row(

@@ -17,13 +17,13 @@ from pathlib import Path
 from threading import Event
 
 import storysofar
-from storysofar.consumers.backoff import persist
-from storysofar.consumers.ingest import batches
 from storysofar.consumers.kafka.clients import open_consumer, partitions_of
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.engine.article import Arrival
-from storysofar.engine.versions import Versions, settle
+from storysofar.consumers.running.backoff import persist
+from storysofar.consumers.steps.writing import batches
+from storysofar.engine.domain.article import Arrival
+from storysofar.engine.domain.versions import Versions, settle
 from storysofar.formats.inputs import read_file
 from storysofar.formats.records import encode
 from storysofar.state import codec, open_store

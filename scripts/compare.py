@@ -13,16 +13,16 @@ from pathlib import Path
 from statistics import fmean
 
 import storysofar
-from storysofar.consumers.models import shipped
 from storysofar.engine.batch import file_all, summarise_all
-from storysofar.engine.settings import Settings, View
-from storysofar.engine.summarisers import SUMMARISERS
+from storysofar.engine.domain.settings import Settings, ViewOptions
+from storysofar.engine.summarising.baselines import SUMMARISERS
 from storysofar.evaluation.datasets import read_topics
 from storysofar.evaluation.protocol import days_of, settings_for
 from storysofar.evaluation.scores import average, score
 from storysofar.evaluation.trials import trials_of
 from storysofar.evaluation.word_lists import read_stems
 from storysofar.formats.inputs import read_file
+from storysofar.models import shipped
 
 PARTS = (
     *("sdf,months=off", "sdf", "sdf,months=shared"),
@@ -91,7 +91,7 @@ def searched(timeline17, entities, stems):
         for topic in read_topics(timeline17):
             for reference in topic.references.values():
                 told = settings_for(reference, Settings())
-                view = {name: getattr(told, name) for name in View.__annotations__}
+                view = {name: getattr(told, name) for name in ViewOptions.__annotations__}
                 query = QUERIES.get(topic.name, ", ".join(topic.keywords))
                 found = storysofar.search(query, path, **view)
                 rows.append(score(days_of(found.timeline), reference, stems))

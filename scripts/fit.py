@@ -16,18 +16,18 @@ from pathlib import Path
 import numpy as np
 
 from scripts.compare import add_word_lists, figures
-from storysofar.consumers.models import WEIGHTS, shipped
 from storysofar.engine.batch import file_all, summarise_all
-from storysofar.engine.excerpt import earliest_first
-from storysofar.engine.sentence_features import sentence_features
-from storysofar.engine.settings import Settings
-from storysofar.engine.shortlist import candidates
-from storysofar.engine.syndication import find_copies
-from storysofar.engine.words import terms
+from storysofar.engine.domain.excerpt import earliest_first
+from storysofar.engine.domain.settings import Settings
+from storysofar.engine.summarising.sentence_features import sentence_features
+from storysofar.engine.summarising.shortlist import candidates
+from storysofar.engine.summarising.syndication import find_copies
+from storysofar.engine.text.words import terms
 from storysofar.evaluation.datasets import read_topics
 from storysofar.evaluation.protocol import settings_for
 from storysofar.evaluation.trials import save, trials_of
 from storysofar.evaluation.word_lists import read_stems
+from storysofar.models import WEIGHTS, shipped
 
 # As a share of each feature's own variance, so that its scale does not matter.
 RIDGE = 0.04

@@ -1,9 +1,9 @@
 """Keeps a news story's timeline current as articles stream in."""
 
 from storysofar.api import Stories, archive, build, connect, search
-from storysofar.engine.article import Article
-from storysofar.engine.errors import StorysofarError
-from storysofar.engine.timeline import Timeline
+from storysofar.engine.domain.article import Article
+from storysofar.engine.domain.errors import StorysofarError
+from storysofar.engine.domain.timeline import Timeline
 
 __all__ = [
     "Article",

@@ -9,18 +9,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import asdict
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
-from storysofar.consumers.editing import EditHistory, edit_history, make_edit, undo_edit
-from storysofar.consumers.stories import check_name, configure, existing, last_revision
-from storysofar.engine.article import Arrival, Article, Rejection, Retraction
-from storysofar.engine.edits import Edit, Kind
-from storysofar.engine.errors import InvalidSetting, NotFound, UnusableInput
-from storysofar.engine.settings import Options, Settings, View
-from storysofar.engine.timeline import Coverage, Timeline
+from storysofar.consumers.steps.editing import EditHistory, edit_history, make_edit, undo_edit
+from storysofar.consumers.steps.stories import check_name, configure, existing, last_revision
+from storysofar.consumers.steps.writing import batches
+from storysofar.engine.domain.article import Arrival, Article, Rejection, Retraction
+from storysofar.engine.domain.edits import Edit, Kind
+from storysofar.engine.domain.errors import InvalidSetting, NotFound, UnusableInput
+from storysofar.engine.domain.settings import Settings, StoryOptions, ViewOptions
+from storysofar.engine.domain.timeline import Coverage, Timeline
 from storysofar.formats.fields import table_for
 from storysofar.formats.options import DEFAULTS
 from storysofar.formats.readers.envelopes import unpack
@@ -30,10 +31,11 @@ from storysofar.state import open_store
 from storysofar.state.store import Store
 
 if TYPE_CHECKING:
-    from storysofar.consumers.ingest import Report
-    from storysofar.consumers.publish import Publisher
-    from storysofar.consumers.routing import Newswire, Routed
-    from storysofar.consumers.search import Result
+    from storysofar.consumers.newswire.routing import Newswire, Routed
+    from storysofar.consumers.newswire.search import Result
+    from storysofar.consumers.steps.ingest import Report
+    from storysofar.consumers.steps.publish import Publisher
+    from storysofar.engine.domain.models import Models
 
 DEFAULT_STORE = "storysofar.db"
 # A batch summarises each of its days once, so larger is cheaper; this many fit easily in memory.
@@ -46,23 +48,22 @@ Input = Mapping[str, object] | Article | Arrival | Rejection
 _log = logging.getLogger("storysofar")
 
 
-def build(articles: Iterable[Input], **options: Unpack[Options]) -> Timeline:
+def build(articles: Iterable[Input], **options: Unpack[StoryOptions]) -> Timeline:
     """One timeline from all the articles, keeping no state. Bad records are logged and skipped."""
-    from storysofar.consumers.models import shipped
     from storysofar.engine.batch import file_all, summarise_all
 
     settings = Settings().with_options(**options)
     filed = file_all(_usable(articles), settings.timezone)
-    return summarise_all(filed, settings, shipped()).timeline(settings)
+    return summarise_all(filed, settings, _models()).timeline(settings)
 
 
 def archive(
     articles: Iterable[Input], archive: str | PathLike[str], *, processes: int | None = 1
 ) -> "Report":
     """Tag articles into an archive file, new or not. `processes=None` uses every core."""
-    from storysofar.consumers.archiving import Archiver
-    from storysofar.consumers.ingest import Report, batches
-    from storysofar.state.archive import Archive
+    from storysofar.consumers.newswire.archiving import Archiver
+    from storysofar.consumers.steps.ingest import Report
+    from storysofar.state.sqlite.archive import Archive
 
     records = _checked(articles)
     with (
@@ -80,14 +81,14 @@ def search(
     archive: str | PathLike[str],
     *,
     limit: int = DEFAULT_LIMIT,
-    **options: Unpack[Options],
+    **options: Unpack[StoryOptions],
 ) -> "Result":
     """A timeline from the `limit` best-matching archived articles about days in the window."""
-    from storysofar.consumers.search import search
-    from storysofar.state.archive import Archive
+    from storysofar.consumers.newswire.search import search
+    from storysofar.state.sqlite.archive import Archive
 
     with closing(Archive(Path(archive), create=False)) as opened:
-        return search(opened, query, limit, **options)
+        return search(opened, _models(), query, limit, **options)
 
 
 def connect(store: str | PathLike[str] = DEFAULT_STORE) -> "Stories":
@@ -107,16 +108,17 @@ class Stories:
         articles: Iterable[Input],
         *,
         batch_size: int = DEFAULT_BATCH,
-        **options: Unpack[Options],
+        **options: Unpack[StoryOptions],
     ) -> "Report":
         """Add articles, corrections and retractions. Options become the story's settings."""
-        from storysofar.consumers.ingest import Report, batches, ingest
+        from storysofar.consumers.steps.ingest import Report, ingest
 
         if batch_size < 1:
             raise InvalidSetting(f"batch_size must be 1 or more, not {batch_size}")
         records = _checked(articles)
         configure(self._store, story, **options)
-        reports = (ingest(self._store, story, batch) for batch in batches(records, batch_size))
+        into = partial(ingest, self._store, _models(), story)
+        reports = (into(batch) for batch in batches(records, batch_size))
         return sum(reports, Report())
 
     def route(
@@ -126,8 +128,8 @@ class Stories:
 
         With an `archive`, they are kept there too.
         """
-        from storysofar.consumers.ingest import Report, batches
-        from storysofar.consumers.routing import Routed
+        from storysofar.consumers.newswire.routing import Routed
+        from storysofar.consumers.steps.ingest import Report
 
         routed = Routed(Report(), 0, {})
         for batch in batches(_checked(articles), DEFAULT_BATCH):
@@ -142,11 +144,11 @@ class Stories:
         query: str,
         *,
         archive: str | PathLike[str] | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[StoryOptions],
     ) -> Timeline:
         """Give the story a query, fill it from the archive and the recent wire, and publish."""
-        from storysofar.consumers.following import follow
-        from storysofar.state.archive import Archive
+        from storysofar.consumers.newswire.following import follow
+        from storysofar.state.sqlite.archive import Archive
 
         with ExitStack() as stack:
             past = (
@@ -154,7 +156,7 @@ class Stories:
                 if archive
                 else None
             )
-            follow(self._store, check_name(story), query, past, **options)
+            follow(self._store, _models(), check_name(story), query, past, **options)
         return self.publish(story)
 
     def publish(self, story: str) -> Timeline:
@@ -162,10 +164,12 @@ class Stories:
         existing(self._store, story)
         return self._publisher.publish(story)
 
-    def show(self, story: str, *, revision: int | None = None, **view: Unpack[View]) -> Timeline:
+    def show(
+        self, story: str, *, revision: int | None = None, **view: Unpack[ViewOptions]
+    ) -> Timeline:
         """The last revision, an earlier one, or the story at another length or in a window."""
         head = existing(self._store, story)
-        if unknown := sorted(view.keys() - View.__annotations__.keys()):
+        if unknown := sorted(view.keys() - ViewOptions.__annotations__.keys()):
             raise InvalidSetting(f"show takes a length and a window, not {unknown[0]!r}")
         if revision is None:
             return (
@@ -220,15 +224,21 @@ class Stories:
 
     @cached_property
     def _newswire(self) -> "Newswire":
-        from storysofar.consumers.routing import Newswire
+        from storysofar.consumers.newswire.routing import Newswire
 
-        return Newswire(self._store)
+        return Newswire(self._store, _models())
 
     @cached_property
     def _publisher(self) -> "Publisher":
-        from storysofar.consumers.publish import Publisher
+        from storysofar.consumers.steps.publish import Publisher
 
-        return Publisher(self._store)
+        return Publisher(self._store, _models())
+
+
+def _models() -> "Models":
+    from storysofar.models import shipped
+
+    return shipped()
 
 
 def _checked(articles: Iterable[Input]) -> Iterator[Arrival | Rejection]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from storysofar.consumers.metrics import Metrics
+from storysofar.consumers.monitoring.metrics import Metrics
 from tests.servers.process import program
 
 ROOT = Path(__file__).parent.parent

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from storysofar.cli import edit, evaluate, newswire, serve, stories, streaming, timelines, watch
-from storysofar.engine.errors import InvalidSetting, StorysofarError
+from storysofar.engine.domain.errors import InvalidSetting, StorysofarError
 from storysofar.formats.wording import printable
 
 app = typer.Typer(

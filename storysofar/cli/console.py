@@ -7,9 +7,9 @@ from pathlib import Path
 
 import typer
 
-from storysofar.engine.article import Arrival, Rejection
-from storysofar.engine.errors import UnusableInput
-from storysofar.engine.timeline import Timeline
+from storysofar.engine.domain.article import Arrival, Rejection
+from storysofar.engine.domain.errors import UnusableInput
+from storysofar.engine.domain.timeline import Timeline
 from storysofar.formats.exports import EXPORTS
 from storysofar.formats.inputs import list_files, read_file
 from storysofar.formats.options import DEFAULTS, ReadOptions

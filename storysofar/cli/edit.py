@@ -10,9 +10,9 @@ from typer import Argument, Option
 from storysofar.api import Stories
 from storysofar.cli import options as o
 from storysofar.cli.console import warn
-from storysofar.cli.deployment import load
-from storysofar.engine.edits import Edit, Kind
+from storysofar.engine.domain.edits import Edit, Kind
 from storysofar.formats.wording import printable
+from storysofar.processes.deployment import load
 from storysofar.state import open_store
 
 app = typer.Typer(
@@ -34,7 +34,7 @@ def _rule_on_day(kind: Kind, help: str) -> None:
         day: Day,
         by: By = "",
         store: o.Store = None,
-        config: o.Config = None,
+        config: o.ConfigFile = None,
     ) -> None:
         _make(_open(store, config), story, kind, day=day, by=by)
 
@@ -48,7 +48,7 @@ def _set_words(kind: Kind, help: str) -> None:
         article: Credit = None,
         by: By = "",
         store: o.Store = None,
-        config: o.Config = None,
+        config: o.ConfigFile = None,
     ) -> None:
         _make(_open(store, config), story, kind, day=day, text=text, article_id=article, by=by)
 
@@ -60,7 +60,7 @@ def _ban(kind: Kind, help: str) -> None:
         text: Text,
         by: By = "",
         store: o.Store = None,
-        config: o.Config = None,
+        config: o.ConfigFile = None,
     ) -> None:
         _make(_open(store, config), story, kind, text=text, by=by)
 
@@ -79,7 +79,7 @@ def undo(
     edit: Annotated[int, Argument(metavar="ID")],
     by: By = "",
     store: o.Store = None,
-    config: o.Config = None,
+    config: o.ConfigFile = None,
 ) -> None:
     """Take back an edit."""
     with _open(store, config) as stories:
@@ -88,7 +88,10 @@ def undo(
 
 @app.command()
 def log(
-    story: o.StoryArgument, as_json: o.Json = False, store: o.Store = None, config: o.Config = None
+    story: o.StoryArgument,
+    as_json: o.Json = False,
+    store: o.Store = None,
+    config: o.ConfigFile = None,
 ) -> None:
     """List every edit made or undone, flagging those whose source is retracted."""
     with _open(store, config) as stories:
@@ -101,7 +104,7 @@ def log(
         print(f"{each.at}  {each.by or '-'}  {each.action} {_describe(each.edit)}{flag}")
 
 
-def _open(store: str | None, config: o.Config) -> Stories:
+def _open(store: str | None, config: o.ConfigFile) -> Stories:
     return Stories(open_store(load(config, store=store).store, create=False))
 
 

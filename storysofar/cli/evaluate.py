@@ -10,9 +10,9 @@ from typer import Argument, Option
 
 from storysofar.cli import options as o
 from storysofar.cli.console import warn
-from storysofar.engine.article import Rejection
-from storysofar.engine.errors import InvalidSetting
-from storysofar.engine.settings import Settings
+from storysofar.engine.domain.article import Rejection
+from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.engine.domain.settings import Settings
 from storysofar.formats.wording import counted
 
 T = TypeVar("T")
@@ -52,6 +52,7 @@ def evaluate(
     from storysofar.evaluation.report import as_text, report
     from storysofar.evaluation.trials import Trial, run_trials, save
     from storysofar.evaluation.word_lists import read_stems
+    from storysofar.models import shipped
 
     method = _spelled("default" if method is None else method)
     against = None if against is None else _spelled(against)
@@ -66,7 +67,7 @@ def evaluate(
     trials: list[Trial] = []
     skipped: list[Rejection] = []
     for topic in _with_progress(topics):
-        trials += run_trials(topic, topic.articles(skipped.append), methods, stems)
+        trials += run_trials(topic, topic.articles(skipped.append), methods, shipped(), stems)
     if skipped:
         warn(f"skipped {counted(len(skipped), 'record')}, starting with {skipped[0]}")
 

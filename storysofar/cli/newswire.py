@@ -1,7 +1,6 @@
 """Commands for a whole newswire: routing by query, the archive, and searching it."""
 
 import json
-from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -11,11 +10,11 @@ from typer import Argument, Option
 from storysofar import api
 from storysofar.cli import options as o
 from storysofar.cli.console import Reading, tally, warn, write
-from storysofar.cli.deployment import Deployment, load
-from storysofar.engine.errors import InvalidSetting
-from storysofar.engine.settings import Options
+from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.engine.domain.settings import StoryOptions
 from storysofar.formats.options import ReadOptions
 from storysofar.formats.wording import counted
+from storysofar.processes.deployment import Deployment, load
 
 
 @o.grouped(how=o.read_options)
@@ -26,12 +25,12 @@ def route(
     archive: o.Archive = None,
     as_json: o.Json = False,
     strict: o.Strict = False,
-    config: o.Config = None,
+    config: o.ConfigFile = None,
 ) -> None:
     """Add each article to every story whose query it matches, and publish those."""
-    reading, settings = Reading(inputs, how), load(config, store=store, archive=archive)
-    with api.connect(settings.store) as stories:
-        routed = stories.route(reading, archive=settings.archive)
+    reading, deployment = Reading(inputs, how), load(config, store=store, archive=archive)
+    with api.connect(deployment.store) as stories:
+        routed = stories.route(reading, archive=deployment.archive)
         for story in routed.stories:
             stories.publish(story)
     routed = replace(routed, records=replace(routed.records, rejections=reading.rejections))
@@ -56,26 +55,28 @@ def archive(
     as_json: o.Json = False,
     strict: o.Strict = False,
     metrics_port: o.MetricsPort = None,
-    config: o.Config = None,
+    config: o.ConfigFile = None,
 ) -> None:
     """Tag articles into a searchable archive, from files or from Kafka."""
-    settings = load(config, archive=archive, kafka=kafka, metrics_port=metrics_port)
-    if bool(inputs) == bool(kafka or (settings.kafka and not inputs)):
+    deployment = load(config, archive=archive, kafka=kafka, metrics_port=metrics_port)
+    if bool(inputs) == bool(kafka or (deployment.kafka and not inputs)):
         raise InvalidSetting("give either files to archive or --kafka HOST:PORT")
     if not inputs:
-        _keep_from_kafka(settings)
+        from storysofar.processes import roles
+
+        roles.archive(deployment, _path(deployment))
         return
     reading = Reading(inputs, how)
-    report = api.archive(reading, _path(settings), processes=None)
+    report = api.archive(reading, _path(deployment), processes=None)
     counts = replace(report, rejections=reading.rejections).counts()
-    print(json.dumps(counts) if as_json else f"{settings.archive}: {tally(counts)}")
+    print(json.dumps(counts) if as_json else f"{deployment.archive}: {tally(counts)}")
     reading.finish(strict)
 
 
 @o.grouped(options=o.story_options)
 def search(
     query: Annotated[str, Argument(metavar="QUERY", help='Such as: "oil spill" AND (bp OR rig)')],
-    options: Options,
+    options: StoryOptions,
     archive: o.Archive = None,
     limit: Annotated[
         int, Option(metavar="N", min=1, help="Use at most this many, the best-matching.")
@@ -85,18 +86,18 @@ def search(
     ] = None,
     store: o.Store = None,
     format: o.Format = "text",
-    config: o.Config = None,
+    config: o.ConfigFile = None,
 ) -> None:
     """Print a timeline of the archived articles that match."""
-    settings = load(config, archive=archive, store=store)
+    deployment = load(config, archive=archive, store=store)
     if follow:
-        with api.connect(settings.store) as stories:
-            timeline = stories.follow(follow, query, archive=_path(settings), **options)
+        with api.connect(deployment.store) as stories:
+            timeline = stories.follow(follow, query, archive=_path(deployment), **options)
         if not timeline.articles:
             warn("No article matches yet.")
         write(timeline, format)
         return
-    found = api.search(query, _path(settings), limit=limit, **options)
+    found = api.search(query, _path(deployment), limit=limit, **options)
     matched = counted(found.matched, "article")
     if found.capped:
         warn(f"{matched} match; the best {limit:,} were used. Raise --limit, or narrow the search.")
@@ -105,21 +106,7 @@ def search(
     write(found.timeline, format)
 
 
-def _path(settings: Deployment) -> Path:
-    if not settings.archive:
+def _path(deployment: Deployment) -> Path:
+    if not deployment.archive:
         raise InvalidSetting("no archive is named; give --archive FILE or set STORYSOFAR_ARCHIVE")
-    return Path(settings.archive)
-
-
-def _keep_from_kafka(settings: Deployment) -> None:
-    from storysofar.cli.running import monitored
-    from storysofar.consumers.backoff import Stopped
-    from storysofar.consumers.kafka.archive import keep_archive
-    from storysofar.state.archive import Archive
-
-    with (
-        closing(Archive(_path(settings))) as opened,
-        monitored("archive", settings) as watch,
-        suppress(Stopped),
-    ):
-        keep_archive(opened, settings, *watch)
+    return Path(deployment.archive)

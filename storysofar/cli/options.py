@@ -8,7 +8,7 @@ from typing import Annotated, Any, cast
 
 from typer import Argument, BadParameter, Option
 
-from storysofar.engine.settings import MAX_SENTENCES, METHODS, Options, Settings
+from storysofar.engine.domain.settings import MAX_SENTENCES, METHODS, Settings, StoryOptions
 from storysofar.formats.exports import EXPORTS
 from storysofar.formats.options import ReadOptions
 
@@ -31,7 +31,7 @@ Store = Annotated[
     str | None,
     Option(metavar="URL", help="A path, sqlite:///PATH or redis[s]://… [default: storysofar.db]"),
 ]
-Config = Annotated[
+ConfigFile = Annotated[
     Path | None, Option(metavar="FILE", envvar="STORYSOFAR_CONFIG", help="A TOML file of settings.")
 ]
 Archive = Annotated[str | None, Option(metavar="FILE", help="The archive.")]
@@ -73,9 +73,11 @@ Format = Annotated[
 Strict = Annotated[bool, Option("--strict", help="Exit with 1 if any record was skipped.")]
 
 
-def given(**options: object) -> Options:
+def given(**options: object) -> StoryOptions:
     """The options that were typed, checked before any work is done."""
-    typed = cast(Options, {name: value for name, value in options.items() if value is not None})
+    typed = cast(
+        StoryOptions, {name: value for name, value in options.items() if value is not None}
+    )
     Settings().with_options(**typed)
     return typed
 
@@ -88,7 +90,7 @@ def story_options(
     keywords: Keywords = None,
     method: Method = None,
     timezone: Timezone = None,
-) -> Options:
+) -> StoryOptions:
     return given(**locals())
 
 

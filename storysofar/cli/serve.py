@@ -4,9 +4,8 @@ from typing import Annotated
 
 from typer import Option
 
-from storysofar import api
 from storysofar.cli import options as o
-from storysofar.cli.deployment import load
+from storysofar.processes.deployment import load
 
 
 def serve(
@@ -18,22 +17,14 @@ def serve(
     every: o.Every = None,
     kafka: o.Kafka = None,
     archive: o.Archive = None,
-    config: o.Config = None,
+    config: o.ConfigFile = None,
 ) -> None:
     """Serve live pages and the API, poll any feeds, and publish; with a broker, consume too."""
-    from storysofar.cli.running import process
-    from storysofar.web.server import listen
+    from storysofar.processes import roles
 
-    settings = load(
-        config, port=port, host=host, store=store, every=every, kafka=kafka, archive=archive
+    roles.serve(
+        load(config, port=port, host=host, store=store, every=every, kafka=kafka, archive=archive)
     )
-    if settings.archive:
-        api.archive([], settings.archive)  # Creates it, or says now that it is no archive.
-    listener = listen(settings.host, settings.port, settings.token)
-    with listener, process("serve", settings) as worker:
-        consuming = [worker.consume] if settings.kafka else []
-        watching = [worker.watch] if settings.feeds else []
-        worker.run(lambda: worker.serve(listener), worker.schedule, *consuming, *watching)
 
 
 def demo(
@@ -43,6 +34,6 @@ def demo(
     pause: Annotated[float, Option(metavar="SECONDS", min=0, help="Between articles.")] = 1,
 ) -> None:
     """Replay a fictional story into a live page."""
-    from storysofar.cli.demo import run_demo
+    from storysofar.processes.demo import run_demo
 
     run_demo(port, pause)

@@ -8,13 +8,13 @@ from typer import Option
 
 from storysofar.cli import options as o
 from storysofar.cli.console import Reading, write
-from storysofar.cli.deployment import load
-from storysofar.consumers.backoff import Stopped
-from storysofar.consumers.stories import check_name
-from storysofar.engine.article import Rejection
-from storysofar.engine.errors import InvalidSetting
+from storysofar.consumers.running.backoff import Stopped
+from storysofar.consumers.steps.stories import check_name
+from storysofar.engine.domain.article import Rejection
+from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.formats.options import ReadOptions
 from storysofar.formats.wording import counted
+from storysofar.processes.deployment import load
 
 
 @o.grouped(how=o.read_options)
@@ -29,18 +29,18 @@ def send(
         float | None, Option(metavar="N", min=0.001, help="Records a second, for a replay.")
     ] = None,
     strict: o.Strict = False,
-    config: o.Config = None,
+    config: o.ConfigFile = None,
 ) -> None:
     """Put articles on the articles topic."""
     from storysofar.consumers.kafka.send import send_articles
 
-    settings = load(config, needs_kafka=True, kafka=kafka)
-    if story is None and not settings.newswires:
+    deployment = load(config, needs_kafka=True, kafka=kafka)
+    if story is None and not deployment.newswires:
         raise InvalidSetting("give --story NAME, or name a topic in STORYSOFAR_NEWSWIRE_TOPICS")
-    topic = settings.newswires[0] if story is None else settings.articles_topic
+    topic = deployment.newswires[0] if story is None else deployment.articles_topic
     reading, sent = Reading(inputs, how), 0
     for result in send_articles(
-        settings, topic, None if story is None else check_name(story), reading, rate
+        deployment, topic, None if story is None else check_name(story), reading, rate
     ):
         if isinstance(result, Rejection):
             reading.skip(result)
@@ -54,14 +54,14 @@ def consume(
     kafka: o.Kafka = None,
     store: o.Store = None,
     metrics_port: o.MetricsPort = None,
-    config: o.Config = None,
+    config: o.ConfigFile = None,
 ) -> None:
     """Ingest the articles topic into the store, as one of a consumer group."""
-    from storysofar.cli.running import process
+    from storysofar.processes import roles
 
-    settings = load(config, needs_kafka=True, kafka=kafka, store=store, metrics_port=metrics_port)
-    with process("consume", settings) as worker:
-        worker.run(worker.consume)
+    roles.consume(
+        load(config, needs_kafka=True, kafka=kafka, store=store, metrics_port=metrics_port)
+    )
 
 
 def schedule(
@@ -69,14 +69,12 @@ def schedule(
     store: o.Store = None,
     every: o.Every = None,
     metrics_port: o.MetricsPort = None,
-    config: o.Config = None,
+    config: o.ConfigFile = None,
 ) -> None:
     """Keep publishing the stories that change; with a broker, to the timelines topic too."""
-    from storysofar.cli.running import process
+    from storysofar.processes import roles
 
-    settings = load(config, kafka=kafka, store=store, every=every, metrics_port=metrics_port)
-    with process("schedule", settings) as worker:
-        worker.run(worker.schedule)
+    roles.schedule(load(config, kafka=kafka, store=store, every=every, metrics_port=metrics_port))
 
 
 def follow(
@@ -86,13 +84,13 @@ def follow(
         bool, Option("--history", help="Start from the oldest revision on the topic.")
     ] = False,
     format: o.Format = "text",
-    config: o.Config = None,
+    config: o.ConfigFile = None,
 ) -> None:
     """Print a story's newest revision from the timelines topic, then each new one."""
-    from storysofar.cli.running import stop_on_signal
-    from storysofar.consumers.kafka.follow import follow
+    from storysofar.consumers.kafka.subscribe import subscribe
+    from storysofar.processes.process import stop_on_signal
 
-    settings = load(config, needs_kafka=True, kafka=kafka)
+    deployment = load(config, needs_kafka=True, kafka=kafka)
     with suppress(Stopped):
         show = partial(write, format=format)
-        follow(settings, check_name(story), show, stop_on_signal(), history=history)
+        subscribe(deployment, check_name(story), show, stop_on_signal(), history=history)

@@ -11,19 +11,19 @@ from typer import Option
 from storysofar import api
 from storysofar.cli import options as o
 from storysofar.cli.console import Reading, tally, warn, write
-from storysofar.cli.deployment import load
-from storysofar.consumers.stories import check_name
-from storysofar.engine.article import Article
-from storysofar.engine.settings import Options
+from storysofar.consumers.steps.stories import check_name
+from storysofar.engine.domain.article import Article
+from storysofar.engine.domain.settings import StoryOptions
 from storysofar.formats.options import ReadOptions
 from storysofar.formats.wording import counted
+from storysofar.processes.deployment import load
 from storysofar.state import open_store
 
 
 @o.grouped(options=o.story_options, how=o.read_options)
 def build(
     inputs: o.Inputs,
-    options: Options,
+    options: StoryOptions,
     how: ReadOptions,
     format: o.Format = "text",
     strict: o.Strict = False,
@@ -51,7 +51,7 @@ def tag(inputs: o.Inputs, how: ReadOptions, strict: o.Strict = False) -> None:
 def ingest(
     inputs: o.Inputs,
     story: o.Story,
-    options: Options,
+    options: StoryOptions,
     how: ReadOptions,
     store: o.Store = None,
     batch_size: Annotated[
@@ -62,7 +62,7 @@ def ingest(
         str | None, Option(metavar="F", callback=o.known_format, help="Print the timeline too.")
     ] = None,
     strict: o.Strict = False,
-    config: o.Config = None,
+    config: o.ConfigFile = None,
 ) -> None:
     """Add articles to a stored story, and publish it.
 
@@ -97,7 +97,7 @@ def show(
     start: o.Start = None,
     end: o.End = None,
     format: o.Format = "text",
-    config: o.Config = None,
+    config: o.ConfigFile = None,
 ) -> None:
     """Print a stored story's last revision.
 

@@ -8,9 +8,10 @@ from msgspec.structs import asdict
 from typer import Argument, Option
 
 from storysofar.cli import options as o
-from storysofar.cli.deployment import Deployment, checked, load
+from storysofar.cli.console import warn
 from storysofar.consumers.feeds.settings import POLL_SECONDS, Feed
-from storysofar.engine.errors import InvalidSetting
+from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.processes.deployment import Deployment, checked, load
 
 
 def watch(
@@ -26,28 +27,48 @@ def watch(
     ] = None,
     once: Annotated[bool, Option("--once", help="Poll each feed once, and exit.")] = False,
     metrics_port: o.MetricsPort = None,
-    config: o.Config = None,
+    config: o.ConfigFile = None,
 ) -> None:
     """Poll RSS, Atom and JSON feeds into a story, or into the articles topic."""
-    from storysofar.cli.polling import keep_polling, poll_once
+    from storysofar.processes.polling import keep_polling
 
     if store and kafka:
         raise InvalidSetting("feeds go to one place; give --store or --kafka, not both")
-    settings = load(config, store=store, kafka=kafka, metrics_port=metrics_port)
-    feeds = _feeds(settings, urls, story, every)
-    settings = replace(settings, feeds=feeds, kafka=None if store else settings.kafka)
+    deployment = load(config, store=store, kafka=kafka, metrics_port=metrics_port)
+    feeds = _feeds(deployment, urls, story, every)
+    deployment = replace(deployment, feeds=feeds, kafka=None if store else deployment.kafka)
     if not once:
-        keep_polling(settings)
-    elif not poll_once(settings):
+        keep_polling(deployment)
+    elif not _poll_once(deployment):
         raise typer.Exit(1)
 
 
+def _poll_once(deployment: Deployment) -> bool:
+    """Whether every feed was read."""
+    from storysofar.processes.polling import poll_once
+
+    succeeded = True
+    for feed, result in poll_once(deployment):
+        if isinstance(result, Exception):
+            warn(f"error: {feed.name}: {str(result) or 'interrupted'}")
+            succeeded = False
+            continue
+        for rejection in result.rejections:
+            warn(f"skipped {rejection}")
+        counts = ", ".join(f"{count:,} {name}" for name, count in result.counts().items())
+        sent = f"read into {deployment.articles_topic}, {result.rejected:,} rejected"
+        print(f"{feed.story}: {feed.name}: {sent if deployment.kafka else counts}")
+    return succeeded
+
+
 def _feeds(
-    settings: Deployment, urls: list[str] | None, story: str | None, every: float | None
+    deployment: Deployment, urls: list[str] | None, story: str | None, every: float | None
 ) -> tuple[Feed, ...]:
     if bool(urls) != (story is not None):
         raise InvalidSetting("give URLs and --story together, or neither to use the [[feeds]]")
-    feeds = [{"url": url, "story": story} for url in urls] if urls else map(asdict, settings.feeds)
+    feeds = (
+        [{"url": url, "story": story} for url in urls] if urls else map(asdict, deployment.feeds)
+    )
     pace = {} if every is None else {"every": every}
     if not (chosen := tuple(checked({**feed, **pace}, Feed) for feed in feeds)):
         raise InvalidSetting("no feed is named; give URLs and --story, or [[feeds]] in --config")

@@ -4,18 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 
-from storysofar.engine.article import Article, Retraction
-from storysofar.engine.errors import InvalidSetting
-from storysofar.engine.excerpt import Excerpt, Period, is_day
+from storysofar.engine.domain.article import Article, Retraction
+from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.engine.domain.excerpt import Excerpt, PeriodKey, is_day
+from storysofar.engine.domain.models import Models
+from storysofar.engine.domain.settings import Settings
+from storysofar.engine.domain.versions import Versions, settle
 from storysofar.engine.filing import Filings
-from storysofar.engine.models import Models
-from storysofar.engine.relevance import relevance
-from storysofar.engine.settings import Settings
-from storysofar.engine.story import Story
-from storysofar.engine.summary import summarise
-from storysofar.engine.versions import Versions, settle
+from storysofar.engine.ranking.baselines.relevance import relevance
+from storysofar.engine.selecting.story import Story
+from storysofar.engine.summarising.summary import summarise
 
-Filed = dict[Period, list[Excerpt]]
+Filed = dict[PeriodKey, list[Excerpt]]
 
 
 def file_all(
@@ -23,7 +23,7 @@ def file_all(
 ) -> Filed:
     """The excerpts of the articles that survive, by period."""
     versions: dict[str, Versions] = {}
-    filings: dict[str, dict[Period, Excerpt]] = {}
+    filings: dict[str, dict[PeriodKey, Excerpt]] = {}
     for item in items:
         before = versions.get(item.id, Versions())
         after = versions[item.id] = settle(before, item)
@@ -37,7 +37,7 @@ def file_all(
 
 
 def summarise_all(filed: Filed, settings: Settings, models: Models) -> Story:
-    w4 = settings.parts.edges == "w4"
+    w4 = settings.parsed_method.edges == "w4"
     if w4 and not settings.keywords:
         raise InvalidSetting("edges=w4 weighs relevance to the keywords; give some")
     story = Story(models, relevance(filed, settings.keywords) if w4 else None)

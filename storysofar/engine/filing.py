@@ -8,10 +8,10 @@ from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from storysofar.engine import dates
-from storysofar.engine.article import Article, fingerprint, instant, iso, time_of_report
-from storysofar.engine.clutter import prose, title_sentence
-from storysofar.engine.excerpt import Excerpt, Filing, Period, Sentence, is_day
-from storysofar.engine.facts import resembles
+from storysofar.engine.cleaning.clutter import body_sentences, title_sentence
+from storysofar.engine.domain.article import Article, fingerprint, instant, iso, time_of_report
+from storysofar.engine.domain.excerpt import Excerpt, Filing, PeriodKey, Sentence, is_day
+from storysofar.engine.text.facts import resembles
 
 # News puts the news first. Deeper than this, a sentence that names no day is background.
 OPENING_SENTENCES = 12
@@ -45,7 +45,7 @@ def file_article(article: Article, timezone: str | None = None) -> Filing:
     """The article's excerpt for each period. There is always one for its publication day."""
     published = _local(article.published, timezone)
     day = published.date()
-    filed: dict[Period, list[Sentence]] = defaultdict(list, {day.isoformat(): []})
+    filed: dict[PeriodKey, list[Sentence]] = defaultdict(list, {day.isoformat(): []})
     body = list(tagged_sentences(article.text, day, opening=OPENING_SENTENCES))
     tagged = body or _tagged_title(article, day)
     for position, (text, periods) in enumerate(tagged):
@@ -76,7 +76,7 @@ def file_article(article: Article, timezone: str | None = None) -> Filing:
 
 def tagged_sentences(
     text: str, published: date, *, opening: int | None = None
-) -> Iterator[tuple[str, list[Period]]]:
+) -> Iterator[tuple[str, list[PeriodKey]]]:
     """Each usable sentence, with the days and months that it names.
 
     After `opening` sentences, those that name none are passed over, which saves most of the work.
@@ -86,24 +86,24 @@ def tagged_sentences(
     starts = [start for start, _ in mentions]
     count = 0
 
-    def named(start: int, end: int) -> set[Period]:
+    def named(start: int, end: int) -> set[PeriodKey]:
         within = mentions[bisect_left(starts, start) : bisect_left(starts, end)]
         return {period for _, period in within}
 
     def wanted(start: int, end: int) -> bool:
         return opening is None or count < opening or bool(named(start, end))
 
-    for start, end, sentence in prose(text, wanted):
+    for start, end, sentence in body_sentences(text, wanted):
         yield sentence, sorted(named(start, end))
         count += 1
 
 
-def _tagged_title(article: Article, published: date) -> list[tuple[str, list[Period]]]:
+def _tagged_title(article: Article, published: date) -> list[tuple[str, list[PeriodKey]]]:
     title = title_sentence(article.title, article.source)
     return [(title, sorted({period for _, period in _mentions(title, published)}))] if title else []
 
 
-def _mentions(text: str, published: date) -> list[tuple[int, Period]]:
+def _mentions(text: str, published: date) -> list[tuple[int, PeriodKey]]:
     """Where each day or month is named. A bare year is no period."""
     return [(each.start, each.value) for each in dates.tag(text, published) if "-" in each.value]
 

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
-from storysofar.engine.textrank import Vector
+Vector = NDArray[np.float64]
+
 
 # Scores that agree to this many places are tied; the rest is rounding, which varies by processor.
 PLACES = 9

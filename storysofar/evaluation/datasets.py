@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from storysofar.engine.article import Article, Rejection
-from storysofar.engine.errors import UnusableInput
+from storysofar.engine.domain.article import Article, Rejection
+from storysofar.engine.domain.errors import UnusableInput
 from storysofar.evaluation.references import Days, read_news_tls, read_tilse
 from storysofar.formats.inputs import read_file
 

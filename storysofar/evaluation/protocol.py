@@ -3,8 +3,8 @@
 from dataclasses import replace
 from statistics import fmean
 
-from storysofar.engine.settings import MAX_SENTENCES, Settings
-from storysofar.engine.timeline import Timeline
+from storysofar.engine.domain.settings import MAX_SENTENCES, Settings
+from storysofar.engine.domain.timeline import Timeline
 from storysofar.evaluation.references import Days
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from storysofar.engine.errors import UnusableInput
+from storysofar.engine.domain.errors import UnusableInput
 
 # A timeline as it is scored, whoever wrote it.
 Days = dict[date, list[str]]

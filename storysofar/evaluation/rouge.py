@@ -10,7 +10,7 @@ import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
-from storysofar.engine.words import STOP_WORDS
+from storysofar.engine.text.words import STOP_WORDS
 
 Grams = Counter[tuple[str, ...]]
 

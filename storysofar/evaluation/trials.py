@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from storysofar.consumers.models import shipped
-from storysofar.engine.article import Article
 from storysofar.engine.batch import file_all, summarise_all
-from storysofar.engine.settings import Settings
-from storysofar.engine.story import Story
-from storysofar.engine.timeline import Timeline
+from storysofar.engine.domain.article import Article
+from storysofar.engine.domain.models import Models
+from storysofar.engine.domain.settings import Settings
+from storysofar.engine.domain.timeline import Timeline
+from storysofar.engine.selecting.story import Story
 from storysofar.evaluation.datasets import Topic
 from storysofar.evaluation.protocol import days_of, settings_for
 from storysofar.evaluation.rouge import Stems
@@ -27,13 +27,13 @@ class Trial:
 
 
 def run_trials(
-    topic: Topic, articles: Iterable[Article], methods: Iterable[str], stems: Stems
+    topic: Topic, articles: Iterable[Article], methods: Iterable[str], models: Models, stems: Stems
 ) -> Iterator[Trial]:
     """Tag once, summarise once for each method, and rank once for each reference."""
     filed = file_all(articles)
     for method in methods:
         base = Settings().with_options(method=method, keywords=topic.keywords)
-        yield from trials_of(summarise_all(filed, base, shipped()), topic, base, stems)
+        yield from trials_of(summarise_all(filed, base, models), topic, base, stems)
 
 
 def trials_of(story: Story, topic: Topic, base: Settings, stems: Stems) -> Iterator[Trial]:

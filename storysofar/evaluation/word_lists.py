@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from storysofar.engine.errors import UnusableInput
-from storysofar.engine.words import STOP_WORDS
+from storysofar.engine.domain.errors import UnusableInput
+from storysofar.engine.text.words import STOP_WORDS
 from storysofar.evaluation.rouge import Stems
 
 # The irregular forms that news uses most, each base first. Timelines are often written in the

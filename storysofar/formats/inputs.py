@@ -10,8 +10,8 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
-from storysofar.engine.article import Arrival, Rejection
-from storysofar.engine.errors import UnusableInput
+from storysofar.engine.domain.article import Arrival, Rejection
+from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.fields import Record
 from storysofar.formats.limits import MAX_UNPACKED_RECORDS
 from storysofar.formats.options import DEFAULTS, ReadOptions

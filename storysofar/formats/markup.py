@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from html.entities import html5
 
-from storysofar.engine.errors import UnusableInput
+from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.limits import MAX_ATTRIBUTES, MAX_NESTING
 
 # Feeds escape HTML twice by mistake, and now and then three times.

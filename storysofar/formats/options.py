@@ -3,7 +3,7 @@
 import io
 from dataclasses import dataclass
 
-from storysofar.engine.errors import InvalidSetting
+from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.formats.fields import table_for
 
 

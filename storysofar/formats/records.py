@@ -7,14 +7,21 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import msgspec
 
-from storysofar.engine.article import Arrival, Article, Rejection, Retraction, fingerprint, instant
-from storysofar.engine.errors import UnusableInput
+from storysofar.engine.domain.article import (
+    Arrival,
+    Article,
+    Rejection,
+    Retraction,
+    fingerprint,
+    instant,
+)
+from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.fields import Fields, fields_of, table_for
 from storysofar.formats.limits import MAX_ARTICLE, MAX_LABEL
 from storysofar.formats.markup import plain_text
 from storysofar.formats.options import ReadOptions
-from storysofar.formats.prose import check_prose
 from storysofar.formats.timestamps import parse_timestamp
+from storysofar.formats.usable import check_text
 
 # Covers every time zone and a badly set clock. Anything later would become the story's "now".
 CLOCK_SLACK = timedelta(days=2)
@@ -96,7 +103,7 @@ def _item(fields: Fields, options: ReadOptions) -> Article | Retraction:
         url=url or None,
         source=_label(fields, "source") or None,
     )
-    check_prose(article)
+    check_text(article)
     return article if identity else replace(article, id=fingerprint(article))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from tempfile import SpooledTemporaryFile
 
-from storysofar.engine.article import Arrival, Rejection
+from storysofar.engine.domain.article import Arrival, Rejection
 from storysofar.formats.fields import Fields
 from storysofar.formats.options import ReadOptions
 from storysofar.formats.records import Found, check_fields, map_fields

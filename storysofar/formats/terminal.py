@@ -7,7 +7,7 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from storysofar.engine.timeline import Entry, Quote, Timeline
+from storysofar.engine.domain.timeline import Entry, Quote, Timeline
 from storysofar.formats.exports.captions import NO_ENTRIES, credit, notice, subtitle, title
 from storysofar.formats.wording import day_name, printable, time_of
 

@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime, timedelta, timezone
 
-from storysofar.engine.errors import UnusableInput
+from storysofar.engine.domain.errors import UnusableInput
 
 # The longest real spelling, JavaScript's, has about 70 characters.
 LONGEST_TIMESTAMP = 100

@@ -4,8 +4,8 @@ import re
 from datetime import date, datetime
 from urllib.parse import quote as percent_encode
 
-from storysofar.engine.article import iso, time_of_report
-from storysofar.engine.timeline import Quote
+from storysofar.engine.domain.article import iso, time_of_report
+from storysofar.engine.domain.timeline import Quote
 
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")

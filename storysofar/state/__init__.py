@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from storysofar.engine.errors import InvalidSetting
+from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.state.store import Store
 
 
 def open_store(url: str, *, create: bool = True) -> Store:
     """The store at a URL or a plain path. `create=False` makes no new file."""
     if url.startswith(("redis://", "rediss://")):
-        from storysofar.state.redis import RedisStore
+        from storysofar.state.redis.store import RedisStore
 
         return RedisStore(url)
     if ("://" in url or url.startswith(("redis:", "rediss:"))) and not url.startswith("sqlite:///"):
         raise InvalidSetting("unknown kind of store; use a path, sqlite:///PATH or redis[s]://HOST")
-    from storysofar.state.sqlite import SqliteStore
+    from storysofar.state.sqlite.store import SqliteStore
 
     return SqliteStore(Path(url.removeprefix("sqlite:///")).expanduser(), create=create)

@@ -4,23 +4,23 @@ import zlib
 
 import msgspec
 
-from storysofar.engine.digest import Digest
-from storysofar.engine.edits import Logged
-from storysofar.engine.excerpt import Excerpt, Filing, Period
-from storysofar.engine.timeline import Timeline
-from storysofar.engine.versions import Versions
+from storysofar.engine.domain.digest import Digest
+from storysofar.engine.domain.edits import LogEntry
+from storysofar.engine.domain.excerpt import Excerpt, Filing, PeriodKey
+from storysofar.engine.domain.timeline import Timeline
+from storysofar.engine.domain.versions import Versions
 from storysofar.state.heartbeat import Heartbeat
-from storysofar.state.store import Change, Config, StoredArticle
+from storysofar.state.store import Change, StoredArticle, StoredSettings
 from storysofar.state.wire import WireRecord
 
 encode = msgspec.json.encode
-config = msgspec.json.Decoder(Config).decode
+config = msgspec.json.Decoder(StoredSettings).decode
 digest = msgspec.json.Decoder(Digest).decode
 excerpt = msgspec.json.Decoder(Excerpt).decode
 heartbeat = msgspec.json.Decoder(Heartbeat).decode
-logged = msgspec.json.Decoder(Logged).decode
+logged = msgspec.json.Decoder(LogEntry).decode
 timeline = msgspec.json.Decoder(Timeline).decode
-_article = msgspec.json.Decoder(tuple[Versions, tuple[Period, ...], bool]).decode
+_article = msgspec.json.Decoder(tuple[Versions, tuple[PeriodKey, ...], bool]).decode
 _filing = msgspec.json.Decoder(Filing).decode
 _versions = msgspec.json.Decoder(Versions).decode
 _wire_record = msgspec.json.Decoder(WireRecord).decode
@@ -35,8 +35,8 @@ def encode_article(change: Change) -> bytes:
 
 
 def encode_wire_record(record: WireRecord) -> tuple[bytes, bytes]:
-    """The record, and its remnant: empty if it leaves none."""
-    return pack(record), pack(remnant) if (remnant := record.remnant) else b""
+    """The record, and what replaces it on expiry: empty if nothing does."""
+    return pack(record), pack(kept) if (kept := record.after_expiry) else b""
 
 
 def article(body: bytes, stamp: int) -> StoredArticle:

@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Protocol
 
-from storysofar.engine.digest import Digest
-from storysofar.engine.edits import Logged
-from storysofar.engine.excerpt import Excerpt, Period
-from storysofar.engine.settings import Settings
-from storysofar.engine.timeline import Timeline
-from storysofar.engine.versions import Versions
+from storysofar.engine.domain.digest import Digest
+from storysofar.engine.domain.edits import LogEntry
+from storysofar.engine.domain.excerpt import Excerpt, PeriodKey
+from storysofar.engine.domain.settings import Settings
+from storysofar.engine.domain.timeline import Timeline
+from storysofar.engine.domain.versions import Versions
 from storysofar.state.heartbeat import Heartbeat
 from storysofar.state.wire import Wire
 
@@ -25,7 +25,9 @@ KEPT_REVISIONS = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Config:
+class StoredSettings:
+    """What the stores keep as a story's `config`: its settings, and how it has been filed."""
+
     settings: Settings
     rules: int  # the version of the rules that its articles are filed by
     refiling: bool = False  # some may still be filed the old way
@@ -39,7 +41,7 @@ class Head:
     counter: int = 0
     epoch: int = 0  # raised by deletion
     generation: int = 0  # raised by deletion and by every change of config
-    config: Config | None = None  # None before its first change, and once deleted
+    config: StoredSettings | None = None  # None before its first change, and once deleted
     dirty: int = 0  # days that await a summary
     ranked: int = 0  # the stamp of its last ranking
     revision: int = 0
@@ -52,7 +54,7 @@ class Head:
 @dataclass(frozen=True, slots=True)
 class StoredArticle:
     versions: Versions = field(default_factory=Versions)
-    periods: tuple[Period, ...] = ()
+    periods: tuple[PeriodKey, ...] = ()
     routed: bool = False  # it came only by the story's query, and counts only while it matches
     stamp: int = 0  # of its last write; 0 if there has been none
 
@@ -64,15 +66,15 @@ class Change:
     article_id: str
     read: StoredArticle
     versions: Versions
-    excerpts: dict[Period, Excerpt] | None  # None keeps the ones it has
+    excerpts: dict[PeriodKey, Excerpt] | None  # None keeps the ones it has
     routed: bool = False
 
     @property
-    def periods(self) -> tuple[Period, ...]:
+    def periods(self) -> tuple[PeriodKey, ...]:
         return self.read.periods if self.excerpts is None else tuple(self.excerpts)
 
     @property
-    def touched(self) -> list[Period]:
+    def touched(self) -> list[PeriodKey]:
         """The periods that the article enters, leaves or is replaced in."""
         return [] if self.excerpts is None else sorted({*self.read.periods, *self.excerpts})
 
@@ -91,7 +93,7 @@ class Snapshot:
     head: Head
     whole: bool  # what the reader held is void, and this is everything
     digests: list[Digest]
-    months: dict[Period, list[Excerpt]]
+    months: dict[PeriodKey, list[Excerpt]]
     dirty: list[date]
 
 
@@ -107,14 +109,14 @@ class Store(Protocol):
     def head(self, story: str) -> Head: ...
 
     def configure(
-        self, read: Head, config: Config, *, restamp: bool, log: Logged | None = None
+        self, read: Head, config: StoredSettings, *, restamp: bool, log: LogEntry | None = None
     ) -> bool:
         """List the story and set its config, if the generation is unchanged.
 
         `restamp` marks every day dirty. `log` is added to the story's log.
         """
 
-    def log(self, story: str) -> list[Logged]:
+    def log(self, story: str) -> list[LogEntry]:
         """Every edit made or undone, oldest first."""
 
     def delete(self, story: str) -> None:

@@ -8,21 +8,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from storysofar.engine.versions import Versions
+from storysofar.engine.domain.versions import Versions
 
-# This long after its last change, a record is cut down to its remnant.
+# This long after its last change, a record expires, and loses its text.
 WIRE_SECONDS = 7 * 24 * 60 * 60
 
-Holder = tuple[str, int]  # a story, and its epoch
+StoryEpoch = tuple[str, int]  # a story's name, and which life of it: deletion ends one
 
 
 @dataclass(frozen=True, slots=True)
 class WireRecord:
     versions: Versions = field(default_factory=Versions)
-    holders: tuple[Holder, ...] = ()
+    holders: tuple[StoryEpoch, ...] = ()  # the stories that were ever given the article
 
     @property
-    def remnant(self) -> "WireRecord | None":
+    def after_expiry(self) -> "WireRecord | None":
         """What is kept for good, if anything: no text, but the holders and any retraction."""
         retraction = self.versions.retraction
         if self.holders or retraction:
@@ -42,7 +42,7 @@ class Wire(Protocol):
         """Each record as stored, for `codec.wire_record`; empty for an unknown id."""
 
     def write(self, changes: Sequence[WireChange], at: float) -> list[bool]:
-        """Apply each change whose record is as it was read, and cut down some expired ones."""
+        """Apply each change whose record is as it was read, and expire some old ones."""
 
     def changed_since(self, at: float) -> list[str]:
-        """The ids of those records, of the ones not yet cut down."""
+        """The ids of those records, of the ones not yet expired."""

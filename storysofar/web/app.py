@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from storysofar.engine.errors import InvalidSetting, NotFound, StorysofarError, UnusableInput
+from storysofar.engine.domain.errors import InvalidSetting, NotFound, StorysofarError, UnusableInput
 from storysofar.web import edits, newswire, ops, pages, reference, timelines
 from storysofar.web.responses import CORS, PRIVATE, page
 from storysofar.web.site import Site

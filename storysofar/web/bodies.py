@@ -7,7 +7,7 @@ from typing import TypeVar
 import msgspec
 from fastapi import HTTPException, Request
 
-from storysofar.engine.errors import InvalidSetting
+from storysofar.engine.domain.errors import InvalidSetting
 
 MAX_ARTICLES_BODY = 32 * 2**20
 MAX_FORM_BODY = 64 * 2**10
@@ -16,7 +16,7 @@ BODY_SECONDS = 60
 T = TypeVar("T")
 
 
-async def read_body(request: Request, limit: int) -> bytes:
+async def receive_body(request: Request, limit: int) -> bytes:
     too_large = HTTPException(
         HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
         f"the body is over the limit of {limit:,} bytes; send it in parts",
@@ -38,6 +38,6 @@ async def read_body(request: Request, limit: int) -> bytes:
 
 async def read_json(request: Request, kind: type[T]) -> T:
     try:
-        return msgspec.json.decode(await read_body(request, MAX_FORM_BODY), type=kind)
+        return msgspec.json.decode(await receive_body(request, MAX_FORM_BODY), type=kind)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InvalidSetting(f"cannot use the body: {error}") from None

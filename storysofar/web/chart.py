@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from storysofar.engine.timeline import Coverage
+from storysofar.engine.domain.timeline import Coverage
 
 WIDTH, HEIGHT = 1000, 100
 # Thinner than this, a bar vanishes; wider, a story of two days looks like a wall.

@@ -6,8 +6,8 @@ import msgspec
 from fastapi import APIRouter, Depends, Request
 from fastapi.concurrency import run_in_threadpool
 
-from storysofar.consumers.editing import EditHistory
-from storysofar.engine.edits import Edit, Kind
+from storysofar.consumers.steps.editing import EditHistory
+from storysofar.engine.domain.edits import Edit, Kind
 from storysofar.web.access import insiders_only
 from storysofar.web.bodies import read_json
 from storysofar.web.site import TheSite

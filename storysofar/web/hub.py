@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from storysofar.engine.errors import StorysofarError
-from storysofar.engine.timeline import Timeline
+from storysofar.engine.domain.errors import StorysofarError
+from storysofar.engine.domain.timeline import Timeline
 from storysofar.state import codec
 from storysofar.state.store import Store
 

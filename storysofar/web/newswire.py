@@ -10,10 +10,10 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 
 from storysofar import api
-from storysofar.engine.errors import InvalidSetting
+from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.formats import inputs
 from storysofar.web.access import insiders_only
-from storysofar.web.bodies import MAX_ARTICLES_BODY, read_body, read_json
+from storysofar.web.bodies import MAX_ARTICLES_BODY, read_json, receive_body
 from storysofar.web.responses import PRIVATE, page
 from storysofar.web.site import Site, TheSite
 from storysofar.web.timelines import ARTICLES_BODY, TheView, export_named, receipt
@@ -31,7 +31,7 @@ class Following(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 @router.post("/articles", openapi_extra=ARTICLES_BODY)
 async def route_articles(request: Request, site: TheSite) -> Response:
     """Add each article to every story whose query it matches. The rest count as `unmatched`."""
-    return await run_in_threadpool(_route, site, await read_body(request, MAX_ARTICLES_BODY))
+    return await run_in_threadpool(_route, site, await receive_body(request, MAX_ARTICLES_BODY))
 
 
 def _route(site: Site, body: bytes) -> Response:

@@ -8,8 +8,8 @@ from typing import Literal
 import msgspec
 from fastapi import APIRouter, Depends, Request, Response
 
-from storysofar.consumers.monitor import HEARTBEAT_SECONDS
-from storysofar.consumers.probe import Answer, health_answer, metrics_answer
+from storysofar.consumers.monitoring.monitor import HEARTBEAT_SECONDS
+from storysofar.consumers.monitoring.probe import Answer, health_answer, metrics_answer
 from storysofar.state.heartbeat import Heartbeat, SetAside
 from storysofar.state.store import Head
 from storysofar.web.access import insiders_only

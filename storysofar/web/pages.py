@@ -4,16 +4,17 @@ import threading
 from http import HTTPStatus
 from urllib.parse import parse_qs, quote
 
+from cachetools import LRUCache
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import RedirectResponse
 
-from storysofar.consumers.editing import EditHistory
-from storysofar.consumers.stories import existing, last_revision, settings_of
-from storysofar.engine.settings import MAX_SENTENCES, View
+from storysofar.consumers.steps.editing import EditHistory
+from storysofar.consumers.steps.stories import existing, last_revision, settings_of
+from storysofar.engine.domain.settings import MAX_SENTENCES, ViewOptions
 from storysofar.formats.exports import EXPORTS
 from storysofar.state.store import Head
 from storysofar.web import access
-from storysofar.web.bodies import MAX_FORM_BODY, read_body
+from storysofar.web.bodies import MAX_FORM_BODY, receive_body
 from storysofar.web.chart import chart
 from storysofar.web.responses import PRIVATE, page, private_page, public_page, render, tagged
 from storysofar.web.site import Site, TheSite
@@ -29,17 +30,15 @@ class PageCache:
     """Every open page asks for each new revision at the same moment; it is rendered once."""
 
     def __init__(self) -> None:
-        self._pages: dict[str, tuple[int, str]] = {}
+        self._pages: LRUCache[str, tuple[int, str]] = LRUCache(CACHED_PAGES)
         self._lock = threading.Lock()
 
     def get(self, request: Request, site: Site, head: Head) -> str:
         with self._lock:
-            ranked, html = self._pages.pop(head.story, (-1, ""))
+            ranked, html = self._pages.get(head.story, (-1, ""))
             if ranked != head.ranked:
                 html = _story_page(request, site, head, {})
-            self._pages[head.story] = head.ranked, html
-            if len(self._pages) > CACHED_PAGES:
-                del self._pages[next(iter(self._pages))]
+                self._pages[head.story] = head.ranked, html
             return html
 
 
@@ -81,7 +80,7 @@ def edit_page(story: str, request: Request, site: TheSite, view: TheView) -> Res
 @router.post("/sign-in", include_in_schema=False)
 async def sign_in(request: Request, site: TheSite) -> Response:
     access.refuse_other_sites(request)
-    form = parse_qs((await read_body(request, MAX_FORM_BODY)).decode("latin-1"))
+    form = parse_qs((await receive_body(request, MAX_FORM_BODY)).decode("latin-1"))
     token, target = (form.get(name, [""])[0] for name in ("token", "target"))
     if not site.token or not access.matches(token, site.token):
         return page(request, "sign-in.html", HTTPStatus.UNAUTHORIZED, target=target, wrong=True)
@@ -95,7 +94,7 @@ async def sign_in(request: Request, site: TheSite) -> Response:
 
 
 def _story_page(
-    request: Request, site: Site, head: Head, view: View, history: EditHistory | None = None
+    request: Request, site: Site, head: Head, view: ViewOptions, history: EditHistory | None = None
 ) -> str:
     story = head.story
     timeline, coverage = site.stories.show(story, **view), site.stories.coverage(story)

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import uvicorn
 
-from storysofar.engine.errors import InvalidSetting, StorysofarError
+from storysofar.engine.domain.errors import InvalidSetting, StorysofarError
 from storysofar.web.access import is_loopback
 from storysofar.web.app import create_app
 from storysofar.web.site import Site

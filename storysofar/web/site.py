@@ -6,7 +6,8 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from storysofar.api import Stories
-from storysofar.consumers.monitor import Monitor
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.engine.domain.models import Models
 from storysofar.state.store import Store
 from storysofar.web.hub import Hub
 
@@ -15,6 +16,7 @@ class Site:
     def __init__(
         self,
         store: Store,
+        models: Models,
         monitor: Monitor,
         stop: threading.Event,
         token: str | None,
@@ -23,7 +25,7 @@ class Site:
         archive: str | None = None,
     ) -> None:
         self.store, self.monitor, self.stop, self.token = store, monitor, stop, token
-        self.archive = archive
+        self.models, self.archive = models, archive
         self.stories = Stories(store)
         self.hub = Hub(store, stop, every, max_subscribers)
 

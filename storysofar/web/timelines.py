@@ -10,14 +10,14 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 from sse_starlette import EventSourceResponse
 
-from storysofar.consumers.ingest import Report, ingest
-from storysofar.consumers.stories import check_name, existing, last_revision
-from storysofar.engine.errors import InvalidSetting
-from storysofar.engine.settings import View
+from storysofar.consumers.steps.ingest import Report, ingest
+from storysofar.consumers.steps.stories import check_name, existing, last_revision
+from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.engine.domain.settings import ViewOptions
 from storysofar.formats import inputs
 from storysofar.formats.exports import EXPORTS, Export
 from storysofar.web.access import Insider, demand, insiders_only
-from storysofar.web.bodies import MAX_ARTICLES_BODY, read_body
+from storysofar.web.bodies import MAX_ARTICLES_BODY, receive_body
 from storysofar.web.hub import BUFFERED_REVISIONS, event
 from storysofar.web.responses import CORS, PRIVATE, PUBLIC, tagged
 from storysofar.web.site import Site, TheSite
@@ -40,12 +40,12 @@ async def _view(
     sentences: Annotated[str, Query(description="At most this many a day.")] = "",
     start: Annotated[str, Query(alias="from", description="No entry before this day.")] = "",
     end: Annotated[str, Query(alias="to", description="No entry after this day.")] = "",
-) -> View:
+) -> ViewOptions:
     options = {"dates": dates, "sentences": sentences, "start": start, "end": end}
-    return cast(View, {name: value for name, value in options.items() if value})
+    return cast(ViewOptions, {name: value for name, value in options.items() if value})
 
 
-TheView = Annotated[View, Depends(_view)]
+TheView = Annotated[ViewOptions, Depends(_view)]
 
 
 @router.post(
@@ -58,7 +58,7 @@ async def add_articles(story: str, request: Request, site: TheSite) -> Response:
     """
     check_name(story)
     report = await run_in_threadpool(
-        _ingest, site, story, await read_body(request, MAX_ARTICLES_BODY)
+        _ingest, site, story, await receive_body(request, MAX_ARTICLES_BODY)
     )
     return receipt(report, report.to_dict())
 
@@ -73,7 +73,7 @@ def receipt(report: Report, counts: dict[str, object]) -> Response:
 
 def _ingest(site: Site, story: str, body: bytes) -> Report:
     started = time.monotonic()
-    report = ingest(site.store, story, list(inputs.read_body(body)))
+    report = ingest(site.store, site.models, story, list(inputs.read_body(body)))
     site.monitor.ingested([report], time.monotonic() - started)
     return report
 

@@ -16,10 +16,11 @@ from storysofar.consumers.kafka import clients
 from storysofar.consumers.kafka.consume import Consumer
 from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.kafka.timelines import TimelineTopic
-from storysofar.consumers.monitor import Monitor
-from storysofar.consumers.publish import Publisher
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.steps.publish import Publisher
 from storysofar.engine import dates
-from storysofar.state.archive import Archive
+from storysofar.models import shipped
+from storysofar.state.sqlite.archive import Archive
 from tests.newsroom import article, content, sample_records, story, write_lines
 from tests.servers import Worker, wait_for
 from tests.servers.kafka import PASSWORD, USER
@@ -158,7 +159,7 @@ def test_an_article_that_breaks_the_engine_blocks_nothing(settings, store, monke
     produce(settings, (b"ferry", {**GOOD, "id": "bad", "text": "Poison."}), (b"ferry", GOOD))
     with ThreadPoolExecutor(1) as pool, ExitStack() as finally_:
         finally_.callback(stop.set)
-        pool.submit(Consumer(store, settings, Monitor("consume", 60), stop).run)
+        pool.submit(Consumer(store, shipped(), settings, Monitor("consume", 60), stop).run)
         wait_for(lambda: store.article_ids("ferry") == ["good"])
     [note] = read_topic(settings, settings.rejected_topic)
     assert "ZeroDivisionError" in json.loads(note.value)["reason"]
@@ -203,7 +204,7 @@ def test_an_old_revision_left_last_on_the_topic_is_followed_by_the_newest(settin
     with closing(TimelineTopic(store, settings)) as topic:
         for record in story(seed=1)[:1] + sample_records()[:1]:
             stories.ingest("flood", [record])
-            Publisher(store, topic.deliver).publish("flood")
+            Publisher(store, shipped(), topic.deliver).publish("flood")
         topic.repair()
         assert published(settings) == [1, 2]
         topic.deliver(store.revisions("flood", 1, 1))  # As a slow scheduler would.
@@ -219,7 +220,7 @@ def test_a_revision_too_large_for_the_topic_is_set_aside_and_blocks_no_later_one
     with closing(TimelineTopic(store, settings)) as topic:
         for length in (20, 1):
             stories.ingest("flood", sample_records(), dates=length)
-            Publisher(store, topic.deliver).publish("flood")
+            Publisher(store, shipped(), topic.deliver).publish("flood")
             topic.repair()
     assert published(settings) == [2]
     [note] = read_topic(settings, settings.rejected_topic)

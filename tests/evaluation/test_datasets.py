@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from storysofar.engine.errors import UnusableInput
+from storysofar.engine.domain.errors import UnusableInput
 from storysofar.evaluation.datasets import read_topics
 from storysofar.evaluation.references import read_tilse
 

@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from storysofar.engine.settings import Settings
+from storysofar.engine.domain.settings import Settings
 from storysofar.evaluation.protocol import settings_for
 
 FIRST, LAST = date(2024, 3, 4), date(2024, 3, 8)

@@ -1,6 +1,6 @@
 import pytest
 
-from storysofar.engine.errors import UnusableInput
+from storysofar.engine.domain.errors import UnusableInput
 from storysofar.evaluation.word_lists import read_stems
 
 

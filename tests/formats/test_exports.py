@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser as Page
 
 from storysofar import build, sample
-from storysofar.engine.timeline import Entry, Latest, Quote, Timeline
+from storysofar.engine.domain.timeline import Entry, Latest, Quote, Timeline
 from storysofar.formats.exports import EXPORTS
 from storysofar.formats.exports.captions import credit
 from storysofar.formats.wording import safe_url

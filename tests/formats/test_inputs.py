@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import storysofar
-from storysofar.engine.article import Arrival, Rejection
-from storysofar.engine.errors import InvalidSetting
+from storysofar.engine.domain.article import Arrival, Rejection
+from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.formats import inputs
 from storysofar.formats.fields import NAMES
 from storysofar.formats.inputs import list_files, read_body, read_file

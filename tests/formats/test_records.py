@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 import storysofar
-from storysofar.engine.article import Retraction
+from storysofar.engine.domain.article import Retraction
 from storysofar.formats.inputs import read_body
 from storysofar.formats.limits import MAX_ARTICLE
 from tests.newsroom import check

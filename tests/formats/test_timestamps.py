@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from storysofar.engine.article import iso
-from storysofar.engine.errors import UnusableInput
+from storysofar.engine.domain.article import iso
+from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.timestamps import parse_timestamp
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import msgspec
 
-from storysofar.consumers.models import shipped
 from storysofar.engine.batch import file_all
-from storysofar.engine.excerpt import RULES, is_day
-from storysofar.engine.settings import METHODS, Settings
-from storysofar.engine.summary import summarise
+from storysofar.engine.domain.excerpt import RULES, is_day
+from storysofar.engine.domain.settings import METHODS, Settings
+from storysofar.engine.summarising.summary import summarise
+from storysofar.models import shipped
 from tests.newsroom import arrivals, article, sample_records, story
 
 # Add a line when you raise RULES. Never change one that has been released.

@@ -5,15 +5,15 @@ from datetime import date
 
 import pytest
 
-from storysofar.engine.digest import Digest
-from storysofar.engine.excerpt import RULES
+from storysofar.engine.domain.digest import Digest
+from storysofar.engine.domain.excerpt import RULES
+from storysofar.engine.domain.settings import Settings
+from storysofar.engine.domain.timeline import Timeline
+from storysofar.engine.domain.versions import Versions
 from storysofar.engine.filing import file_article
-from storysofar.engine.settings import Settings
-from storysofar.engine.timeline import Timeline
-from storysofar.engine.versions import Versions
 from storysofar.state import codec
 from storysofar.state.heartbeat import KEPT_SECONDS, Heartbeat
-from storysofar.state.store import KEPT_REVISIONS, Change, Config, Head, StoredArticle
+from storysofar.state.store import KEPT_REVISIONS, Change, Head, StoredArticle, StoredSettings
 from storysofar.state.wire import WIRE_SECONDS, WireChange, WireRecord
 from tests.newsroom import arrivals, article
 
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.parametrize(
     indirect=True,
 )
 
-CONFIG = Config(Settings(keywords=("ferry",), start=date(2024, 1, 1)), RULES)
+CONFIG = StoredSettings(Settings(keywords=("ferry",), start=date(2024, 1, 1)), RULES)
 MONDAY, TUESDAY = date(2024, 3, 25), date(2024, 3, 26)
 NOW = 1_711_400_000.5
 TEXT = "A ferry sank off Port Ellery on Monday. It had been refitted in January."
@@ -67,7 +67,7 @@ def test_an_unknown_story_is_blank_and_reading_it_creates_nothing(store):
 
 
 def test_a_config_is_set_only_over_the_generation_that_was_read(store, head):
-    assert not store.configure(Head("ferry"), Config(Settings(), RULES), restamp=False)
+    assert not store.configure(Head("ferry"), StoredSettings(Settings(), RULES), restamp=False)
     assert store.heads() == [head]
     assert head.config == CONFIG
 

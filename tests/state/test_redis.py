@@ -7,10 +7,11 @@ from itertools import count
 import pytest
 
 import storysofar
-from storysofar.consumers.backoff import persist
-from storysofar.consumers.ingest import ingest
-from storysofar.consumers.publish import Publisher
-from storysofar.engine.errors import StoreError, StorysofarError, Unavailable
+from storysofar.consumers.running.backoff import persist
+from storysofar.consumers.steps.ingest import ingest
+from storysofar.consumers.steps.publish import Publisher
+from storysofar.engine.domain.errors import StoreError, StorysofarError, Unavailable
+from storysofar.models import shipped
 from storysofar.state import open_store
 from tests.newsroom import arrivals, content, story
 from tests.servers import Redis, certificate, free_port
@@ -57,8 +58,8 @@ def test_a_write_whose_reply_is_lost_is_retried_and_counts_once(redis_server, re
     with closing(open_store(redis_url)) as direct:
         direct.delete("loads the script")
     with lossy_proxy(redis_server.port, lose) as url, closing(open_store(url)) as store:
-        tries, publisher = count(), Publisher(store, topic.extend)
-        persist(lambda: (next(tries), ingest(store, "bridge", arrivals(records))), stop)
+        tries, publisher = count(), Publisher(store, shipped(), topic.extend)
+        persist(lambda: (next(tries), ingest(store, shipped(), "bridge", arrivals(records))), stop)
         persist(lambda: (next(tries), publisher.publish("bridge")), stop)
     assert next(tries) == 3
     assert [(t.revision, content(t)) for t in topic] == [(1, content(storysofar.build(records)))]

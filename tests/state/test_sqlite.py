@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 import storysofar
-from storysofar.engine.errors import StoreError
+from storysofar.engine.domain.errors import StoreError
 from tests.newsroom import content, story
 
 

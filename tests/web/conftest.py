@@ -4,8 +4,9 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from storysofar.consumers.monitor import Monitor
-from storysofar.consumers.scheduler import Scheduler
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.running.scheduler import Scheduler
+from storysofar.models import shipped
 from storysofar.web.server import listen, serve
 from storysofar.web.site import Site
 
@@ -26,9 +27,9 @@ def server(store):
         ):
             stop, monitor = threading.Event(), Monitor("serve", stuck_after)
             listener = running.enter_context(listen("127.0.0.1", 0, token))
-            site = Site(store, monitor, stop, token, 0.05, subscribers, archive)
+            site = Site(store, shipped(), monitor, stop, token, 0.05, subscribers, archive)
             loops = [lambda: serve(site, listener)]
-            loops += [Scheduler(store, monitor, 0.05, stop).run] * scheduling
+            loops += [Scheduler(store, shipped(), monitor, 0.05, stop).run] * scheduling
             for loop in loops:
                 (thread := threading.Thread(target=loop)).start()
                 running.callback(thread.join)

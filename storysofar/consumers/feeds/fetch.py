@@ -14,9 +14,9 @@ from importlib.metadata import version
 
 import httpx
 
-from storysofar.consumers.backoff import Stopped
 from storysofar.consumers.feeds.settings import Feed, is_web_address
-from storysofar.engine.errors import StorysofarError
+from storysofar.consumers.running.backoff import Stopped
+from storysofar.engine.domain.errors import StorysofarError
 
 # Room for a thousand long articles in full. It holds both before and after decompression.
 MAX_BODY = 16 * 2**20

@@ -9,8 +9,8 @@ from itertools import islice
 
 from storysofar.consumers.feeds.fetch import FeedFailed, Validators, fetch
 from storysofar.consumers.feeds.settings import Feed
-from storysofar.consumers.ingest import Report
-from storysofar.engine.article import Arrival, Rejection
+from storysofar.consumers.steps.ingest import Report
+from storysofar.engine.domain.article import Arrival, Rejection
 from storysofar.formats.inputs import read_body
 from storysofar.formats.records import encode
 

@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
 
-from storysofar.consumers.stories import check_name
-from storysofar.engine.errors import InvalidSetting
+from storysofar.consumers.steps.stories import check_name
+from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.formats.options import ReadOptions
 
 # Often enough for a running story, and seldom enough that publishers do not block the poller.

@@ -1,9 +1,9 @@
 """The articles topic as a destination for feeds."""
 
 from storysofar.consumers.feeds.poller import Record
-from storysofar.consumers.ingest import Report
 from storysofar.consumers.kafka.sender import Message, Sender
-from storysofar.engine.article import Arrival, Rejection
+from storysofar.consumers.steps.ingest import Report
+from storysofar.engine.domain.article import Arrival, Rejection
 from storysofar.formats.records import encode
 
 

@@ -6,15 +6,15 @@ import time
 from collections.abc import Iterable
 from functools import partial
 
-from storysofar.consumers.backoff import Backoff, Stopped, persist
 from storysofar.consumers.feeds.fetch import FeedFailed
 from storysofar.consumers.feeds.poller import Destination, Poller, Record
 from storysofar.consumers.feeds.settings import Feed
-from storysofar.consumers.ingest import Report
-from storysofar.consumers.monitor import Monitor
-from storysofar.consumers.workers import run_together
-from storysofar.engine.article import Rejection
-from storysofar.engine.errors import StorysofarError
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.running.backoff import Backoff, Stopped, persist
+from storysofar.consumers.running.workers import run_together
+from storysofar.consumers.steps.ingest import Report
+from storysofar.engine.domain.article import Rejection
+from storysofar.engine.domain.errors import StorysofarError
 
 # A feed that comes back is noticed within the hour, unless it is polled less often anyway.
 LONGEST_WAIT = 60 * 60

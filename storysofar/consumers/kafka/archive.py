@@ -8,12 +8,12 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
-from storysofar.consumers.archiving import Archiver
 from storysofar.consumers.kafka.group import Member
 from storysofar.consumers.kafka.records import despite_poison, read_record
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.monitor import Monitor
-from storysofar.state.archive import Archive
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.newswire.archiving import Archiver
+from storysofar.state.sqlite.archive import Archive
 
 _log = logging.getLogger("storysofar")
 

@@ -11,7 +11,7 @@ import kafka
 from kafka import errors as kafka_errors
 
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.engine.errors import InvalidSetting, StorysofarError, Unavailable
+from storysofar.engine.domain.errors import InvalidSetting, StorysofarError, Unavailable
 
 # How long one attempt waits on a broker before we call it an outage.
 TIMEOUT_MS = 5_000

@@ -13,8 +13,9 @@ from storysofar.consumers.kafka.records import despite_poison, origin_of, read_r
 from storysofar.consumers.kafka.rejected import set_aside
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.monitor import Monitor
-from storysofar.consumers.routing import Newswire
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.newswire.routing import Newswire
+from storysofar.engine.domain.models import Models
 from storysofar.state.store import Store
 
 _log = logging.getLogger("storysofar")
@@ -22,11 +23,16 @@ _log = logging.getLogger("storysofar")
 
 class Consumer:
     def __init__(
-        self, store: Store, settings: KafkaSettings, monitor: Monitor, stop: threading.Event
+        self,
+        store: Store,
+        models: Models,
+        settings: KafkaSettings,
+        monitor: Monitor,
+        stop: threading.Event,
     ) -> None:
         self._store, self._settings, self._monitor, self._stop = store, settings, monitor, stop
         self._rejected = Sender(settings, settings.rejected_topic)
-        self._newswire = Newswire(store)
+        self._newswire = Newswire(store, models)
 
     def run(self) -> None:
         topics = sorted({self._settings.articles_topic, *self._settings.newswires})

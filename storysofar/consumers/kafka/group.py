@@ -12,7 +12,6 @@ from kafka import OffsetAndMetadata
 from kafka import errors as kafka_errors
 from kafka.coordinator.assignors.range import RangePartitionAssignor
 
-from storysofar.consumers.backoff import persist
 from storysofar.consumers.kafka.clients import (
     TIMEOUT_MS,
     create_topics,
@@ -20,8 +19,9 @@ from storysofar.consumers.kafka.clients import (
     partitions_of,
 )
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.monitor import Monitor
-from storysofar.engine.errors import Unavailable
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.running.backoff import persist
+from storysofar.engine.domain.errors import Unavailable
 
 # A batch is whatever has come since the last, so it grows under load, up to a few seconds' work.
 MAX_BATCH = 500

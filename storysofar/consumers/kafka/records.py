@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from storysofar.consumers.stories import with_checked_story
-from storysofar.engine.article import Arrival, Article, Rejection
-from storysofar.engine.errors import StorysofarError
+from storysofar.consumers.steps.stories import with_checked_story
+from storysofar.engine.domain.article import Arrival, Article, Rejection
+from storysofar.engine.domain.errors import StorysofarError
 from storysofar.engine.filing import file_article
 from storysofar.formats.inputs import read_body
 

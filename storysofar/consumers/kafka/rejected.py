@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 
 from storysofar.consumers.kafka.sender import Message, Sender
-from storysofar.engine.article import Rejection
+from storysofar.engine.domain.article import Rejection
 
 # Even with every byte escaped, this much of a record fits Kafka's default limit of 1 MiB.
 KEPT_BYTES = 100_000

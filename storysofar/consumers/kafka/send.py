@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
 
-from storysofar.consumers.backoff import persist
-from storysofar.consumers.ingest import batches
 from storysofar.consumers.kafka.clients import create_topics
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.engine.article import Arrival, Rejection
+from storysofar.consumers.running.backoff import persist
+from storysofar.consumers.steps.writing import batches
+from storysofar.engine.domain.article import Arrival, Rejection
 from storysofar.formats.records import encode
 
 BATCH = 200

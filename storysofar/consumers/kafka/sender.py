@@ -9,11 +9,11 @@ from typing import Any
 
 from kafka import errors as kafka_errors
 
-from storysofar.consumers.backoff import Backoff
-from storysofar.consumers.ingest import batches
 from storysofar.consumers.kafka.clients import TIMEOUT_MS, create_topics, errors, new_producer
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.engine.errors import Unavailable
+from storysofar.consumers.running.backoff import Backoff
+from storysofar.consumers.steps.writing import batches
+from storysofar.engine.domain.errors import Unavailable
 
 # A refusal fails whatever else is in flight, so a record that might be too large travels alone.
 LARGE = 64 * 2**10

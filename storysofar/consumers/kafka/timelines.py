@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
-from storysofar.consumers.backoff import Backoff
 from storysofar.consumers.kafka.clients import (
     TIMEOUT_MS,
     create_topics,
@@ -16,9 +15,10 @@ from storysofar.consumers.kafka.clients import (
 from storysofar.consumers.kafka.rejected import set_aside
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.engine.article import Rejection
-from storysofar.engine.errors import Unavailable
-from storysofar.engine.timeline import Timeline
+from storysofar.consumers.running.backoff import Backoff
+from storysofar.engine.domain.article import Rejection
+from storysofar.engine.domain.errors import Unavailable
+from storysofar.engine.domain.timeline import Timeline
 from storysofar.state import codec
 from storysofar.state.store import Store
 

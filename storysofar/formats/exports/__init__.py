@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from storysofar.engine.timeline import Timeline
+from storysofar.engine.domain.timeline import Timeline
 from storysofar.formats.exports import atom, csv, html, json, jsonld, markdown, tilse, timelinejs
 
 

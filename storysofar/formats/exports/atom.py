@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from storysofar.engine.timeline import Timeline
+from storysofar.engine.domain.timeline import Timeline
 from storysofar.formats.exports import captions
 from storysofar.formats.exports.posts import NO_DATE, Post, midnight, posts, story_id
 from storysofar.formats.wording import safe_url

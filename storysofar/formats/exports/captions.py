@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from storysofar.engine.timeline import Quote, Timeline
+from storysofar.engine.domain.timeline import Quote, Timeline
 from storysofar.formats.wording import counted, day_name, printable, safe_url
 
 NO_ENTRIES = "No entries yet."

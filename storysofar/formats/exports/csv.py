@@ -4,7 +4,7 @@ import csv
 import datetime as dt
 import io
 
-from storysofar.engine.timeline import Quote, Timeline
+from storysofar.engine.domain.timeline import Quote, Timeline
 from storysofar.formats.exports.captions import notice
 from storysofar.formats.wording import printable, safe_url
 

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
-from storysofar.engine.timeline import Timeline
+from storysofar.engine.domain.timeline import Timeline
 from storysofar.formats.exports import captions
 from storysofar.formats.wording import day_name, time_of
 

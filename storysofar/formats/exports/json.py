@@ -2,7 +2,7 @@
 
 import json
 
-from storysofar.engine.timeline import Timeline
+from storysofar.engine.domain.timeline import Timeline
 
 
 def write(timeline: Timeline) -> str:

@@ -2,7 +2,7 @@
 
 import json
 
-from storysofar.engine.timeline import Quote, Timeline
+from storysofar.engine.domain.timeline import Quote, Timeline
 from storysofar.formats.exports import captions
 from storysofar.formats.exports.posts import Post, posts, story_id
 from storysofar.formats.wording import printable, safe_url

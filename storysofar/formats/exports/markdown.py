@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from storysofar.engine.timeline import Entry, Quote, Timeline
+from storysofar.engine.domain.timeline import Entry, Quote, Timeline
 from storysofar.formats.exports import captions
 from storysofar.formats.wording import day_name, printable, safe_url, time_of
 

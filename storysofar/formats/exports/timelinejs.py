@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable
 from html import escape
 
-from storysofar.engine.timeline import Entry, Quote, Timeline
+from storysofar.engine.domain.timeline import Entry, Quote, Timeline
 from storysofar.formats.exports import captions
 from storysofar.formats.exports.posts import NO_DATE, headline
 

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from storysofar.engine.article import Rejection
-from storysofar.engine.errors import UnusableInput
+from storysofar.engine.domain.article import Rejection
+from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.fields import Record, fields_of, table_for
 from storysofar.formats.limits import MAX_FEED
 from storysofar.formats.readers.source import Source

@@ -5,8 +5,8 @@ from collections.abc import Generator, Iterator
 from contextlib import suppress
 from itertools import count
 
-from storysofar.engine.article import Rejection
-from storysofar.engine.errors import UnusableInput
+from storysofar.engine.domain.article import Rejection
+from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.fields import Table
 from storysofar.formats.limits import MAX_LINE, MAX_NESTING
 from storysofar.formats.readers.envelopes import WRAPPERS, is_article, unpack

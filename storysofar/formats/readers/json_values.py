@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterator
 
-from storysofar.engine.article import Rejection
-from storysofar.engine.errors import UnusableInput
+from storysofar.engine.domain.article import Rejection
+from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.fields import Table
 from storysofar.formats.limits import MAX_NESTING
 from storysofar.formats.readers.envelopes import unpack

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from storysofar.engine.article import Rejection
-from storysofar.engine.errors import UnusableInput
+from storysofar.engine.domain.article import Rejection
+from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.fields import Record, table_for
 from storysofar.formats.limits import MAX_LINE
 from storysofar.formats.options import ReadOptions

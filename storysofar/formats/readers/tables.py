@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from storysofar.engine.article import Rejection
-from storysofar.engine.errors import UnusableInput
+from storysofar.engine.domain.article import Rejection
+from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.fields import Table, fields_of
 from storysofar.formats.limits import MAX_LINE
 from storysofar.formats.readers.source import LONG_LINE, Source

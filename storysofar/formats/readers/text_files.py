@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from storysofar.engine.errors import UnusableInput
+from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.fields import Record
 from storysofar.formats.limits import MAX_ARTICLE
 from storysofar.formats.readers.source import Source

@@ -1,0 +1,55 @@
+"""`/metrics` and `/healthz` for a process that serves nothing else."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.engine.domain.errors import StorysofarError
+
+Answer = tuple[HTTPStatus, str, bytes]  # status, content type, body
+
+
+def metrics_answer(monitor: Monitor) -> Answer:
+    return HTTPStatus.OK, CONTENT_TYPE_LATEST, generate_latest(monitor.metrics.registry)
+
+
+def health_answer(monitor: Monitor) -> Answer:
+    problems = monitor.problems()
+    status = HTTPStatus.SERVICE_UNAVAILABLE if problems else HTTPStatus.OK
+    return status, "text/plain", "".join(f"{line}\n" for line in problems or ["ok"]).encode()
+
+
+@contextmanager
+def probe(monitor: Monitor, host: str, port: int) -> Iterator[None]:
+    class Handler(BaseHTTPRequestHandler):
+        timeout = 10
+
+        def do_GET(self) -> None:
+            answer = {"/metrics": metrics_answer, "/healthz": health_answer}.get(self.path)
+            if answer is None:
+                self.send_error(HTTPStatus.NOT_FOUND)
+                return
+            status, content_type, body = answer(monitor)
+            self.send_response(status)
+            self.send_header("Content-Type", content_type)
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, format: str, *args: object) -> None:
+            """Scrapes are not news."""
+
+    try:
+        server = ThreadingHTTPServer((host, port), Handler)
+    except OSError as error:
+        raise StorysofarError(f"cannot listen on {host}:{port}: {error.strerror}") from error
+    with server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield
+        finally:
+            server.shutdown()

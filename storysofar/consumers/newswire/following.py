@@ -1,0 +1,67 @@
+"""Giving a story a query: it is filled from the past, and the stream keeps it current."""
+
+from collections.abc import Iterator
+from typing import Unpack
+
+from storysofar.consumers.newswire.routing import Newswire
+from storysofar.consumers.newswire.search import filings_of
+from storysofar.consumers.steps.stories import configure, settings_of
+from storysofar.consumers.steps.writing import batches
+from storysofar.engine.domain.models import Models
+from storysofar.engine.domain.settings import StoryOptions
+from storysofar.engine.domain.versions import Versions, settle
+from storysofar.engine.filing import Filings
+from storysofar.engine.queries.query import Query, keywords_of, parse_query, text_of
+from storysofar.state import codec
+from storysofar.state.sqlite.archive import Archive
+from storysofar.state.store import Store
+
+BATCH = 1_000
+# How far the clocks of the archive's and the router's machines may differ, in seconds.
+CLOCK_SKEW = 300
+
+
+def follow(
+    store: Store,
+    models: Models,
+    story: str,
+    query: str,
+    archive: Archive | None,
+    **options: Unpack[StoryOptions],
+) -> None:
+    """Safe to do again, and to be done again if it was interrupted."""
+    parsed, old = parse_query(query), settings_of(store.head(story))
+    # Keywords that came from the last query give way to this one's; chosen ones stay.
+    inherited = old.with_options(keywords=keywords_of(parse_query(old.query)) if old.query else ())
+    if old.keywords == inherited.keywords:
+        options.setdefault("keywords", keywords_of(parsed))
+
+    # From here on the stream routes to the story, so only what came before needs finding.
+    head = configure(store, story, query, **options)
+    taker, newswire = (story, head.epoch), Newswire(store, models)
+
+    gap_starts = 0.0
+    if archive:
+        # The archive trails the stream. What it has yet to see is still on the wire.
+        gap_starts = archive.caught_up_at() - CLOCK_SKEW
+        for numbers in batches(archive.find(parsed), BATCH):
+            found = list(archive.fetch(numbers))
+            newswire.backfill(taker, {each.id: each.versions for each in found}, filings_of(found))
+    for recent in _on_the_wire(store, parsed, gap_starts):
+        newswire.backfill(taker, _with_archived(recent, archive) if archive else recent, Filings())
+
+
+def _with_archived(recent: dict[str, Versions], archive: Archive) -> dict[str, Versions]:
+    """The archive may have been given a correction or retraction that the wire never saw."""
+    archived = map(codec.versions, archive.read(list(recent)))
+    return {id: settle(known, recent[id]) for id, known in zip(recent, archived, strict=True)}
+
+
+def _on_the_wire(store: Store, query: Query, since: float) -> Iterator[dict[str, Versions]]:
+    for ids in batches(store.wire.changed_since(since), BATCH):
+        records = zip(ids, map(codec.wire_record, store.wire.read(ids)), strict=True)
+        yield {
+            id: record.versions
+            for id, record in records
+            if (article := record.versions.current) and query.matches(text_of(article))
+        }

@@ -1,0 +1,169 @@
+"""An article goes to the story that it names, or else to every story whose query it matches."""
+
+import threading
+import time
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from storysofar.consumers.steps.ingest import Report, by_article, ingest, ingest_items
+from storysofar.consumers.steps.stories import up_to_date, with_checked_story
+from storysofar.consumers.steps.writing import Attempt, until_written
+from storysofar.engine.domain.article import Arrival, Rejection
+from storysofar.engine.domain.models import Models
+from storysofar.engine.domain.versions import Item, Outcome, Versions, settle_all
+from storysofar.engine.filing import Filings
+from storysofar.engine.queries.query import parse_query, text_of
+from storysofar.engine.queries.router import Router
+from storysofar.state import codec
+from storysofar.state.store import Head, Store
+from storysofar.state.wire import StoryEpoch, WireChange, WireRecord
+
+_Settled = tuple[WireRecord, list[Outcome]]
+
+
+@dataclass(frozen=True, slots=True)
+class Routed:
+    """What became of a batch."""
+
+    records: Report  # counted once each, however many stories they went to
+    unmatched: int  # of the usable records, those that no story wanted
+    stories: dict[str, Report]
+
+    def __add__(self, other: "Routed") -> "Routed":
+        names = sorted(self.stories | other.stories)
+        stories = {n: self.stories.get(n, Report()) + other.stories.get(n, Report()) for n in names}
+        return Routed(self.records + other.records, self.unmatched + other.unmatched, stories)
+
+    def reports(self) -> list[Report]:
+        """The records counted once, then each story's days: as a monitor takes a batch."""
+        days = (Report(days_recomputed=report.days_recomputed) for report in self.stories.values())
+        return [self.records, *days]
+
+    def to_dict(self) -> dict[str, Any]:
+        stories = {story: report.to_dict() for story, report in self.stories.items()}
+        return {**self.records.counts(), "unmatched": self.unmatched, "stories": stories}
+
+
+class Newswire:
+    """Threads may share it; they take turns."""
+
+    def __init__(self, store: Store, models: Models) -> None:
+        self._store, self._models = store, models
+        self._lock = threading.Lock()
+        self._router: Router[StoryEpoch] = Router({})
+        self._queries: dict[StoryEpoch, str] = {}
+
+    def route(self, batch: Sequence[Arrival | Rejection], arrived: float | None = None) -> Routed:
+        """Acknowledge the batch only once this returns; after a failure, do it again."""
+        arrived, named = arrived or time.time(), _by_story(batch)
+        routed = self._route(named.get(None, []), arrived)
+        into = partial(ingest, self._store, self._models)
+        reports = {name: into(name, named[name], arrived) for name in named if name}
+        records = sum((replace(each, days_recomputed=[]) for each in reports.values()), Report())
+        return routed + Routed(records, 0, reports)
+
+    def _route(self, batch: Sequence[Arrival | Rejection], arrived: float) -> Routed:
+        records, counts = self.settle(batch)
+        # 3. Hand each story its articles, even unchanged ones: a crash may have come before this.
+        stories = self._hand_over(records, arrived, Filings())
+
+        rejections = [record for record in batch if isinstance(record, Rejection)]
+        usable = (record.item.id for record in batch if isinstance(record, Arrival))
+        unmatched = sum(stories.keys().isdisjoint(records[id].holders) for id in usable)
+        reports = {story: report for (story, _), report in stories.items()}
+        return Routed(Report.of(counts, rejections), unmatched, reports)
+
+    def settle(
+        self, batch: Sequence[Arrival | Rejection]
+    ) -> tuple[dict[str, WireRecord], Counter[Outcome]]:
+        if not (items := by_article(batch)):
+            return {}, Counter()
+        with self._lock:
+            if not self._queries:
+                self._refresh()
+            # 1. Settle each article's versions on the wire, and note the stories that now want it.
+            records, counts = self._settle(items)
+            # 2. Read the queries only after that. A story that starts to follow does the same in
+            #    the other order, so that at least one of us sees the other.
+            while self._refresh():
+                records, _ = self._settle(items)
+        return records, counts
+
+    def backfill(
+        self, taker: StoryEpoch, articles: Mapping[str, Versions], filings: Filings
+    ) -> Report:
+        """Give one story articles from the past, by way of the wire so that corrections follow."""
+        records, _ = self._settle({id: [each] for id, each in articles.items()}, taker)
+        return self._hand_over(records, time.time(), filings).get(taker, Report())
+
+    def _refresh(self) -> bool:
+        """Read the stories' queries, and say whether they have changed."""
+        queries = {
+            (head.story, head.epoch): head.config.settings.query
+            for head in self._store.heads()
+            if head.config and head.config.settings.query
+        }
+        if changed := queries != self._queries:
+            self._router = Router({taker: parse_query(q) for taker, q in queries.items()})
+            self._queries = queries
+        return changed
+
+    def _settle(
+        self, items: Mapping[str, Sequence[Item]], taker: StoryEpoch | None = None
+    ) -> tuple[dict[str, WireRecord], Counter[Outcome]]:
+        wire = self._store.wire
+
+        def decide(id: str, stored: bytes) -> tuple[WireChange | None, _Settled]:
+            known = codec.wire_record(stored)
+            if taker:  # What fills a story is the past, so it counts as having arrived first.
+                versions, outcomes = settle_all(Versions(), [*items[id], known.versions])
+            else:
+                versions, outcomes = settle_all(known.versions, items[id])
+            wanting = [taker] if taker else self._wanting(versions)
+            record = WireRecord(versions, tuple(sorted({*known.holders, *wanting})))
+            same = versions is known.versions and record.holders == known.holders
+            return None if same else WireChange(id, stored, record), (record, outcomes)
+
+        def attempt(ids: list[str]) -> Attempt[WireChange, _Settled]:
+            decisions = dict(zip(ids, map(decide, ids, wire.read(ids)), strict=True))
+            return Attempt(decisions, partial(wire.write, at=time.time()))
+
+        settled = until_written(items, attempt)
+        counts = Counter(chain.from_iterable(outcomes for _, outcomes in settled.values()))
+        return {id: record for id, (record, _) in settled.items()}, counts
+
+    def _wanting(self, versions: Versions) -> set[StoryEpoch]:
+        article = versions.current
+        return self._router.route(text_of(article)) if article else set()
+
+    def _hand_over(
+        self, records: Mapping[str, WireRecord], arrived: float, filings: Filings
+    ) -> dict[StoryEpoch, Report]:
+        wanted: dict[StoryEpoch, dict[str, list[Item]]] = defaultdict(dict)
+        for id, record in records.items():
+            for taker in record.holders:
+                wanted[taker][id] = [record.versions]
+        into = partial(ingest_items, self._store, self._models)
+        return {
+            taker: into(partial(self._head_of, taker), items, arrived, filings)
+            for taker, items in sorted(wanted.items())
+            if self._head_of(taker)
+        }
+
+    def _head_of(self, taker: StoryEpoch) -> Head | None:
+        """None once the story has been deleted: routing never brings one back."""
+        head = self._store.head(taker[0])
+        up_to_date(head)  # Refuses a story that a newer release has rebuilt.
+        return head if head.epoch == taker[1] else None
+
+
+def _by_story(batch: Sequence[Arrival | Rejection]) -> dict[str | None, list[Arrival | Rejection]]:
+    """Rejections go with the articles that name no story."""
+    stories: dict[str | None, list[Arrival | Rejection]] = defaultdict(list)
+    for record in map(with_checked_story, batch):
+        stories[record.story if isinstance(record, Arrival) else None].append(record)
+    return stories

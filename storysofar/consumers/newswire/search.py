@@ -1,0 +1,47 @@
+"""A timeline from an archive, for a query and a window (WILSON, section 5)."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from typing import Unpack
+
+from storysofar.engine.batch import file_all, summarise_all
+from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.engine.domain.models import Models
+from storysofar.engine.domain.settings import Settings, StoryOptions
+from storysofar.engine.domain.timeline import Timeline
+from storysofar.engine.filing import Filings
+from storysofar.engine.queries.query import keywords_of, parse_query
+from storysofar.state.sqlite.archive import Archive, Archived
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    timeline: Timeline
+    matched: int  # articles in the window that match the query
+    capped: bool  # whether only the best of them were used: `timeline.articles`
+
+
+def search(
+    archive: Archive, models: Models, query: str, limit: int, **options: Unpack[StoryOptions]
+) -> Result:
+    if limit < 1:
+        raise InvalidSetting(f"limit must be 1 or more, not {limit}")
+    parsed = parse_query(query)
+    options.setdefault("keywords", keywords_of(parsed))
+    settings = Settings().with_options(**options)
+    numbers = archive.find(parsed, settings.start or date.min, settings.end or date.max)
+    found = list(archive.fetch(numbers[:limit]))
+    articles = filter(None, (each.versions.current for each in found))
+    filed = file_all(articles, settings.timezone, filings_of(found))
+    timeline = summarise_all(filed, settings, models).timeline(settings)
+    return Result(timeline, len(numbers), len(numbers) > limit)
+
+
+def filings_of(archived: Iterable[Archived]) -> Filings:
+    """So that archived articles are not tagged again."""
+    filings = Filings()
+    for each in archived:
+        if each.filing and (article := each.versions.current):
+            filings.remember(article, each.filing)
+    return filings

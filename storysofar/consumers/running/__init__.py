@@ -1,0 +1,1 @@
+"""Keeping the steps going: the scheduler, and waiting out what fails."""

@@ -1,0 +1,130 @@
+"""The scheduler: at every tick, publish the stories that have changed."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from datetime import UTC, datetime
+from functools import partial
+
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.running.backoff import Backoff
+from storysofar.consumers.steps.publish import Deliver, Publisher
+from storysofar.engine.domain.errors import Unavailable
+from storysofar.engine.domain.excerpt import RULES
+from storysofar.engine.domain.models import Models
+from storysofar.state.store import Head, Store
+
+# A story that keeps failing is tried again after a second at first, and at least once a minute.
+STORY_RETRY = 1.0, 60.0
+
+_log = logging.getLogger("storysofar")
+
+
+class Scheduler:
+    def __init__(
+        self,
+        store: Store,
+        models: Models,
+        monitor: Monitor,
+        every: float,
+        stop: threading.Event,
+        deliver: Deliver | None = None,
+    ) -> None:
+        self._store, self._monitor, self._deliver = store, monitor, deliver
+        self._models, self._every, self._stop = models, every, stop
+        self._publisher = Publisher(store, models, deliver)
+        self._outage = Backoff()
+        self._quiet = Backoff()  # keeps a long outage from filling the log
+        self._failing: dict[str, Backoff] = {}
+
+    def run(self, also: Iterable[Callable[[], None]] = ()) -> None:
+        """Tick, and run any other jobs at the same pace, until asked to stop."""
+        self._monitor.progress("publishing", self._every)
+        clock = BackgroundScheduler(timezone=UTC)
+        fatal: list[Exception] = []
+
+        def guarded(job: Callable[[], None]) -> None:
+            try:
+                job()
+            except Exception as error:  # Not an outage, which jobs wait out themselves.
+                fatal.append(error)
+                self._stop.set()
+
+        for job in (self.tick, *also):
+            clock.add_job(
+                partial(guarded, job),
+                "interval",
+                seconds=self._every,
+                next_run_time=datetime.now(UTC),
+                misfire_grace_time=None,
+                coalesce=True,
+            )
+        clock.start()
+        self._stop.wait()
+        clock.shutdown()
+        if fatal:
+            raise fatal[0]
+
+    def tick(self) -> None:
+        if self._outage.waiting:
+            return
+        try:
+            heads = self._store.heads()
+        except Unavailable as error:
+            _log.warning("outage", extra={"error": str(error), "retry_in": self._outage.failed()})
+            # The store may come back with less than it had.
+            self._publisher = Publisher(self._store, self._models, self._deliver)
+            return
+        self._outage.succeeded()
+        self._measure(heads)
+
+        reachable = True
+        for head in filter(self._is_due, heads):
+            if self._stop.is_set():
+                return
+            try:
+                self._publish(head.story)
+            except Unavailable as error:
+                reachable = False
+                if not self._quiet.waiting:
+                    self._quiet.failed()
+                    _log.warning("outage", extra={"error": str(error), "story": head.story})
+            except Exception:
+                self._failing.setdefault(head.story, Backoff(*STORY_RETRY)).failed()
+                _log.exception("story failed", extra={"story": head.story})
+            if reachable:
+                self._monitor.progress("publishing", self._every)
+        if reachable:
+            self._quiet.succeeded()
+            self._monitor.progress("publishing", self._every)
+
+    def _is_due(self, head: Head) -> bool:
+        if head.story in self._failing:
+            return not self._failing[head.story].waiting
+        outdated = head.config and (head.config.refiling or head.config.rules != RULES)
+        return bool(head.counter > head.ranked or head.dirty or outdated or self._undelivered(head))
+
+    def _undelivered(self, head: Head) -> int:
+        return head.revision - (head.delivered or 0) if self._deliver else 0
+
+    def _publish(self, story: str) -> None:
+        started = time.monotonic()
+        if ranking := self._publisher.rank(story):
+            seconds = time.monotonic() - started
+            self._monitor.published(int(bool(ranking.revision)), seconds, ranking.waiting_since)
+            if ranking.revision:
+                facts = {"revision": ranking.revision.revision, "seconds": round(seconds, 3)}
+                _log.info("published", extra={"story": story, **facts})
+        self._publisher.deliver(story)
+        self._failing.pop(story, None)
+
+    def _measure(self, heads: Sequence[Head]) -> None:
+        metrics, now = self._monitor.metrics, time.time()
+        metrics.stories.set(sum(head.config is not None for head in heads))
+        metrics.failing.set(len(self._failing))
+        metrics.dirty.set(sum(head.dirty for head in heads))
+        metrics.undelivered.set(sum(map(self._undelivered, heads)))
+        metrics.oldest.set(max((now - (head.waiting_since or now) for head in heads), default=0))

@@ -1,0 +1,133 @@
+"""The publish step: rank a story's days, and add a revision if a reader would see a difference."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Unpack
+
+from cachetools import LRUCache
+
+from storysofar.consumers.steps.editing import retracted_sources
+from storysofar.consumers.steps.ingest import summarise_days
+from storysofar.consumers.steps.refile import refile
+from storysofar.consumers.steps.stories import last_revision, settings_of
+from storysofar.engine.domain.article import fingerprint
+from storysofar.engine.domain.digest import Candidate
+from storysofar.engine.domain.models import Models
+from storysofar.engine.domain.settings import Settings, ViewOptions
+from storysofar.engine.domain.timeline import Coverage, Timeline, next_revision
+from storysofar.engine.selecting.story import Story
+from storysofar.state.store import KEPT_REVISIONS, Head, Store
+
+# The most recently ranked stories stay in memory. Any other is read whole when its turn comes.
+CACHED_STORIES = 1_000
+
+# Hands revisions on, in order. It returns only once they are safe, and raises if they are not.
+Deliver = Callable[[Sequence[Timeline]], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Ranked:
+    """A ranking that this publisher recorded."""
+
+    revision: Timeline | None  # None if a reader would see no difference
+    waiting_since: float | None  # the arrival of the oldest article that was new to it
+
+
+@dataclass(frozen=True, slots=True)
+class _Copy:
+    """This process's copy of a story, as of `head`."""
+
+    head: Head
+    story: Story
+    dirty: list[date]
+
+
+class Publisher:
+    """Remembers each story's date graph, so that it reads and redoes only what has changed."""
+
+    def __init__(self, store: Store, models: Models, deliver: Deliver | None = None) -> None:
+        self._store, self._models = store, models
+        self._deliver = deliver
+        self._copies: LRUCache[str, _Copy] = LRUCache(CACHED_STORIES)
+        self._lock = threading.Lock()
+
+    def publish(self, story: str) -> Timeline:
+        """The story's current revision, new or not, delivered if this publisher delivers."""
+        self.rank(story)
+        timeline = last_revision(self._store, self._store.head(story))
+        self.deliver(story)
+        return timeline
+
+    def rank(self, story: str) -> Ranked | None:
+        """None if the story as it stands was ranked already, here or by another publisher."""
+        store = self._store
+        if self._deliver and store.head(story).delivered is None:
+            store.mark_delivered(story, 0)
+
+        # 1. Finish what a crash in ingest, or a change of settings or rules, has left undone.
+        refile(store, story)
+        summarise_days(store, self._models, story, store.dirty_days(story))
+
+        while True:
+            # 2. Take one consistent snapshot of the story.
+            with self._read(story) as copy:
+                head = copy.head
+                if head.ranked >= head.counter:
+                    return None
+                # 3. Rank and select.
+                fresh = self._rank(copy, settings_of(head))
+            # 4. Record the stamp and any revision, unless another publisher has; if so, look again.
+            revision = next_revision(last_revision(store, head), fresh)
+            if store.record_ranking(head, revision, time.time()):
+                return Ranked(revision, head.waiting_since)
+
+    def deliver(self, story: str) -> None:
+        # 5. Deliver every revision past the cursor, and only then move the cursor.
+        if self._deliver:
+            head = self._store.head(story)
+            for first in range((head.delivered or 0) + 1, head.revision + 1, KEPT_REVISIONS):
+                last = min(first + KEPT_REVISIONS - 1, head.revision)
+                self._deliver(self._store.revisions(story, first, last))
+                self._store.mark_delivered(story, last)
+
+    def preview(self, story: str, **view: Unpack[ViewOptions]) -> Timeline:
+        """The story at another length or in another window. Nothing is summarised or stored."""
+        with self._read(story) as copy:
+            fresh = self._rank(copy, settings_of(copy.head).with_options(**view))
+            return replace(fresh, story=story, revision=copy.head.revision)
+
+    def coverage(self, story: str) -> list[Coverage]:
+        with self._read(story) as copy:
+            return copy.story.coverage()
+
+    @contextmanager
+    def _read(self, story: str) -> Iterator[_Copy]:
+        # A copy in use is out of the cache: no other thread sees it, and a failure drops it.
+        with self._lock:
+            old = self._copies.pop(story, None)
+        snapshot = self._store.snapshot(old.head if old else Head(story))
+        held = old.story if old and not snapshot.whole else Story(self._models)
+        copy = _Copy(snapshot.head, held, snapshot.dirty)
+        copy.story.update(snapshot.digests, snapshot.months, settings_of(copy.head))
+        yield copy
+        with self._lock:
+            self._copies[story] = copy
+
+    def _rank(self, copy: _Copy, settings: Settings) -> Timeline:
+        retracted = retracted_sources(self._store, copy.head.story, settings.edits)
+        return copy.story.timeline(settings, self._withdrawn(copy), retracted)
+
+    def _withdrawn(self, copy: _Copy) -> set[Candidate]:
+        """Quotes from articles since corrected or retracted. Only a dirty day can hold any."""
+        digests = filter(None, map(copy.story.digests.get, copy.dirty))
+        candidates = [c for digest in digests for c in digest.shortlist + digest.developments]
+        if not candidates:
+            return set()
+        ids = list({candidate.quote.article_id for candidate in candidates})
+        current = (stored.versions.current for stored in self._store.articles(copy.head.story, ids))
+        standing = {(article.id, fingerprint(article)) for article in current if article}
+        return {c for c in candidates if (c.quote.article_id, c.version) not in standing}

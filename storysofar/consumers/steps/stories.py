@@ -1,0 +1,88 @@
+"""A story's name and settings in the store."""
+
+from dataclasses import replace
+from typing import Unpack
+
+from storysofar.engine.domain.article import Arrival, Rejection
+from storysofar.engine.domain.errors import InvalidSetting, NotFound, StoreError
+from storysofar.engine.domain.excerpt import RULES
+from storysofar.engine.domain.settings import Settings, StoryOptions, checked
+from storysofar.engine.domain.timeline import Timeline
+from storysofar.state.store import Head, Store, StoredSettings
+
+MAX_NAME = 200
+
+
+def check_name(story: object) -> str:
+    """A story's name must be fit for a store key, a URL path and a log line."""
+    if (
+        not isinstance(story, str)
+        or not story.isprintable()
+        or not 0 < len(story) <= MAX_NAME
+        or story != story.strip()
+        or "/" in story
+        or story in (".", "..")
+    ):
+        raise InvalidSetting(
+            f"{str(story)[:60]!r} cannot name a story; use 1 to {MAX_NAME} printable characters, "
+            "with no '/' and no space at either end"
+        )
+    return story
+
+
+def with_checked_story(record: Arrival | Rejection) -> Arrival | Rejection:
+    """A rejection in place of a record that names a story by an unfit name."""
+    if isinstance(record, Arrival) and record.story is not None:
+        try:
+            check_name(record.story)
+        except InvalidSetting as error:
+            return Rejection(record.origin, str(error))
+    return record
+
+
+def configure(
+    store: Store, story: str, query: str | None = None, /, **options: Unpack[StoryOptions]
+) -> Head:
+    """Create the story if need be, save the options given, and keep its other settings.
+
+    What a change affects is marked, for the next publish to rebuild.
+    """
+    check_name(story)
+    changes = checked(options)
+    while True:
+        head = store.head(story)
+        old = up_to_date(head)
+        settings = replace(old.settings.with_options(**changes), query=query or old.settings.query)
+        new = replace(old, settings=settings)
+        if settings.parsed_method.edges == "w4":
+            raise InvalidSetting("edges=w4 needs the whole story at once, so only build takes it")
+        if head.config and not settings.files_like(old.settings):
+            new = replace(new, refiling=True)
+        if new == head.config:
+            return head
+        store.configure(head, new, restamp=not settings.summarises_like(old.settings))
+
+
+def up_to_date(head: Head) -> StoredSettings:
+    """The story's config under today's rules: marked for refiling if it was under older ones."""
+    config = head.config or StoredSettings(Settings(), RULES)
+    if config.rules > RULES:
+        raise StoreError(f"{head.story!r} was rebuilt by a newer storysofar; upgrade this one")
+    return replace(config, rules=RULES, refiling=True) if config.rules < RULES else config
+
+
+def existing(store: Store, story: str) -> Head:
+    head = store.head(check_name(story))
+    if head.config is None:
+        raise NotFound(f"there is no story {story!r} in this store")
+    return head
+
+
+def settings_of(head: Head) -> Settings:
+    return head.config.settings if head.config else Settings()
+
+
+def last_revision(store: Store, head: Head) -> Timeline:
+    """The revision that `head` names. Before the first, an empty timeline."""
+    found = store.revisions(head.story, head.revision, head.revision)
+    return found[0] if found else Timeline(story=head.story)

@@ -1,0 +1,1 @@
+"""The things that every stage speaks of: articles, excerpts, digests, settings and timelines."""

@@ -1,0 +1,17 @@
+"""What the engine is handed besides articles and settings."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+# One row of unit length for each text.
+Embed = Callable[[Sequence[str]], NDArray[np.float32]]
+
+
+@dataclass(frozen=True, slots=True)
+class Models:
+    sentence_weights: Mapping[str, float]
+    day_weights: Mapping[str, float]
+    embed: Embed

@@ -1,0 +1,134 @@
+"""A story's settings, and the checking of options that change them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import partial
+from typing import Any, Literal, TypedDict, Unpack
+from zoneinfo import ZoneInfo
+
+from storysofar.engine.domain.edits import Edit, bans
+from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.engine.domain.methods import PRESETS, Method, parse_method
+
+MAX_SENTENCES = 10
+MAX_DATES = 10_000
+METHODS = tuple(PRESETS)
+
+
+class ViewOptions(TypedDict, total=False):
+    """The options, as a user types them, that only select among days already summarised."""
+
+    dates: int | str
+    sentences: int
+    start: date | str | None
+    end: date | str | None
+
+
+class StoryOptions(ViewOptions, total=False):
+    """Every option, as a user types it. Each one given changes that one of the `Settings`."""
+
+    keywords: Iterable[str] | str
+    method: str
+    timezone: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """All that decides a story's timeline besides its articles: checked, with defaults filled."""
+
+    dates: int | Literal["auto"] = 20
+    sentences: int = 2
+    start: date | None = None
+    end: date | None = None
+    keywords: tuple[str, ...] = ()
+    method: str = "default"
+    timezone: str | None = None  # for articles stamped in UTC
+    query: str | None = None  # which of the articles that name no story belong to it
+    edits: tuple[Edit, ...] = ()  # oldest first
+
+    @property
+    def parsed_method(self) -> Method:
+        return parse_method(self.method)
+
+    def with_options(self, **options: Unpack[StoryOptions]) -> "Settings":
+        """These settings with the given options changed, or `InvalidSetting`."""
+        changed = replace(self, **checked(options))
+        if changed.start and changed.end and changed.start > changed.end:
+            raise InvalidSetting(
+                f"the window starts on {changed.start}, after it ends on {changed.end}"
+            )
+        return changed
+
+    def files_like(self, other: "Settings") -> bool:
+        """Whether excerpts made under `other` still hold."""
+        return (self.timezone, self.query) == (other.timezone, other.query)
+
+    def summarises_like(self, other: "Settings") -> bool:
+        """Whether digests made under `other` still hold."""
+        ours, theirs = (
+            (s.keywords, s.parsed_method.summariser, bans(s.edits)) for s in (self, other)
+        )
+        return ours == theirs
+
+
+def checked(options: Mapping[str, object]) -> dict[str, Any]:
+    """The options as `Settings` holds them."""
+    if unknown := sorted(options.keys() - _PARSERS.keys()):
+        raise InvalidSetting(f"unknown option {unknown[0]!r}; use {', '.join(_PARSERS)}")
+    return {name: _PARSERS[name](value) for name, value in options.items()}
+
+
+def _count(name: str, most: int, value: object) -> int:
+    number = (
+        int(value) if isinstance(value, str) and value.isdecimal() and len(value) < 9 else value
+    )
+    if not isinstance(number, int) or not 1 <= number <= most:
+        raise InvalidSetting(f"{name} must be a whole number from 1 to {most:,}")
+    return number
+
+
+def parse_day(value: object) -> date | None:
+    if value in (None, "", "open"):
+        return None
+    try:
+        return date.fromisoformat(str(value))
+    except ValueError:
+        raise InvalidSetting(f"{value!r} is not a day; write YYYY-MM-DD") from None
+
+
+def _keywords(value: Iterable[str] | str | None) -> tuple[str, ...]:
+    words = value.split(",") if isinstance(value, str) else value or ()
+    keywords = {" ".join(str(word).lower().split()) for word in words} - {""}
+    if not all(map(str.isprintable, keywords)):
+        raise InvalidSetting("keywords must be printable text")
+    return tuple(sorted(keywords))
+
+
+def _dates(value: object) -> int | str:
+    return "auto" if value == "auto" else _count("dates, unless 'auto',", MAX_DATES, value)
+
+
+def _method(value: object) -> str:
+    parse_method(str(value))
+    return "".join(str(value).lower().split())
+
+
+def _timezone(value: object) -> str | None:
+    if value in (None, "", "UTC"):
+        return None
+    try:
+        return ZoneInfo(str(value)).key
+    except (KeyError, ValueError, OSError):
+        raise InvalidSetting(f"unknown time zone {value!r}; name one like Asia/Tokyo") from None
+
+
+_PARSERS: dict[str, Callable[[Any], object]] = {
+    "dates": _dates,
+    "sentences": partial(_count, "sentences", MAX_SENTENCES),
+    "start": parse_day,
+    "end": parse_day,
+    "keywords": _keywords,
+    "method": _method,
+    "timezone": _timezone,
+}

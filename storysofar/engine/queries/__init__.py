@@ -1,0 +1,1 @@
+"""The query language, and matching one article against many queries."""

@@ -1,0 +1,50 @@
+"""Which of many queries an article matches, at a cost that hardly grows with their number."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+from typing import Generic, TypeVar
+
+from storysofar.engine.queries.query import AnyOf, Phrase, Query, Text
+from storysofar.engine.text.words import STOP_WORDS
+
+K = TypeVar("K", bound=Hashable)
+Clause = frozenset[str]
+
+
+class Router(Generic[K]):
+    """Files each clause under its rarest token, and tries a query only if a whole clause is met."""
+
+    def __init__(self, queries: Mapping[K, Query]) -> None:
+        self._waiting: dict[str, list[tuple[Clause, K, Query]]] = defaultdict(list)
+        for key, query in queries.items():
+            for clause in _clauses(query):
+                self._waiting[max(clause, key=_rarity)].append((clause, key, query))
+        self._tokens = frozenset(self._waiting)
+
+    def route(self, text: Text) -> set[K]:
+        tokens = text.tokens
+        tried = {
+            key: query
+            for token in self._tokens & tokens
+            for clause, key, query in self._waiting[token]
+            if clause <= tokens
+        }
+        return {key for key, query in tried.items() if query.matches(text)}
+
+
+def _clauses(query: Query) -> list[Clause]:
+    """Sets of tokens, of which every matching text holds at least one whole."""
+    if isinstance(query, Phrase):
+        return [frozenset(query.tokens)]
+    parts = [_clauses(part) for part in query.wanted]
+    if isinstance(query, AnyOf):
+        return [clause for part in parts for clause in part]
+    always = Clause().union(*(part[0] for part in parts if len(part) == 1))
+    # Multiplying out several lists of alternatives is exponential, so only the shortest is used.
+    alternatives = min((part for part in parts if len(part) > 1), key=len, default=[Clause()])
+    return [always | clause for clause in alternatives]
+
+
+def _rarity(token: str) -> int:
+    """As far as its spelling tells."""
+    return 0 if token in STOP_WORDS else len(token)

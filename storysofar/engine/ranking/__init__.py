@@ -1,0 +1,1 @@
+"""The date graph, and the order of a story's days."""

@@ -1,0 +1,69 @@
+"""How many dates a timeline needs: one for each cluster of day summaries (WILSON section 3.2.3).
+
+The clustering is affinity propagation (Frey and Dueck, 2007). It departs from WILSON in comparing
+summaries by TF-IDF cosine and not by BERT, so that it needs no model, and from Frey and Dueck in
+breaking ties by position and not by random noise, so that the same days give the same length.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storysofar.engine.summarising.baselines.similarity import Matrix, tfidf_cosines
+from storysofar.engine.text.words import terms
+
+# The share of a message kept from the last round. The customary 0.5 is more apt to oscillate.
+DAMPING = 0.7
+# The exemplars are final after this many rounds without a change; the cap bounds the time.
+STEADY_ROUNDS, MAX_ROUNDS = 30, 300
+# Two days that are each other's best match would tie for ever, so earlier days get this head start.
+HEAD_START = 1e-4
+
+
+def count_events(summaries: Sequence[str]) -> int:
+    """The number of clusters among the summaries, one for each day. At least 1."""
+    # Copies are one event, and enough of them would lift the median until each stood alone.
+    distinct = list({frozenset(terms(text)): text for text in summaries if terms(text)}.values())
+    size = len(distinct)
+    if size < 2:
+        return 1
+    likeness = tfidf_cosines(distinct)
+    # A day's likeness to itself is its readiness to be an exemplar. The median is the usual choice.
+    median = np.median(likeness[np.triu_indices(size, 1)])
+    np.fill_diagonal(likeness, median + np.linspace(HEAD_START, 0, size, endpoint=False))
+    return max(int(_exemplars(likeness).sum()), 1)
+
+
+def _exemplars(likeness: Matrix) -> NDArray[np.bool_]:
+    responsibility, availability = np.zeros_like(likeness), np.zeros_like(likeness)
+    exemplars = np.zeros(len(likeness), np.bool_)
+    steady = 0
+    for _ in range(MAX_ROUNDS):
+        responsibility += (1 - DAMPING) * (_responsibility(likeness, availability) - responsibility)
+        availability += (1 - DAMPING) * (_availability(responsibility) - availability)
+        exemplars, previous = responsibility.diagonal() + availability.diagonal() > 0, exemplars
+        steady = steady + 1 if exemplars.any() and np.array_equal(exemplars, previous) else 0
+        if steady == STEADY_ROUNDS:
+            break
+    return exemplars
+
+
+def _responsibility(likeness: Matrix, availability: Matrix) -> Matrix:
+    """How much better each column would serve each row as its exemplar than the best other."""
+    offers = likeness + availability
+    best = np.arange(len(offers)), offers.argmax(axis=1)
+    margins: Matrix = likeness - offers[best][:, None]
+    offers[best] = -np.inf
+    margins[best] = likeness[best] - offers.max(axis=1)
+    return margins
+
+
+def _availability(responsibility: Matrix) -> Matrix:
+    """How much support each column has as an exemplar, leaving out each row's own."""
+    support = np.maximum(responsibility, 0)
+    np.fill_diagonal(support, responsibility.diagonal())
+    from_others = support.sum(axis=0) - support
+    availability: Matrix = np.minimum(from_others, 0)
+    np.fill_diagonal(availability, from_others.diagonal())
+    return availability

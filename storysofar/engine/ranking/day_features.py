@@ -1,0 +1,56 @@
+"""What the default ranker knows about each day. It weighs and adds them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from storysofar.engine.domain.digest import Digest
+from storysofar.engine.scoring import Vector
+
+WEEK = 7
+SATURDAY = 5
+# A day stands out if none within this many days of it is named more often.
+NEIGHBOURHOOD = 3
+
+Counts = tuple[float, ...]
+
+
+def day_counts(digest: Digest, day_votes: float, month_votes: float) -> Counts:
+    """The part of a day's features that no other day affects, so that it can be kept."""
+    day, references = digest.day, digest.references
+    return (
+        day.toordinal(),
+        day_votes,
+        month_votes,
+        sum(reference.on_topic for reference in references),
+        sum(r.articles for r in references if r.origin > day),
+        sum(r.articles for r in references if (r.origin - day).days >= WEEK),
+        digest.agreement,
+        day.weekday() >= SATURDAY,
+        day.day == 1,
+    )
+
+
+def day_features(counts: Sequence[Counts]) -> dict[str, Vector]:
+    """From the counts of a story's days, in date order."""
+    ordinal, votes, month, on_topic, later, week_later, agreement, weekend, first = np.array(
+        counts
+    ).T
+
+    def shifted(values: Vector, days: int) -> Vector:
+        place = np.minimum(np.searchsorted(ordinal, ordinal + days), len(ordinal) - 1)
+        return np.where(ordinal[place] == ordinal + days, values[place], 0)
+
+    around = [shifted(votes, days) for days in range(-NEIGHBOURHOOD, NEIGHBOURHOOD + 1)]
+    return {
+        "day_votes": np.log1p(votes),
+        "month_votes": np.log1p(month),
+        "keyword_votes": np.log1p(on_topic),
+        "named_afterwards": np.log1p(later),
+        "named_a_week_on": np.log1p(week_later),
+        "next_days_votes": np.log1p(shifted(on_topic, 1)),
+        "stands_out": ((votes > 0) & (votes >= np.max(around, axis=0))).astype(float),
+        "agreement": agreement,
+        "weekend": weekend,
+        "first_of_month": first,
+    }

@@ -1,0 +1,66 @@
+"""The date graph: an edge runs from the day an article was published to a day that it names."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from datetime import date
+from typing import Literal
+
+import networkx as nx
+
+from storysofar.engine.domain.digest import Digest, Reference
+
+Kind = Literal["day", "month"]
+
+
+class DateGraph:
+    """Weighted day and month references, replaceable one named day at a time."""
+
+    def __init__(self) -> None:
+        self._graphs: dict[Kind, nx.DiGraph[date]] = {"day": nx.DiGraph(), "month": nx.DiGraph()}
+
+    def set_references(self, day: date, kind: Kind, weights: Mapping[date, float]) -> bool:
+        """Replace the edges of one kind into `day`, keyed by origin. Say whether any changed."""
+        graph = self._graphs[kind]
+        graph.add_node(day)
+        old = {origin: edge["weight"] for origin, edge in graph.pred[day].items()}
+        if old == weights:
+            return False
+        graph.remove_edges_from((origin, day) for origin in old.keys() - weights.keys())
+        graph.add_weighted_edges_from((o, day, w) for o, w in weights.items() if old.get(o) != w)
+        # An exact sum does not depend on the order in which the edges came.
+        graph.nodes[day]["in"] = math.fsum(weights.values())
+        return True
+
+    def in_degree(self, day: date, kind: Kind) -> float:
+        weight: float = self._graphs[kind].nodes.get(day, {}).get("in", 0.0)
+        return weight
+
+    def merged(self, days: Iterable[date]) -> "nx.DiGraph[date]":
+        """Both kinds as one graph, with `days` among its nodes, in a canonical order."""
+        weights: dict[tuple[date, date], float] = defaultdict(float)
+        for graph in self._graphs.values():
+            for origin, day, edge in graph.edges(data=True):
+                weights[origin, day] += edge["weight"]
+        merged: nx.DiGraph[date] = nx.DiGraph()
+        merged.add_nodes_from(days)
+        merged.add_weighted_edges_from((*edge, w) for edge, w in sorted(weights.items()) if w)
+        return merged
+
+
+def edge_weights(
+    digest: Digest, edges: str, relevance: Mapping[date, Mapping[date, float]]
+) -> dict[date, float]:
+    """The weight of each edge into the digest's day. W1 to W4 are WILSON's, section 2.2."""
+
+    def weight(reference: Reference) -> float:
+        distance = abs((digest.day - reference.origin).days)
+        return {
+            "articles": reference.articles,
+            "w1": reference.sentences,
+            "w2": distance,
+            "w3": reference.sentences * distance,
+            "w4": relevance.get(digest.day, {}).get(reference.origin, 0.0),
+        }[edges]
+
+    return {reference.origin: weight(reference) for reference in digest.references}

@@ -1,0 +1,32 @@
+"""The nine summarisers that Summarize Dates First compares (section 3.2), behind one interface.
+
+Each is a pure function. All but the embedding ones read the stemmed content words of `words.terms`
+and take their statistics from the day alone, so no other day's articles can change a summary.
+"""
+
+from storysofar.engine.summarising.baselines.centrality import (
+    embeddingrank,
+    lexrank,
+    textrank_bm25,
+    textrank_overlap,
+)
+from storysofar.engine.summarising.baselines.centroid import centroid_opt, centroid_rank
+from storysofar.engine.summarising.baselines.corerank import corerank
+from storysofar.engine.summarising.baselines.elsa import elsa
+from storysofar.engine.summarising.baselines.interface import Summariser
+from storysofar.engine.summarising.baselines.submodular import submodular
+
+__all__ = ["SUMMARISERS", "Summariser"]
+
+SUMMARISERS: dict[str, Summariser] = {
+    "textrank-bm25": textrank_bm25,
+    "textrank": textrank_overlap,
+    "lexrank": lexrank,
+    "corerank": corerank,
+    "elsa": elsa,
+    # Only these four call `embed`.
+    "submodular": submodular,
+    "centroid-rank": centroid_rank,
+    "centroid-opt": centroid_opt,
+    "embeddingrank": embeddingrank,
+}

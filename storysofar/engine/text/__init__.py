@@ -1,0 +1,1 @@
+"""Sentences and words, and whether two sentences say the same thing."""

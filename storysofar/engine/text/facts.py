@@ -1,0 +1,66 @@
+"""Whether two sentences that look alike say the same thing."""
+
+import re
+from functools import lru_cache
+
+from storysofar.engine.text.words import CACHED_SENTENCES, cosine, term_set, terms
+
+# WILSON's threshold (section 2.3.1): at this cosine, two sentences are about the same thing.
+REPEAT_COSINE = 0.5
+
+_NEGATION = re.compile(r"\b(?:not|never|cannot)\b|n['’]t\b")
+_MAGNITUDES = term_set("dozens hundreds thousands millions billions")
+# One word from each side, in two otherwise matching reports, is news and no rewording.
+_OPPOSITES = [
+    (term_set(one), term_set(other))
+    for one, other in (
+        ("approved passed upheld accepted", "rejected blocked vetoed overturned"),
+        ("killed dead died", "injured wounded survived alive"),
+        ("closed shut suspended halted", "reopened opened resumed"),
+        ("arrested detained jailed", "released freed"),
+        ("convicted guilty", "acquitted cleared"),
+        ("missing", "found rescued"),
+        ("confirmed admitted", "denied"),
+        ("rose raised gained", "fell cut dropped"),
+        ("won", "lost"),
+    )
+]
+
+
+def resembles(text: str, other: str) -> bool:
+    return cosine(text, other) >= REPEAT_COSINE
+
+
+def repeats(text: str, earlier: str) -> bool:
+    """Whether `text` adds nothing to `earlier`. A changed figure is no repeat."""
+    return resembles(text, earlier) and not changes_fact(text, earlier)
+
+
+def changes_fact(text: str, earlier: str) -> bool:
+    """Whether `text` has a new number, counts something differently, or says the opposite."""
+    ours, theirs = term_set(text), term_set(earlier)
+    gained, lost = ours - theirs, theirs - ours
+    return (
+        _changes_figure(figures(text), figures(earlier))
+        or bool(_NEGATION.search(text)) != bool(_NEGATION.search(earlier))
+        or any((gained & a and lost & b) or (gained & b and lost & a) for a, b in _OPPOSITES)
+    )
+
+
+@lru_cache(maxsize=CACHED_SENTENCES)
+def figures(text: str) -> tuple[tuple[str, str, str], ...]:
+    """Each number in the text, between the terms on either side, which tell what it counts."""
+    padded = ("", *terms(text), "")
+    triples = zip(padded, padded[1:], padded[2:], strict=False)
+    return tuple(each for each in triples if each[1][0].isdigit() or each[1] in _MAGNITUDES)
+
+
+def _changes_figure(
+    new: tuple[tuple[str, str, str], ...], old: tuple[tuple[str, str, str], ...]
+) -> bool:
+    for before, number, after in new:
+        in_its_place = [n for b, n, a in old if (b, a) == (before, after)]
+        counting_the_same = [n for _, n, a in old if a == after]
+        if number not in (in_its_place or counting_the_same or [n for _, n, _ in old]):
+            return True
+    return False

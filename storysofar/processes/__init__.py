@@ -1,0 +1,1 @@
+"""The long-running processes, assembled from a deployment's settings."""

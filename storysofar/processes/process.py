@@ -1,0 +1,118 @@
+"""What every long-running process does around its work: signals, logs, the store, a heartbeat."""
+
+import logging
+import signal
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from functools import partial
+
+from storysofar.consumers.monitoring.logs import start_logging
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.monitoring.probe import probe
+from storysofar.consumers.running.backoff import Stopped, persist
+from storysofar.consumers.running.workers import Loop, run_together
+from storysofar.consumers.steps.ingest import ingest
+from storysofar.engine.domain.models import Models
+from storysofar.models import shipped
+from storysofar.processes.deployment import Deployment
+from storysofar.state import open_store
+from storysofar.state.store import Store
+
+_log = logging.getLogger("storysofar")
+
+
+@dataclass(frozen=True, slots=True)
+class Process:
+    deployment: Deployment
+    store: Store
+    models: Models
+    monitor: Monitor
+    stop: threading.Event
+
+    def run(self, *loops: Loop) -> None:
+        run_together([*loops, partial(self.monitor.beat, self.store, self.stop)], self.stop)
+
+    def consume(self) -> None:
+        from storysofar.consumers.kafka.consume import Consumer
+
+        Consumer(self.store, self.models, self.deployment, self.monitor, self.stop).run()
+
+    def watch(self) -> None:
+        from storysofar.consumers.feeds.watcher import watch_feeds
+
+        destination = partial(ingest, self.store, self.models)
+        watch_feeds(self.deployment.feeds, destination, self.monitor, self.stop)
+
+    def schedule(self) -> None:
+        from storysofar.consumers.running.scheduler import Scheduler
+
+        scheduler = partial(
+            Scheduler, self.store, self.models, self.monitor, self.deployment.every, self.stop
+        )
+        if not self.deployment.kafka:
+            scheduler().run()
+            return
+        from storysofar.consumers.kafka.timelines import TimelineTopic
+
+        with closing(TimelineTopic(self.store, self.deployment)) as topic:
+            scheduler(topic.deliver).run(also=[topic.repair])
+
+    def serve(self, listener: socket.socket) -> None:
+        from storysofar.web.server import serve
+        from storysofar.web.site import Site
+
+        deployment = self.deployment
+        site = Site(
+            self.store,
+            self.models,
+            self.monitor,
+            self.stop,
+            deployment.token,
+            deployment.every,
+            deployment.max_subscribers,
+            deployment.archive,
+        )
+        serve(site, listener)
+
+
+def stop_on_signal() -> threading.Event:
+    """An event that the first SIGTERM or Ctrl-C sets. A second one ends the process at once."""
+    stop = threading.Event()
+
+    def handle(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        stop.set()
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, handle)
+    return stop
+
+
+@contextmanager
+def monitored(role: str, deployment: Deployment) -> Iterator[tuple[Monitor, threading.Event]]:
+    """All that a process needs if it has no store: its monitor, and the event that stops it."""
+    stop = stop_on_signal()
+    start_logging(deployment.log_level, deployment.secrets)
+    monitor = Monitor(role, deployment.stuck_after)
+    with ExitStack() as stack:
+        if deployment.metrics_port:
+            stack.enter_context(probe(monitor, deployment.host, deployment.metrics_port))
+        yield monitor, stop
+    _log.info("stopped", extra={"role": role})
+
+
+@contextmanager
+def process(role: str, deployment: Deployment) -> Iterator[Process]:
+    with monitored(role, deployment) as (monitor, stop):
+        monitor.progress("connecting")
+        try:
+            store = persist(partial(open_store, deployment.store), stop)
+        except Stopped:
+            raise SystemExit from None
+        with closing(store):
+            monitor.finished("connecting")
+            _log.info("started", extra={"role": role, "worker": monitor.worker})
+            yield Process(deployment, store, shipped(), monitor, stop)

@@ -1,0 +1,43 @@
+"""Which loops each kind of process runs. Each returns once a signal has stopped it."""
+
+from contextlib import closing, suppress
+from pathlib import Path
+
+from storysofar import api
+from storysofar.consumers.running.backoff import Stopped
+from storysofar.processes.deployment import Deployment
+from storysofar.processes.process import monitored, process
+from storysofar.state.sqlite.archive import Archive
+
+
+def consume(deployment: Deployment) -> None:
+    with process("consume", deployment) as worker:
+        worker.run(worker.consume)
+
+
+def schedule(deployment: Deployment) -> None:
+    with process("schedule", deployment) as worker:
+        worker.run(worker.schedule)
+
+
+def serve(deployment: Deployment) -> None:
+    from storysofar.web.server import listen
+
+    if deployment.archive:
+        api.archive([], deployment.archive)  # Creates it, or says now that it is no archive.
+    listener = listen(deployment.host, deployment.port, deployment.token)
+    with listener, process("serve", deployment) as worker:
+        consuming = [worker.consume] if deployment.kafka else []
+        watching = [worker.watch] if deployment.feeds else []
+        worker.run(lambda: worker.serve(listener), worker.schedule, *consuming, *watching)
+
+
+def archive(deployment: Deployment, path: Path) -> None:
+    from storysofar.consumers.kafka.archive import keep_archive
+
+    with (
+        closing(Archive(path)) as opened,
+        monitored("archive", deployment) as (monitor, stop),
+        suppress(Stopped),
+    ):
+        keep_archive(opened, deployment, monitor, stop)

@@ -1,0 +1,176 @@
+"""The shared store: Redis or Redis Cluster. The operations themselves are in store.lua."""
+
+import json
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from datetime import date
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from storysofar.engine.domain.digest import Digest
+from storysofar.engine.domain.edits import LogEntry
+from storysofar.engine.domain.errors import StoreError
+from storysofar.engine.domain.excerpt import Excerpt
+from storysofar.engine.domain.timeline import Timeline
+from storysofar.state import codec
+from storysofar.state.heartbeat import KEPT_SECONDS, Heartbeat
+from storysofar.state.redis.client import connect, errors
+from storysofar.state.redis.wire import RedisWire
+from storysofar.state.store import (
+    FORMAT,
+    KEPT_REVISIONS,
+    Change,
+    DirtyDay,
+    Head,
+    Snapshot,
+    StoredArticle,
+    StoredSettings,
+)
+
+_FORMAT, _STORIES, _HEARTBEATS = "storysofar:format", "storysofar:stories", "storysofar:heartbeats"
+# In the order in which the script names them.
+_PARTS = (
+    *("head", "articles", "article-stamps", "excerpts", "dirty"),
+    *("months", "digests", "summarised", "digest-stamps", "revisions", "log"),
+)
+
+
+class RedisStore:
+    """See `Store` for what each method promises."""
+
+    def __init__(self, url: str) -> None:
+        self._redis = connect(url)
+        self.wire = RedisWire(self._redis)
+        self._script = self._redis.register_script(Path(__file__).with_suffix(".lua").read_bytes())
+        with ExitStack() as on_failure:
+            on_failure.callback(self.close)
+            if not self._call("exists", _FORMAT):  # A full Redis refuses even a needless write.
+                self._call("setnx", _FORMAT, FORMAT)
+            if (found := int(self._call("get", _FORMAT))) > FORMAT:
+                raise StoreError(
+                    f"this Redis store has format {found} and this storysofar reads up to "
+                    f"{FORMAT}; upgrade storysofar"
+                )
+            on_failure.pop_all()
+
+    def close(self) -> None:
+        self._redis.close()
+
+    def heads(self) -> list[Head]:
+        stories = sorted(name.decode() for name in self._call("smembers", _STORIES))
+        # A cluster's MGET takes one slot's keys; its other form pipelines them by slot.
+        command = "mget_nonatomic" if hasattr(self._redis, "mget_nonatomic") else "mget"
+        bodies = self._call(command, [_key(story, "head") for story in stories]) if stories else []
+        return [_head(story, body) for story, body in zip(stories, bodies, strict=True)]
+
+    def head(self, story: str) -> Head:
+        return _head(story, self._call("get", _key(story, "head")))
+
+    def configure(
+        self, read: Head, config: StoredSettings, *, restamp: bool, log: LogEntry | None = None
+    ) -> bool:
+        self._call("sadd", _STORIES, read.story)
+        arguments = (
+            read.generation,
+            codec.encode(config),
+            int(restamp),
+            codec.encode(log) if log else b"",
+        )
+        return bool(self._run("configure", read.story, *arguments))
+
+    def log(self, story: str) -> list[LogEntry]:
+        return [codec.logged(body) for body in self._call("lrange", _key(story, "log"), 0, -1)]
+
+    def delete(self, story: str) -> None:
+        self._run("delete", story)
+
+    def article_ids(self, story: str) -> list[str]:
+        return sorted(name.decode() for name in self._call("hkeys", _key(story, "article-stamps")))
+
+    def articles(self, story: str, ids: Sequence[str]) -> list[StoredArticle]:
+        rows = self._run("articles", story, *ids)
+        return [codec.article(body, stamp) if body else StoredArticle() for body, stamp in rows]
+
+    def file(self, read: Head, changes: Sequence[Change], arrived: float) -> list[bool]:
+        arguments: list[object] = [read.generation, arrived]
+        for change in changes:
+            article, touched = codec.encode_article(change), change.touched
+            arguments += change.article_id, change.read.stamp, article, len(touched)
+            for period in touched:
+                excerpt = (change.excerpts or {}).get(period)
+                # JSON holds no raw newline, so one id is never the start of another.
+                prefix = f"{period}\n{json.dumps(change.article_id)}\n"
+                arguments += period, prefix, codec.encode(excerpt) if excerpt else b""
+        return list(map(bool, self._run("file", read.story, *arguments)))
+
+    def dirty_days(self, story: str) -> list[date]:
+        return _days(self._call("hkeys", _key(story, "dirty")))
+
+    def read_day(self, story: str, day: date) -> DirtyDay | None:
+        if not (found := self._run("read_day", story, day.isoformat())):
+            return None
+        head, stamp, members = found
+        return DirtyDay(_head(story, head), stamp, _excerpts(members))
+
+    def store_digests(self, read: Head, digests: Sequence[tuple[int, Digest]]) -> None:
+        rows = ((digest.day.isoformat(), stamp, codec.encode(digest)) for stamp, digest in digests)
+        self._run("store_digests", read.story, read.epoch, *(cell for row in rows for cell in row))
+
+    def snapshot(self, since: Head) -> Snapshot:
+        head, whole, digests, months, dirty = self._run(
+            "snapshot", since.story, since.epoch, since.counter
+        )
+        return Snapshot(
+            _head(since.story, head),
+            bool(whole),
+            [codec.digest(body) for body in digests],
+            {month.decode(): _excerpts(members) for month, members in months},
+            _days(dirty),
+        )
+
+    def record_ranking(self, read: Head, revision: Timeline | None, at: float) -> bool:
+        body = codec.encode(revision) if revision else b""
+        arguments = read.epoch, read.revision, read.counter, at, body, KEPT_REVISIONS
+        return bool(self._run("record_ranking", read.story, *arguments))
+
+    def revisions(self, story: str, first: int, last: int) -> list[Timeline]:
+        bodies = self._call("zrangebyscore", _key(story, "revisions"), first, last)
+        return [codec.timeline(body) for body in bodies]
+
+    def mark_delivered(self, story: str, revision: int) -> None:
+        self._run("mark_delivered", story, revision, KEPT_REVISIONS)
+
+    def put_heartbeat(self, heartbeat: Heartbeat) -> None:
+        self._call("hset", _HEARTBEATS, heartbeat.worker, codec.encode(heartbeat))
+        if silent := [h.worker for h in self.heartbeats() if h.at < heartbeat.at - KEPT_SECONDS]:
+            self._call("hdel", _HEARTBEATS, *silent)
+
+    def heartbeats(self) -> list[Heartbeat]:
+        return [codec.heartbeat(body) for body in self._call("hvals", _HEARTBEATS)]
+
+    def _call(self, command: str, *arguments: object) -> Any:
+        with errors():
+            return getattr(self._redis, command)(*arguments)
+
+    def _run(self, operation: str, story: str, *arguments: object) -> Any:
+        with errors():
+            return self._script([_key(story, part) for part in _PARTS], [operation, *arguments])
+
+
+def _key(story: str, part: str) -> str:
+    return f"storysofar:{{{quote(story, safe='')}}}:{part}"
+
+
+def _head(story: str, body: bytes | None) -> Head:
+    fields = json.loads(body or "{}")
+    config = fields.pop("config", None)
+    return Head(story, config=codec.config(config) if config else None, **fields)
+
+
+def _days(periods: Iterable[bytes]) -> list[date]:
+    return sorted(date.fromisoformat(period.decode()) for period in periods)
+
+
+def _excerpts(members: Iterable[bytes]) -> list[Excerpt]:
+    return [codec.excerpt(member.rpartition(b"\n")[2]) for member in members]

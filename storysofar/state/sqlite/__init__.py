@@ -1,0 +1,1 @@
+"""The embedded store and the archive, each one SQLite file."""

@@ -1,0 +1,125 @@
+"""The archive: tagged articles in one SQLite file, with a full-text index."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from sqlite3 import Connection
+
+from storysofar.engine.domain.errors import StoreError
+from storysofar.engine.domain.excerpt import RULES, Filing, is_day
+from storysofar.engine.domain.versions import Versions
+from storysofar.engine.queries.query import AnyOf, Phrase, Query
+from storysofar.state import codec
+from storysofar.state.sqlite.database import Database
+
+APPLICATION_ID = int.from_bytes(b"ssfa")
+FORMAT = 1
+
+_FIND = """SELECT rowid FROM words WHERE words MATCH ?
+    AND EXISTS (SELECT 1 FROM days WHERE number = words.rowid AND day BETWEEN ? AND ?)
+    ORDER BY rank"""
+
+
+@dataclass(frozen=True, slots=True)
+class Archived:
+    id: str
+    versions: Versions
+    filing: Filing | None  # None if it was tagged by other rules than today's
+
+
+@dataclass(frozen=True, slots=True)
+class Tagged:
+    """An article's row, packed by whichever process tagged it."""
+
+    id: str
+    days: list[str]
+    versions: bytes
+    filing: bytes
+    tokens: bytes
+
+    @classmethod
+    def of(cls, id: str, versions: Versions, filing: Filing, tokens: str) -> "Tagged":
+        days = list(filter(is_day, filing))
+        return cls(
+            id, days, codec.pack(versions), codec.pack(filing), zlib.compress(tokens.encode())
+        )
+
+
+class Archive:
+    def __init__(self, path: Path, *, create: bool = True) -> None:
+        path = path.expanduser()
+        if not create and not path.exists():
+            raise StoreError(f"there is no archive at {path}; make one with `storysofar archive`")
+        schema = Path(__file__).with_suffix(".sql").read_text()
+        self._database = Database(path, schema, APPLICATION_ID, FORMAT)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def read(self, ids: Sequence[str]) -> list[bytes]:
+        """Each article's versions as stored, for `codec.versions`; empty for an unknown id."""
+        with self._database.transaction() as db:
+            return [_versions(db, id) for id in ids]
+
+    def write(self, changes: Sequence[tuple[bytes, Tagged]]) -> list[bool]:
+        """Store each row if its versions are still the ones that were read, and say which."""
+        with self._database.transaction(write=True) as db:
+            return [_versions(db, row.id) == read and _replace(db, row) for read, row in changes]
+
+    def find(self, query: Query, start: date = date.min, end: date = date.max) -> list[int]:
+        """The numbers of the matching articles that have a day in the window, best match first."""
+        arguments = _expression(query), start.isoformat(), end.isoformat()
+        with self._database.transaction() as db:
+            return [n for (n,) in db.execute(_FIND, arguments)]
+
+    def fetch(self, numbers: Sequence[int]) -> Iterator[Archived]:
+        query = "SELECT id, rules, versions, filing FROM articles WHERE number = ?"
+        with self._database.transaction() as db:
+            rows = [db.execute(query, (number,)).fetchone() for number in numbers]
+        for id, rules, versions, filing in rows:
+            current = codec.filing(filing) if rules == RULES else None
+            yield Archived(id, codec.versions(versions), current)
+
+    def caught_up_at(self) -> float:
+        """When the archive last held everything on its topics; 0 if it follows none."""
+        with self._database.transaction() as db:
+            return float(db.execute("SELECT caught_up_at FROM progress").fetchone()[0])
+
+    def mark_caught_up(self, at: float) -> None:
+        with self._database.transaction(write=True) as db:
+            db.execute("UPDATE progress SET caught_up_at = ?", (at,))
+
+
+def _versions(db: Connection, id: str) -> bytes:
+    row = db.execute("SELECT versions FROM articles WHERE id = ?", (id,)).fetchone()
+    return bytes(row[0]) if row else b""
+
+
+def _replace(db: Connection, row: Tagged) -> bool:
+    old = db.execute("SELECT number, tokens FROM articles WHERE id = ?", (row.id,)).fetchone()
+    number, tokens = old or (None, b"")
+    if db.execute("DELETE FROM days WHERE number = ?", (number,)).rowcount:
+        # An index that keeps no text must be told what to forget.
+        forget = "INSERT INTO words (words, rowid, tokens) VALUES ('delete', ?, ?)"
+        db.execute(forget, (number, zlib.decompress(tokens).decode()))
+    values = number, row.id, RULES, row.versions, row.filing, row.tokens
+    number = db.execute("REPLACE INTO articles VALUES (?, ?, ?, ?, ?, ?)", values).lastrowid
+    if row.days:
+        db.executemany("INSERT INTO days VALUES (?, ?)", ((number, day) for day in row.days))
+        index = "INSERT INTO words (rowid, tokens) VALUES (?, ?)"
+        db.execute(index, (number, zlib.decompress(row.tokens).decode()))
+    return True
+
+
+def _expression(query: Query) -> str:
+    """The query in FTS5's syntax. Tokens are only letters and digits, so none can be syntax."""
+    if isinstance(query, Phrase):
+        return '"' + " ".join(query.tokens) + '"'
+    if isinstance(query, AnyOf):
+        return f"({' OR '.join(map(_expression, query.wanted))})"
+    wanted = " AND ".join(map(_expression, query.wanted))
+    return (
+        f"({wanted} NOT {_expression(AnyOf(query.unwanted))})" if query.unwanted else f"({wanted})"
+    )

@@ -1,0 +1,89 @@
+"""One SQLite file: opening it safely, and transactions that threads may share."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from storysofar.engine.domain.errors import StoreError, Unavailable
+
+# How long to wait for another process's transaction, in seconds.
+BUSY_TIMEOUT = 30
+_PASSING = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+
+
+class Database:
+    def __init__(self, path: Path, schema: str, application_id: int, version: int) -> None:
+        """Open the file, laying out `schema` if it is new and refusing it if it is not ours."""
+        self._path = path
+        self._lock = threading.Lock()
+        with self._errors():
+            self._db = sqlite3.connect(
+                path, BUSY_TIMEOUT, isolation_level=None, check_same_thread=False
+            )
+        try:
+            self._prepare(schema, application_id, version)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+        with self._lock, self._errors(), self._db:
+            self._db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            yield self._db
+
+    def _prepare(self, schema: str, application_id: int, version: int) -> None:
+        with self.transaction() as db:
+            blank = _is_blank(db)
+        if blank:
+            self._start_journal()
+            with self.transaction(write=True) as db:
+                if _is_blank(db):
+                    for statement in schema.split(";\n"):
+                        db.execute(statement)
+                    db.execute(f"PRAGMA application_id = {application_id}")
+                    db.execute(f"PRAGMA user_version = {version}")
+        with self._errors():
+            self._db.execute("PRAGMA synchronous = FULL")
+            (owner,) = self._db.execute("PRAGMA application_id").fetchone()
+            (found,) = self._db.execute("PRAGMA user_version").fetchone()
+        if owner != application_id:
+            raise StoreError(f"{self._path} is some other kind of database; choose another file")
+        if found > version:
+            raise StoreError(
+                f"{self._path} has format {found} and this storysofar reads up to {version}; "
+                "upgrade storysofar"
+            )
+
+    def _start_journal(self) -> None:
+        # SQLite does not wait here for a process that is creating the same file, so we do.
+        deadline = time.monotonic() + BUSY_TIMEOUT
+        while True:
+            try:
+                with self._errors():
+                    self._db.execute("PRAGMA journal_mode = WAL")
+                return
+            except Unavailable:
+                if time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            kind = Unavailable if primary_code in _PASSING else StoreError
+            raise kind(f"cannot use {self._path}: {error}") from error
+
+
+def _is_blank(db: sqlite3.Connection) -> bool:
+    return db.execute("SELECT 1 FROM sqlite_schema").fetchone() is None

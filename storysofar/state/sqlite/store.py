@@ -1,0 +1,255 @@
+"""The embedded store: one SQLite file, which several processes may share."""
+
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any
+
+from storysofar.engine.domain.digest import Digest
+from storysofar.engine.domain.edits import LogEntry
+from storysofar.engine.domain.errors import StoreError
+from storysofar.engine.domain.excerpt import Excerpt, PeriodKey, is_day
+from storysofar.engine.domain.timeline import Timeline
+from storysofar.state import codec
+from storysofar.state.heartbeat import KEPT_SECONDS, Heartbeat
+from storysofar.state.sqlite.database import Database
+from storysofar.state.sqlite.wire import SqliteWire
+from storysofar.state.store import (
+    FORMAT,
+    KEPT_REVISIONS,
+    Change,
+    DirtyDay,
+    Head,
+    Snapshot,
+    StoredArticle,
+    StoredSettings,
+)
+
+APPLICATION_ID = int.from_bytes(b"ssfr")
+
+_HEADS = """SELECT story, counter, epoch, generation, config, dirty, ranked, revision, delivered,
+    ranked_at, waiting_since FROM stories"""
+_RESTAMP = "ON CONFLICT DO UPDATE SET stamp = excluded.stamp"
+
+
+class SqliteStore:
+    """See `Store` for what each method promises."""
+
+    def __init__(self, path: Path, *, create: bool = True) -> None:
+        if not create and not path.exists():
+            raise StoreError(f"there is no store at {path}; check --store, or ingest first")
+        schema = Path(__file__).with_name("schema.sql").read_text()
+        self._database = Database(path, schema, APPLICATION_ID, FORMAT)
+        self.wire = SqliteWire(self._database)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def heads(self) -> list[Head]:
+        with self._database.transaction() as db:
+            return [_as_head(*row) for row in db.execute(f"{_HEADS} ORDER BY story")]
+
+    def head(self, story: str) -> Head:
+        with self._database.transaction() as db:
+            return _head(db, story)
+
+    def configure(
+        self, read: Head, config: StoredSettings, *, restamp: bool, log: LogEntry | None = None
+    ) -> bool:
+        story = read.story
+        with self._database.transaction(write=True) as db:
+            db.execute("INSERT OR IGNORE INTO stories (story) VALUES (?)", (story,))
+            if _head(db, story).generation != read.generation:
+                return False
+            db.execute(
+                "UPDATE stories SET config = ?, generation = generation + 1 WHERE story = ?",
+                (codec.encode(config), story),
+            )
+            stamp = _next_stamp(db, story)
+            if log:
+                db.execute("INSERT INTO log VALUES (?, ?, ?)", (story, stamp, codec.encode(log)))
+            if restamp:
+                db.execute("UPDATE dirty SET stamp = ? WHERE story = ?", (stamp, story))
+                db.execute(
+                    """INSERT OR IGNORE INTO dirty
+                       SELECT story, period, ? FROM digests WHERE story = ?""",
+                    (stamp, story),
+                )
+            return True
+
+    def log(self, story: str) -> list[LogEntry]:
+        with self._database.transaction() as db:
+            bodies = _column(db, "SELECT body FROM log WHERE story = ? ORDER BY stamp", story)
+        return [codec.logged(body) for body in bodies]
+
+    def delete(self, story: str) -> None:
+        with self._database.transaction(write=True) as db:
+            for table in ("articles", "excerpts", "dirty", "months", "digests", "log"):
+                db.execute(f"DELETE FROM {table} WHERE story = ?", (story,))
+            db.execute(
+                """UPDATE stories SET config = NULL, counter = counter + 1, epoch = epoch + 1,
+                   generation = generation + 1 WHERE story = ?""",
+                (story,),
+            )
+            _trim_revisions(db, story)
+
+    def article_ids(self, story: str) -> list[str]:
+        with self._database.transaction() as db:
+            return _column(db, "SELECT id FROM articles WHERE story = ? ORDER BY id", story)
+
+    def articles(self, story: str, ids: Sequence[str]) -> list[StoredArticle]:
+        query = "SELECT body, stamp FROM articles WHERE story = ? AND id = ?"
+        with self._database.transaction() as db:
+            rows = [db.execute(query, (story, article_id)).fetchone() for article_id in ids]
+        return [codec.article(*row) if row else StoredArticle() for row in rows]
+
+    def file(self, read: Head, changes: Sequence[Change], arrived: float) -> list[bool]:
+        with self._database.transaction(write=True) as db:
+            current = _head(db, read.story).generation == read.generation
+            applied = [current and _apply(db, read.story, change) for change in changes]
+            if any(applied):
+                db.execute(
+                    """UPDATE stories SET waiting_since = min(ifnull(waiting_since, :at), :at)
+                       WHERE story = :story""",
+                    {"at": arrived, "story": read.story},
+                )
+            return applied
+
+    def dirty_days(self, story: str) -> list[date]:
+        with self._database.transaction() as db:
+            return _dirty_days(db, story)
+
+    def read_day(self, story: str, day: date) -> DirtyDay | None:
+        key = story, day.isoformat()
+        with self._database.transaction() as db:
+            stamps = _column(db, "SELECT stamp FROM dirty WHERE story = ? AND period = ?", *key)
+            return DirtyDay(_head(db, story), stamps[0], _excerpts(db, *key)) if stamps else None
+
+    def store_digests(self, read: Head, digests: Sequence[tuple[int, Digest]]) -> None:
+        with self._database.transaction(write=True) as db:
+            if _head(db, read.story).epoch != read.epoch:
+                return
+            for stamp, digest in digests:
+                key = read.story, digest.day.isoformat(), stamp
+                newer = "SELECT 1 FROM digests WHERE story = ? AND period = ? AND summarised >= ?"
+                if not _column(db, newer, *key):
+                    row = *key, _next_stamp(db, read.story), codec.encode(digest)
+                    db.execute("REPLACE INTO digests VALUES (?, ?, ?, ?, ?)", row)
+                db.execute("DELETE FROM dirty WHERE story = ? AND period = ? AND stamp = ?", key)
+
+    def snapshot(self, since: Head) -> Snapshot:
+        story = since.story
+        with self._database.transaction() as db:
+            head = _head(db, story)
+            whole = head.epoch != since.epoch or head.counter < since.counter
+            after = story, 0 if whole else since.counter
+            digests = _column(db, "SELECT body FROM digests WHERE story = ? AND stamp > ?", *after)
+            months = _column(db, "SELECT period FROM months WHERE story = ? AND stamp > ?", *after)
+            return Snapshot(
+                head,
+                whole,
+                [codec.digest(body) for body in digests],
+                {month: _excerpts(db, story, month) for month in months},
+                _dirty_days(db, story),
+            )
+
+    def record_ranking(self, read: Head, revision: Timeline | None, at: float) -> bool:
+        with self._database.transaction(write=True) as db:
+            head = _head(db, read.story)
+            overtaken = (head.epoch, head.revision) != (read.epoch, read.revision)
+            if overtaken or head.ranked >= read.counter:
+                return False
+            waiting_since = at if head.counter > read.counter else None
+            db.execute(
+                """UPDATE stories SET ranked = ?, revision = revision + ?, ranked_at = ?,
+                   waiting_since = ? WHERE story = ?""",
+                (read.counter, revision is not None, at, waiting_since, read.story),
+            )
+            if revision:
+                row = read.story, revision.revision, codec.encode(revision)
+                db.execute("INSERT INTO revisions VALUES (?, ?, ?)", row)
+                _trim_revisions(db, read.story)
+            return True
+
+    def revisions(self, story: str, first: int, last: int) -> list[Timeline]:
+        query = "SELECT body FROM revisions WHERE story = ? AND number BETWEEN ? AND ?"
+        with self._database.transaction() as db:
+            bodies = _column(db, f"{query} ORDER BY number", story, first, last)
+        return [codec.timeline(body) for body in bodies]
+
+    def mark_delivered(self, story: str, revision: int) -> None:
+        with self._database.transaction(write=True) as db:
+            db.execute(
+                "UPDATE stories SET delivered = max(ifnull(delivered, 0), ?) WHERE story = ?",
+                (revision, story),
+            )
+            _trim_revisions(db, story)
+
+    def put_heartbeat(self, heartbeat: Heartbeat) -> None:
+        row = heartbeat.worker, heartbeat.at, codec.encode(heartbeat)
+        with self._database.transaction(write=True) as db:
+            db.execute("REPLACE INTO heartbeats VALUES (?, ?, ?)", row)
+            db.execute("DELETE FROM heartbeats WHERE at < ?", (heartbeat.at - KEPT_SECONDS,))
+
+    def heartbeats(self) -> list[Heartbeat]:
+        with self._database.transaction() as db:
+            return [codec.heartbeat(body) for body in _column(db, "SELECT body FROM heartbeats")]
+
+
+def _apply(db: Connection, story: str, change: Change) -> bool:
+    key = story, change.article_id
+    stamps = _column(db, "SELECT stamp FROM articles WHERE story = ? AND id = ?", *key)
+    if max(stamps, default=0) != change.read.stamp:
+        return False
+    stamp = _next_stamp(db, story)
+    row = *key, stamp, codec.encode_article(change)
+    db.execute("REPLACE INTO articles VALUES (?, ?, ?, ?)", row)
+    for period in change.touched:
+        place = story, period, change.article_id
+        if change.excerpts and period in change.excerpts:
+            body = codec.encode(change.excerpts[period])
+            db.execute("REPLACE INTO excerpts VALUES (?, ?, ?, ?)", (*place, body))
+        else:
+            db.execute("DELETE FROM excerpts WHERE story = ? AND period = ? AND article = ?", place)
+        table = "dirty" if is_day(period) else "months"
+        db.execute(f"INSERT INTO {table} VALUES (?, ?, ?) {_RESTAMP}", (story, period, stamp))
+    return True
+
+
+def _trim_revisions(db: Connection, story: str) -> None:
+    head = _head(db, story)
+    expired = head.revision - (KEPT_REVISIONS if head.config else 1)
+    if head.delivered is not None:
+        expired = min(expired, head.delivered)
+    db.execute("DELETE FROM revisions WHERE story = ? AND number <= ?", (story, expired))
+
+
+def _next_stamp(db: Connection, story: str) -> int:
+    query = "UPDATE stories SET counter = counter + 1 WHERE story = ? RETURNING counter"
+    return int(_column(db, query, story)[0])
+
+
+def _head(db: Connection, story: str) -> Head:
+    row = db.execute(f"{_HEADS} WHERE story = ?", (story,)).fetchone()
+    return _as_head(*row) if row else Head(story)
+
+
+def _as_head(
+    story: str, counter: int, epoch: int, generation: int, config: bytes | None, *rest: Any
+) -> Head:
+    return Head(story, counter, epoch, generation, codec.config(config) if config else None, *rest)
+
+
+def _dirty_days(db: Connection, story: str) -> list[date]:
+    periods = _column(db, "SELECT period FROM dirty WHERE story = ? ORDER BY period", story)
+    return [date.fromisoformat(period) for period in periods]
+
+
+def _excerpts(db: Connection, story: str, period: PeriodKey) -> list[Excerpt]:
+    query = "SELECT body FROM excerpts WHERE story = ? AND period = ?"
+    return [codec.excerpt(body) for body in _column(db, query, story, period)]
+
+
+def _column(db: Connection, query: str, *parameters: object) -> list[Any]:
+    return [value for (value,) in db.execute(query, parameters)]
