@@ -1,15 +1,18 @@
+import dataclasses
+import inspect
 import re
-import subprocess
-import sys
 from pathlib import Path
+from typing import get_args
 
 import pytest
 import typer.main
 
+import storysofar
 from storysofar.cli import app
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LIBRARY = ROOT / "docs" / "library.md"
 
 
 def prose(page):
@@ -56,8 +59,59 @@ def test_every_command_and_option_is_in_the_manual():
             assert f"`{flag}" in manual or f"[{flag}" in manual, f"{name} {flag}"
 
 
-def test_the_library_page_runs(tmp_path):
-    page = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
-    code = "".join(block.partition("```")[0] for block in page.split("```python")[1:])
-    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
-    assert "2024-03-26 A container ship" in printed
+def public():
+    """Every exported name and every public member of an exported class, fields apart."""
+    for name in storysofar.__all__:
+        yield name, (thing := getattr(storysofar, name))
+        if inspect.isclass(thing):
+            for member, value in vars(thing).items():
+                if member[0] != "_" and member not in getattr(thing, "__dataclass_fields__", ()):
+                    yield f"{name}.{member}", value
+
+
+def parameters(thing):
+    found = inspect.signature(thing).parameters.values() if inspect.isfunction(thing) else ()
+    return [each for each in found if each.name != "self"]
+
+
+def library_sections():
+    _, *parts = re.split(r"(?m)^#+ (.+)", prose(LIBRARY))
+    return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+def is_described(names):
+    """Whether one section of the library's page names them all."""
+    return any(all(f"`{name}`" in text for name in names) for text in library_sections().values())
+
+
+@pytest.mark.parametrize("name", dict(public()))
+def test_every_public_name_has_a_section_headed_by_its_signature(name):
+    thing = dict(public())[name]
+    plain = [each.replace(annotation=each.empty) for each in parameters(thing)]
+    signature = inspect.Signature(plain) if inspect.isfunction(thing) else ""
+    assert f"`{name}{signature}`" in list(library_sections())
+    if dataclasses.is_dataclass(thing):
+        assert is_described([field.name for field in dataclasses.fields(thing)])
+    for each in parameters(thing):
+        if each.kind is each.VAR_KEYWORD:
+            [options] = get_args(each.annotation)
+            assert is_described(list(options.__annotations__))
+
+
+def shapes(value):
+    """The field names of each dataclass in a value, however deep."""
+    if dataclasses.is_dataclass(value):
+        yield (names := tuple(field.name for field in dataclasses.fields(value)))
+        value = [getattr(value, name) for name in names]
+    if isinstance(value, list | tuple | dict):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from shapes(each)
+
+
+def test_the_library_page_runs_and_describes_what_is_returned(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    made = {}
+    for code in re.findall(r"(?s)```python\n(.*?)```", LIBRARY.read_text(encoding="utf-8")):
+        exec(code, {}, made)
+    assert "2024-03-26 A container ship" in capsys.readouterr().out
+    assert [names for names in set(shapes(made)) if not is_described(names)] == []
