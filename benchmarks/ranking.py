@@ -1,26 +1,13 @@
 """Tagging, and our TextRank against the textbook's on the same sentences."""
 
-from datetime import date
 from pathlib import Path
 
 from benchmarks import corpus
 from benchmarks.measure import Row, forget, seconds
-from benchmarks.textbook import textbook_textrank, whole_days
+from benchmarks.textbook import candidate_days, textbook_textrank, whole_days
 from storysofar.engine import dates
-from storysofar.engine.batch import file_all
-from storysofar.engine.domain.excerpt import earliest_first, is_day
-from storysofar.engine.summarising.shortlist import candidates
-from storysofar.engine.summarising.syndication import find_copies
 from storysofar.engine.summarising.textrank import textrank
 from storysofar.engine.text.words import terms
-
-
-def candidate_days(articles) -> list[list[str]]:
-    filed, days = file_all(articles), []
-    for day in filter(is_day, filed):
-        statements, _ = find_copies(sorted(filed[day], key=earliest_first))
-        days.append([s.sentence.text for s in candidates(date.fromisoformat(day), statements)])
-    return days
 
 
 def speed_up(days) -> float:
@@ -34,7 +21,7 @@ def speed_up(days) -> float:
 def run(data: Path):
     for name in ("mj", "haiti"):
         articles = corpus.topic(data, name)
-        whole, few = speed_up(whole_days(articles).values()), speed_up(candidate_days(articles))
+        whole, few = (speed_up(days(articles).values()) for days in (whole_days, candidate_days))
         result = f"{whole:.0f}x on whole days; {few:.0f}x on our far fewer candidates"
         yield Row(
             f"TextRank over all days of {name}, against the textbook", result, "50x", whole >= 50

@@ -2,14 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import date
 
 import networkx as nx
 from rank_bm25 import BM25Okapi
 
 from storysofar.engine import dates
+from storysofar.engine.batch import file_all
 from storysofar.engine.cleaning.clutter import body_sentences
 from storysofar.engine.domain.article import Article
-from storysofar.engine.domain.excerpt import is_day
+from storysofar.engine.domain.excerpt import earliest_first, is_day
+from storysofar.engine.summarising.shortlist import candidates
+from storysofar.engine.summarising.syndication import find_copies
 
 
 def whole_days(articles: Iterable[Article]) -> dict[str, list[str]]:
@@ -22,6 +26,15 @@ def whole_days(articles: Iterable[Article]) -> dict[str, list[str]]:
             named = {mention.value for mention in mentions if start <= mention.start < end}
             for day in sorted({published.isoformat(), *named}):
                 days[day].append(sentence)
+    return days
+
+
+def candidate_days(articles: Iterable[Article]) -> dict[str, list[str]]:
+    """The far fewer sentences that storysofar summarises for each day."""
+    filed, days = file_all(articles), {}
+    for day in filter(is_day, filed):
+        statements, _ = find_copies(sorted(filed[day], key=earliest_first))
+        days[day] = [s.sentence.text for s in candidates(date.fromisoformat(day), statements)]
     return days
 
 

@@ -8,7 +8,7 @@ from statistics import median
 
 from benchmarks import corpus
 from benchmarks.measure import Plot, Row, forget, seconds
-from benchmarks.textbook import textbook_textrank, whole_days
+from benchmarks.textbook import candidate_days, textbook_textrank
 from storysofar import build
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.running.scheduler import Scheduler
@@ -65,7 +65,7 @@ def one_at_a_time(store, names, articles):
 
 def textbook_rebuild(articles, keywords) -> float:
     """Only its summaries of the chosen days: tagging and ranking the days are not counted."""
-    days = whole_days(articles)
+    days = candidate_days(articles)
     chosen = [str(entry.date) for entry in build(articles, dates=DAYS, keywords=keywords).entries]
     return seconds(lambda: [textbook_textrank([terms(text) for text in days[d]]) for d in chosen])
 
@@ -89,7 +89,7 @@ def run(data: Path):
             [times] = one_at_a_time(store, ["bpoil"], held)
             bars[kind] = 1000 * (update := median(map(sum, times)))
             result = (
-                f"{1000 * update:.0f} ms; {baseline / update:,.0f}x the textbook's {baseline:.0f} s"
+                f"{1000 * update:.0f} ms; {baseline / update:,.0f}x the textbook's {baseline:.1f} s"
             )
             yield Row(
                 f"One article to a new revision, {kind}",

@@ -2,7 +2,6 @@ import gzip
 import json
 import subprocess
 import sys
-import time
 from contextlib import closing
 
 import pytest
@@ -11,6 +10,7 @@ from storysofar import sample
 from storysofar.formats.limits import MAX_LINE
 from storysofar.state import open_store
 from tests.newsroom import article, sample_records, story, write_lines
+from tests.servers import wait_for
 
 SECTIONS = ("entries", "latest", "upcoming")
 
@@ -45,12 +45,13 @@ def test_output_does_not_depend_on_the_hash_seed_or_time_zone(cli, tmp_path):
 def test_ingest_killed_and_run_again_ends_in_the_same_timeline(cli, tmp_path):
     path = write_lines(tmp_path / "news.jsonl", story(seed=4, size=300, days=60))
     command = ["ingest", path, "--story", "bridge", "--batch-size", "3"]
+    # It also reads a pipe that stays open, so it cannot finish before it is killed.
+    endless = [sys.executable, "-m", "storysofar", *command, "-"]
     with closing(open_store(str(tmp_path / "storysofar.db"))) as store:
         for stamp in (40, 200, 500):
-            run = subprocess.Popen([sys.executable, "-m", "storysofar", *command], cwd=tmp_path)
-            while store.head("bridge").counter < stamp and run.poll() is None:
-                time.sleep(0.002)
-            run.kill()
+            with subprocess.Popen(endless, cwd=tmp_path, stdin=subprocess.PIPE) as run:
+                wait_for(lambda stamp=stamp: store.head("bridge").counter >= stamp)
+                run.kill()
             assert run.wait() != 0
     cli(*command)
     expected = sections(cli("build", path, "--format", "json"))

@@ -76,6 +76,7 @@ def test_any_interleaving_ends_as_build_does_with_every_revision_delivered(store
         live = [pause]
         publisher = Publisher(
             Watched(audit, lambda name: live and pause(name)),
+            shipped(),
             lambda r: deliver(r) if live else topic.extend(r),
         )
         publishers.append(publisher)

@@ -185,8 +185,8 @@ def test_a_sound_sentence_is_not_taken_for_a_garbled_one(sentence):
 
 
 @pytest.mark.parametrize("text", ["FERRY SINKS", "It was not so.", "And then, as it were, it was."])
-def test_a_day_of_next_to_nothing_gives_a_summary_or_nothing(text):
-    assert set(texts(build([article("a", "2024-03-04", text)]))) <= {text}
+def test_a_day_of_next_to_nothing_still_gives_the_line_that_was_asked_for(text):
+    assert set(texts(build([article("a", "2024-03-04", text)], dates=1))) == {text}
 
 
 def test_a_huge_page_of_comments_does_not_take_over_its_day(stories):
