@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from html.entities import html5
 
 from storysofar.engine.domain.errors import UnusableInput
+from storysofar.engine.text.stops import SENTENCE_END, STOP
 from storysofar.formats.limits import MAX_ATTRIBUTES, MAX_NESTING
 
 # Feeds escape HTML twice by mistake, and now and then three times.
@@ -42,11 +43,7 @@ _ENTITY = re.compile(r"&(?:#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|(\w{2,31};))", re.AS
 # NewsAPI stops a body in mid-sentence, and says how much is missing.
 _CUT = re.compile(r"(?:…|\.\.\.)? ?\[\+\d+ chars\]\s*\Z")
 _LONGEST_CUT = 40
-# A full stop after a capital or a short capitalised word ("U.S.", "Gov.") ends no sentence.
-_SENTENCE_END = re.compile(
-    r"""(?<![A-Z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})(?<!\b[ap]\.m)[.!?]["'”’)]?(?=\s+[^\sa-z])"""
-    r"""|[.!?]["'”’)]?(?=[\r\n])"""
-)
+_SENTENCE_OR_LINE_END = re.compile(rf"{SENTENCE_END.pattern} | {STOP}(?=[\r\n])", re.VERBOSE)
 
 
 def plain_text(text: str, keep_entities: bool = False) -> str:
@@ -70,7 +67,7 @@ def _character(entity: re.Match[str]) -> str:
 def _without_cut_sentence(text: str) -> str:
     if not (cut := _CUT.search(text, max(0, len(text) - _LONGEST_CUT))):
         return text
-    ends = (end.end() for end in _SENTENCE_END.finditer(text, 0, cut.start()))
+    ends = (end.end() for end in _SENTENCE_OR_LINE_END.finditer(text, 0, cut.start()))
     return text[: max(ends, default=0)]
 
 

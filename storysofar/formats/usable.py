@@ -4,10 +4,11 @@ import re
 
 from storysofar.engine.domain.article import Article
 from storysofar.engine.domain.errors import UnusableInput
+from storysofar.engine.text.stops import STOP
 from storysofar.formats.language import other_language
 from storysofar.formats.limits import MAX_DAYS, MAX_SENTENCE
 
-_BREAK = re.compile(r"""[\r\n]|[.!?]["'”’)]?\s""")
+_BREAK = re.compile(rf"[\r\n]|{STOP}\s")
 _NUMERAL = re.compile(r"[0-9]+")
 
 

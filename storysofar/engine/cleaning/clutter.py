@@ -12,7 +12,6 @@ from storysofar.engine.cleaning.boilerplate import is_boilerplate
 from storysofar.engine.cleaning.captions import CREDIT, is_caption
 from storysofar.engine.cleaning.datelines import (
     AGENCY,
-    CLOSE,
     DATE,
     NAME,
     without_dateline,
@@ -20,6 +19,7 @@ from storysofar.engine.cleaning.datelines import (
 )
 from storysofar.engine.cleaning.headlines import without_headline
 from storysofar.engine.text.sentences import Wanted, everything, sentence_spans, tidy
+from storysofar.engine.text.stops import is_finished
 from storysofar.engine.text.words import STOP_WORDS
 
 # Longer than this, it is a list, a table or several sentences run together.
@@ -40,7 +40,6 @@ FEWEST_TEASERS = 2
 # A dateline, stamp or headline stands in one of an article's first sentences.
 HEAD = 8
 
-_FINISHED = re.compile(rf"(?<![.…])(?<!\. )[.!?](?: ?['\"’”»›]|{CLOSE}){{0,4}}$")
 _CUT_OFF = re.compile(r"(?:\. ?\. ?\.|…|[,:;])(?: ?\W)?$")
 _BYLINE_OR_DATE = re.compile(rf"(?:By {NAME}|From {NAME} ?,|{DATE}\W{{0,8}}$)")
 _PARTICLE = re.compile(r"(?:(?:d[aeiou]|de[lnr]|dos|la|le|v[ao]n|bin|al|el|ten) ){1,2}[A-Z]")
@@ -73,7 +72,7 @@ def body_sentences(text: str, wanted: Wanted = everything) -> Iterator[tuple[int
             continue
         sentence = _without_furniture(line, at_head=position < HEAD)
         after = text[end : end + LOOK_AHEAD].lstrip()
-        whole = _is_finished(sentence) or not punctuated or (lead and _is_lead(sentence, after))
+        whole = is_finished(sentence) or not punctuated or (lead and _is_lead(sentence, after))
         if whole and _is_prose(sentence) and not is_caption(sentence, after):
             lead = False
             furniture = line[: len(line) - len(sentence)]
@@ -118,7 +117,7 @@ def _is_prose(sentence: str) -> bool:
         and numbers <= max(TABLE_NUMBERS * len(words), 3)
         and not _CUT_OFF.search(sentence, len(sentence) - 8)
         and sentence.count(": ") <= MOST_COLONS
-        and not (_BYLINE_OR_DATE.match(sentence) and not _is_finished(sentence))
+        and not (_BYLINE_OR_DATE.match(sentence) and not is_finished(sentence))
         and not is_boilerplate(sentence)
     )
 
@@ -156,13 +155,9 @@ def _is_punctuated(lines: Iterable[str]) -> bool:
     teasers = 0
     for line in lines:
         teasers += line.endswith(("...", ". . .", "…"))
-        if _is_finished(line) or teasers == FEWEST_TEASERS:
+        if is_finished(line) or teasers == FEWEST_TEASERS:
             return True
     return False
-
-
-def _is_finished(line: str) -> bool:
-    return bool(_FINISHED.search(line, max(len(line) - 16, 0)))
 
 
 def _skip(text: str, start: int, furniture: str) -> int:

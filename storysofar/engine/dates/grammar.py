@@ -46,7 +46,9 @@ _COMMA = rf"(?:{_PAD},{_PAD}|{_})"
 _WHOLE = r"\b(?![.,:]\d|\ ?%)"
 _DAY = rf"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?{_WHOLE}"
 _YEAR_DIGITS = r"(?:1\d|20)\d\d"
-_YEAR = _YEAR_DIGITS + _WHOLE
+_ZONE = r"(?:gmt|utc|bst|cest|cet|[ecmp][sd]t|et|hrs|local\s+time)\b"
+# In "19 January, 1815 GMT" the four digits are a time.
+_YEAR = rf"{_YEAR_DIGITS}{_WHOLE}(?!\ ?{_ZONE})"
 _ORDINAL = _any_of(word.replace("-", r"[-\s]") for word in words.ORDINALS)
 _SMALL_COUNT = _any_of(word for word in words.SPELLED_DAYS if word in words.COUNTS)
 _MONTH = rf"(?:{_any_of(words.FULL_MONTHS)}|{_any_of(words.SHORT_MONTHS)}(?:\ ?\.(?={_PAD}\d))?)"
@@ -55,7 +57,12 @@ _PART_OF_DAY = _any_of(words.PARTS_OF_DAY)
 
 # Optional parts that several forms share.
 _POINTER = rf"(?:(?:this{_}(?=past|coming))?(?P<pointer>{_any_of(words.POINTERS)}){_})?"
-_WEEKDAY_FIRST = rf"(?:(?P<weekday>{_any_of(words.WEEKDAYS)})\.?{_COMMA}(?:the{_})?)?"
+_WEEKDAY_FIRST = rf"""(?:
+    (?P<weekday>{_any_of(words.WEEKDAYS)})\.? (?:{_}{_PART_OF_DAY})? {_COMMA} (?:the{_})?
+)?"""
+_BEFORE_A_DAY = rf"(?:the{_}|{_any_of(words.FULL_WEEKDAYS)}{_})?"
+_MORE_DAYS = rf"""(?P<listed>(?:{_PAD},{_PAD}{_BEFORE_A_DAY}{_DAY}){{0,6}}) (?:{_PAD},(?={_}and))?
+    {_THROUGH} {_BEFORE_A_DAY} (?P<last_day>{_DAY})"""
 _YEAR_LAST = rf"""(?:
     (?:{_}of{_}|{_COMMA}) (?P<year>{_YEAR})
   | (?:{_}of)?{_} (?:(?P<step>last|this|next)|that|the{_}(?P<told>{_any_of(words.NARRATIVE_STEPS)}))
@@ -65,13 +72,13 @@ _YEAR_LAST = rf"""(?:
 # "Friday, 3rd of May last year", "3-5 May"
 _DAY_MONTH = rf"""{_POINTER}{_WEEKDAY_FIRST}
     (?P<day>{_DAY}|{_ORDINAL}(?={_}of))
-    (?:{_THROUGH} (?:the{_}|{_any_of(words.FULL_WEEKDAYS)}{_})? (?P<last_day>{_DAY}))?
+    (?:{_MORE_DAYS})?
     (?:{_}of)?{_} (?P<month>{_MONTH}) (?!{_}{_DAY}{_COMMA}{_YEAR}) {_YEAR_LAST}"""
-# "Friday, May 3, 2024", "May 3-5"
+# "Friday, May 3, 2024", "May 3-5", "May 3, 4 and 5"
 _MONTH_DAY = rf"""{_POINTER}{_WEEKDAY_FIRST}
     (?P<month>{_MONTH}) (?:{_}the(?={_}\d+[a-z]))? (?:{_}|(?<=\.))
     (?P<day>{_DAY}|{_ORDINAL}|{_SMALL_COUNT}(?!-))
-    (?:{_THROUGH} (?P<last_day>{_DAY}) (?!{_}(?:of{_})?{_MONTH}))?
+    (?:{_MORE_DAYS} (?!{_}(?:of{_})?{_MONTH}))?
     {_YEAR_LAST}"""
 # "last May", "May of 2024"
 _MONTH_ALONE = rf"{_POINTER}(?P<month>{_MONTH})(?:\.(?={_}{_YEAR}))?{_YEAR_LAST}"
@@ -85,6 +92,9 @@ _NUMERIC = rf"(?P<first>\d\d?)([-/.])(?P<second>\d\d?)\2(?P<year>{_YEAR})(?![-/]
 # "next Friday night", "Friday last week"
 _WEEKDAY = rf"""{_POINTER} (?P<weekday>{_any_of(words.FULL_WEEKDAYS)}) (?:{_}{_PART_OF_DAY})?
     (?:(?:{_}of)?{_}(?P<step>last|this|next){_}week\b)?"""
+# "last week on Monday"
+_WEEK_FIRST = rf"""(?P<step>last|this|next){_}week{_COMMA}on{_}
+    {_POINTER} (?P<weekday>{_any_of(words.FULL_WEEKDAYS)}) (?!{_COMMA}(?:{_DAY}|{_MONTH}))"""
 # "tomorrow morning", "the day before yesterday"
 _NAMED_DAY = rf"""(?:(?P<further>the{_}day{_}(?:before(?={_}yest)|after(?={_}tom))){_})?
     (?P<name>{_any_of(words.NAMED_DAYS)}) (?:{_}{_PART_OF_DAY})?"""
@@ -103,9 +113,10 @@ _BARE_YEAR = rf"(?P<year>{_YEAR})"
 _DAY_ALONE = rf"(?=\d\d?[a-z])(?P<day>{_DAY})(?:{_}of{_}(?:the|that|this){_}month\b)?"
 # "6:40 p.m.", "16:08 UTC"
 _CLOCK = rf"""\d\d?(?:[:.]\d\d)?{_PAD}[ap](?:m\b|\.m\b\.?)
-    | \d\d?[:.]?\d\d{_}(?:gmt|utc|bst|[ecp][sd]?t|local{_}time)\b"""
+    | \d\d?[:.]?\d\d{_}(?:{_ZONE}|[cp]t\b)"""
 # "the month", as in "the end of the month"
 _THE_PERIOD = rf"the{_}(?P<noun>day|month)\b(?!-)"
+_NUMBER = re.compile(r"\d+[a-z]*")
 
 
 def _whole(match: Match, meaning: Meaning) -> list[Expression]:
@@ -141,7 +152,7 @@ def _calendar_date(parts: dict[str, str], day: int | None) -> CalendarDate:
 
 
 def _read_days(match: Match, prose: Prose) -> list[Expression]:
-    """Read one day, or the two ends of a range within a month."""
+    """Read one day, or a list of days or the two ends of a range within a month."""
     if not lookalikes.is_day_of_month(match, prose):
         return []
     parts = match.groupdict()
@@ -149,13 +160,14 @@ def _read_days(match: Match, prose: Prose) -> list[Expression]:
     first = _calendar_date(parts, day)
     if not parts.get("last_day"):
         return _whole(match, first)
-    last_day = _day_number(parts["last_day"])
     opening = Expression(match.start(), match.end("day"), first)
-    weekday = None if first.weekday is None else (first.weekday + last_day - day) % DAYS_IN_WEEK
-    last = replace(first, day=last_day, weekday=weekday)
-    closing = Expression(match.start("last_day"), match.end(), last)
-    if day < last_day and lookalikes.is_range(match, prose):
-        return [opening, closing]
+    found, days = [opening], [day]
+    for number in _NUMBER.finditer(prose.lower, match.start("listed"), match.end("last_day")):
+        days.append(later := _day_number(number[0]))
+        weekday = None if first.weekday is None else (first.weekday + later - day) % DAYS_IN_WEEK
+        found.append(Expression(*number.span(), replace(first, day=later, weekday=weekday)))
+    if days == sorted(set(days)) and lookalikes.is_range(match, prose):
+        return [*found[:-1], replace(found[-1], end=match.end())]
     # No range, so only the number beside the month can be a day. If that is the second, the scan
     # comes to it next.
     return [opening] if match.start("month") < match.start("day") else []
@@ -259,6 +271,7 @@ _FORMS = {
         (_DAY_MONTH, _read_days),
         (_MONTH_ALONE, _read_month),
         (_WEEKDAY, _read_weekday),
+        (_WEEK_FIRST, _read_weekday),
         (_NAMED_DAY, _read_named_day),
         (_STEP, _read_step),
     ),
@@ -276,7 +289,7 @@ _NAMES = _any_of([*words.MONTHS, *words.WEEKDAYS, *words.NAMED_DAYS, *words.PUBL
 # Numbers and these words are common, so the scan peeks at what follows before it stops for them.
 _SPAN = _any_of(f"{noun}s?" for noun in words.SPANS)
 _DIGITS = rf"""[012]\d{{3}}\b
-    | \d{{1,3}} (?=[a-z]|[.:]\d|{_THROUGH}|{_}(?:of\b|[ap]\.?m\b|{_MONTH}|{_SPAN}))"""
+    | \d{{1,3}} (?=[a-z]|[.:]\d|\ ?,\ \d|{_THROUGH}|{_}(?:of\b|[ap]\.?m\b|{_MONTH}|{_SPAN}))"""
 _PHRASES = rf"""(?:{_any_of(["the", "that", *words.COUNTS])}|{_ORDINAL})
     (?={_}(?:{_any_of(["of", "very", *words.NARRATIVE_STEPS])}|{_SPAN}))"""
 _OPENING = re.compile(

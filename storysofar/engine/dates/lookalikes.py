@@ -47,6 +47,7 @@ _CAPITALISED_AFTER = re.compile(r"\s[A-Z][a-z]")
 # Signs of whether a number beside a month is a day.
 _SCORE_OR_SUM = re.compile(r"(?:[$#]|\d[-.,:/])\Z")
 _ON = _before("on")
+_OPENS_DATE = _before(r"on from by between before after until till since (?:on|by|of)\s+the")
 _IN = _before("in during")
 _OPENS_RANGE = _before("from between")
 _WORD_LINK = re.compile(r"\s+[a-z]")
@@ -94,7 +95,6 @@ _YEAR_WORD = _before(
     "fiscal year spring summer autumn fall winter"
 )
 _HEADING_END = re.compile(r"\ ?(?::|-\s|\r?\n)")
-_CLOCK = _after("gmt utc bst [ecp][sd]t hrs local")
 _PLURAL = re.compile(r"\s+(?!was|has|its|his|this|as|is)[a-z]+s\b")
 _OPENS_YEAR = _before("in since until during early late mid the its his her their")
 # Four-digit numbers below this are far more often counts or clock times than years.
@@ -113,7 +113,7 @@ def is_day_of_month(match: Match, prose: Prose) -> bool:
         return True
     written = prose.cased[match.start("month") : match.end("month")]
     if written.islower():
-        return prose.follows(_LOOSE_TIME_WORD, match.start()) and not _is_modal(match, prose)
+        return prose.follows(_OPENS_DATE, match.start()) and not _is_modal(match, prose)
     return written.istitle() or not _is_modal(match, prose)
 
 
@@ -265,6 +265,6 @@ def is_year(match: Match, prose: Prose) -> bool:
         return False
     if not prose.follows(_YEAR_WORD, start):
         return prose.follows(LINE_START, start) and prose.precedes(_HEADING_END, end)
-    if prose.precedes(_MEASURE, end) or prose.precedes(_CLOCK, end):
+    if prose.precedes(_MEASURE, end):
         return False
     return prose.follows(_OPENS_YEAR, start) or not prose.precedes(_PLURAL, end)

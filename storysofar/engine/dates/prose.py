@@ -5,6 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Self
 
+from storysofar.engine.text.stops import SENTENCE_END
+
 # About twenty-five words. No rule looks further, which is what keeps tagging linear in the text.
 CLAUSE_REACH = 160
 # Enough for the two or three words that sit right beside an expression.
@@ -16,15 +18,6 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _STAND_INS = {"Zs": " ", "Zl": "\n", "Zp": "\n", "Pd": "-", "Pi": "'", "Pf": "'", "Sc": "$"}
 _DOUBLE_QUOTES = "\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}"
 _OPEN_QUOTATION = re.compile(r"""(?:(?<!\S)"\w|``) (?:(?!'')[^"])* \Z""", re.VERBOSE)
-
-# A full stop after a lone letter or a title is an abbreviation's ("U.S.", "Mr.", "Gen."). A single
-# newline is no boundary, because wire copy is hard-wrapped.
-_SENTENCE_END = re.compile(
-    r"""[.!?] (?<!\b[A-Za-z]\.) (?<!\b[A-Z][a-z]\.) (?<!(?:Mrs|Gen|Col|Sen|Rep|Gov)\.)
-        ["')]* \s+ (?=[A-Z"'`(])
-      | \n [ \r]* \n""",
-    re.VERBOSE,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,13 +52,14 @@ class Prose:
     def sentence_start(self, position: int) -> int:
         """Where the sentence around `position` starts, at most `CLAUSE_REACH` back."""
         start = max(0, position - CLAUSE_REACH)
-        ends = _SENTENCE_END.finditer(self.cased, start, position + 1)
-        return max((end.end() for end in ends), default=start)
+        ends = SENTENCE_END.finditer(self.cased, start, position + NEIGHBOUR_REACH)
+        start = max((end.end() for end in ends if end.end() <= position), default=start)
+        return position - len(self.cased[start:position].lstrip())
 
     def sentence_end(self, position: int) -> int:
         """Where the sentence around `position` ends, at most `CLAUSE_REACH` on."""
         limit = position + CLAUSE_REACH
-        end = _SENTENCE_END.search(self.cased, position, limit)
+        end = SENTENCE_END.search(self.cased, position, limit)
         return end.start() if end else limit
 
 

@@ -53,8 +53,10 @@ _OPENING_WORDS = re.compile(
 # Words that bring a date up in passing. "On the 4th of July" is no such case.
 _ASIDE = re.compile(r"\b(?:since|(?<!\bon\s)the|a|an|its|his|her|their|until)\s+\Z")
 _SINCE = re.compile(r"\bsince\s+(?:(?:early|late)\s+)?\Z")
-_ATTACKS = re.compile(r"[\s,]+(?:terror\w*\s+)?(?:attacks|hijack)")
-_SEPTEMBER_11 = date(2001, 9, 11)
+# "The July 7 bombings" keep that name for years, so this long after the day the year is a guess.
+_NAMESAKE_DAYS = 182
+_BEFORE_NAMESAKE = re.compile(r"\bthe\s+\Z")
+_AFTER_NAMESAKE = re.compile(r"\s+[a-z]{4}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +72,7 @@ def place_expressions(
 ) -> Iterator[tuple[Expression, Period]]:
     """Yield each expression that can be placed, with the period it names."""
     expressions = _share_years(_drop_dated_parts(expressions, prose), prose)
+    expressions = _date_namesakes(expressions, prose)
     reader = _Reader(prose, published, _is_history(expressions, prose, published))
     for expression, upcoming in zip(expressions, _next_stated(expressions), strict=True):
         if period := reader.read(expression, upcoming):
@@ -115,6 +118,27 @@ def _share_years(expressions: list[Expression], prose: Prose) -> list[Expression
             case _:
                 shared.append(expression)
     return shared[::-1]
+
+
+def _names_an_event(expression: Expression, prose: Prose) -> bool:
+    """Whether a day with no year is part of an event's name: "the July 7 bombings"."""
+    match expression.meaning:
+        case CalendarDate(day=int(), year=None, weekday=None):
+            follows_the = prose.follows(_BEFORE_NAMESAKE, expression.start)
+            return follows_the and prose.precedes(_AFTER_NAMESAKE, expression.end)
+    return False
+
+
+def _date_namesakes(expressions: list[Expression], prose: Prose) -> list[Expression]:
+    """Give "the July 7 bombings" the year that the article gives that day anywhere else."""
+    calendar = [each.meaning for each in expressions if isinstance(each.meaning, CalendarDate)]
+    years = {(each.month, each.day): each.year for each in calendar if isinstance(each.year, int)}
+    return [
+        replace(each, meaning=replace(named, year=years.get((named.month, named.day))))
+        if isinstance(named := each.meaning, CalendarDate) and _names_an_event(each, prose)
+        else each
+        for each in expressions
+    ]
 
 
 def _is_history(expressions: list[Expression], prose: Prose, published: date) -> bool:
@@ -191,20 +215,18 @@ class _Reader:
             case CalendarDate(month, day, Offset() as offset):
                 year_named = self._place_offset(offset, expression)
                 return year_named and period_of(year_named.first.year, month, day)
-            case CalendarDate(9, 11) if self._names_the_attacks(expression):
-                return Period(_SEPTEMBER_11, Unit.DAY)
             case CalendarDate(pointer=None) as named if self._is_history and self._scene:
                 return self._place_in_history(named, expression, self._scene, upcoming)
+            case CalendarDate() as named if _names_an_event(expression, self._prose):
+                period = self._place_in_news(named, expression)
+                old = period and days_from(self._published, period) < -_NAMESAKE_DAYS
+                return None if old else period
             case CalendarDate() as named:
                 return self._place_in_news(named, expression)
 
     def _is_old_speech(self, expression: Expression) -> bool:
         """In a history, a quoted "today" is the speaker's and not the writer's."""
         return self._is_history and self._prose.is_quoted(expression.start)
-
-    def _names_the_attacks(self, expression: Expression) -> bool:
-        """English uses one date as the name of an event, and never gives its year."""
-        return self._published >= _SEPTEMBER_11 and self._prose.precedes(_ATTACKS, expression.end)
 
     def _place_offset(self, offset: Offset, expression: Expression) -> Period | None:
         if offset.origin is Origin.PUBLICATION:

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from itertools import pairwise
 
 from storysofar.engine.dates.expressions import Expression
 from storysofar.engine.dates.prose import Prose
@@ -46,10 +47,35 @@ _PRESENT = frozenset({"is", "are", "has", "have"})
 _VERB_GROUP = 3
 _BEFORE_EVENT = re.compile(r"\b(?:after|following|from|by|into)\s+the\s+\Z")
 _ENDS_LABEL = re.compile(r"\s*(?:-+\s|:)")
+# A limit lies ahead whatever the verb's tense: "was remanded until", "was put back to".
+_BEFORE_LIMIT = re.compile(
+    r"\b(?:until|till|through|(?:back|forward|postponed|delayed|deferred|extended|moved)\s+to"
+    r"|rescheduled\s+(?:to|for))\s+(?:at\s+least\s+)?\Z"
+)
+_BEFORE_DEADLINE = re.compile(r"\bby\s+\Z")
+# Unless the sentence tells how long something lasted: "did not learn of it until Monday".
+_LASTED = frozenset(
+    """
+    had did up stayed remained lasted continued waited ran raged burned went took kept lived served
+    worked rose fell
+    """.split()  # noqa: SIM905
+)
 _WORD = re.compile(r"won't|[a-z]+")
 
 
 def tense_of(expression: Expression, prose: Prose) -> Tense:
+    return Tense.FUTURE if _is_limit(expression, prose) else _tense_of_verb(expression, prose)
+
+
+def _is_limit(expression: Expression, prose: Prose) -> bool:
+    start = expression.start
+    if not prose.follows(_BEFORE_LIMIT, start):
+        return False
+    before = _WORD.findall(prose.lower, prose.sentence_start(start), start)
+    return _LASTED.isdisjoint(before) and ("was", "not") not in pairwise(before)
+
+
+def _tense_of_verb(expression: Expression, prose: Prose) -> Tense:
     """The tense of the nearest cue before the date in its sentence, or failing that, after it."""
     start, end = expression.start, expression.end
     before = _WORD.findall(prose.lower, prose.sentence_start(start), start)
@@ -66,9 +92,10 @@ def tense_of(expression: Expression, prose: Prose) -> Tense:
 
 def tense_of_date(expression: Expression, prose: Prose) -> Tense:
     """For a calendar date, which may only name an event, or label a chronology's entry."""
-    tense, start = tense_of(expression, prose), expression.start
+    tense, start = _tense_of_verb(expression, prose), expression.start
     if tense is not Tense.FUTURE:
-        return tense
+        may_be_ahead = _is_limit(expression, prose) or prose.follows(_BEFORE_DEADLINE, start)
+        return Tense.DOUBTFUL if may_be_ahead else tense
     if start == prose.sentence_start(start) and prose.precedes(_ENDS_LABEL, expression.end):
         return Tense.UNMARKED
     return Tense.DOUBTFUL if prose.follows(_BEFORE_EVENT, start) else tense

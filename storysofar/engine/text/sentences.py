@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import nupunkt
 
+from storysofar.engine.text.stops import ABBREVIATION, UNSPACED_END, is_finished
 from storysofar.engine.text.words import STOP_WORDS
 
 Span = tuple[int, int]
@@ -18,9 +19,9 @@ WIDEST_WRAP = 100
 NARROWEST_WRAP = 40
 # Wrapping is ragged, so a line this close to full counts as full.
 WRAP_SLACK = 8
+_QUOTATION_REACH = 85
 
 _LINE = re.compile(r"[^\n\r]*+(?:\r\n?|\n|\Z)")
-_FINISHED = re.compile(r"""[.!?:]["'”’»)\s\u200b]{0,5}\Z""")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f]")
 _INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
 _INVISIBLE_EDGE = re.compile(rf"(?<!\S)[{_INVISIBLE}]{{1,8}}|[{_INVISIBLE}]{{1,8}}(?!\S)")
@@ -31,11 +32,8 @@ _LONG_RUN = re.compile(r"[?!](?=[?!]{3})")
 _OPENER = re.compile(r"\s{0,8}(?:A|An|The|At least|More than) (\w)")
 # No sentence starts so: "Sen. Vask (R-N.C.), who ...".
 _RUNS_ON = re.compile(r"''|[)\],;]")
-# Ranks, titles and months that nupunkt takes for the end of a sentence.
-_ABBREVIATION = re.compile(
-    r"\b(?:Adm|Brig|Capt|Cdr|Cmdr|Col|Cpl|Det|Dr|Gen|Gov|Insp|Lt|Maj|Mrs?|Ms|Mt|Pfc|Prof|Pvt|Reps?"
-    r"|Rev|Sens?|Sgt|Spc|Supt|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.\s{0,8}\Z"
-)
+# A title or a brief remark that the sentence runs on from: the cast of "Oh No! Not Again" left.
+_SHORT_QUOTATION = re.compile(r'(?<!\S)["“][^"“”]{1,80}["”],? [a-z]')
 
 
 def everything(_start: int, _end: int) -> bool:
@@ -46,8 +44,10 @@ def sentence_spans(text: str, wanted: Wanted = everything) -> Iterator[Span]:
     """Where each sentence of the wanted paragraphs starts and ends. None runs across paragraphs."""
     for offset, stop in _paragraphs(text):
         if wanted(offset, stop):
-            for start, end in _split(text[offset:stop]):
-                yield offset + start, offset + end
+            seams = (found.end() for found in UNSPACED_END.finditer(text, offset, stop))
+            for first, last in pairwise([offset, *seams, stop]):
+                for start, end in _split(text[first:last]):
+                    yield first + start, first + end
 
 
 def tidy(text: str) -> str:
@@ -76,10 +76,15 @@ def _split(paragraph: str) -> Iterator[Span]:
 def _ends_sentence(paragraph: str, end: int, following: int) -> bool:
     if paragraph[following].islower() or _RUNS_ON.match(paragraph, following):
         return False
+    nearby = _SHORT_QUOTATION.finditer(
+        paragraph, max(end - _QUOTATION_REACH, 0), end + _QUOTATION_REACH
+    )
+    if any(found.start() < end and following < found.end() - 3 for found in nearby):
+        return False
     # TASS puts full stops on both sides of its tag: "MOSCOW, March 2. /TASS/. The ..."
     if paragraph.startswith("/TASS/", following) or paragraph.endswith("/TASS/.", 0, end):
         return False
-    return not _ABBREVIATION.search(paragraph, max(0, end - 8), end)
+    return not ABBREVIATION.search(paragraph, max(0, end - 8), end)
 
 
 def _paragraphs(text: str) -> Iterator[Span]:
@@ -116,7 +121,7 @@ def _wraps(line: str, following: str, width: int, indents: bool) -> bool:
         return False
     if indents:
         return not following[0].isspace()
-    if _FINISHED.search(line, max(0, len(line) - 6)) and width > WIDEST_WRAP:
+    if (is_finished(line) or line.endswith(":")) and width > WIDEST_WRAP:
         return False
     if following.lstrip()[0].islower():
         return True

@@ -144,7 +144,11 @@ def test_a_weekday_reaches_back_over_new_year():
         ("The town was cut off on Christmas Day.", "2023-12-25"),
         ("The pier burned down on Christmas night.", "2023-12-25"),
         ("The troops were home by Christmas 1988.", "1988-12-25"),
-        ("He ran the fund set up after the Sept. 11 attacks.", "2001-09-11"),
+        ("The bank extended the loan until November 30.", "2024-11-30"),
+        ("The board ordered the mine to close by October 31.", "2024-10-31"),
+        ("He served as chairman until December 1.", "2023-12-01"),
+        ("19 JANUARY, 1815 GMT: the convoy crossed the border.", "2024-01-19"),
+        ("The quake struck on March 3, 2030 local time.", "2024-03-03"),
         ("Months after the March 2 blast, doctors are asking what the harm will be.", "2024-03-02"),
         ("On March 2 the crew are to learn what the court will do.", "2025-03-02"),
         ("Since the inquest of March 2 the town is still asking who will pay.", "2024-03-02"),
@@ -372,3 +376,32 @@ def test_any_text_gives_ordered_spans_with_valid_values(text, published):
         assert len(mention.value) in (4, 7, 10)
         date.fromisoformat(f"{mention.value}-01-01"[:10])
     assert all(first.end <= second.start for first, second in pairwise(mentions))
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("The captain was held in custody until Friday.", [14]),
+        ("The harbour master extended the ban through Sunday.", [16]),
+        ("The inquest was put back to Tuesday.", [18]),
+        ("The hearing was rescheduled for Monday.", [17]),
+        ("The fire burned until Monday.", [10]),
+        ("Police did not find the wreck until Sunday.", [9]),
+        ("The port was closed last week on Tuesday.", [4]),
+        ("The port will open next week, on Friday.", [21]),
+        ("The gale blew up on Saturday evening, June 1.", [1]),
+        ("Crews walked out on June 3, 4, 6 and 7.", [3, 4, 6, 7]),
+        ("Crews walked out on 3, 4, and 5 June.", [3, 4, 5]),
+        ("Crews walked out on Monday 3, Tuesday 4 and Wednesday 5 June.", [3, 4, 5]),
+        ("On June 3, 12 men and 14 women were rescued.", [3]),
+        ("Some 30 will stay, and 12 may leave.", []),
+    ],
+)
+def test_limits_weeks_and_lists_name_the_days_meant(text, days):
+    assert values(text) == [f"2024-06-{day:02}" for day in days]
+
+
+def test_an_event_named_after_its_day_takes_the_year_given_elsewhere_or_none_if_long_past():
+    named = "He ran the fund set up after the October 4 floods."
+    assert values(named) == []
+    assert values(f"{named} The dam broke on October 4, 2011.") == ["2011-10-04"] * 2

@@ -80,3 +80,17 @@ def test_a_wrapped_first_line_may_run_on_into_a_name():
 def test_a_long_run_of_marks_is_one_ending():
     first = "The bridge " + "?!" * 25_000
     assert split(f"{first} It fell.") == [first, "It fell."]
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["The ferry sank at dawn.", "Divers found the wreck."],
+        ['Vask said "it was too late."', "A search began."],
+        ["Mr.Vask booked on Ferries.Com and at www.Ellery on Monday."],
+        ['The author of "Man Overboard! A Memoir" was among the dead.'],
+    ],
+)
+def test_a_sentence_may_end_with_no_space_after_it_but_not_inside_a_short_quotation(expected):
+    text = "".join(expected)
+    assert [text[start:end] for start, end in sentence_spans(text)] == expected

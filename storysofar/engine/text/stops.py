@@ -1,0 +1,31 @@
+"""What the end of a sentence looks like, for all that must tell without splitting a text."""
+
+import re
+
+# A stop, and the quotation marks and brackets that it may leave open, as written or as tokenised.
+STOP = r"""[.!?](?:["'”’»›)\]]|\ (?:''|["'”’)](?!\w)|-R[RS]B-)){0,4}"""
+# Initials, ranks, titles and months, whose full stop seldom ends a sentence.
+_SHORTENED = """
+    Adm Brig Capt Cdr Cmdr Col Cpl Det Dr Gen Gov Insp Lt Maj Mr Mrs Ms Mt Pfc Prof Pvt Rep Reps Rev
+    Sen Sens Sgt Spc St Supt Jan Feb Aug Sep Sept Oct Nov Dec
+""".split()  # noqa: SIM905
+ABBREVIATION = re.compile(rf"\b(?:{'|'.join(_SHORTENED)})\.\s{{0,8}}\Z")
+_UNSHORTENED = r"(?<!\b[A-Za-z])" + "".join(rf"(?<!\b{word})" for word in _SHORTENED)
+# A scraper that drops a paragraph break leaves "overnight.Hundreds". "Example.Com" is no such case.
+UNSPACED_END = re.compile(
+    rf"""(?=[.!?])(?<=[a-z]{{2}}){_UNSHORTENED}(?<!www)[.!?]["”’]?
+        (?=(?!Com\b|Net\b|Org\b)(?:A|[A-Z][a-z]{{1,20}})[ ,])""",
+    re.VERBOSE,
+)
+# A single newline is no boundary, because wire copy is hard-wrapped.
+SENTENCE_END = re.compile(
+    rf"(?=[.!?]){_UNSHORTENED}{STOP}(?=\s+[^\sa-z\d]) | {UNSPACED_END.pattern} | (?=\n[ \r]*\n)\n",
+    re.VERBOSE,
+)
+_FINISHED = re.compile(rf"(?<![.…])(?<!\.\ ){STOP}[\s\u200b]{{0,4}}\Z", re.VERBOSE)
+_LONGEST_STOP = 24
+
+
+def is_finished(line: str) -> bool:
+    """Whether the line ends as a sentence does. One that trails off in dots does not."""
+    return bool(_FINISHED.search(line, max(len(line) - _LONGEST_STOP, 0)))
