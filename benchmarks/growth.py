@@ -8,10 +8,10 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 import msgspec
+from storysofar.engine.cleaning.alone import stands_alone
 
 from benchmarks.measure import Row, forget, seconds
 from storysofar.engine import dates
-from storysofar.engine.cleaning.alone import stands_alone
 from storysofar.engine.cleaning.clutter import body_sentences
 from storysofar.formats.inputs import read_body
 

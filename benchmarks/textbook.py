@@ -12,7 +12,7 @@ from storysofar.engine.batch import file_all
 from storysofar.engine.cleaning.clutter import body_sentences
 from storysofar.engine.domain.article import Article
 from storysofar.engine.domain.excerpt import earliest_first, is_day
-from storysofar.engine.summarising.shortlist import candidates
+from storysofar.engine.summarising.shortlist import papers_candidates
 from storysofar.engine.summarising.syndication import find_copies
 
 
@@ -34,7 +34,9 @@ def candidate_days(articles: Iterable[Article]) -> dict[str, list[str]]:
     filed, days = file_all(articles), {}
     for day in filter(is_day, filed):
         statements, _ = find_copies(sorted(filed[day], key=earliest_first))
-        days[day] = [s.sentence.text for s in candidates(date.fromisoformat(day), statements)]
+        days[day] = [
+            s.sentence.text for s in papers_candidates(date.fromisoformat(day), statements)
+        ]
     return days
 
 

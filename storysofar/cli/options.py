@@ -40,11 +40,18 @@ Every = Annotated[float | None, Option(metavar="SECONDS", help="Between re-ranks
 MetricsPort = Annotated[int | None, Option(metavar="P", help="Serve /metrics and /healthz here.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Dates = Annotated[
-    str | None, Option(metavar="N|auto", help="At most this many entries. [default: 20]")
+    str | None,
+    Option(
+        metavar="N|auto",
+        help="This many entries. 'default' is as many as the news warrants, up to 20.",
+    ),
 ]
 Sentences = Annotated[
-    int | None,
-    Option(metavar="K", help=f"At most this many a day, up to {MAX_SENTENCES}. [default: 2]"),
+    str | None,
+    Option(
+        metavar="K",
+        help=f"This many a day, up to {MAX_SENTENCES}. 'default' is one, or two if both are fit.",
+    ),
 ]
 Start = Annotated[
     str | None, Option("--from", metavar="DAY", help="No entry before this day; or 'open'.")

@@ -99,6 +99,10 @@ def _facts(head: Head) -> dict[str, Any]:
 
 def _line(head: Head) -> str:
     settings = _facts(head)["settings"]
+    del settings["given"]
+    for length in ("dates", "sentences"):
+        if not stories.settings_of(head).fills(length):
+            settings[length] = "default"
     shown = {
         name: ",".join(v) if isinstance(v, list | tuple) else v for name, v in settings.items()
     }

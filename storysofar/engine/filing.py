@@ -4,14 +4,24 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from storysofar.engine import dates
 from storysofar.engine.cleaning.clutter import body_sentences, title_sentence
+from storysofar.engine.dates.roles import role_of
 from storysofar.engine.domain.article import Article, fingerprint, instant, iso, time_of_report
-from storysofar.engine.domain.excerpt import Excerpt, Filing, PeriodKey, Sentence, is_day
+from storysofar.engine.domain.excerpt import (
+    DayMention,
+    Excerpt,
+    Filing,
+    PeriodKey,
+    Sentence,
+    is_day,
+)
 from storysofar.engine.text.facts import resembles
+from storysofar.engine.text.sentences import tidy
 
 # News puts the news first. Deeper than this, a sentence that names no day is background.
 OPENING_SENTENCES = 12
@@ -19,6 +29,12 @@ OPENING_SENTENCES = 12
 READ_CHARACTERS = 50_000
 # So that one article, a live page say, cannot take over a day.
 SENTENCES_A_PERIOD = 12
+# A report says when its news happened within this many sentences, and within this many days.
+LEAD_SENTENCES, NEWS_DAYS = 2, 7
+GIST_CHARACTERS = 240
+
+# A sentence, and the months that it names.
+Tagged = tuple[Sentence, list[PeriodKey]]
 
 
 class Filings:
@@ -46,15 +62,21 @@ def file_article(article: Article, timezone: str | None = None) -> Filing:
     published = _local(article.published, timezone)
     day = published.date()
     filed: dict[PeriodKey, list[Sentence]] = defaultdict(list, {day.isoformat(): []})
+    title = _title(article, day)
     body = list(tagged_sentences(article.text, day, opening=OPENING_SENTENCES))
-    tagged = body or _tagged_title(article, day)
-    for position, (text, periods) in enumerate(tagged):
-        sentence = Sentence(text, position, tuple(map(date.fromisoformat, filter(is_day, periods))))
-        if position < OPENING_SENTENCES:
-            periods = sorted({*periods, day.isoformat()})
-        for period in periods:
+    tagged = body or title
+    news_day = _news_day([sentence for sentence, _ in tagged[:LEAD_SENTENCES]], day)
+    main = (news_day or day).isoformat()
+    for sentence, months in tagged:
+        periods = {*months, *map(date.isoformat, sentence.days)}
+        if sentence.position < OPENING_SENTENCES:
+            periods.add(day.isoformat())
+        if sentence.position == 0:
+            periods.add(main)
+        for period in sorted(periods):
             filed[period].append(sentence)
 
+    gist = " ".join(sentence.text for sentence, _ in title + body[:1])[:GIST_CHARACTERS]
     updated = article.updated
     moment = instant(time_of_report(published, updated))
     version = fingerprint(article)
@@ -69,43 +91,67 @@ def file_article(article: Article, timezone: str | None = None) -> Filing:
             source=article.source,
             url=article.url,
             sentences=_varied(sentences[:SENTENCES_A_PERIOD]),
+            news_day=news_day,
+            title=title[0][0] if title and body and period == main else None,
+            gist=gist if is_day(period) else "",
         )
         for period, sentences in filed.items()
     }
 
 
-def tagged_sentences(
-    text: str, published: date, *, opening: int | None = None
-) -> Iterator[tuple[str, list[PeriodKey]]]:
-    """Each usable sentence, with the days and months that it names.
+def tagged_sentences(text: str, published: date, *, opening: int | None = None) -> Iterator[Tagged]:
+    """Each usable sentence.
 
-    After `opening` sentences, those that name none are passed over, which saves most of the work.
+    After `opening` sentences, those that name no date are passed over, which saves most of the work.
     """
     text = text[:READ_CHARACTERS]
     mentions = _mentions(text, published)
-    starts = [start for start, _ in mentions]
+    starts = [mention.start for mention in mentions]
     count = 0
 
-    def named(start: int, end: int) -> set[PeriodKey]:
-        within = mentions[bisect_left(starts, start) : bisect_left(starts, end)]
-        return {period for _, period in within}
+    def named(start: int, end: int) -> list[dates.Mention]:
+        return mentions[bisect_left(starts, start) : bisect_left(starts, end)]
 
     def wanted(start: int, end: int) -> bool:
         return opening is None or count < opening or bool(named(start, end))
 
     for start, end, sentence in body_sentences(text, wanted):
-        yield sentence, sorted(named(start, end))
+        # The sentence has lost furniture from its front, so offsets are counted from its end.
+        placed = [(len(sentence) - len(tidy(text[m.start : end])), m) for m in named(start, end)]
+        yield _tagged(Sentence(sentence, count), placed, published)
         count += 1
 
 
-def _tagged_title(article: Article, published: date) -> list[tuple[str, list[PeriodKey]]]:
-    title = title_sentence(article.title, article.source)
-    return [(title, sorted({period for _, period in _mentions(title, published)}))] if title else []
+def _title(article: Article, published: date) -> list[Tagged]:
+    if not (title := title_sentence(article.title, article.source)):
+        return []
+    placed = [(mention.start, mention) for mention in _mentions(title, published)]
+    return [_tagged(Sentence(title, 0, is_title=True), placed, published)]
 
 
-def _mentions(text: str, published: date) -> list[tuple[int, PeriodKey]]:
-    """Where each day or month is named. A bare year is no period."""
-    return [(each.start, each.value) for each in dates.tag(text, published) if "-" in each.value]
+def _mentions(text: str, published: date) -> list[dates.Mention]:
+    """Those of days and months. A bare year is no period."""
+    return [mention for mention in dates.tag(text, published) if "-" in mention.value]
+
+
+def _tagged(sentence: Sentence, placed: list[tuple[int, dates.Mention]], published: date) -> Tagged:
+    text, mentions, months = sentence.text, [], []
+    for start, mention in placed:
+        if not is_day(mention.value):
+            months.append(mention.value)
+        elif start < 0:  # A chronology's label.
+            mentions.append(DayMention(date.fromisoformat(mention.value), "event"))
+        else:
+            day = date.fromisoformat(mention.value)
+            end = min(start + len(tidy(mention.text)), len(text))
+            mentions.append(DayMention(day, role_of(text, start, end, day, published), start, end))
+    days = tuple(sorted({mention.day for mention in mentions}))
+    return replace(sentence, days=days, mentions=tuple(mentions)), months
+
+
+def _news_day(lead: list[Sentence], published: date) -> date | None:
+    told = filter(None, (sentence.event_day for sentence in lead))
+    return next((day for day in told if (published - day).days <= NEWS_DAYS), None)
 
 
 def _varied(sentences: list[Sentence]) -> tuple[Sentence, ...]:

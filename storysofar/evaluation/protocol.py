@@ -1,6 +1,5 @@
 """The papers' protocol: what a method is told of a reference, and the timelines that it makes."""
 
-from dataclasses import replace
 from statistics import fmean
 
 from storysofar.engine.domain.settings import MAX_SENTENCES, Settings
@@ -11,8 +10,7 @@ from storysofar.evaluation.references import Days
 def settings_for(reference: Days, base: Settings) -> Settings:
     """`base` with the reference's length and window, which is all that a method may see of it."""
     sentences = round(fmean(map(len, reference.values())))
-    return replace(
-        base,
+    return base.with_options(
         dates=len(reference),
         sentences=min(max(sentences, 1), MAX_SENTENCES),
         start=min(reference),

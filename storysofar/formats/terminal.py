@@ -1,6 +1,7 @@
 """A timeline laid out for a terminal. Article text is never read as markup."""
 
 from collections.abc import Iterable
+from datetime import date
 
 from rich.console import Group, RenderableType
 from rich.rule import Rule
@@ -9,7 +10,7 @@ from rich.text import Text
 
 from storysofar.engine.domain.timeline import Entry, Quote, Timeline
 from storysofar.formats.exports.captions import NO_ENTRIES, credit, notice, subtitle, title
-from storysofar.formats.wording import day_name, printable, time_of
+from storysofar.formats.wording import day_name, days_meant, printable, time_of
 
 
 def render(timeline: Timeline) -> RenderableType:
@@ -17,7 +18,8 @@ def render(timeline: Timeline) -> RenderableType:
     parts: list[RenderableType] = [heading]
 
     if latest := timeline.latest.sentences:
-        parts += _section("Latest", ((time_of(quote), [quote]) for quote in latest))
+        day = timeline.latest.date
+        parts += _section("Latest", ((time_of(q), [_credited(q, day)]) for q in latest))
     if timeline.entries:
         parts += _section("Timeline", map(_row, timeline.entries))
     else:
@@ -27,19 +29,22 @@ def render(timeline: Timeline) -> RenderableType:
     return Group(*parts)
 
 
-def _row(entry: Entry) -> tuple[str, Iterable[Quote]]:
-    return day_name(entry.date), entry.sentences
+def _row(entry: Entry) -> tuple[str, list[Text]]:
+    heading = [_credited(entry.headline, entry.date, "bold")] if entry.headline else []
+    return day_name(entry.date), heading + [_credited(q, entry.date) for q in entry.sentences]
 
 
-def _section(name: str, rows: Iterable[tuple[str, Iterable[Quote]]]) -> list[RenderableType]:
+def _section(name: str, rows: Iterable[tuple[str, list[Text]]]) -> list[RenderableType]:
     table = Table.grid(padding=(0, 2, 1, 0))
     table.add_column(style="bold cyan", width=len("Wed 30 Sep 2024"))
     table.add_column(overflow="fold")
-    for label, quotes in rows:
-        table.add_row(label, Text("\n").join(map(_credited, quotes)))
+    for label, lines in rows:
+        table.add_row(label, Text("\n").join(lines))
     return [Text(), Rule(name, align="left", style="dim"), table]
 
 
-def _credited(quote: Quote) -> Text:
+def _credited(quote: Quote, day: date | None, style: str = "") -> Text:
     about = f"{credit(quote)} {notice(quote)}".strip()
-    return Text.assemble(printable(quote.text), (about and f"  — {about}", "dim"))
+    meant = days_meant(quote, day)
+    notes = (meant and f" {meant}") + (about and f"  — {about}")
+    return Text.assemble((printable(quote.text), style), (notes, "dim"))

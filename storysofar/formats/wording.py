@@ -10,6 +10,8 @@ from storysofar.engine.domain.timeline import Quote
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _WEB_ADDRESS = re.compile(r"https?://[^/\\?#\s]", re.IGNORECASE | re.ASCII)
+_RELATIVE = re.compile(r"\D*|.* (?:ago|earlier|later)", re.IGNORECASE)
+_ANOTHER_DAY = re.compile("yesterday|tomorrow|last|next|ago|earlier|later", re.IGNORECASE)
 # What has a meaning in a URL, and so must not be encoded (RFC 3986, section 2).
 _URL_SYNTAX = "%:/?#[]@!$&'()*+,;="
 
@@ -25,6 +27,18 @@ def time_of(quote: Quote) -> str:
     updated = datetime.fromisoformat(quote.updated) if quote.updated else None
     moment = time_of_report(datetime.fromisoformat(quote.published), updated)
     return f"{moment:%H:%M}" if "T" in iso(moment) else ""
+
+
+def days_meant(quote: Quote, heading: date | None) -> str:
+    """A note on words such as "yesterday", which would mislead under the heading; often empty."""
+    notes = (
+        f"{printable(named.text)}: {day_name(named.value)}"
+        for named in quote.dates
+        if _RELATIVE.fullmatch(named.text)
+        and (named.value != heading or _ANOTHER_DAY.search(named.text))
+    )
+    joined = "; ".join(dict.fromkeys(notes))
+    return joined and f"({joined})"
 
 
 def counted(number: int, noun: str) -> str:

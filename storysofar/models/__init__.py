@@ -1,4 +1,4 @@
-"""The models that ship with storysofar. `scripts/fit.py` writes the weights."""
+"""The models that ship with storysofar. `scripts/fit.py` and `scripts/fit_lines.py` write them."""
 
 import tomllib
 from functools import cache
@@ -8,9 +8,11 @@ from storysofar.engine.domain.models import Models
 from storysofar.models.embeddings import embed
 
 WEIGHTS = Path(__file__).with_name("weights.toml")
+FAULT_WEIGHTS = Path(__file__).with_name("faults.toml")
 
 
 @cache
 def shipped() -> Models:
     weights = tomllib.loads(WEIGHTS.read_text(encoding="utf-8"))
-    return Models(weights["sentences"], weights["days"], embed)
+    faults = tomllib.loads(FAULT_WEIGHTS.read_text(encoding="utf-8"))
+    return Models(weights["sentences"], weights["days"], faults, embed)

@@ -25,6 +25,7 @@ _templates = Environment(
 _templates.filters |= {
     "counted": wording.counted,
     "day_name": wording.day_name,
+    "days_meant": wording.days_meant,
     "headline": wording.headline,
     "safe_url": wording.safe_url,
     "time_of": wording.time_of,

@@ -36,8 +36,8 @@ router = APIRouter(tags=["Timelines"])
 
 
 async def _view(
-    dates: Annotated[str, Query(description="At most this many entries.")] = "",
-    sentences: Annotated[str, Query(description="At most this many a day.")] = "",
+    dates: Annotated[str, Query(description="This many entries.")] = "",
+    sentences: Annotated[str, Query(description="This many sentences a day.")] = "",
     start: Annotated[str, Query(alias="from", description="No entry before this day.")] = "",
     end: Annotated[str, Query(alias="to", description="No entry after this day.")] = "",
 ) -> ViewOptions:

@@ -124,7 +124,7 @@ class Publisher:
     def _withdrawn(self, copy: _Copy) -> set[Candidate]:
         """Quotes from articles since corrected or retracted. Only a dirty day can hold any."""
         digests = filter(None, map(copy.story.digests.get, copy.dirty))
-        candidates = [c for digest in digests for c in digest.shortlist + digest.developments]
+        candidates = [c for d in digests for c in d.shortlist + d.headlines + d.developments]
         if not candidates:
             return set()
         ids = list({candidate.quote.article_id for candidate in candidates})

@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import tee
 
-from storysofar.engine.cleaning.boilerplate import is_boilerplate
 from storysofar.engine.cleaning.captions import CREDIT, is_caption
 from storysofar.engine.cleaning.datelines import (
     AGENCY,
@@ -18,8 +17,10 @@ from storysofar.engine.cleaning.datelines import (
     without_day_label,
 )
 from storysofar.engine.cleaning.headlines import without_headline
+from storysofar.engine.cleaning.notices import is_notice
 from storysofar.engine.text.sentences import Wanted, everything, sentence_spans, tidy
 from storysofar.engine.text.stops import is_finished
+from storysofar.engine.text.verbs import is_past, main_verb
 from storysofar.engine.text.words import STOP_WORDS
 
 # Longer than this, it is a list, a table or several sentences run together.
@@ -27,7 +28,7 @@ LONGEST_SENTENCE = 500
 # With this much furniture run into it, a sentence is not worth digging out.
 LONGEST_FURNITURE = 1_000
 # Enough of what follows a sentence to hold a picture's credit.
-LOOK_AHEAD = 120
+LOOK_AHEAD = 500
 FEWEST_WORDS = 3
 # With no full stop and fewer words than this, it is a heading.
 SHORTEST_OPEN_LEAD = 8
@@ -43,19 +44,16 @@ HEAD = 8
 _CUT_OFF = re.compile(r"(?:\. ?\. ?\.|…|[,:;])(?: ?\W)?$")
 _BYLINE_OR_DATE = re.compile(rf"(?:By {NAME}|From {NAME} ?,|{DATE}\W{{0,8}}$)")
 _PARTICLE = re.compile(r"(?:(?:d[aeiou]|de[lnr]|dos|la|le|v[ao]n|bin|al|el|ten) ){1,2}[A-Z]")
-_PAST = (
-    r"[a-z]{2,20}ed|said|was|were|has|have|had|will|hit|struck|fell|sank|won|lost|took|left|began"
-    r"|broke|shot|found|told|rose|quit|met|made"
-)
-_PAST_VERB = re.compile(rf"\b(?:{_PAST})\b")
-_TERSE_VERB = re.compile(rf"(?:{_PAST}|dead|[a-z]{{2,20}}s|[A-Z]{{2,20}}(?:S|ED)|DEAD)[.!]?")
+_TERSE_VERB = re.compile(r"(?:dead|[a-z]{2,20}s|[A-Z]{2,20}(?:S|ED)|DEAD)[.!]?")
 _ARTICLES = frozenset(("a", "an", "the"))
 _LAST_WORDS = frozenset(("said", "say", "says", "it", "them", "him", "down", "up", "off", "out"))
 # A name after a dash may be who said it ("- Police"), so it has to look like an outlet's.
 _OUTLET = re.compile(
     rf"{AGENCY}|The (?:Guardian|Independent|Telegraph|Economist|Hindu|Hill|Sun)|Al Jazeera"
     rf"|{NAME} (?:News|Times|Post|Journal|Gazette|Herald|Tribune|Mail|Today)|\w{{2,30}}\.com"
+    r"|(?i:videos?|audio|podcast|(?:in )?pictures|live(?: \w{4,8})?|as it happened)"
 )
+_WIRE_SLUG = re.compile(r"^(?:UPDATE|WRAPUP|CORRECTED|REFILE|RPT)(?: \d\d?)?-")
 _TITLE_END = re.compile(r" ([|–—-]) ((?:(?! [|–—-] ).){1,40})$")
 
 
@@ -80,14 +78,14 @@ def body_sentences(text: str, wanted: Wanted = everything) -> Iterator[tuple[int
 
 
 def title_sentence(title: str, source: str | None) -> str:
-    """A title as one sentence, less its outlet. Headlines obey few of the rules of prose."""
+    """A title as one sentence, less its outlet or medium. Headlines obey few rules of prose."""
     title = tidy(title)
     if len(title) > LONGEST_SENTENCE:
         return ""
     while (end := _TITLE_END.search(title)) and _is_outlet(end[2], end[1], source):
         title = title[: end.start()]
-    title = without_dateline(title, at_head=False)
-    return "" if " " not in title or is_boilerplate(title) else title
+    title = without_dateline(_WIRE_SLUG.sub("", title), at_head=False)
+    return "" if " " not in title or is_notice(title) else title
 
 
 def _is_outlet(name: str, separator: str, source: str | None) -> bool:
@@ -118,14 +116,16 @@ def _is_prose(sentence: str) -> bool:
         and not _CUT_OFF.search(sentence, len(sentence) - 8)
         and sentence.count(": ") <= MOST_COLONS
         and not (_BYLINE_OR_DATE.match(sentence) and not is_finished(sentence))
-        and not is_boilerplate(sentence)
+        and not is_notice(sentence)
     )
 
 
 def _is_subject_and_verb(words: list[str]) -> bool:
     match words:
         case [subject, verb]:
-            return subject.lower() not in STOP_WORDS and bool(_TERSE_VERB.fullmatch(verb))
+            return subject.lower() not in STOP_WORDS and bool(
+                _TERSE_VERB.fullmatch(verb) or is_past(verb.rstrip(".!"))
+            )
     return False
 
 
@@ -140,7 +140,7 @@ def _is_lead(sentence: str, after: str) -> bool:
     return (
         len(words) >= SHORTEST_OPEN_LEAD
         and not _ARTICLES.isdisjoint(words)
-        and bool(_PAST_VERB.search(sentence))
+        and main_verb(sentence).form not in ("present", "none")
         and (words[-1] not in STOP_WORDS or words[-1] in _LAST_WORDS)
         and bool(after)
         and not after[0].islower()

@@ -33,12 +33,6 @@ _TOWN = rf"[{_UPPER}][\w.'’-]{{1,20}}(?: (?:de |es )?[{_UPPER}][\w.'’-]{{1,2
 _BYLINE = rf"By {NAME}(?: and {NAME})?"
 _WHEN = rf"(?: ?, (?:{DATE}|{_DAY}))"
 _TAG_DASH = r"(?: ?(?:-{1,3}|[–—_]) ?| ?: )"
-# Before a colon, capitals are as likely a speaker ("POLICE:"), so only these are taken for places.
-_COLON_CITY = (
-    "NEW DELHI|MUMBAI|KOLKATA|CHENNAI|BENGALURU|HYDERABAD|ISLAMABAD|KARACHI|LAHORE|PESHAWAR|DHAKA"
-    "|COLOMBO|KATHMANDU|KABUL|DUBAI|RIYADH|CAIRO|BEIRUT|SINGAPORE|KUALA LUMPUR|BANGKOK|JAKARTA"
-    "|MANILA|HONG KONG|BEIJING|TOKYO|SEOUL|SYDNEY|LONDON|PARIS|BERLIN|GENEVA|NEW YORK|WASHINGTON"
-)
 
 _AGENCY_DATELINE = re.compile(
     rf"(?:{_BYLINE} )?(?:{_PLACE} \| )?(?:{_STAMP_WORDS}{_TIME} )?"
@@ -67,9 +61,13 @@ _LEADS_TO_A_TIME = re.compile(
 _BARE_DATELINE = re.compile(
     rf"(?:{_BYLINE} )?(?=[^,]{{4}}){_PLACE}(?P<dated>{_WHEN})?{_DASH}{_CAPITAL}"
 )
+# Before a colon, capitals may be a speaker, but then a terse flash or the speaker's own words follow.
+_COLON_DATELINE = re.compile(
+    rf"{_PLACE}{_WHEN}?: (?=.{{0,20}}[a-z])(?=(?:\S{{1,30}} ){{7}})(?!.{{0,500}}\b(?:I|[Ww]e)\b)"
+)
 _ANY_DASH = re.compile(_DASH)
 _LABELS = re.compile(
-    rf"(?:{_BYLINE}{_DASH}|(?:{_COLON_CITY}){_WHEN}? ?: (?=.{{0,20}}[a-z])"
+    rf"(?:{_BYLINE}{_DASH}"
     rf"|, {DATE} |{_STAMP_WORDS}{_TIME}.{{0,60}}?(?:{CLOSE}(?: ?:)?| :) (?=[^a-z ,.;])"
     rf"|{_TIME} ?: |\d\d?[:.]?\d\d ?: (?=[A-Z`\"])"  # a live page's time of day
     r"|(?:NEW|UPDATE(?: \d)?|BREAKING|URGENT|FLASH) ?[:-] "
@@ -82,7 +80,7 @@ _DAY_LABEL = re.compile(rf"{_DAY}(?: ?, \d{{4}})?(?:{_DASH}| ?: )(?=[^a-z ,.;])"
 def without_dateline(line: str, *, at_head: bool) -> str:
     """The end of the line, from where its sentence starts."""
     if at_head:
-        line = line[_end_of_marks(line) :]
+        line = _after(_COLON_DATELINE, line[_end_of_marks(line) :])
     line = _after(_LABELS, line)
     if dateline := _AGENCY_DATELINE.match(line) or _bare_dateline(line):
         return _after(_LABELS, line[dateline.end() :])

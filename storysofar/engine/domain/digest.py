@@ -10,6 +10,12 @@ from storysofar.engine.domain.timeline import Quote
 class Candidate:
     quote: Quote
     version: str  # of its article, to tell whether the quote still stands
+    # The rest is the default summariser's. The papers' methods take every sentence as fit.
+    weight: float = 0.0  # how much of the day's news it holds
+    sound: float = 1.0  # the chance that it is whole, stands alone and tells a development
+    dated: float = 1.0  # the chance that it belongs under this day
+    foreseen: bool = True  # whether it says what is to happen on the day
+    gist: str = ""  # of its article
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +26,11 @@ class Reference:
     articles: int
     sentences: int
     on_topic: int  # the articles that do so beside a keyword; with no keywords, all
+    in_passing: int = 0  # the articles that do so only in passing, and are never on topic
+
+    @property
+    def votes(self) -> int:
+        return self.articles - self.in_passing
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +41,15 @@ class Digest:
     developments: tuple[Candidate, ...] = ()  # newest first
     references: tuple[Reference, ...] = ()  # earliest origin first
     agreement: float = 0.0  # how far its reports share their wording, as one event's reports do
+    headlines: tuple[Candidate, ...] = ()  # best first
+    reports: int = 0  # the articles on topic whose main news happened on the day
+    subject: tuple[
+        tuple[str, int], ...
+    ] = ()  # terms, and how many of its articles' gists have each
+
+    @property
+    def votes(self) -> int:
+        return sum(reference.votes for reference in self.references)
 
     @property
     def named_by(self) -> int:

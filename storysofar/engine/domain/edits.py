@@ -23,7 +23,7 @@ class Edit:
     def quote(self, retracted: Container[str]) -> Quote:
         credit = self.credits[0] if self.credits else Quote("", "", None, None, "")
         flagged = any(each.article_id in retracted for each in self.credits)
-        return replace(credit, text=self.text, edited=True, source_retracted=flagged)
+        return replace(credit, text=self.text, edited=True, source_retracted=flagged, dates=())
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +47,9 @@ class Bans:
                 continue
             if self.sentences:
                 kept = (s for s in excerpt.sentences if _wording(s.text) not in self.sentences)
-                excerpt = replace(excerpt, sentences=tuple(kept))
+                banned = excerpt.title and _wording(excerpt.title.text) in self.sentences
+                title = None if banned else excerpt.title
+                excerpt = replace(excerpt, sentences=tuple(kept), title=title)
             yield excerpt
 
 

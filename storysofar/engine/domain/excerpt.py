@@ -2,14 +2,27 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import Literal
 
-from storysofar.engine.domain.timeline import Quote
+from storysofar.engine.domain.timeline import NamedDay, Quote
 
 # A day as YYYY-MM-DD, or a month as YYYY-MM.
 PeriodKey = str
 
 # Raised whenever splitting, tagging or summarising changes, so that stored stories are rebuilt.
-RULES = 1
+RULES = 2
+
+# What a sentence does with a day: reports what happened on it, recalls that while reporting
+# something else, looks ahead to it, or names it in passing ("the quarter ended March 31").
+Role = Literal["event", "recalled", "preview", "passing"]
+
+
+@dataclass(frozen=True, slots=True)
+class DayMention:
+    day: date
+    role: Role
+    start: int = 0  # in the sentence; a label that was cut from it has no length
+    end: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +30,16 @@ class Sentence:
     text: str
     position: int
     days: tuple[date, ...] = ()  # the days that it names
+    mentions: tuple[DayMention, ...] = ()  # where and how it names them
+    is_title: bool = False
+
+    def tells_of(self, day: date) -> bool:
+        """Whether it names the day, and not just in passing."""
+        return any(each.day == day and each.role != "passing" for each in self.mentions)
+
+    @property
+    def event_day(self) -> date | None:
+        return next((each.day for each in self.mentions if each.role == "event"), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,11 +53,19 @@ class Excerpt:
     source: str | None
     url: str | None
     sentences: tuple[Sentence, ...]
+    news_day: date | None = None  # when its main news happened, if its opening says
+    title: Sentence | None = None  # only under the day of its main news
+    gist: str = ""  # the start of its title and lead, which show what it is about
 
     def quote(self, sentence: Sentence) -> Quote:
-        return Quote(
-            sentence.text, self.article_id, self.source, self.url, self.published, self.updated
+        text = sentence.text
+        dates = tuple(
+            NamedDay(each.start, each.end, text[each.start : each.end], each.day)
+            for each in sentence.mentions
+            if each.end
         )
+        origin = self.article_id, self.source, self.url, self.published, self.updated
+        return Quote(text, *origin, dates=dates)
 
 
 Filing = dict[PeriodKey, Excerpt]

@@ -14,4 +14,6 @@ Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 class Models:
     sentence_weights: Mapping[str, float]
     day_weights: Mapping[str, float]
+    # For each fault that an editor would find in a line, the weight of each clue to it.
+    fault_weights: Mapping[str, Mapping[str, float]]
     embed: Embed

@@ -11,6 +11,8 @@ from storysofar.engine.domain.edits import Edit, bans
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.methods import PRESETS, Method, parse_method
 
+# With no length given, a timeline has as many days and lines as earn their place, up to these.
+DEFAULT_LENGTHS = {"dates": 20, "sentences": 2}
 MAX_SENTENCES = 10
 MAX_DATES = 10_000
 METHODS = tuple(PRESETS)
@@ -20,7 +22,7 @@ class ViewOptions(TypedDict, total=False):
     """The options, as a user types them, that only select among days already summarised."""
 
     dates: int | str
-    sentences: int
+    sentences: int | str
     start: date | str | None
     end: date | str | None
 
@@ -37,8 +39,8 @@ class StoryOptions(ViewOptions, total=False):
 class Settings:
     """All that decides a story's timeline besides its articles: checked, with defaults filled."""
 
-    dates: int | Literal["auto"] = 20
-    sentences: int = 2
+    dates: int | Literal["auto"] = DEFAULT_LENGTHS["dates"]
+    sentences: int = DEFAULT_LENGTHS["sentences"]
     start: date | None = None
     end: date | None = None
     keywords: tuple[str, ...] = ()
@@ -46,14 +48,27 @@ class Settings:
     timezone: str | None = None  # for articles stamped in UTC
     query: str | None = None  # which of the articles that name no story belong to it
     edits: tuple[Edit, ...] = ()  # oldest first
+    given: tuple[str, ...] = ()  # the lengths that were asked for, though they equal the default
 
     @property
     def parsed_method(self) -> Method:
         return parse_method(self.method)
 
+    def fills(self, length: Literal["dates", "sentences"]) -> bool:
+        """Whether this length is a number to reach, and not only a limit."""
+        return length in self.given or getattr(self, length) != DEFAULT_LENGTHS[length]
+
     def with_options(self, **options: Unpack[StoryOptions]) -> "Settings":
         """These settings with the given options changed, or `InvalidSetting`."""
-        changed = replace(self, **checked(options))
+        changes, given = checked(options), set(self.given)
+        for length, default in DEFAULT_LENGTHS.items():
+            if changes.get(length) == default:
+                given.add(length)
+            elif length in changes:
+                given.discard(length)
+            if changes.get(length) == "default":
+                changes[length] = default
+        changed = replace(self, **changes, given=tuple(sorted(given)))
         if changed.start and changed.end and changed.start > changed.end:
             raise InvalidSetting(
                 f"the window starts on {changed.start}, after it ends on {changed.end}"
@@ -73,13 +88,15 @@ class Settings:
 
 
 def checked(options: Mapping[str, object]) -> dict[str, Any]:
-    """The options as `Settings` holds them."""
+    """The options, parsed."""
     if unknown := sorted(options.keys() - _PARSERS.keys()):
         raise InvalidSetting(f"unknown option {unknown[0]!r}; use {', '.join(_PARSERS)}")
     return {name: _PARSERS[name](value) for name, value in options.items()}
 
 
-def _count(name: str, most: int, value: object) -> int:
+def _count(name: str, most: int, value: object) -> int | str:
+    if value == "default":
+        return "default"
     number = (
         int(value) if isinstance(value, str) and value.isdecimal() and len(value) < 9 else value
     )

@@ -8,6 +8,16 @@ import msgspec
 
 
 @dataclass(frozen=True, slots=True)
+class NamedDay:
+    """Words of a quote, such as "yesterday", with their offsets in it and the day that they mean."""
+
+    start: int
+    end: int
+    text: str
+    value: dt.date
+
+
+@dataclass(frozen=True, slots=True)
 class Quote:
     """A sentence as its article has it, changed only in whitespace and markup."""
 
@@ -20,6 +30,7 @@ class Quote:
     also: tuple[str, ...] = ()  # the other outlets that carried it, earliest first
     edited: bool = False  # these are an editor's words, not the article's
     source_retracted: bool = False  # and an article that they rest on has been retracted
+    dates: tuple[NamedDay, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +38,7 @@ class Entry:
     date: dt.date
     sentences: tuple[Quote, ...]
     pinned: bool = False
+    headline: Quote | None = None  # an article's title, where one fits the day's event
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,9 +23,11 @@ def day_counts(digest: Digest, day_votes: float, month_votes: float) -> Counts:
         day_votes,
         month_votes,
         sum(reference.on_topic for reference in references),
-        sum(r.articles for r in references if r.origin > day),
-        sum(r.articles for r in references if (r.origin - day).days >= WEEK),
+        sum(r.votes for r in references if r.origin > day),
+        sum(r.votes for r in references if (r.origin - day).days >= WEEK),
         digest.agreement,
+        digest.reports,
+        max((each.sound * each.dated for each in digest.shortlist[:3]), default=0),
         day.weekday() >= SATURDAY,
         day.day == 1,
     )
@@ -33,9 +35,8 @@ def day_counts(digest: Digest, day_votes: float, month_votes: float) -> Counts:
 
 def day_features(counts: Sequence[Counts]) -> dict[str, Vector]:
     """From the counts of a story's days, in date order."""
-    ordinal, votes, month, on_topic, later, week_later, agreement, weekend, first = np.array(
-        counts
-    ).T
+    ordinal, votes, month, on_topic, later, week_later, *rest = np.array(counts).T
+    agreement, reports, fitness, weekend, first = rest
 
     def shifted(values: Vector, days: int) -> Vector:
         place = np.minimum(np.searchsorted(ordinal, ordinal + days), len(ordinal) - 1)
@@ -51,6 +52,8 @@ def day_features(counts: Sequence[Counts]) -> dict[str, Vector]:
         "next_days_votes": np.log1p(shifted(on_topic, 1)),
         "stands_out": ((votes > 0) & (votes >= np.max(around, axis=0))).astype(float),
         "agreement": agreement,
+        "reports": np.log1p(reports),
+        "fitness": fitness,
         "weekend": weekend,
         "first_of_month": first,
     }

@@ -56,7 +56,7 @@ def edge_weights(
     def weight(reference: Reference) -> float:
         distance = abs((digest.day - reference.origin).days)
         return {
-            "articles": reference.articles,
+            "articles": reference.votes,
             "w1": reference.sentences,
             "w2": distance,
             "w3": reference.sentences * distance,

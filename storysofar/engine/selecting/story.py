@@ -1,7 +1,9 @@
 """A story as its publisher sees it: digests and month references in, a timeline out."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
+from itertools import islice, repeat
 
 from storysofar.engine.domain.digest import Candidate, Digest
 from storysofar.engine.domain.edits import Bans, bans, rulings
@@ -9,24 +11,38 @@ from storysofar.engine.domain.excerpt import Excerpt, PeriodKey
 from storysofar.engine.domain.methods import Method
 from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.domain.timeline import Coverage, Latest, Quote, Timeline
+from storysofar.engine.domain.timeline import Coverage, Latest, Timeline
+from storysofar.engine.judging.subject import Subject
 from storysofar.engine.ranking.baselines.length import count_events
 from storysofar.engine.ranking.days import DayRanking
 from storysofar.engine.ranking.months import Votes
 from storysofar.engine.scoring import best_first
-from storysofar.engine.selecting.selection import Contender, select
+from storysofar.engine.selecting.lines import Contender, Judge, Line
+from storysofar.engine.selecting.selection import select
 
+MAX_LATEST = 5
 MAX_UPCOMING = 3
 # One article's word for a future day is a guess, or a tagging mistake.
 UPCOMING_ARTICLES = 2
 # Clustering is quadratic, so the automatic length looks at no more days than this, the most named.
 CLUSTERED_DAYS = 500
+# With no length given: the fitness that earns a place for a day's first line, and for its second.
+FIRST_LINE, SECOND_LINE = 0.5, 0.65
+# The story's biggest days have a place with any line that is not hopeless.
+BIGGEST_DAYS, HOPELESS = 3, 0.1
+# Past this many of the best days, a day is too slight to take the place of one with nothing fit.
+CONTENDING_DAYS = 60
+# A development that is less likely than this to be on the story is left out of `latest`.
+ON_STORY = 0.4
+UPCOMING_LINE = 0.25
+_EARNING = (HOPELESS,) * BIGGEST_DAYS + (FIRST_LINE,) * (CONTENDING_DAYS - BIGGEST_DAYS)
 
 
 class Story:
     def __init__(self, models: Models, relevance: Votes | None = None) -> None:
         self.digests: dict[date, Digest] = {}
         self.ranking = DayRanking(Method(), Bans(), relevance)
+        self.subject = Subject()
         self._models, self._relevance = models, relevance
         self._months: dict[PeriodKey, Sequence[Excerpt]] = {}
 
@@ -38,6 +54,7 @@ class Story:
     ) -> None:
         """Take in new digests, and the whole of each month whose references changed."""
         fresh = {digest.day: digest for digest in digests}
+        self.subject.update(filter(None, map(self.digests.get, fresh)), fresh.values())
         self.digests |= fresh
         self._months |= months
         basis = settings.parsed_method, bans(settings.edits)
@@ -59,48 +76,52 @@ class Story:
         as_of = max((day for day, digest in self.digests.items() if digest.published), default=None)
         if as_of is None:
             return Timeline()
-        edits = rulings(settings.edits)
-        ruled = edits.pinned | edits.hidden
+        edits, judge = (
+            rulings(settings.edits),
+            Judge(self.subject, self._models, settings, withdrawn),
+        )
+        redundancy = settings.parsed_method.redundancy
 
-        def standing(candidates: Iterable[Candidate]) -> Iterator[Quote]:
-            return (candidate.quote for candidate in candidates if candidate not in withdrawn)
-
-        def contenders(pinned: Iterable[date], ranked: Iterable[date]) -> Iterator[Contender]:
-            for day in sorted(pinned):
+        def contenders(
+            days: Iterable[date], least: Iterable[float], admits: Callable[[date], bool]
+        ) -> Iterator[Contender]:
+            """The pinned days that the section admits, then the others, with the fitness they need."""
+            for day in sorted(filter(admits, edits.pinned)):
                 if day in edits.written:
-                    yield Contender(day, iter([edits.written[day].quote(retracted)]), pinned=True)
+                    yield Contender(day, [Line(edits.written[day].quote(retracted))], pinned=True)
                 elif day in self.digests:
-                    yield Contender(day, standing(self.digests[day].shortlist), pinned=True)
-            yield from (
-                Contender(d, standing(self.digests[d].shortlist)) for d in ranked if d not in ruled
-            )
+                    yield replace(judge.contender(self.digests[day], as_of, 0), pinned=True)
+            for day, fitness in zip(days, least, strict=False):
+                if day not in edits.pinned and day not in edits.hidden:
+                    yield judge.contender(self.digests[day], as_of, fitness)
 
         start, end = settings.start or date.min, settings.end or as_of
         days = self.days(start, end)
         length = self._length(days) if settings.dates == "auto" else settings.dates
-        pinned = (day for day in edits.pinned if start <= day <= end)
-        redundancy = settings.parsed_method.redundancy
-        entries = select(
-            contenders(pinned, self._ranked(days, length)), length, settings.sentences, redundancy
-        )
+        earning = judge.active and not settings.fills("dates")
+        least = _EARNING if earning else repeat(0.0)
+        ranked = contenders(self._ranked(days, length), least, lambda day: start <= day <= end)
+        further = 0 if settings.fills("sentences") else SECOND_LINE
+        entries = select(ranked, length, settings.sentences, redundancy, further)
 
         shown = {entry.date for entry in entries}
-        attested = [
-            d
-            for d in self.days(as_of, date.max)
-            if d > as_of and d not in shown and self.digests[d].named_by >= UPCOMING_ARTICLES
-        ]
-        pinned = (day for day in edits.pinned if day > as_of and day not in shown)
-        attested.sort(key=lambda day: -self.digests[day].named_by)
-
-        latest = () if as_of in edits.hidden else self.digests[as_of].developments
+        ahead = [day for day in self._attested(as_of) if day not in shown]
+        upcoming = contenders(ahead, repeat(UPCOMING_LINE), lambda d: d > as_of and d not in shown)
+        news = judge.standing(() if as_of in edits.hidden else self.digests[as_of].developments)
+        latest = (each.quote for each in news if judge.on_story(each) >= ON_STORY)
         return Timeline(
             as_of=as_of,
             articles=sum(digest.published for digest in self.digests.values()),
             entries=entries,
-            latest=Latest(as_of, tuple(standing(latest))),
-            upcoming=select(contenders(pinned, attested), MAX_UPCOMING, 1, redundancy),
+            latest=Latest(as_of, tuple(islice(latest, MAX_LATEST))),
+            upcoming=select(upcoming, MAX_UPCOMING, 1, redundancy),
         )
+
+    def _attested(self, as_of: date) -> list[date]:
+        """The days to come that enough articles look ahead to, the most named first."""
+        ahead = (self.digests[day] for day in self.days(as_of, date.max) if day > as_of)
+        attested = [digest for digest in ahead if digest.votes >= UPCOMING_ARTICLES]
+        return [digest.day for digest in sorted(attested, key=lambda digest: -digest.votes)]
 
     def days(self, start: date, end: date) -> list[date]:
         """Those in the window that have something to say, in order."""

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from storysofar.engine.cleaning.alone import stands_alone
 from storysofar.engine.domain.digest import Candidate
 from storysofar.engine.domain.excerpt import Excerpt, Sentence
+from storysofar.engine.judging.signs import stands_alone
 from storysofar.engine.summarising.syndication import Statement
 from storysofar.engine.text.facts import figures, repeats, resembles
 
-MAX_DEVELOPMENTS = 5
+# Five are shown, and the rest stand in for any that prove to be off the story.
+MAX_DEVELOPMENTS = 12
 # An update often keeps its lead and changes a figure just below it.
 LEAD_SENTENCES = 3
 # Only the newest articles of a flooded day are compared, which bounds a quadratic search.
@@ -32,7 +33,7 @@ def developments(
             revised = (s for s in new if any(resembles(s.text, text) for text in said))
             lead = next(revised, new[0])
             statement = copied.get((excerpt.article_id, lead.text), Statement(excerpt, lead))
-            found.append(Candidate(statement.quote(), excerpt.version))
+            found.append(Candidate(statement.quote(), excerpt.version, gist=excerpt.gist))
             if len(found) == MAX_DEVELOPMENTS:
                 break
     return tuple(found)

@@ -39,6 +39,11 @@ def sentence_features(
         "written_long_after": (lag > LONG_AFTER).astype(float),
         "keyword": on_topic,
         "first_sentence": (position == 0).astype(float),
+        "title": np.array([s.sentence.is_title for s in pool], float),
+        "names_the_day": np.array([s.sentence.tells_of(day) for s in pool], float),
+        "names_only_others": np.array(
+            [bool(s.sentence.days) and day not in s.sentence.days for s in pool], float
+        ),
         "excess_terms": np.maximum(words.sizes - AMPLE_TERMS, 0),
         "names_several_days": np.array([len(s.sentence.days) > 1 for s in pool], float),
     }

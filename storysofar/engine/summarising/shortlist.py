@@ -1,14 +1,18 @@
-"""A day's best sentences, by the method's summariser."""
+"""A day's best sentences and titles, by the method's summariser."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from datetime import date
 
-from storysofar.engine.cleaning.alone import stands_alone
 from storysofar.engine.domain.digest import Candidate
+from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.settings import MAX_SENTENCES, Settings
-from storysofar.engine.scoring import best_first, weighted_sum
+from storysofar.engine.judging.faults import merit
+from storysofar.engine.judging.signs import stands_alone
+from storysofar.engine.scoring import PLACES, weighted_sum
 from storysofar.engine.summarising.baselines import SUMMARISERS
+from storysofar.engine.summarising.fitness import judged, support_clues
 from storysofar.engine.summarising.sentence_features import sentence_features
 from storysofar.engine.summarising.syndication import Statement
 from storysofar.engine.text.facts import resembles
@@ -16,41 +20,78 @@ from storysofar.engine.text.words import has_keyword
 
 # The longest entry, and some to spare for those that another day has already said.
 SHORTLIST = MAX_SENTENCES + 5
+HEADLINES = 5
 # More sentences than this tell a summariser nothing new.
 MAX_CANDIDATES = 2_000
 
 
-def candidates(day: date, statements: Iterable[Statement]) -> list[Statement]:
-    """The statements about the day that make sense alone; of too many, the most prominent."""
-    about = [s for s in statements if not s.sentence.days or day in s.sentence.days]
-    pool = [statement for statement in about if stands_alone(statement.sentence.text)] or about
+@dataclass(frozen=True, slots=True)
+class Shortlist:
+    sentences: tuple[Candidate, ...] = ()
+    headlines: tuple[Candidate, ...] = ()
+    agreement: float = 0.0  # how far the day's reports agree on their wording
+
+
+def shortlist(
+    day: date,
+    statements: Sequence[Statement],
+    excerpts: Sequence[Excerpt],
+    settings: Settings,
+    models: Models,
+) -> Shortlist:
+    if (summariser := settings.parsed_method.summariser) == "fitted":
+        return _fitted(day, candidates(day, statements, excerpts), settings, models)
+    pool = papers_candidates(day, statements)
+    texts = [statement.sentence.text for statement in pool]
+    order = SUMMARISERS[summariser](texts, SHORTLIST, models.embed)[:SHORTLIST] if pool else []
+    order.sort(key=lambda index: not has_keyword(texts[index], settings.keywords))
+    return Shortlist(tuple(Candidate(pool[i].quote(), pool[i].excerpt.version) for i in order))
+
+
+def papers_candidates(day: date, statements: Iterable[Statement]) -> list[Statement]:
+    """As the papers date a sentence: by any day that it names, or else by its publication."""
+    about = [s for s in statements if day in (s.sentence.days or [s.excerpt.day])]
+    return _prominent([s for s in about if stands_alone(s.sentence.text)] or about)
+
+
+def candidates(
+    day: date, statements: Iterable[Statement], excerpts: Iterable[Excerpt]
+) -> list[Statement]:
+    """The titles, and the statements that report no other day's event.
+
+    Those that show signs of a fault are left out where there are enough without.
+    """
+    about = [s for s in statements if day in s.sentence.days or not s.sentence.event_day]
+    alone = [statement for statement in about if stands_alone(statement.sentence.text)]
+    titles = {e.title.text: Statement(e, e.title) for e in reversed(list(excerpts)) if e.title}
+    return _prominent([*(alone if len(alone) >= SHORTLIST else about), *titles.values()])
+
+
+def _prominent(pool: list[Statement]) -> list[Statement]:
     if len(pool) > MAX_CANDIDATES:
         pool.sort(key=lambda statement: (statement.sentence.position, statement.sentence.text))
     return pool[:MAX_CANDIDATES]
 
 
-def shortlist(
-    day: date, pool: list[Statement], settings: Settings, models: Models
-) -> tuple[tuple[Candidate, ...], float]:
-    """The best sentences, and how far the day's reports agree on their wording."""
+def _fitted(day: date, pool: list[Statement], settings: Settings, models: Models) -> Shortlist:
     if not pool:
-        return (), 0.0
-    texts = [statement.sentence.text for statement in pool]
-    if (summariser := settings.parsed_method.summariser) == "fitted":
-        features = sentence_features(day, pool, settings.keywords)
-        order = _varied(texts, best_first(weighted_sum(features, models.sentence_weights)))
-        agreement = float(features["shared_phrases"].max())
-    else:
-        order, agreement = SUMMARISERS[summariser](texts, SHORTLIST, models.embed)[:SHORTLIST], 0.0
-        order.sort(key=lambda index: not has_keyword(texts[index], settings.keywords))
-    return tuple(Candidate(pool[i].quote(), pool[i].excerpt.version) for i in order), agreement
+        return Shortlist()
+    features = sentence_features(day, pool, settings.keywords)
+    weights = weighted_sum(features, models.sentence_weights).round(PLACES).tolist()
+    sentences: list[Candidate] = []
+    titles: list[Candidate] = []
+    for statement, weight, clues in zip(pool, weights, support_clues(features), strict=True):
+        candidate = judged(day, statement, models, clues, weight)
+        (titles if statement.sentence is statement.excerpt.title else sentences).append(candidate)
+    agreement = float(features["shared_phrases"].max())
+    return Shortlist(_best(sentences, SHORTLIST), _best(titles, HEADLINES), agreement)
 
 
-def _varied(texts: list[str], order: list[int]) -> list[int]:
-    kept: list[int] = []
-    for index in order:
-        if not any(resembles(texts[index], texts[other]) for other in kept):
-            kept.append(index)
-            if len(kept) == SHORTLIST:
+def _best(judged: list[Candidate], most: int) -> tuple[Candidate, ...]:
+    kept: list[Candidate] = []
+    for candidate in sorted(judged, key=lambda each: -merit(each.weight, each.sound * each.dated)):
+        if not any(resembles(candidate.quote.text, other.quote.text) for other in kept):
+            kept.append(candidate)
+            if len(kept) == most:
                 break
-    return kept
+    return tuple(kept)

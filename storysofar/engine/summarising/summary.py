@@ -10,8 +10,9 @@ from storysofar.engine.domain.edits import bans
 from storysofar.engine.domain.excerpt import Excerpt, earliest_first
 from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.settings import Settings
+from storysofar.engine.judging.subject import subject_of
 from storysofar.engine.summarising.developments import developments
-from storysofar.engine.summarising.shortlist import MAX_CANDIDATES, candidates, shortlist
+from storysofar.engine.summarising.shortlist import MAX_CANDIDATES, shortlist
 from storysofar.engine.summarising.syndication import find_copies
 from storysofar.engine.text.words import has_keyword
 
@@ -20,14 +21,18 @@ def summarise(day: date, excerpts: Iterable[Excerpt], settings: Settings, models
     ordered = sorted(bans(settings.edits).apply(excerpts), key=earliest_first)
     published = [excerpt for excerpt in ordered if excerpt.day == day]
     statements, originals = find_copies(_thinned(day, ordered))
-    best, agreement = shortlist(day, candidates(day, statements), settings, models)
+    best = shortlist(day, statements, originals, settings, models)
+    reports = [each for each in originals if (each.news_day or each.day) == day]
     return Digest(
         day=day,
         published=len(published),
-        shortlist=best,
+        shortlist=best.sentences,
         developments=developments(published, statements),
         references=_references(day, originals, settings.keywords),
-        agreement=agreement,
+        agreement=best.agreement,
+        headlines=best.headlines,
+        reports=sum(_on_topic([each.gist], settings.keywords) for each in reports),
+        subject=subject_of(published),
     )
 
 
@@ -38,7 +43,8 @@ def _thinned(day: date, ordered: list[Excerpt]) -> list[Excerpt]:
     depth = max(MAX_CANDIDATES // len(ordered), 1)
     thinned = []
     for excerpt in ordered:
-        voting = next((s for s in excerpt.sentences if day in s.days), None)
+        naming = [s for s in excerpt.sentences if day in s.days]
+        voting = max(naming, key=lambda sentence: sentence.tells_of(day), default=None)
         kept = (s for n, s in enumerate(excerpt.sentences) if n < depth or s is voting)
         thinned.append(replace(excerpt, sentences=tuple(kept)))
     return thinned
@@ -49,14 +55,14 @@ def _references(
 ) -> tuple[Reference, ...]:
     references = []
     for origin, excerpts in groupby(ordered, key=lambda excerpt: excerpt.day):
-        naming = [
-            texts
-            for each in excerpts
-            if (texts := [s.text for s in each.sentences if day in s.days])
-        ]
-        on_topic = sum(
-            not keywords or any(has_keyword(t, keywords) for t in texts) for texts in naming
-        )
+        naming = [found for e in excerpts if (found := [s for s in e.sentences if day in s.days])]
+        telling = [texts for each in naming if (texts := [s.text for s in each if s.tells_of(day)])]
         if naming:
-            references.append(Reference(origin, len(naming), sum(map(len, naming)), on_topic))
+            on_topic = sum(_on_topic(texts, keywords) for texts in telling)
+            counts = len(naming), sum(map(len, naming)), on_topic, len(naming) - len(telling)
+            references.append(Reference(origin, *counts))
     return tuple(references)
+
+
+def _on_topic(texts: list[str], keywords: tuple[str, ...]) -> bool:
+    return not keywords or any(has_keyword(text, keywords) for text in texts)

@@ -64,3 +64,7 @@ def _changes_figure(
         if number not in (in_its_place or counting_the_same or [n for _, n, _ in old]):
             return True
     return False
+
+
+def retells(text: str, other: str, days_apart: int) -> bool:
+    return repeats(text, other)

@@ -31,5 +31,6 @@ def _entry(post: Post) -> Element:
     SubElement(entry, "category", term=post.section)
     if url := safe_url(post.quotes[0].url):
         SubElement(entry, "link", href=url)
-    SubElement(entry, "content", type="html").text = "".join(map(captions.paragraph, post.quotes))
+    content = captions.paragraphs(post.quotes, post.day, post.headline)
+    SubElement(entry, "content", type="html").text = content
     return entry

@@ -1,10 +1,12 @@
 """The words that exports put around sentences. None holds a character that XML forbids."""
 
 import re
+from collections.abc import Iterable
+from datetime import date
 from html import escape
 
 from storysofar.engine.domain.timeline import Quote, Timeline
-from storysofar.formats.wording import counted, day_name, printable, safe_url
+from storysofar.formats.wording import counted, day_name, days_meant, printable, safe_url
 
 NO_ENTRIES = "No entries yet."
 
@@ -41,12 +43,21 @@ def notice(quote: Quote) -> str:
     return f"({raised})" if raised else ""
 
 
-def paragraph(quote: Quote) -> str:
-    """The sentence and its linked credit, as HTML."""
-    source = escape(credit(quote))
+def paragraph(quote: Quote, day: date | None, *, strong: bool = False) -> str:
+    """The sentence and its linked credit, as HTML to stand under the day."""
+    source, text = escape(credit(quote)), escape(printable(quote.text))
     if source and (url := safe_url(quote.url)):
         source = f'<a href="{escape(url)}" rel="noopener noreferrer">{source}</a>'
-    parts = [escape(printable(quote.text)), source and f"<cite>— {source}</cite>"]
-    if quote_notice := notice(quote):
-        parts.append(f"<small>{quote_notice}</small>")
+    meant, flags = escape(days_meant(quote, day)), notice(quote)
+    parts = (
+        f"<strong>{text}</strong>" if strong else text,
+        meant and f"<small>{meant}</small>",
+        source and f"<cite>— {source}</cite>",
+        flags and f"<small>{flags}</small>",
+    )
     return f"<p>{' '.join(filter(None, parts))}</p>"
+
+
+def paragraphs(quotes: Iterable[Quote], day: date | None, headline: Quote | None = None) -> str:
+    heading = paragraph(headline, day, strong=True) if headline else ""
+    return heading + "".join(paragraph(quote, day) for quote in quotes)

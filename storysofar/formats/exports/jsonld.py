@@ -5,7 +5,7 @@ import json
 from storysofar.engine.domain.timeline import Quote, Timeline
 from storysofar.formats.exports import captions
 from storysofar.formats.exports.posts import Post, posts, story_id
-from storysofar.formats.wording import printable, safe_url
+from storysofar.formats.wording import days_meant, printable, safe_url
 
 # A browser ends a script at "</script>" even inside a JSON string.
 _SCRIPT_SAFE = str.maketrans({"<": r"\u003c", ">": r"\u003e", "&": r"\u0026"})
@@ -27,18 +27,19 @@ def write(timeline: Timeline) -> str:
 
 
 def _update(post: Post) -> dict[str, object]:
-    urls = filter(None, (safe_url(quote.url) for quote in post.quotes))
+    urls = filter(None, (safe_url(quote.url) for quote in (*post.quotes, post.headline) if quote))
     return {
         "@type": "BlogPosting",
         "@id": post.id,
         "headline": post.title,
         "articleSection": post.section,
-        "articleBody": "\n".join(map(_sentence, post.quotes)),
+        "articleBody": "\n".join(_sentence(quote, post) for quote in post.quotes),
         "datePublished": post.published.isoformat(),
         "dateModified": post.updated.isoformat(),
         "isBasedOn": list(dict.fromkeys(urls)),
     }
 
 
-def _sentence(quote: Quote) -> str:
-    return f"{printable(quote.text)} {captions.notice(quote)}".rstrip()
+def _sentence(quote: Quote, post: Post) -> str:
+    parts = printable(quote.text), days_meant(quote, post.day), captions.notice(quote)
+    return " ".join(filter(None, parts))

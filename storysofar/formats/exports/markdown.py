@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from datetime import date
 
 from storysofar.engine.domain.timeline import Entry, Quote, Timeline
 from storysofar.formats.exports import captions
-from storysofar.formats.wording import day_name, printable, safe_url, time_of
+from storysofar.formats.wording import day_name, days_meant, printable, safe_url, time_of
 
 # Only what could be read as markup is escaped, so that the file is still pleasant unrendered.
 _MARKUP = re.compile(
@@ -22,7 +23,10 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 def write(timeline: Timeline) -> str:
     blocks = [f"# {_escape(captions.title(timeline))}", captions.subtitle(timeline)]
     if latest := timeline.latest.sentences:
-        blocks += ["## Latest", "\n".join(_item(quote, time_of(quote)) for quote in latest)]
+        blocks += [
+            "## Latest",
+            "\n".join(_item(q, timeline.latest.date, time_of(q)) for q in latest),
+        ]
     blocks += ["## Timeline", *(_days(timeline.entries) or [captions.NO_ENTRIES])]
     if timeline.upcoming:
         blocks += ["## Upcoming", *_days(timeline.upcoming)]
@@ -32,16 +36,24 @@ def write(timeline: Timeline) -> str:
 def _days(entries: Iterable[Entry]) -> list[str]:
     blocks = []
     for entry in entries:
-        blocks += [f"### {day_name(entry.date)}", "\n".join(map(_item, entry.sentences))]
+        blocks.append(f"### {day_name(entry.date)}")
+        if headline := entry.headline:
+            blocks.append(f"**{_escape(headline.text)}** {_about(headline, entry.date)}".rstrip())
+        blocks.append("\n".join(_item(quote, entry.date) for quote in entry.sentences))
     return blocks
 
 
-def _item(quote: Quote, time: str = "") -> str:
+def _item(quote: Quote, day: date | None, time: str = "") -> str:
+    parts = "-", time and f"**{time}**", _escape(quote.text), _about(quote, day)
+    return " ".join(filter(None, parts))
+
+
+def _about(quote: Quote, day: date | None) -> str:
     source = _escape(captions.credit(quote))
     if source and (url := safe_url(quote.url)):
         source = f"[{source}](<{url}>)"
-    parts = time and f"**{time}**", _escape(quote.text), source and f"— {source}"
-    return " ".join(filter(None, ("-", *parts, captions.notice(quote))))
+    parts = _escape(days_meant(quote, day)), source and f"— {source}", captions.notice(quote)
+    return " ".join(filter(None, parts))
 
 
 def _escape(text: str) -> str:

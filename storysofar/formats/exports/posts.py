@@ -26,6 +26,8 @@ class Post:
     quotes: tuple[Quote, ...]
     published: dt.datetime
     updated: dt.datetime
+    day: dt.date | None
+    headline: Quote | None = None
 
 
 def posts(timeline: Timeline) -> list[Post]:
@@ -40,7 +42,11 @@ def story_id(timeline: Timeline) -> str:
     return _urn(timeline.story)
 
 
-def headline(quote: Quote) -> str:
+def entry_title(entry: Entry) -> str:
+    return printable(entry.headline.text) if entry.headline else _shortened(entry.sentences[0])
+
+
+def _shortened(quote: Quote) -> str:
     return textwrap.shorten(printable(quote.text), HEADLINE_LENGTH, placeholder="…")
 
 
@@ -51,7 +57,9 @@ def midnight(day: dt.date) -> dt.datetime:
 def _development(timeline: Timeline, quote: Quote) -> Post:
     times = _times((quote,), timeline.latest.date or NO_DATE)
     urn = _urn(timeline.story, "latest", quote.article_id, quote.text)
-    return Post(urn, "latest", headline(quote), (quote,), min(times), max(times))
+    return Post(
+        urn, "latest", _shortened(quote), (quote,), min(times), max(times), timeline.latest.date
+    )
 
 
 def _day(timeline: Timeline, section: Literal["timeline", "upcoming"], entry: Entry) -> Post:
@@ -59,8 +67,10 @@ def _day(timeline: Timeline, section: Literal["timeline", "upcoming"], entry: En
     times = _times(entry.sentences, min(entry.date, timeline.as_of or entry.date))
     label = f"Upcoming, {day_name(entry.date)}" if section == "upcoming" else day_name(entry.date)
     urn = _urn(timeline.story, section, entry.date.isoformat())
-    title = f"{label}: {headline(entry.sentences[0])}"
-    return Post(urn, section, title, entry.sentences, min(times), max(times))
+    title = f"{label}: {entry_title(entry)}"
+    return Post(
+        urn, section, title, entry.sentences, min(times), max(times), entry.date, entry.headline
+    )
 
 
 def _times(quotes: tuple[Quote, ...], otherwise: dt.date) -> list[dt.datetime]:

@@ -2,12 +2,11 @@
 
 import datetime as dt
 import json
-from collections.abc import Iterable
 from html import escape
 
-from storysofar.engine.domain.timeline import Entry, Quote, Timeline
+from storysofar.engine.domain.timeline import Entry, Timeline
 from storysofar.formats.exports import captions
-from storysofar.formats.exports.posts import NO_DATE, headline
+from storysofar.formats.exports.posts import NO_DATE, entry_title
 
 Slide = dict[str, object]
 
@@ -21,13 +20,15 @@ def write(timeline: Timeline) -> str:
 def _title(timeline: Timeline) -> Slide:
     text = f"<p>{captions.subtitle(timeline)}</p>"
     if latest := timeline.latest.sentences:
-        text += f"<p><strong>Latest</strong></p>{_paragraphs(latest)}"
+        text += f"<p><strong>Latest</strong></p>{captions.paragraphs(latest, timeline.latest.date)}"
     return _slide("title", captions.title(timeline), text)
 
 
 def _event(kind: str, entry: Entry) -> Slide:
-    text = _paragraphs(entry.sentences)
-    slide = _slide(f"{kind}-{entry.date}", headline(entry.sentences[0]), text)
+    text = captions.paragraphs(entry.sentences, entry.date)
+    if entry.headline and (source := captions.credit(entry.headline)):
+        text += f"<p><small>Headline: {escape(source)}</small></p>"
+    slide = _slide(f"{kind}-{entry.date}", entry_title(entry), text)
     return slide | {"start_date": _date(entry.date)}
 
 
@@ -41,10 +42,6 @@ def _slide(unique_id: str, heading: str, html: str) -> Slide:
     # Left on, autolink would make a link of any address in an article's text.
     text = {"headline": escape(heading), "text": html}
     return {"unique_id": unique_id, "text": text, "autolink": False}
-
-
-def _paragraphs(quotes: Iterable[Quote]) -> str:
-    return "".join(map(captions.paragraph, quotes))
 
 
 def _date(day: dt.date) -> dict[str, int]:

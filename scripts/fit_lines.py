@@ -1,0 +1,146 @@
+"""Fit the line model, and score it on stories that it was not fitted on.
+
+    python -m scripts.fit_lines DATA [--write]
+
+A logistic regression for each fault. A line is marked with its first fault only, so each regression
+learns from the lines that have none of the faults before its own.
+"""
+
+import argparse
+import json
+from collections import Counter
+from dataclasses import dataclass
+from itertools import chain
+from math import prod
+from pathlib import Path
+
+import numpy as np
+from scipy import optimize, sparse, special, stats
+
+from scripts.marks import line_hash, read_marks, read_story
+from storysofar.engine.batch import file_all
+from storysofar.engine.domain.digest import Candidate, Digest
+from storysofar.engine.domain.excerpt import earliest_first, is_day
+from storysofar.engine.judging.faults import ALWAYS, FAULTS, free_of
+from storysofar.engine.judging.subject import Subject, subject_of
+from storysofar.engine.summarising.fitness import line_clues, support_clues
+from storysofar.engine.summarising.sentence_features import sentence_features
+from storysofar.engine.summarising.shortlist import candidates
+from storysofar.engine.summarising.syndication import Statement, find_copies
+from storysofar.models import FAULT_WEIGHTS
+
+# A clue seen in fewer stories than this says more about them than about lines.
+FEWEST_STORIES = 5
+# How hard each kind of weight is pulled towards zero. There are many words, and few of each.
+PENALTY, WORD_PENALTY, SIGN_PENALTY = 4.0, 12.0, 1.0
+SMALLEST_WEIGHT = 0.04
+FOLDS = 6
+
+
+@dataclass
+class Line:
+    story: str
+    mark: str
+    clues: list[str]
+    subject_clues: list[list[str]]  # with the story's keywords, and without
+
+    def views(self, fault):
+        return self.subject_clues if fault == "off" else [self.clues]
+
+
+def marked_lines(story, filed, keywords, marks):
+    days = {p: sorted(filed[p], key=earliest_first) for p in filed if is_day(p)}
+    published = ([e for e in days[p] if str(e.day) == p] for p in days)
+    subject = Subject()
+    subject.update([], [Digest(es[0].day, subject=subject_of(es)) for es in published if es])
+    for day, marked in marks.items():
+        excerpts = days.get(str(day), [])
+        pool = candidates(day, *find_copies(excerpts))
+        # A line that would not be shortlisted still shows what a fault looks like.
+        rest = {s.text: Statement(e, s) for e in excerpts for s in (*e.sentences, e.title) if s}
+        known = {statement.sentence.text for statement in pool}
+        pool += [s for text, s in rest.items() if text not in known and line_hash(text) in marked]
+        supports = support_clues(sentence_features(day, pool, ())) if pool else ()
+        for statement, support in zip(pool, supports, strict=True):
+            if mark := marked.get(line_hash(statement.sentence.text)):
+                candidate = Candidate(statement.quote(), "", gist=statement.excerpt.gist)
+                about = [list(subject.clues(candidate, each)) for each in (keywords, ())]
+                yield Line(story, mark, line_clues(day, statement, support), about)
+
+
+def penalty(clue):
+    if clue == ALWAYS or "sign:" in clue:
+        return SIGN_PENALTY
+    return WORD_PENALTY if clue.startswith("word:") else PENALTY
+
+
+def fit_fault(lines, fault):
+    earlier = FAULTS[: FAULTS.index(fault)]
+    rows = [(line, [ALWAYS, *clues]) for line in lines for clues in line.views(fault)]
+    rows = [(line, clues) for line, clues in rows if line.mark not in earlier]
+    stories = Counter(clue for _, clue in {(line.story, c) for line, cs in rows for c in cs})
+    names = sorted(clue for clue, count in stories.items() if count >= FEWEST_STORIES)
+    column = {name: index for index, name in enumerate(names)}
+    cells = [(row, column[c]) for row, (_, clues) in enumerate(rows) for c in clues if c in column]
+    x = sparse.csr_array((np.ones(len(cells)), np.transpose(cells)), (len(rows), len(names)))
+    y = np.array([line.mark == fault for line, _ in rows], float)
+    penalties = np.array([penalty(name) for name in names])
+
+    def loss(weights):
+        odds = x @ weights
+        value = np.logaddexp(0, odds).sum() - y @ odds + penalties @ weights**2 / 2
+        return value, x.T @ (special.expit(odds) - y) + penalties * weights
+
+    weights = optimize.minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    fitted = zip(names, weights.round(2).tolist(), strict=True)
+    return {name: weight for name, weight in fitted if abs(weight) >= SMALLEST_WEIGHT}
+
+
+def fit(lines):
+    return {fault: fit_fault(lines, fault) for fault in FAULTS}
+
+
+def held_out(lines):
+    """Each line's chance of being fit to print, by a model that saw nothing of its story."""
+    fold = {name: n % FOLDS for n, name in enumerate(sorted({line.story for line in lines}))}
+    models = [fit([line for line in lines if fold[line.story] != n]) for n in range(FOLDS)]
+    return [
+        prod(free_of(models[fold[line.story]][fault], line.views(fault)[0]) for fault in FAULTS)
+        for line in lines
+    ]
+
+
+def area_under_curve(chances, passed):
+    chances, passed = np.array(chances), np.array(passed)
+    above = stats.mannwhitneyu(chances[passed], chances[~passed]).statistic
+    return above / passed.sum() / (~passed).sum()
+
+
+def write(model):
+    text = ["# The line model's weights, written by scripts/fit_lines.py. See docs/method.md."]
+    for fault, weights in model.items():
+        rows = (f"{json.dumps(c, ensure_ascii=False)} = {weight}" for c, weight in weights.items())
+        text += ["", f"[{fault}]", *rows]
+    FAULT_WEIGHTS.write_text("\n".join(text) + "\n", encoding="utf-8")
+
+
+def read_lines(data):
+    for story, marks in sorted(read_marks(data).items()):
+        articles, keywords = read_story(data, story)
+        yield marked_lines(story, file_all(articles), keywords, marks)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--write", action="store_true", help="ship the fit on every story")
+    options = parser.parse_args()
+    lines = list(chain.from_iterable(read_lines(options.data)))
+    area = area_under_curve(held_out(lines), [line.mark == "pass" for line in lines])
+    print(f"{len(lines):,} lines; area under the ROC curve on unseen stories {area:.3f}")
+    if options.write:
+        write(fit(lines))
+
+
+if __name__ == "__main__":
+    main()

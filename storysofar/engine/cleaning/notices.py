@@ -1,0 +1,35 @@
+"""Notices that are certainly about the page or the outlet. Every repetition is bounded.
+
+What only may be one is kept, and judged by `judging/`.
+"""
+
+import re
+
+from storysofar.engine.cleaning.datelines import MONTH, NAME, WEEKDAY
+from storysofar.engine.text.verbs import ATTRIBUTION
+
+_NOTICE = re.compile(
+    r"^(?:(?:to )?(?:sign up|subscribe|log in) (?:for|to|here|now)|read more|already a subscriber"
+    r"|follow .{1,60} on (?:twitter|x|facebook|instagram)|the post .{1,300} appeared first on"
+    r"|this is a (?:developing|breaking)|(?:story|article) continues (?:below|after)"
+    r"|copyright \W{0,3}\d{4}|this (?:web)?site uses cookies)\b"
+    r"|^(?:copyright )?©|^advertisement\W*$|^image (?:source|caption|copyright) ?[,:]"
+    r"|\b(?:all rights reserved|click here|we use cookies|this material may not be published"
+    r"|contributed (?:to this (?:report|article|story)|reporting))\b"
+)
+_CREDIT_LINE = re.compile(
+    r"(?:\W|LRB){0,6}(?i:(?:additional )?(?:reporting|editing|writing)|photo(?:graph)?|picture)"
+    rf" (?i:by) {NAME}(?:(?:/| ?, | and | in ){NAME}){{0,8}} ?(?:[;)]|-RRB-|[,.] (?i:edit)|\.?$)"
+)
+# It holds nothing but a date and a time.
+_STAMP = re.compile(
+    r"(?:last |first )?(?:updated|published)(?:[\W\d]{1,12}(?:at|on|[ap]\.?m|st|nd|rd|th|gmt|utc"
+    rf"|[a-z]{{1,2}}[sd]?t|hours?|minutes?|ago|{MONTH}|{WEEKDAY})){{0,8}}[\W\d]{{0,20}}$",
+    re.IGNORECASE,
+)
+
+
+def is_notice(sentence: str) -> bool:
+    """What somebody is reported to have said is news, whatever its words."""
+    found = _NOTICE.search(sentence.lower()) or _CREDIT_LINE.match(sentence)
+    return bool(found or _STAMP.match(sentence)) and not ATTRIBUTION.search(sentence)

@@ -1,0 +1,25 @@
+"""The line model: a logistic regression for each fault that an editor finds in a line."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+from storysofar.engine.scoring import PLACES
+
+# In the order that an editor looks for them. A line is marked with the first that it has:
+# it is no whole sentence, is off the story, is under the wrong date, leans on other words, or
+# tells no development.
+FAULTS = ("junk", "off", "date", "lean", "thin")
+# Every line has this clue, so its weight is the regression's intercept.
+ALWAYS = "always"
+FITNESS_WORTH = 0.03
+
+
+def free_of(weights: Mapping[str, float], clues: Iterable[str]) -> float:
+    """The chance that a line with these clues does not have the fault."""
+    odds = math.fsum(weights.get(clue, 0.0) for clue in (ALWAYS, *clues))
+    return 1 / (1 + math.exp(odds))
+
+
+def merit(weight: float, fitness: float) -> float:
+    """What orders a day's lines: how much news each holds, and the chance that it is fit to print."""
+    return round(weight + FITNESS_WORTH * fitness, PLACES)
