@@ -74,8 +74,8 @@ def sentence_samples(topic, filed, settings):
     for reference in topic.references.values():
         sentences = settings_for(reference, settings).sentences
         for day, entry in reference.items():
-            statements, _ = find_copies(sorted(filed.get(day.isoformat(), ()), key=earliest_first))
-            if not (pool := candidates(day, statements)):
+            excerpts = sorted(filed.get(day.isoformat(), ()), key=earliest_first)
+            if not (pool := candidates(day, *find_copies(excerpts))):
                 continue
             wanted = sum(map(grams, entry), Counter())
             share = max(sum(len(terms(text)) for text in entry) / sentences, SHORTEST_REFERENCE)

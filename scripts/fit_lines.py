@@ -11,7 +11,7 @@ import json
 from collections import Counter
 from dataclasses import dataclass
 from itertools import chain
-from math import prod
+from math import log, prod
 from pathlib import Path
 
 import numpy as np
@@ -27,14 +27,17 @@ from storysofar.engine.summarising.fitness import line_clues, support_clues
 from storysofar.engine.summarising.sentence_features import sentence_features
 from storysofar.engine.summarising.shortlist import candidates
 from storysofar.engine.summarising.syndication import Statement, find_copies
+from storysofar.engine.text.words import terms
 from storysofar.models import FAULT_WEIGHTS
 
 # A clue seen in fewer stories than this says more about them than about lines.
 FEWEST_STORIES = 5
 # How hard each kind of weight is pulled towards zero. There are many words, and few of each.
-PENALTY, WORD_PENALTY, SIGN_PENALTY = 4.0, 12.0, 1.0
-SMALLEST_WEIGHT = 0.04
+PENALTY, WORD_PENALTY, SIGN_PENALTY = 6.0, 20.0, 0.5
+SMALLEST_WEIGHT = 0.06
 FOLDS = 6
+# A story uses a term if this share of its articles do. A term that fewer stories use is rare.
+USED_BY, FEWEST_USERS = 0.03, 3
 
 
 @dataclass
@@ -42,17 +45,34 @@ class Line:
     story: str
     mark: str
     clues: list[str]
-    subject_clues: list[list[str]]  # with the story's keywords, and without
+    measures: list[dict[str, float]]  # with the story's keywords, and without
 
     def views(self, fault):
-        return self.subject_clues if fault == "off" else [self.clues]
+        return self.measures if fault == "off" else [dict.fromkeys(self.clues, 1.0)]
 
 
-def marked_lines(story, filed, keywords, marks):
+def rarities(filings):
+    """Inverse story frequency, scaled to end at 1."""
+    users = Counter()
+    for filed in filings:
+        own = [e for period, excerpts in filed.items() for e in excerpts if str(e.day) == period]
+        counts = Counter(t for e in own for t in {t for s in e.sentences for t in terms(s.text)})
+        users.update(term for term, n in counts.items() if n > 1 and n >= USED_BY * len(own))
+    most = len(filings) + 1
+    return {
+        term: round(log(most / count) / log(most), 2)
+        for term, count in sorted(users.items())
+        if count >= FEWEST_USERS
+    }
+
+
+def marked_lines(story, filed, keywords, marks, rarity):
     days = {p: sorted(filed[p], key=earliest_first) for p in filed if is_day(p)}
     published = ([e for e in days[p] if str(e.day) == p] for p in days)
-    subject = Subject()
-    subject.update([], [Digest(es[0].day, subject=subject_of(es)) for es in published if es])
+    subject = Subject(rarity)
+    subject.update(
+        [], [Digest(es[0].day, len(es), subject=subject_of(es)) for es in published if es]
+    )
     for day, marked in marks.items():
         excerpts = days.get(str(day), [])
         pool = candidates(day, *find_copies(excerpts))
@@ -64,27 +84,30 @@ def marked_lines(story, filed, keywords, marks):
         for statement, support in zip(pool, supports, strict=True):
             if mark := marked.get(line_hash(statement.sentence.text)):
                 candidate = Candidate(statement.quote(), "", gist=statement.excerpt.gist)
-                about = [list(subject.clues(candidate, each)) for each in (keywords, ())]
+                about = [subject.measures(candidate, each) for each in (keywords, ())]
                 yield Line(story, mark, line_clues(day, statement, support), about)
 
 
-def penalty(clue):
-    if clue == ALWAYS or "sign:" in clue:
+def penalty(fault, clue):
+    if fault == "off" or clue == ALWAYS or "sign:" in clue:
         return SIGN_PENALTY
     return WORD_PENALTY if clue.startswith("word:") else PENALTY
 
 
 def fit_fault(lines, fault):
     earlier = FAULTS[: FAULTS.index(fault)]
-    rows = [(line, [ALWAYS, *clues]) for line in lines for clues in line.views(fault)]
+    rows = [(line, {ALWAYS: 1.0, **clues}) for line in lines for clues in line.views(fault)]
     rows = [(line, clues) for line, clues in rows if line.mark not in earlier]
     stories = Counter(clue for _, clue in {(line.story, c) for line, cs in rows for c in cs})
-    names = sorted(clue for clue, count in stories.items() if count >= FEWEST_STORIES)
+    names = sorted(
+        clue for clue, count in stories.items() if count >= FEWEST_STORIES or "sign:" in clue
+    )
     column = {name: index for index, name in enumerate(names)}
-    cells = [(row, column[c]) for row, (_, clues) in enumerate(rows) for c in clues if c in column]
-    x = sparse.csr_array((np.ones(len(cells)), np.transpose(cells)), (len(rows), len(names)))
+    cells = {(n, column[c]): cs[c] for n, (_, cs) in enumerate(rows) for c in cs if c in column}
+    values = np.array(list(cells.values()), float)
+    x = sparse.csr_array((values, np.transpose(list(cells))), (len(rows), len(names)))
     y = np.array([line.mark == fault for line, _ in rows], float)
-    penalties = np.array([penalty(name) for name in names])
+    penalties = np.array([penalty(fault, name) for name in names])
 
     def loss(weights):
         odds = x @ weights
@@ -105,7 +128,7 @@ def held_out(lines):
     fold = {name: n % FOLDS for n, name in enumerate(sorted({line.story for line in lines}))}
     models = [fit([line for line in lines if fold[line.story] != n]) for n in range(FOLDS)]
     return [
-        prod(free_of(models[fold[line.story]][fault], line.views(fault)[0]) for fault in FAULTS)
+        prod(free_of(models[fold[line.story]][fault], (), line.views(fault)[0]) for fault in FAULTS)
         for line in lines
     ]
 
@@ -125,9 +148,14 @@ def write(model):
 
 
 def read_lines(data):
-    for story, marks in sorted(read_marks(data).items()):
-        articles, keywords = read_story(data, story)
-        yield marked_lines(story, file_all(articles), keywords, marks)
+    """The marked lines, and the rarity of terms in their stories."""
+    marks, filings, keywords = read_marks(data), {}, {}
+    for story in sorted(marks):
+        articles, keywords[story] = read_story(data, story)
+        filings[story] = file_all(articles)
+    rarity = rarities(filings.values())
+    found = (marked_lines(s, filings[s], keywords[s], marks[s], rarity) for s in filings)
+    return list(chain.from_iterable(found)), rarity
 
 
 def main():
@@ -135,11 +163,11 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--write", action="store_true", help="ship the fit on every story")
     options = parser.parse_args()
-    lines = list(chain.from_iterable(read_lines(options.data)))
+    lines, rarity = read_lines(options.data)
     area = area_under_curve(held_out(lines), [line.mark == "pass" for line in lines])
     print(f"{len(lines):,} lines; area under the ROC curve on unseen stories {area:.3f}")
     if options.write:
-        write(fit(lines))
+        write(fit(lines) | {"rarity": rarity})
 
 
 if __name__ == "__main__":

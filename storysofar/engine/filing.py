@@ -1,7 +1,7 @@
 """Filing an article's sentences under the day it was published and the days and months it names."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -13,15 +13,19 @@ from storysofar.engine.cleaning.clutter import body_sentences, title_sentence
 from storysofar.engine.dates.roles import role_of
 from storysofar.engine.domain.article import Article, fingerprint, instant, iso, time_of_report
 from storysofar.engine.domain.excerpt import (
+    NO_GIST,
     DayMention,
     Excerpt,
     Filing,
+    Gist,
     PeriodKey,
     Sentence,
     is_day,
 )
+from storysofar.engine.judging.clues import lead_clues
 from storysofar.engine.text.facts import resembles
 from storysofar.engine.text.sentences import tidy
+from storysofar.engine.text.words import distinct_terms
 
 # News puts the news first. Deeper than this, a sentence that names no day is background.
 OPENING_SENTENCES = 12
@@ -31,7 +35,7 @@ READ_CHARACTERS = 50_000
 SENTENCES_A_PERIOD = 12
 # A report says when its news happened within this many sentences, and within this many days.
 LEAD_SENTENCES, NEWS_DAYS = 2, 7
-GIST_CHARACTERS = 240
+GIST_CHARACTERS, THEMES = 240, 12
 
 # A sentence, and the months that it names.
 Tagged = tuple[Sentence, list[PeriodKey]]
@@ -76,7 +80,7 @@ def file_article(article: Article, timezone: str | None = None) -> Filing:
         for period in sorted(periods):
             filed[period].append(sentence)
 
-    gist = " ".join(sentence.text for sentence, _ in title + body[:1])[:GIST_CHARACTERS]
+    gist = _gist([sentence.text for sentence, _ in title + body[:OPENING_SENTENCES]], len(title))
     updated = article.updated
     moment = instant(time_of_report(published, updated))
     version = fingerprint(article)
@@ -93,7 +97,8 @@ def file_article(article: Article, timezone: str | None = None) -> Filing:
             sentences=_varied(sentences[:SENTENCES_A_PERIOD]),
             news_day=news_day,
             title=title[0][0] if title and body and period == main else None,
-            gist=gist if is_day(period) else "",
+            gist=gist if is_day(period) else NO_GIST,
+            lead=lead_clues(body[0][0].text) if body and is_day(period) else (),
         )
         for period, sentences in filed.items()
     }
@@ -152,6 +157,12 @@ def _tagged(sentence: Sentence, placed: list[tuple[int, dates.Mention]], publish
 def _news_day(lead: list[Sentence], published: date) -> date | None:
     told = filter(None, (sentence.event_day for sentence in lead))
     return next((day for day in told if (published - day).days <= NEWS_DAYS), None)
+
+
+def _gist(opening: list[str], titles: int) -> Gist:
+    counts = Counter(term for text in opening for term in distinct_terms(text))
+    themes = (term for term, count in counts.most_common(THEMES) if 4 * count >= len(opening))
+    return Gist(" ".join(opening[: titles + 1])[:GIST_CHARACTERS], tuple(themes))
 
 
 def _varied(sentences: list[Sentence]) -> tuple[Sentence, ...]:

@@ -15,4 +15,5 @@ FAULT_WEIGHTS = Path(__file__).with_name("faults.toml")
 def shipped() -> Models:
     weights = tomllib.loads(WEIGHTS.read_text(encoding="utf-8"))
     faults = tomllib.loads(FAULT_WEIGHTS.read_text(encoding="utf-8"))
-    return Models(weights["sentences"], weights["days"], faults, embed)
+    rarity = faults.pop("rarity")
+    return Models(weights["sentences"], weights["days"], faults, rarity, embed)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
+from storysofar.engine.domain.excerpt import NO_GIST, Gist
 from storysofar.engine.domain.timeline import Quote
 
 
@@ -15,7 +16,7 @@ class Candidate:
     sound: float = 1.0  # the chance that it is whole, stands alone and tells a development
     dated: float = 1.0  # the chance that it belongs under this day
     foreseen: bool = True  # whether it says what is to happen on the day
-    gist: str = ""  # of its article
+    gist: Gist = NO_GIST  # of its article
 
 
 @dataclass(frozen=True, slots=True)

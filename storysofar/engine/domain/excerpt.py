@@ -43,6 +43,17 @@ class Sentence:
 
 
 @dataclass(frozen=True, slots=True)
+class Gist:
+    """Enough of an article to tell what it is about."""
+
+    opening: str = ""  # the start of its title and lead
+    themes: tuple[str, ...] = ()  # the terms that its first sentences keep coming back to
+
+
+NO_GIST = Gist()
+
+
+@dataclass(frozen=True, slots=True)
 class Excerpt:
     article_id: str
     version: str
@@ -54,8 +65,9 @@ class Excerpt:
     url: str | None
     sentences: tuple[Sentence, ...]
     news_day: date | None = None  # when its main news happened, if its opening says
+    lead: tuple[str, ...] = ()  # clues from its first sentence, which tell news from comment
     title: Sentence | None = None  # only under the day of its main news
-    gist: str = ""  # the start of its title and lead, which show what it is about
+    gist: Gist = NO_GIST  # only under days
 
     def quote(self, sentence: Sentence) -> Quote:
         text = sentence.text

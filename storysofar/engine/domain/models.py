@@ -16,4 +16,6 @@ class Models:
     day_weights: Mapping[str, float]
     # For each fault that an editor would find in a line, the weight of each clue to it.
     fault_weights: Mapping[str, Mapping[str, float]]
+    # From 0, for a term that every story uses, to 1, which is any term not listed.
+    rarity: Mapping[str, float]
     embed: Embed

@@ -11,8 +11,9 @@ from functools import lru_cache
 
 from storysofar.engine.domain.excerpt import DayMention, Excerpt, Sentence
 from storysofar.engine.judging.signs import signs
+from storysofar.engine.text.stops import is_finished
 from storysofar.engine.text.verbs import ATTRIBUTION, main_verb, word_set
-from storysofar.engine.text.words import CACHED_SENTENCES, STOP_WORDS, stem, term_set
+from storysofar.engine.text.words import CACHED_SENTENCES, STOP_WORDS, stem, term_set, terms
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|\d[\d.,]*")
 # "The move", but not "the move to close the port" or "the port authority".
@@ -25,6 +26,19 @@ _ANOTHER_TIME = re.compile(
     r"|\b(?:in|last|since) (?:January|February|March|April|May|June|July|August|\w+ber|\d{4})\b"
 )
 _AHEAD = re.compile(r"\b(?:will|(?:is|are|due|set|expected|scheduled) (?:to|for)|ahead of)\b")
+_HEDGE = re.compile(r"(?i)\b(?:could|may|might|(?:un)?likely|seen|seems?|appears?|looks?|faces?)\b")
+_COMMENT = re.compile(
+    r"(?i)\b(?:analysts?|traders|dealers|brokers|economists?|experts|observers)\b"
+)
+_TELLING_OF_A_LEAD = (
+    "comment",
+    "hedged",
+    "form:",
+    "said:",
+    "another time:",
+    "looks ahead",
+    "a sign",
+)
 _OPENING_WORDS = 8
 _FILLERS = word_set("a an the of in to and s lrb rrb")
 
@@ -44,10 +58,16 @@ def _title_clues(text: str) -> Iterator[str]:
     words = _WORD.findall(text.lower())
     yield "title"
     yield f"title words:{step(len(words), (4, 6, 8, 12))}"
-    yield from (f"title sign:{sign}" for sign in signs(text))
+    yield from (f"sign:{sign}" for sign in signs(text))
     yield from (f"title has:{mark}" for mark in ":,'‘<" if mark in text)
     yield from (f"title has:{word}" for word in words if word in STOP_WORDS)
     yield from (f"word:{stem(word)}" for word in words if word not in STOP_WORDS)
+    if _HEDGE.search(text):
+        yield "hedged"
+    if "to" in words[1:4]:
+        yield "title looks ahead"
+    if words[:1] and words[0] in STOP_WORDS:
+        yield "title opens with a small word"
     if text.isupper():
         yield "title in capitals"
     if any(word.endswith(("s", "ed")) and word not in STOP_WORDS for word in words[1:5]):
@@ -65,7 +85,7 @@ def _sentence_clues(text: str) -> Iterator[str]:
     yield f"form:{verb.form}"
     yield f"verb:{verb.word}"
     yield from (f"sign:{sign}" for sign in signs(text))
-    if signs(text):
+    if set(signs(text)) - {"leans"}:
         yield "a sign"
     if first in STOP_WORDS:
         second = "".join(words[1:2])
@@ -91,6 +111,20 @@ def _sentence_clues(text: str) -> Iterator[str]:
         yield "another time:near" if other.start() < verb.end + 40 else "another time:far"
     if _AHEAD.search(text):
         yield "looks ahead"
+    if _HEDGE.search(text):
+        yield "hedged"
+    if _COMMENT.search(text):
+        yield "comment"
+    if not is_finished(text):
+        yield "unfinished"
+    if text.endswith(" ."):
+        yield f"tokenised, terms repeated:{step(len(terms(text)) - len(term_set(text)), (1, 2, 3))}"
+
+
+def lead_clues(lead: str) -> tuple[str, ...]:
+    """What an article's first sentence says of its title and its other sentences."""
+    telling = (clue for clue in wording_clues(lead, False) if clue.startswith(_TELLING_OF_A_LEAD))
+    return tuple(f"lead {clue}" for clue in telling)
 
 
 def placing_clues(day: date, excerpt: Excerpt, sentence: Sentence) -> Iterator[str]:
@@ -105,8 +139,10 @@ def placing_clues(day: date, excerpt: Excerpt, sentence: Sentence) -> Iterator[s
     if not sentence.is_title:
         yield f"position:{step(sentence.position, (1, 2, 3, 6, 12))}"
         yield f"lead:{sentence.position == 0} role:{role}"
+    if sentence.position or sentence.is_title:
+        yield from (f"{'title' if sentence.is_title else 'body'} {clue}" for clue in excerpt.lead)
     if sentence.position:
-        shared = term_set(sentence.text) & term_set(excerpt.gist)
+        shared = term_set(sentence.text) & term_set(excerpt.gist.opening)
         yield f"shares gist:{step(len(shared), (1, 3, 5))}"
     for other in sentence.mentions:
         if other.day != day:

@@ -11,12 +11,17 @@ from storysofar.engine.scoring import PLACES
 FAULTS = ("junk", "off", "date", "lean", "thin")
 # Every line has this clue, so its weight is the regression's intercept.
 ALWAYS = "always"
-FITNESS_WORTH = 0.03
+FITNESS_WORTH = 0.06
 
 
-def free_of(weights: Mapping[str, float], clues: Iterable[str]) -> float:
-    """The chance that a line with these clues does not have the fault."""
-    odds = math.fsum(weights.get(clue, 0.0) for clue in (ALWAYS, *clues))
+def free_of(
+    weights: Mapping[str, float],
+    clues: Iterable[str] = (),
+    measures: Mapping[str, float] | None = None,
+) -> float:
+    """The chance that a line does not have the fault. A clue is a measure that is 1 if present."""
+    odds = math.fsum(filter(None, map(weights.get, (ALWAYS, *clues))))
+    odds += sum(weights.get(name, 0.0) * value for name, value in (measures or {}).items())
     return 1 / (1 + math.exp(odds))
 
 

@@ -1,56 +1,86 @@
-"""What a story is about, and clues to whether a line is about it too."""
+"""What a story is about, and measures of whether a line is about it too."""
 
-import re
+import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
+from heapq import nlargest
 
 from storysofar.engine.domain.digest import Candidate, Digest
 from storysofar.engine.domain.excerpt import Excerpt
-from storysofar.engine.judging.clues import step
 from storysofar.engine.text.words import distinct_terms, has_keyword, term_set
 
 # A day's articles agree on few terms; the rest would only swell its digest.
-TERMS_A_DAY = 30
-_NAME = re.compile(r"\b[A-Z][\w'’-]+")
+TERMS_A_DAY = 60
+# A story is known by this many terms, and told from its neighbours by a few more.
+CORE_TERMS, KNOWN_TERMS = 10, 30
+# Fewer articles than this cannot show that one of them is the odd one out.
+FEWEST_ARTICLES = 5
 _CALENDAR = term_set("today yesterday Monday Tuesday Wednesday Thursday Friday Saturday Sunday")
-_SHARES = (0.05, 0.1, 0.2, 0.35, 0.55, 0.8)
 
 
 def subject_of(published: Iterable[Excerpt]) -> tuple[tuple[str, int], ...]:
     """The terms that most of a day's articles open with, and how many have each."""
-    counts = Counter(term for each in published for term in distinct_terms(each.gist))
-    common = (pair for pair in counts.most_common() if pair[0] not in _CALENDAR)
-    return tuple(common)[:TERMS_A_DAY]
+    counts = Counter(term for each in published for term in distinct_terms(each.gist.opening))
+    return tuple(pair for pair in counts.most_common() if pair[0] not in _CALENDAR)[:TERMS_A_DAY]
 
 
 class Subject:
     """How many of a story's articles open with each term. The counts are whole, and so exact."""
 
-    def __init__(self) -> None:
+    def __init__(self, rarity: Mapping[str, float]) -> None:
+        self._rarity = rarity
         self._counts: Counter[str] = Counter()
-        self._most = 1
+        self._articles = 0
+        self._known: dict[str, float] = {}  # the weightiest terms, in order
+
+    @property
+    def is_known(self) -> bool:
+        return self._articles >= FEWEST_ARTICLES and bool(self._known)
 
     def update(self, old: Iterable[Digest], new: Iterable[Digest]) -> None:
-        for digest in old:
-            self._counts.subtract(dict(digest.subject))
-        for digest in new:
-            self._counts.update(dict(digest.subject))
-        self._most = max(self._counts.values(), default=0) or 1
+        for sign, digests in ((-1, old), (1, new)):
+            for digest in digests:
+                self._articles += sign * digest.published
+                self._counts.update({term: sign * count for term, count in digest.subject})
+        weights = ((n * self.rarity(term), term) for term, n in self._counts.items() if n > 1)
+        self._known = {term: weight for weight, term in nlargest(KNOWN_TERMS, weights)}
 
-    def share(self, term: str) -> float:
-        """From 0 to 1, which is the share of the story's commonest term."""
-        return self._counts[term] / self._most
+    def rarity(self, term: str) -> float:
+        """From 0, for a term that every story uses, to 1."""
+        return self._rarity.get(term, 1.0)
 
-    def clues(self, candidate: Candidate, keywords: tuple[str, ...]) -> Iterator[str]:
-        text = candidate.quote.text
-        for place, words in (("line", text), ("gist", candidate.gist)):
-            shares = sorted(map(self.share, term_set(words)), reverse=True)
-            # Each step reached is a clue of its own, so that neighbouring steps score alike.
-            for rank, share in enumerate(shares[:4]):
-                yield from (f"{place} term {rank}:{n}" for n in range(step(share, _SHARES)))
+    def measures(self, candidate: Candidate, keywords: tuple[str, ...]) -> dict[str, float]:
+        """Each is roughly from 0 to 1. The subject must be known."""
+        gist = candidate.gist
+        measures = {"themes cover": self._cover(set(gist.themes))}
+        for place, text in (("line", candidate.quote.text), ("opening", gist.opening)):
+            measures |= {f"{place} {name}": value for name, value in self._match(text).items()}
             if keywords:
-                yield f"{place} keyword:{has_keyword(words, keywords)}"
-        names = distinct_terms(" ".join(_NAME.findall(text)))
-        shares = [self.share(name) for name in names if name not in _CALENDAR]
-        yield from (f"first names:{n}" for n in range(step(max(shares[:3], default=0), _SHARES)))
-        yield f"strange names:{step(sum(share < _SHARES[0] for share in shares), (1, 2, 4))}"
+                missing = sum(not has_keyword(text, (each,)) for each in keywords) / len(keywords)
+                measures[f"{place} keywords held"] = 1 - missing
+                measures[f"{place} lacks keywords"] = missing == 1
+        return measures | {"keywords given": bool(keywords)}
+
+    def _match(self, text: str) -> dict[str, float]:
+        terms, known, counts = distinct_terms(text) or ("",), self._known, self._counts
+        held = [known[term] for term in terms if term in known]
+        usual = sum(weight * counts[term] for term, weight in known.items()) / self._articles
+        rare = max(1, self._articles / 100)
+        rarities = [self.rarity(term) for term in terms]
+        shared = (math.sqrt(max(counts[term] - 1, 0) / self._articles) for term in terms)
+        novel = (counts[term] <= rare for term in terms)
+        return {
+            "cover": self._cover(set(terms)),
+            "best term": max(held, default=0) / max(known.values()),
+            "against the usual": math.sqrt(sum(held) / usual) / 2,
+            "typical": 4 * _dot(shared, rarities) / len(terms),
+            "novel": _dot(novel, rarities) / (sum(rarities) or 1),
+        }
+
+    def _cover(self, terms: set[str]) -> float:
+        core = list(self._known.items())[:CORE_TERMS]
+        return sum(weight for term, weight in core if term in terms) / sum(w for _, w in core)
+
+
+def _dot(values: Iterable[float], weights: Iterable[float]) -> float:
+    return sum(value * weight for value, weight in zip(values, weights, strict=True))

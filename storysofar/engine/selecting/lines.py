@@ -43,10 +43,10 @@ class Judge:
         return self.settings.parsed_method.summariser == "fitted"
 
     def on_story(self, candidate: Candidate) -> float:
-        if not self.active:
+        if not (self.active and self.subject.is_known):
             return 1.0
-        clues = self.subject.clues(candidate, self.settings.keywords)
-        return round(free_of(self.models.fault_weights["off"], clues), PLACES)
+        measures = self.subject.measures(candidate, self.settings.keywords)
+        return round(free_of(self.models.fault_weights["off"], measures=measures), PLACES)
 
     def standing(self, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
         return (candidate for candidate in candidates if candidate not in self.withdrawn)

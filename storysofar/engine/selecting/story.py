@@ -42,7 +42,7 @@ class Story:
     def __init__(self, models: Models, relevance: Votes | None = None) -> None:
         self.digests: dict[date, Digest] = {}
         self.ranking = DayRanking(Method(), Bans(), relevance)
-        self.subject = Subject()
+        self.subject = Subject(models.rarity)
         self._models, self._relevance = models, relevance
         self._months: dict[PeriodKey, Sequence[Excerpt]] = {}
 

@@ -31,7 +31,7 @@ def summarise(day: date, excerpts: Iterable[Excerpt], settings: Settings, models
         references=_references(day, originals, settings.keywords),
         agreement=best.agreement,
         headlines=best.headlines,
-        reports=sum(_on_topic([each.gist], settings.keywords) for each in reports),
+        reports=sum(_on_topic([each.gist.opening], settings.keywords) for each in reports),
         subject=subject_of(published),
     )
 

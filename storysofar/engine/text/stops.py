@@ -9,7 +9,8 @@ _SHORTENED = """
     Adm Brig Capt Cdr Cmdr Col Cpl Det Dr Gen Gov Insp Lt Maj Mr Mrs Ms Mt Pfc Prof Pvt Rep Reps Rev
     Sen Sens Sgt Spc St Supt Jan Feb Aug Sep Sept Oct Nov Dec
 """.split()  # noqa: SIM905
-ABBREVIATION = re.compile(rf"\b(?:{'|'.join(_SHORTENED)})\.\s{{0,8}}\Z")
+_INITIALS = r"(?![UN]\.|D\.C|L\.A|[AP]\.M)[A-Z]\.[A-Z]"  # a person's, and not a place's or a time's
+ABBREVIATION = re.compile(rf"\b(?:{'|'.join(_SHORTENED)}|{_INITIALS})\.\s{{0,8}}\Z")
 _UNSHORTENED = r"(?<!\b[A-Za-z])" + "".join(rf"(?<!\b{word})" for word in _SHORTENED)
 # A scraper that drops a paragraph break leaves "overnight.Hundreds". "Example.Com" is no such case.
 UNSPACED_END = re.compile(
