@@ -148,7 +148,9 @@ def test_an_editor_signs_in_rewords_hides_and_undoes_behind_a_proxy(site, page):
     with newspaper(site.port) as paper:
         page.goto(f"http://127.0.0.1:{paper.server_port}/live/stories/ferry/edit")
         page.get_by_label("Token").fill("secret")
-        page.keyboard.press("Enter")
+        # The buttons are there before the script that works them, so wait for the whole page.
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
         page.get_by_role("button", name="Reword").click()
         page.get_by_label("Text", exact=True).fill("The Ellery ferry went down.")
         page.get_by_role("button", name="Publish").click()

@@ -51,7 +51,7 @@ _CLOCK = re.compile(r"\d[:.]\d\d")
 _STAMP = re.compile(
     rf"(?:{DATE}(?: ?[,;:|])? {_TIME}|{_TIME}(?: ?,)? {DATE}"
     rf"|(?:[Ll]ast updated|Updated|UPDATED)(?: ?:| at)? (?:{DATE}(?: ?,)? )?{_TIME}"
-    rf"(?: ?, {DATE})?(?: \d\d:\d\d UK)?)"
+    rf"(?: ?, {DATE})?(?: \d\d:\d\d UK)?(?: Help)?)"
     rf"(?: (?!{_ZONE})(?=[^a-z ,.;])|$)"
 )
 # After one of these, a date and time are part of the sentence.

@@ -30,6 +30,11 @@ class Method:
     ranker: Literal["fitted", "in-degree", "degree", "pagerank", "hits", "recency"] = "fitted"
     redundancy: Literal["facts", "cosine", "off"] = "facts"
 
+    @property
+    def judges_lines(self) -> bool:
+        """The papers' summarisers print what they rank best, fit or not."""
+        return self.summariser == "fitted"
+
 
 PRESETS = {
     "default": Method(),

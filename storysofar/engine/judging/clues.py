@@ -139,6 +139,11 @@ def placing_clues(day: date, excerpt: Excerpt, sentence: Sentence) -> Iterator[s
     if not sentence.is_title:
         yield f"position:{step(sentence.position, (1, 2, 3, 6, 12))}"
         yield f"lead:{sentence.position == 0} role:{role}"
+        if sentence.position == 0:
+            wording = wording_clues(sentence.text, False)
+            yield from (
+                f"first {clue}" for clue in wording if clue.startswith(("tokenised", "sign:run"))
+            )
     if sentence.position or sentence.is_title:
         yield from (f"{'title' if sentence.is_title else 'body'} {clue}" for clue in excerpt.lead)
     if sentence.position:

@@ -13,7 +13,7 @@ _BRACKET = re.compile(r"(\(|-LRB-)|\)|-RRB-")
 _TO_THE_READER = re.compile(
     r"\b(?:[Yy]our?|[Ww]e|[Oo]ur|us|[Mm]y|me|I(?= [a-z']))\b"
     r"|^(?:Watch|Listen|View|See|Read|Follow|Please|Stay|Send|Tell|Get|Join|Check|Click|Tune|Share"
-    r"|Thanks?|Welcome|Here|Help(?= [A-Z])|Good \w+ing)\b"
+    r"|Thanks?|Welcome|Here|Good \w+ing)\b"
 )
 _OF_THE_PAGE = re.compile(
     r"\b(?:file photo|photo(?:graph)? (?:by|courtesy)|in this .{0,40}(?:photo|picture|image)"
@@ -26,13 +26,12 @@ _SEAM = re.compile(
     r"(?<=[a-zA-Z0-9]{2}) (?:An?|The|With|In|At|As|After|But|It|He|She|They|There|This|We|When"
     r"|Two|Three|Four|Five|Hundreds|Thousands) (?!(?:of|the|and) [A-Z])(?:[a-z0-9]|U[SKN] [a-z])"
 )
-# Or a new subject and its verb start in the middle of a clause.
-_RUN_ON = re.compile(
-    r"(?<= )([a-z]+|'') (?=(?:[A-Z][\w'’-]* ){1,4}(?:[a-z'’]+ ){0,2}?(?:has|have|says?) )"
-)
-_JOINS_CLAUSES = re.compile(
-    r"\b(?:that|which|who|and|but|after|as|when|where|while|because|if|since|until|before|how|why"
-    r"|what|whether|said|says?|told|claims?|shows?|suggests?|believes?|warned|confirmed)\b|[,:;]| -"
+# Or a second clause starts with no word to join it to the first.
+_CLAUSE_MARK = re.compile(
+    r"(?P<join>\b(?:that|which|who|whose|and|but|or|after|as|when|where|while|because|if|since|until"
+    r"|before|how|why|what|whether|than|although|once|said|says?|told|tells?|heard|claim\w*|shows?"
+    r"|suggest\w*|believe\w*|warn\w*|confirm\w*|announced|insist\w*|admit\w*|ruled)\b|[,:;]| -)"
+    r"|(?<!to )(?<!ld )(?<!ll )(?<!ay )(?<!ot )\b(?:has|have|is|are|was|were|will)\b"
 )
 _PATTERNS = {
     "label": re.compile(
@@ -57,7 +56,8 @@ def signs(text: str) -> tuple[str, ...]:
         "to the reader": _TO_THE_READER.search(own) and not ATTRIBUTION.search(own),
         "of the page": _OF_THE_PAGE.search(own.lower()) or OPEN_CREDIT.match(text),
         # Only text that went through a tokeniser has lost its line breaks.
-        "seam": text.endswith(" .") and (_SEAM.search(own) or _runs_on(text)),
+        "seam": text.endswith(" .") and _SEAM.search(own),
+        "run on": text.endswith(" .") and _runs_on(own),
         **{name: pattern.search(text) for name, pattern in _PATTERNS.items()},
     }
     return tuple(name for name, is_shown in found.items() if is_shown)
@@ -65,8 +65,12 @@ def signs(text: str) -> tuple[str, ...]:
 
 def _runs_on(text: str) -> bool:
     verb = main_verb(text)
-    found = _RUN_ON.search(text, verb.end) if verb.end else None
-    return bool(found and not _JOINS_CLAUSES.search(text, verb.end, found.end(1)))
+    verb_end = None if _CLAUSE_MARK.fullmatch(verb.word) else verb.end
+    for mark in _CLAUSE_MARK.finditer(text, verb.end):
+        if verb_end and not mark["join"] and not text[verb_end : mark.start()].islower():
+            return True
+        verb_end = None if mark["join"] else mark.end()
+    return False
 
 
 def stands_alone(text: str) -> bool:

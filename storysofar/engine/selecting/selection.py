@@ -5,56 +5,65 @@ before any gets a second. Unlike there, a day left with nothing new and fit to s
 place, and by default a changed figure is not redundant.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from datetime import date
 
 from storysofar.engine.domain.timeline import Entry, Quote
-from storysofar.engine.selecting.lines import Contender, Line
-from storysofar.engine.text.facts import resembles, retells
-
-# A title is an entry's headline if it is this fit to print, and says what the entry says.
-HEADLINE_FITNESS = 0.45
+from storysofar.engine.text.facts import heads, resembles, retells
 
 Said = tuple[date, str]
 _REDUNDANT: dict[str, Callable[[Said, Said], bool]] = {
     "facts": lambda new, old: retells(new[1], old[1], abs((new[0] - old[0]).days)),
     "cosine": lambda new, old: resembles(new[1], old[1]),
-    "off": lambda *_: False,
+    "off": lambda new, old: new == old,
 }
 
 
+@dataclass(frozen=True, slots=True)
+class Contender:
+    """A day, and what may fill each place in its entry, best first."""
+
+    day: date
+    first: Iterable[Quote]
+    further: Iterable[Quote] = ()
+    titles: Iterable[Quote] = ()
+    pinned: bool = False
+
+
 def select(
-    ranked: Iterable[Contender], days: int, sentences: int, redundancy: str, least: float = 0.0
+    ranked: Iterable[Contender], days: int, sentences: int, redundancy: str
 ) -> tuple[Entry, ...]:
-    """Entries in date order, from days given best first. A further line needs `least` fitness."""
+    """Entries in date order, from days given best first."""
     said: list[Said] = []
     redundant = _REDUNDANT[redundancy]
 
-    def take(day: date, lines: Iterable[Line], least: float, insist: bool = False) -> list[Quote]:
-        for line in lines:
-            new = day, line.quote.text
-            if line.fitness >= least and (insist or not any(redundant(new, old) for old in said)):
-                said.append(new)
-                return [line.quote]
+    def take(day: date, quotes: Iterable[Quote], *, insist: bool = False) -> list[Quote]:
+        for quote in quotes:
+            if insist or not any(redundant((day, quote.text), old) for old in said):
+                said.append((day, quote.text))
+                return [quote]
         return []
 
-    chosen: list[tuple[Contender, Iterator[Line], list[Quote]]] = []
+    chosen: list[tuple[Contender, list[Quote]]] = []
     for each in ranked:
         if len(chosen) == days:
             break
-        lines = iter(each.lines)
-        if first := take(each.day, lines, each.least, each.pinned):
-            chosen.append((each, lines, first))
+        if first := take(each.day, each.first, insist=each.pinned):
+            chosen.append((each, first))
     for _ in range(sentences - 1):
-        for each, lines, quotes in chosen:
-            quotes += take(each.day, lines, least)
+        for each, quotes in chosen:
+            quotes += take(each.day, each.further)
     entries = (
         Entry(each.day, tuple(quotes), each.pinned, _headline(each.titles, quotes[0]))
-        for each, _, quotes in chosen
+        for each, quotes in chosen
     )
     return tuple(sorted(entries, key=lambda entry: entry.date))
 
 
-def _headline(titles: Iterable[Line], first: Quote) -> Quote | None:
-    fit = (title.quote for title in titles if title.fitness >= HEADLINE_FITNESS)
-    return next((title for title in fit if resembles(title.text, first.text)), None)
+def _headline(titles: Iterable[Quote], first: Quote) -> Quote | None:
+    """A title that says what the entry opens with, unless the entry opens with a title."""
+    titles = list(titles)
+    fitting = [title for title in titles if heads(title.text, first.text)]
+    own = (title for title in fitting if title.article_id == first.article_id)
+    return None if first in titles else next(own, next(iter(fitting), None))

@@ -17,8 +17,8 @@ from storysofar.engine.ranking.baselines.length import count_events
 from storysofar.engine.ranking.days import DayRanking
 from storysofar.engine.ranking.months import Votes
 from storysofar.engine.scoring import best_first
-from storysofar.engine.selecting.lines import Contender, Judge, Line
-from storysofar.engine.selecting.selection import select
+from storysofar.engine.selecting.lines import FIRST_LINE, HOPELESS, Judge
+from storysofar.engine.selecting.selection import Contender, select
 
 MAX_LATEST = 5
 MAX_UPCOMING = 3
@@ -26,15 +26,10 @@ MAX_UPCOMING = 3
 UPCOMING_ARTICLES = 2
 # Clustering is quadratic, so the automatic length looks at no more days than this, the most named.
 CLUSTERED_DAYS = 500
-# With no length given: the fitness that earns a place for a day's first line, and for its second.
-FIRST_LINE, SECOND_LINE = 0.5, 0.65
-# The story's biggest days have a place with any line that is not hopeless.
-BIGGEST_DAYS, HOPELESS = 3, 0.1
+# With no length given, this many of the best days are shown even if no line earns them a place.
+BIGGEST_DAYS = 5
 # Past this many of the best days, a day is too slight to take the place of one with nothing fit.
 CONTENDING_DAYS = 60
-# A development that is less likely than this to be on the story is left out of `latest`.
-ON_STORY = 0.4
-UPCOMING_LINE = 0.25
 _EARNING = (HOPELESS,) * BIGGEST_DAYS + (FIRST_LINE,) * (CONTENDING_DAYS - BIGGEST_DAYS)
 
 
@@ -78,7 +73,7 @@ class Story:
             return Timeline()
         edits, judge = (
             rulings(settings.edits),
-            Judge(self.subject, self._models, settings, withdrawn),
+            Judge(self.subject, self._models, settings, withdrawn, as_of),
         )
         redundancy = settings.parsed_method.redundancy
 
@@ -88,27 +83,25 @@ class Story:
             """The pinned days that the section admits, then the others, with the fitness they need."""
             for day in sorted(filter(admits, edits.pinned)):
                 if day in edits.written:
-                    yield Contender(day, [Line(edits.written[day].quote(retracted))], pinned=True)
+                    yield Contender(day, [edits.written[day].quote(retracted)], pinned=True)
                 elif day in self.digests:
-                    yield replace(judge.contender(self.digests[day], as_of, 0), pinned=True)
+                    yield replace(judge.contender(self.digests[day], 0), pinned=True)
             for day, fitness in zip(days, least, strict=False):
                 if day not in edits.pinned and day not in edits.hidden:
-                    yield judge.contender(self.digests[day], as_of, fitness)
+                    yield judge.contender(self.digests[day], fitness)
 
         start, end = settings.start or date.min, settings.end or as_of
         days = self.days(start, end)
         length = self._length(days) if settings.dates == "auto" else settings.dates
-        earning = judge.active and not settings.fills("dates")
+        earning = settings.parsed_method.judges_lines and not settings.fills("dates")
         least = _EARNING if earning else repeat(0.0)
         ranked = contenders(self._ranked(days, length), least, lambda day: start <= day <= end)
-        further = 0 if settings.fills("sentences") else SECOND_LINE
-        entries = select(ranked, length, settings.sentences, redundancy, further)
+        entries = select(ranked, length, settings.sentences, redundancy)
 
         shown = {entry.date for entry in entries}
         ahead = [day for day in self._attested(as_of) if day not in shown]
-        upcoming = contenders(ahead, repeat(UPCOMING_LINE), lambda d: d > as_of and d not in shown)
-        news = judge.standing(() if as_of in edits.hidden else self.digests[as_of].developments)
-        latest = (each.quote for each in news if judge.on_story(each) >= ON_STORY)
+        upcoming = contenders(ahead, repeat(FIRST_LINE), lambda d: d > as_of and d not in shown)
+        latest = () if as_of in edits.hidden else judge.developments(self.digests[as_of])
         return Timeline(
             as_of=as_of,
             articles=sum(digest.published for digest in self.digests.values()),

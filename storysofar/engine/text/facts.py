@@ -7,6 +7,8 @@ from storysofar.engine.text.words import CACHED_SENTENCES, cosine, term_set, ter
 
 # WILSON's threshold (section 2.3.1): at this cosine, two sentences are about the same thing.
 REPEAT_COSINE = 0.5
+# A lead uses at least this share of its headline's terms.
+TITLE_SHARE = 0.4
 
 _NEGATION = re.compile(r"\b(?:not|never|cannot)\b|n['’]t\b")
 _MAGNITUDES = term_set("dozens hundreds thousands millions billions")
@@ -38,13 +40,28 @@ def repeats(text: str, earlier: str) -> bool:
 
 def changes_fact(text: str, earlier: str) -> bool:
     """Whether `text` has a new number, counts something differently, or says the opposite."""
-    ours, theirs = term_set(text), term_set(earlier)
-    gained, lost = ours - theirs, theirs - ours
     return (
         _changes_figure(figures(text), figures(earlier))
         or bool(_NEGATION.search(text)) != bool(_NEGATION.search(earlier))
-        or any((gained & a and lost & b) or (gained & b and lost & a) for a, b in _OPPOSITES)
+        or _opposes(text, earlier)
     )
+
+
+def contradicts(text: str, other: str) -> bool:
+    """Whether both count the same thing and differ, or one says the opposite of the other."""
+    for before, number, after in figures(text):
+        rivals = [
+            n for b, n, a in figures(other) if (after and a == after) or (before and b == before)
+        ]
+        if rivals and number not in rivals:
+            return True
+    return _opposes(text, other)
+
+
+def _opposes(text: str, other: str) -> bool:
+    ours, theirs = term_set(text), term_set(other)
+    gained, lost = ours - theirs, theirs - ours
+    return any((gained & a and lost & b) or (gained & b and lost & a) for a, b in _OPPOSITES)
 
 
 @lru_cache(maxsize=CACHED_SENTENCES)
@@ -68,3 +85,9 @@ def _changes_figure(
 
 def retells(text: str, other: str, days_apart: int) -> bool:
     return repeats(text, other)
+
+
+def heads(title: str, text: str) -> bool:
+    """Whether the title tells the same news as the text."""
+    shared = len(term_set(title) & term_set(text))
+    return shared >= max(2, TITLE_SHARE * len(term_set(title))) and not contradicts(title, text)
