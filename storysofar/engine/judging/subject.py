@@ -49,6 +49,17 @@ class Subject:
         """From 0, for a term that every story uses, to 1."""
         return self._rarity.get(term, 1.0)
 
+    def likeness(self, text: str, other: str) -> float:
+        """Their cosine, in which the terms that most of the story's articles use hardly count."""
+        ours, theirs = term_set(text) - _CALENDAR, term_set(other) - _CALENDAR
+        if not (shared := ours & theirs):
+            return 0.0
+        both, first, second = (math.fsum(map(self._telling, s)) for s in (shared, ours, theirs))
+        return both / math.sqrt(first * second)
+
+    def _telling(self, term: str) -> float:
+        return (1 - math.sqrt(self._counts[term] / (self._articles + FEWEST_ARTICLES))) ** 2
+
     def measures(self, candidate: Candidate, keywords: tuple[str, ...]) -> dict[str, float]:
         """Each is roughly from 0 to 1. The subject must be known."""
         gist = candidate.gist

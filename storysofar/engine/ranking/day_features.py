@@ -7,10 +7,12 @@ import numpy as np
 from storysofar.engine.domain.digest import Digest
 from storysofar.engine.scoring import Vector
 
-WEEK = 7
+WEEK, MONTH = 7, 30
 SATURDAY = 5
 # A day stands out if none within this many days of it is named more often.
 NEIGHBOURHOOD = 3
+# A day that follows this many busy ones needs more votes to matter than one that breaks a lull.
+RUN_UP = 14
 
 Counts = tuple[float, ...]
 
@@ -27,7 +29,8 @@ def day_counts(digest: Digest, day_votes: float, month_votes: float) -> Counts:
         sum(r.votes for r in references if (r.origin - day).days >= WEEK),
         digest.agreement,
         digest.reports,
-        max((each.sound * each.dated for each in digest.shortlist[:3]), default=0),
+        digest.published,
+        sum(r.on_topic for r in references if (r.origin - day).days >= MONTH),
         day.weekday() >= SATURDAY,
         day.day == 1,
     )
@@ -36,12 +39,13 @@ def day_counts(digest: Digest, day_votes: float, month_votes: float) -> Counts:
 def day_features(counts: Sequence[Counts]) -> dict[str, Vector]:
     """From the counts of a story's days, in date order."""
     ordinal, votes, month, on_topic, later, week_later, *rest = np.array(counts).T
-    agreement, reports, fitness, weekend, first = rest
+    agreement, reports, published, month_later, weekend, first = rest
 
     def shifted(values: Vector, days: int) -> Vector:
         place = np.minimum(np.searchsorted(ordinal, ordinal + days), len(ordinal) - 1)
         return np.where(ordinal[place] == ordinal + days, values[place], 0)
 
+    so_far = np.append(0, published.cumsum())
     around = [shifted(votes, days) for days in range(-NEIGHBOURHOOD, NEIGHBOURHOOD + 1)]
     return {
         "day_votes": np.log1p(votes),
@@ -49,11 +53,13 @@ def day_features(counts: Sequence[Counts]) -> dict[str, Vector]:
         "keyword_votes": np.log1p(on_topic),
         "named_afterwards": np.log1p(later),
         "named_a_week_on": np.log1p(week_later),
-        "next_days_votes": np.log1p(shifted(on_topic, 1)),
         "stands_out": ((votes > 0) & (votes >= np.max(around, axis=0))).astype(float),
         "agreement": agreement,
         "reports": np.log1p(reports),
-        "fitness": fitness,
+        "named_a_month_on": np.log1p(month_later),
+        "coverage_before": np.log1p(
+            so_far[:-1] - so_far[np.searchsorted(ordinal, ordinal - RUN_UP)]
+        ),
         "weekend": weekend,
         "first_of_month": first,
     }

@@ -14,7 +14,13 @@ from storysofar.engine.ranking.baselines.rankers import graph_scores, recency_sc
 from storysofar.engine.ranking.day_features import Counts, day_counts, day_features
 from storysofar.engine.ranking.graph import DateGraph, edge_weights
 from storysofar.engine.ranking.months import SUMMARY_SENTENCES, Voter, Votes, month_votes, voters
-from storysofar.engine.scoring import Vector, weighted_sum
+from storysofar.engine.scoring import Vector, best_first, greedily, weighted_sum
+
+# A day gains up to this much for being far from every better day, and gains it all at a month.
+# Late news has few articles after it to name it, and would otherwise lose to the early rush.
+SPREAD, SPREAD_DAYS = 0.06, 30
+# Only this many of the best days are spread; the rest follow by score.
+SPREAD_PLACES = 60
 
 
 class DayRanking:
@@ -60,13 +66,34 @@ class DayRanking:
     def features(self, days: Sequence[date]) -> dict[str, Vector]:
         return day_features([self._counts[day] for day in days])
 
-    def scores(self, days: Sequence[date], length: int, weights: Mapping[str, float]) -> Vector:
-        """For days in date order, of which the best `length` are wanted."""
+    def ranked(self, days: Sequence[date], length: int, weights: Mapping[str, float]) -> list[date]:
+        """Best first, from days in date order, of which `length` are wanted."""
+        if not days:
+            return []
+        if self.method.ranker == "fitted":
+            order = _spread(days, weighted_sum(self.features(days), weights))
+        else:
+            order = best_first(self._papers_scores(days, length))
+        return [days[index] for index in order]
+
+    def _papers_scores(self, days: Sequence[date], length: int) -> Vector:
         graph, ranker = self.graph, self.method.ranker
-        if ranker == "fitted":
-            return weighted_sum(self.features(days), weights)
         if ranker == "in-degree":
             return np.array([graph.in_degree(d, "day") + graph.in_degree(d, "month") for d in days])
         if ranker == "recency":
             return recency_scores(graph.merged(days), days, length)
         return graph_scores(graph.merged(days), ranker, days)
+
+
+def _spread(days: Sequence[date], scores: Vector) -> list[int]:
+    ordinals = np.array([day.toordinal() for day in days])
+    distance = np.full(len(days), SPREAD_DAYS)
+
+    def worth(picked: list[int]) -> Vector:
+        if picked:
+            np.minimum(distance, np.abs(ordinals - ordinals[picked[-1]]), out=distance)
+        total: Vector = scores + SPREAD * distance / SPREAD_DAYS
+        return total
+
+    best = greedily(len(days), SPREAD_PLACES, worth)
+    return list(dict.fromkeys(best + best_first(scores)))

@@ -5,19 +5,13 @@ before any gets a second. Unlike there, a day left with nothing new and fit to s
 place, and by default a changed figure is not redundant.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
 from storysofar.engine.domain.timeline import Entry, Quote
-from storysofar.engine.text.facts import heads, resembles, retells
-
-Said = tuple[date, str]
-_REDUNDANT: dict[str, Callable[[Said, Said], bool]] = {
-    "facts": lambda new, old: retells(new[1], old[1], abs((new[0] - old[0]).days)),
-    "cosine": lambda new, old: resembles(new[1], old[1]),
-    "off": lambda new, old: new == old,
-}
+from storysofar.engine.selecting.repeats import Said
+from storysofar.engine.text.facts import heads
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,32 +25,36 @@ class Contender:
     pinned: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Length:
+    most: int
+    fill: bool  # whether to reach it even with lines that reword others
+
+
 def select(
-    ranked: Iterable[Contender], days: int, sentences: int, redundancy: str
+    ranked: Iterable[Contender], days: Length, lines: Length, said: Said
 ) -> tuple[Entry, ...]:
     """Entries in date order, from days given best first."""
-    said: list[Said] = []
-    redundant = _REDUNDANT[redundancy]
 
-    def take(day: date, quotes: Iterable[Quote], *, insist: bool = False) -> list[Quote]:
+    def take(day: date, quotes: Iterable[Quote]) -> list[Quote]:
         for quote in quotes:
-            if insist or not any(redundant((day, quote.text), old) for old in said):
-                said.append((day, quote.text))
-                return [quote]
+            said.add(day, quote)
+            return [quote]
         return []
 
-    chosen: list[tuple[Contender, list[Quote]]] = []
+    chosen: list[tuple[Contender, list[Quote], Iterator[Quote]]] = []
     for each in ranked:
-        if len(chosen) == days:
+        if len(chosen) == days.most:
             break
-        if first := take(each.day, each.first, insist=each.pinned):
-            chosen.append((each, first))
-    for _ in range(sentences - 1):
-        for each, quotes in chosen:
-            quotes += take(each.day, each.further)
+        opening = each.first if each.pinned else said.fresh(each.day, each.first, fill=days.fill)
+        if first := take(each.day, opening):
+            chosen.append((each, first, said.fresh(each.day, each.further, fill=lines.fill)))
+    for _ in range(lines.most - 1):
+        for each, quotes, further in chosen:
+            quotes += take(each.day, further)
     entries = (
         Entry(each.day, tuple(quotes), each.pinned, _headline(each.titles, quotes[0]))
-        for each, quotes in chosen
+        for each, quotes, _ in chosen
     )
     return tuple(sorted(entries, key=lambda entry: entry.date))
 

@@ -16,12 +16,12 @@ from storysofar.engine.judging.subject import Subject
 from storysofar.engine.ranking.baselines.length import count_events
 from storysofar.engine.ranking.days import DayRanking
 from storysofar.engine.ranking.months import Votes
-from storysofar.engine.scoring import best_first
 from storysofar.engine.selecting.lines import FIRST_LINE, HOPELESS, Judge
-from storysofar.engine.selecting.selection import Contender, select
+from storysofar.engine.selecting.repeats import Said
+from storysofar.engine.selecting.selection import Contender, Length, select
 
 MAX_LATEST = 5
-MAX_UPCOMING = 3
+_UPCOMING = Length(3, fill=False), Length(1, fill=False)  # in days, and in lines a day
 # One article's word for a future day is a guess, or a tagging mistake.
 UPCOMING_ARTICLES = 2
 # Clustering is quadratic, so the automatic length looks at no more days than this, the most named.
@@ -95,8 +95,10 @@ class Story:
         length = self._length(days) if settings.dates == "auto" else settings.dates
         earning = settings.parsed_method.judges_lines and not settings.fills("dates")
         least = _EARNING if earning else repeat(0.0)
-        ranked = contenders(self._ranked(days, length), least, lambda day: start <= day <= end)
-        entries = select(ranked, length, settings.sentences, redundancy)
+        best = self.ranking.ranked(days, length, self._models.day_weights)
+        ranked = contenders(best, least, lambda day: start <= day <= end)
+        lines = Length(settings.sentences, settings.fills("sentences"))
+        entries = select(ranked, Length(length, not earning), lines, Said(redundancy, self.subject))
 
         shown = {entry.date for entry in entries}
         ahead = [day for day in self._attested(as_of) if day not in shown]
@@ -107,7 +109,7 @@ class Story:
             articles=sum(digest.published for digest in self.digests.values()),
             entries=entries,
             latest=Latest(as_of, tuple(islice(latest, MAX_LATEST))),
-            upcoming=select(upcoming, MAX_UPCOMING, 1, redundancy),
+            upcoming=select(upcoming, *_UPCOMING, Said(redundancy, self.subject)),
         )
 
     def _attested(self, as_of: date) -> list[date]:
@@ -135,12 +137,6 @@ class Story:
             for day, digest in sorted(self.digests.items())
             if digest.published or digest.references
         ]
-
-    def _ranked(self, days: list[date], length: int) -> list[date]:
-        if not days:
-            return []
-        scores = self.ranking.scores(days, length, self._models.day_weights)
-        return [days[index] for index in best_first(scores)]
 
     def _length(self, days: list[date]) -> int:
         """As many entries as the days' summaries have clusters (WILSON section 3.2.3)."""

@@ -83,10 +83,6 @@ def _changes_figure(
     return False
 
 
-def retells(text: str, other: str, days_apart: int) -> bool:
-    return repeats(text, other)
-
-
 def heads(title: str, text: str) -> bool:
     """Whether the title tells the same news as the text."""
     shared = len(term_set(title) & term_set(text))
