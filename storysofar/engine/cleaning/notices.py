@@ -6,7 +6,7 @@ What only may be one is kept, and judged by `judging/`.
 import re
 
 from storysofar.engine.cleaning.datelines import MONTH, NAME, WEEKDAY
-from storysofar.engine.text.verbs import ATTRIBUTION
+from storysofar.engine.text.verbs import ATTRIBUTION, main_verb
 
 _NOTICE = re.compile(
     r"^(?:(?:to )?(?:sign up|subscribe|log in) (?:for|to|here|now)|read more|already a subscriber"
@@ -16,6 +16,12 @@ _NOTICE = re.compile(
     r"|^(?:copyright )?©|^advertisement\W*$|^image (?:source|caption|copyright) ?[,:]"
     r"|\b(?:all rights reserved|click here|we use cookies|this material may not be published"
     r"|contributed (?:to this (?:report|article|story)|reporting))\b"
+)
+# These are news too, but only in a sentence that tells of something that happened.
+_PAGE_TALK = re.compile(
+    r"\b(?:your|our|this) (?:\w{1,20} )?(?:inbox|newsletters?|browser|standards:|live[ -]?blog"
+    r"|live coverage)|^(?:stay (?:tuned|with us)|thanks? (?:you )?for|(?:good )?\w+(?:ing|noon)\b.{0,15}"
+    r" and welcome)|\brush transcript"
 )
 _CREDIT_LINE = re.compile(
     r"(?:\W|LRB){0,6}(?i:(?:additional )?(?:reporting|editing|writing)|photo(?:graph)?|picture)"
@@ -31,5 +37,7 @@ _STAMP = re.compile(
 
 def is_notice(sentence: str) -> bool:
     """What somebody is reported to have said is news, whatever its words."""
-    found = _NOTICE.search(sentence.lower()) or _CREDIT_LINE.match(sentence)
-    return bool(found or _STAMP.match(sentence)) and not ATTRIBUTION.search(sentence)
+    lower = sentence.lower()
+    found = _NOTICE.search(lower) or _CREDIT_LINE.match(sentence) or _STAMP.match(sentence)
+    talk = _PAGE_TALK.search(lower) and main_verb(sentence).form not in ("past", "perfect")
+    return bool(found or talk) and not ATTRIBUTION.search(sentence)

@@ -72,7 +72,7 @@ def place_expressions(
 ) -> Iterator[tuple[Expression, Period]]:
     """Yield each expression that can be placed, with the period it names."""
     expressions = _share_years(_drop_dated_parts(expressions, prose), prose)
-    expressions = _date_namesakes(expressions, prose)
+    expressions = _lend_years(expressions, prose)
     reader = _Reader(prose, published, _is_history(expressions, prose, published))
     for expression, upcoming in zip(expressions, _next_stated(expressions), strict=True):
         if period := reader.read(expression, upcoming):
@@ -129,16 +129,24 @@ def _names_an_event(expression: Expression, prose: Prose) -> bool:
     return False
 
 
-def _date_namesakes(expressions: list[Expression], prose: Prose) -> list[Expression]:
-    """Give "the July 7 bombings" the year that the article gives that day anywhere else."""
-    calendar = [each.meaning for each in expressions if isinstance(each.meaning, CalendarDate)]
-    years = {(each.month, each.day): each.year for each in calendar if isinstance(each.year, int)}
-    return [
-        replace(each, meaning=replace(named, year=years.get((named.month, named.day))))
-        if isinstance(named := each.meaning, CalendarDate) and _names_an_event(each, prose)
-        else each
+def _lend_years(expressions: list[Expression], prose: Prose) -> list[Expression]:
+    """A day with no year takes the one given for it in its sentence; an event's name, anywhere."""
+    stated = {
+        (named.month, named.day): (named.year, each.start)
         for each in expressions
-    ]
+        if isinstance(named := each.meaning, CalendarDate) and isinstance(named.year, int)
+    }
+
+    def dated(each: Expression) -> Expression:
+        match each.meaning:
+            case CalendarDate(month, int(day), None, None) as named if (month, day) in stated:
+                year, place = stated[month, day]
+                just_said = prose.sentence_start(each.start) <= place < each.start
+                if just_said or _names_an_event(each, prose):
+                    return replace(each, meaning=replace(named, year=year))
+        return each
+
+    return list(map(dated, expressions))
 
 
 def _is_history(expressions: list[Expression], prose: Prose, published: date) -> bool:

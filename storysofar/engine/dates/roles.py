@@ -36,7 +36,8 @@ def role_of(sentence: str, start: int, end: int, day: date, published: date) -> 
     # Copy for the next day's paper reports that day in the past tense.
     ahead = (day - published).days > (main_verb(sentence).form == "past" and "will" not in before)
     names_an_event = _POSSESSIVE.match(after) or _BEFORE_A_NAME.search(before)
-    limit = _BEFORE_A_LIMIT.search(before) and not _POSSESSIVE.match(after)
+    as_at = before.endswith(" at ") and sentence[start].isalpha()
+    limit = (as_at or _BEFORE_A_LIMIT.search(before)) and not _POSSESSIVE.match(after)
     if _AFTER_A_LIMIT.match(after) or (limit and not (ahead and _PUT_OFF.search(before))):
         return "passing"
     if ahead:

@@ -25,7 +25,9 @@ _ANOTHER_TIME = re.compile(
     r"\b(?:last|this|next) (?:week(?:end)?|month|year)\b|\b(?:ago|recently|previously|earlier)\b"
     r"|\b(?:in|last|since) (?:January|February|March|April|May|June|July|August|\w+ber|\d{4})\b"
 )
-_AHEAD = re.compile(r"\b(?:will|(?:is|are|due|set|expected|scheduled) (?:to|for)|ahead of)\b")
+_AHEAD = re.compile(
+    r"\b(?:will|(?:is|are|due|set|expected|scheduled) (?:to|for)|ahead of|later to\w+)\b"
+)
 _HEDGE = re.compile(r"(?i)\b(?:could|may|might|(?:un)?likely|seen|seems?|appears?|looks?|faces?)\b")
 _COMMENT = re.compile(
     r"(?i)\b(?:analysts?|traders|dealers|brokers|economists?|experts|observers)\b"
@@ -115,6 +117,8 @@ def _sentence_clues(text: str) -> Iterator[str]:
         yield "hedged"
     if _COMMENT.search(text):
         yield "comment"
+    if verb.word in ("said", "says") and len(words) - len(subject) < _OPENING_WORDS // 2:
+        yield "nothing said"
     if not is_finished(text):
         yield "unfinished"
     if text.endswith(" ."):

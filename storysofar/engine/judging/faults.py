@@ -11,7 +11,8 @@ from storysofar.engine.scoring import PLACES
 FAULTS = ("junk", "off", "date", "lean", "thin")
 # Every line has this clue, so its weight is the regression's intercept.
 ALWAYS = "always"
-FITNESS_WORTH = 0.06
+# What being fit to print adds to a line's weight. More than this costs ROUGE and gains little.
+FITNESS_WORTH = 0.05
 
 
 def free_of(

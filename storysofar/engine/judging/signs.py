@@ -21,9 +21,11 @@ _OF_THE_PAGE = re.compile(
     r"|rush transcript|reports (?:from|on)|news ?, |wrote ?:)|[|@]|https?:|www\."
     r"|\w ?, (?:left|right|cent(?:er|re)) ?,|\d:\d\d [ap]m\b.{0,30}\d{4}"
 )
+# A caption has a verb in the present tense, then a place, and ends on a day.
+_SCENE = re.compile(r" (?:in|at|near|outside|off) [A-Z].{0,80}(?:[a-z]day|\d ?, \d{4}) ?\.$")
 # Where a headline or caption meets the lead, a word that is no name has a capital.
 _SEAM = re.compile(
-    r"(?<=[a-zA-Z0-9]{2}) (?:An?|The|With|In|At|As|After|But|It|He|She|They|There|This|We|When"
+    r"(?<=[a-zA-Z0-9]{2}) (?:(?<!enza |itis |amin )An?|The|With|In|At|As|After|But|It|He|She|They|There|This|We|When"
     r"|Two|Three|Four|Five|Hundreds|Thousands) (?!(?:of|the|and) [A-Z])(?:[a-z0-9]|U[SKN] [a-z])"
 )
 # Or a second clause starts with no word to join it to the first.
@@ -57,6 +59,7 @@ def signs(text: str) -> tuple[str, ...]:
         "of the page": _OF_THE_PAGE.search(own.lower()) or OPEN_CREDIT.match(text),
         # Only text that went through a tokeniser has lost its line breaks.
         "seam": text.endswith(" .") and _SEAM.search(own),
+        "scene": _SCENE.search(text) and main_verb(text).form == "none",
         "run on": text.endswith(" .") and _runs_on(own),
         **{name: pattern.search(text) for name, pattern in _PATTERNS.items()},
     }
@@ -71,6 +74,10 @@ def _runs_on(text: str) -> bool:
             return True
         verb_end = None if mark["join"] else mark.end()
     return False
+
+
+def is_furniture(text: str) -> bool:
+    return "to the reader" in signs(text) or "of the page" in signs(text)
 
 
 def stands_alone(text: str) -> bool:

@@ -4,6 +4,8 @@ import heapq
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
+from enum import Enum
+from functools import partial
 
 from storysofar.engine.domain.digest import Candidate, Digest
 from storysofar.engine.domain.models import Models
@@ -14,10 +16,20 @@ from storysofar.engine.judging.subject import Subject
 from storysofar.engine.scoring import PLACES
 from storysofar.engine.selecting.selection import Contender
 
-# The fitness, or chance that an editor would print a line, that earns it each kind of place.
-FIRST_LINE, SECOND_LINE, HEADLINE, PREVIEW = 0.55, 0.7, 0.4, 0.25
-# One of the story's biggest days takes any line that is not hopeless.
-HOPELESS = 0.1
+# A line's fitness is the chance that an editor would print it. This much earns it each kind of place.
+FIRST_LINE, SECOND_LINE, HEADLINE = 0.67, 0.82, 0.4
+LIKELY, PREVIEW, HOPELESS = 0.45, 0.25, 0.1
+
+
+class Claim(Enum):
+    """A day's claim to an entry: the bars that its first line is held to, each in turn."""
+
+    IF_EARNED = (FIRST_LINE,)
+    BIGGEST = (FIRST_LINE, LIKELY, HOPELESS)
+    REQUIRED = (LIKELY, 0.0)  # it is pinned, or there is a length to fill
+    UPCOMING = (PREVIEW,)
+
+
 # A development that is less likely than this to be on the story is left out of `latest`.
 ON_STORY = 0.3
 
@@ -32,23 +44,20 @@ class Judge:
     withdrawn: Container[Candidate]
     as_of: date
 
-    def contender(self, digest: Digest, least: float) -> Contender:
-        """A day's lines. With none that earns its place, it makes do with one of `least` fitness."""
-        shortlist, titles = digest.shortlist, digest.headlines
+    def contender(self, digest: Digest, claim: Claim) -> Contender:
+        day, shortlist = digest.day, digest.shortlist
         if not self.settings.parsed_method.judges_lines:
-            return Contender(digest.day, self._quotes(shortlist), self._quotes(shortlist))
-        ahead = digest.day > self.as_of
-        fills = self.settings.fills("sentences")
+            return Contender(day, self._quotes(shortlist), self._quotes(shortlist))
+        fit = partial(self._fit, ahead=day > self.as_of)
 
         def first() -> Iterator[Quote]:
-            yield from self._fit(shortlist, PREVIEW if ahead else FIRST_LINE, ahead)
-            if not ahead and not fills:
-                yield from self._fit(titles, FIRST_LINE, ahead)
-            if least < FIRST_LINE:
-                yield from self._fit(shortlist, least, ahead)
+            for bar in claim.value:
+                yield from fit(shortlist, bar)
+                if bar == FIRST_LINE:
+                    yield from fit(digest.headlines, bar)
 
-        further = self._fit(shortlist, 0 if fills else SECOND_LINE, ahead)
-        return Contender(digest.day, first(), further, self._fit(titles, HEADLINE, ahead))
+        further = fit(shortlist, 0 if self.settings.fills("sentences") else SECOND_LINE)
+        return Contender(day, first(), further, fit(digest.headlines, HEADLINE))
 
     def developments(self, digest: Digest) -> Iterator[Quote]:
         return self._quotes(

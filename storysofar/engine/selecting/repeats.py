@@ -8,6 +8,7 @@ from storysofar.engine.judging.subject import Subject
 from storysofar.engine.text.facts import contradicts, repeats, resembles
 
 # Two lines this alike tell one piece of news in other words: on one day, and on days this near.
+# Someone who asks for a number of lines wants the details too, and gets the looser test throughout.
 SAME_DAY, NEAR_DAYS, NEAR = 0.13, 0.33, 3
 
 _REDUNDANT: dict[str, Callable[[str, str], bool]] = {
@@ -30,7 +31,7 @@ class Said:
         """Each that adds to what is said by then. To `fill` a length, the rewordings follow."""
         reworded = []
         for quote in quotes:
-            if self._rewords(day, quote.text):
+            if self._rewords(day, quote.text, NEAR_DAYS if fill else SAME_DAY):
                 reworded.append(quote)
             elif not self._repeats(day, quote.text):
                 yield quote
@@ -41,9 +42,9 @@ class Said:
         lines = self._lines
         return (day, text) in lines or any(self._redundant(text, said) for _, said in lines)
 
-    def _rewords(self, day: date, text: str) -> bool:
+    def _rewords(self, day: date, text: str, same_day: float) -> bool:
         return self._subject is not None and any(
-            self._subject.likeness(text, said) >= (SAME_DAY if when == day else NEAR_DAYS)
+            self._subject.likeness(text, said) >= (same_day if when == day else NEAR_DAYS)
             and not contradicts(text, said)
             for when, said in self._lines
             if abs((when - day).days) <= NEAR

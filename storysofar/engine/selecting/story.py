@@ -16,7 +16,7 @@ from storysofar.engine.judging.subject import Subject
 from storysofar.engine.ranking.baselines.length import count_events
 from storysofar.engine.ranking.days import DayRanking
 from storysofar.engine.ranking.months import Votes
-from storysofar.engine.selecting.lines import FIRST_LINE, HOPELESS, Judge
+from storysofar.engine.selecting.lines import Claim, Judge
 from storysofar.engine.selecting.repeats import Said
 from storysofar.engine.selecting.selection import Contender, Length, select
 
@@ -30,7 +30,7 @@ CLUSTERED_DAYS = 500
 BIGGEST_DAYS = 5
 # Past this many of the best days, a day is too slight to take the place of one with nothing fit.
 CONTENDING_DAYS = 60
-_EARNING = (HOPELESS,) * BIGGEST_DAYS + (FIRST_LINE,) * (CONTENDING_DAYS - BIGGEST_DAYS)
+_EARNING = (Claim.BIGGEST,) * BIGGEST_DAYS + (Claim.IF_EARNED,) * (CONTENDING_DAYS - BIGGEST_DAYS)
 
 
 class Story:
@@ -78,31 +78,31 @@ class Story:
         redundancy = settings.parsed_method.redundancy
 
         def contenders(
-            days: Iterable[date], least: Iterable[float], admits: Callable[[date], bool]
+            days: Iterable[date], claims: Iterable[Claim], admits: Callable[[date], bool]
         ) -> Iterator[Contender]:
-            """The pinned days that the section admits, then the others, with the fitness they need."""
+            """The pinned days that the section admits, then the others, each with its claim."""
             for day in sorted(filter(admits, edits.pinned)):
                 if day in edits.written:
                     yield Contender(day, [edits.written[day].quote(retracted)], pinned=True)
                 elif day in self.digests:
-                    yield replace(judge.contender(self.digests[day], 0), pinned=True)
-            for day, fitness in zip(days, least, strict=False):
+                    yield replace(judge.contender(self.digests[day], Claim.REQUIRED), pinned=True)
+            for day, claim in zip(days, claims, strict=False):
                 if day not in edits.pinned and day not in edits.hidden:
-                    yield judge.contender(self.digests[day], fitness)
+                    yield judge.contender(self.digests[day], claim)
 
         start, end = settings.start or date.min, settings.end or as_of
         days = self.days(start, end)
         length = self._length(days) if settings.dates == "auto" else settings.dates
         earning = settings.parsed_method.judges_lines and not settings.fills("dates")
-        least = _EARNING if earning else repeat(0.0)
+        claims = _EARNING if earning else repeat(Claim.REQUIRED)
         best = self.ranking.ranked(days, length, self._models.day_weights)
-        ranked = contenders(best, least, lambda day: start <= day <= end)
+        ranked = contenders(best, claims, lambda day: start <= day <= end)
         lines = Length(settings.sentences, settings.fills("sentences"))
         entries = select(ranked, Length(length, not earning), lines, Said(redundancy, self.subject))
 
         shown = {entry.date for entry in entries}
         ahead = [day for day in self._attested(as_of) if day not in shown]
-        upcoming = contenders(ahead, repeat(FIRST_LINE), lambda d: d > as_of and d not in shown)
+        upcoming = contenders(ahead, repeat(Claim.UPCOMING), lambda d: d > as_of and d not in shown)
         latest = () if as_of in edits.hidden else judge.developments(self.digests[as_of])
         return Timeline(
             as_of=as_of,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from storysofar.engine.domain.digest import Candidate
 from storysofar.engine.domain.excerpt import Excerpt, Sentence
-from storysofar.engine.judging.signs import stands_alone
+from storysofar.engine.judging.signs import is_furniture, stands_alone
 from storysofar.engine.summarising.syndication import Statement
 from storysofar.engine.text.facts import figures, repeats, resembles
 
@@ -40,6 +40,6 @@ def developments(
 
 
 def _leads(excerpt: Excerpt) -> list[Sentence]:
-    opening = excerpt.sentences[:LEAD_SENTENCES]
+    opening = [s for s in excerpt.sentences[:LEAD_SENTENCES] if not is_furniture(s.text)]
     whole = [sentence for sentence in opening if stands_alone(sentence.text)] or opening[:1]
     return [*whole[:1], *(sentence for sentence in whole[1:] if figures(sentence.text))]

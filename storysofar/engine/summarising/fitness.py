@@ -36,12 +36,15 @@ def judged(
     whole, dated, alone, news = (
         free_of(models.fault_weights[fault], clues) for fault in ("junk", "date", "lean", "thin")
     )
+    tells = statement.sentence.tells_of(day)
+    if day in statement.sentence.days and not tells and excerpt.day != day:
+        dated = 0  # It is here only for a date in passing.
     return Candidate(
         statement.quote(),
         excerpt.version,
         weight=weight,
         sound=round(whole * alone * news, CHANCE_PLACES),
         dated=round(dated, CHANCE_PLACES),
-        foreseen=statement.sentence.tells_of(day),
+        foreseen=tells,
         gist=excerpt.gist,
     )

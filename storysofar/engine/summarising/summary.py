@@ -7,9 +7,10 @@ from itertools import groupby
 
 from storysofar.engine.domain.digest import Digest, Reference
 from storysofar.engine.domain.edits import bans
-from storysofar.engine.domain.excerpt import Excerpt, earliest_first
+from storysofar.engine.domain.excerpt import Excerpt, Sentence, earliest_first
 from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.settings import Settings
+from storysofar.engine.judging.signs import is_furniture
 from storysofar.engine.judging.subject import subject_of
 from storysofar.engine.summarising.developments import developments
 from storysofar.engine.summarising.shortlist import MAX_CANDIDATES, shortlist
@@ -56,12 +57,16 @@ def _references(
     references = []
     for origin, excerpts in groupby(ordered, key=lambda excerpt: excerpt.day):
         naming = [found for e in excerpts if (found := [s for s in e.sentences if day in s.days])]
-        telling = [texts for each in naming if (texts := [s.text for s in each if s.tells_of(day)])]
+        telling = [texts for each in naming if (texts := [s.text for s in each if _votes(s, day)])]
         if naming:
             on_topic = sum(_on_topic(texts, keywords) for texts in telling)
             counts = len(naming), sum(map(len, naming)), on_topic, len(naming) - len(telling)
             references.append(Reference(origin, *counts))
     return tuple(references)
+
+
+def _votes(sentence: Sentence, day: date) -> bool:
+    return sentence.tells_of(day) and not is_furniture(sentence.text)
 
 
 def _on_topic(texts: list[str], keywords: tuple[str, ...]) -> bool:

@@ -5,22 +5,10 @@ import datetime as dt
 import io
 
 from storysofar.engine.domain.timeline import Quote, Timeline
-from storysofar.formats.exports.captions import credit, notice
-from storysofar.formats.wording import days_meant, printable, safe_url
+from storysofar.formats.exports.captions import notice
+from storysofar.formats.wording import printable, safe_url
 
-_COLUMNS = (
-    "section",
-    "date",
-    "text",
-    "source",
-    "url",
-    "published",
-    "article_id",
-    "notice",
-    "days_meant",
-    "headline",
-    "headline_source",
-)
+_COLUMNS = ("section", "date", "text", "source", "url", "published", "article_id", "notice")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -33,17 +21,14 @@ def write(timeline: Timeline) -> str:
     table.writerows(_row("latest", latest.date, quote) for quote in latest.sentences)
     for section, entries in (("timeline", timeline.entries), ("upcoming", timeline.upcoming)):
         for entry in entries:
-            table.writerows(_row(section, entry.date, q, entry.headline) for q in entry.sentences)
+            table.writerows(_row(section, entry.date, quote) for quote in entry.sentences)
     return output.getvalue()
 
 
-def _row(
-    section: str, day: dt.date | None, quote: Quote, headline: Quote | None = None
-) -> list[str]:
+def _row(section: str, day: dt.date | None, quote: Quote) -> list[str]:
     origin = quote.source, safe_url(quote.url), quote.published, quote.article_id
     cells = section, day.isoformat() if day else None, quote.text, *origin, notice(quote)
-    title = (headline.text, credit(headline)) if headline else ("", "")
-    return [_as_text(cell or "") for cell in (*cells, days_meant(quote, day), *title)]
+    return [_as_text(cell or "") for cell in cells]
 
 
 def _as_text(cell: str) -> str:

@@ -3,11 +3,11 @@ from datetime import date
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from storysofar.engine.cleaning.alone import stands_alone
 
 from storysofar import build
 from storysofar.engine.cleaning.clutter import body_sentences
 from storysofar.engine.filing import tagged_sentences
+from storysofar.engine.judging.signs import stands_alone
 from storysofar.engine.text.sentences import tidy
 from tests.newsroom import article, texts
 
