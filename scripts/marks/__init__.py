@@ -1,7 +1,8 @@
-"""Lines of real stories, each marked by a language model as fit to print or with its first fault.
+"""Lines of news stories, each marked by a language model as fit to print or with its first fault.
 
 `marks.tsv` gives a line's story, day, hash and mark. The text is its publishers', so it is found
-again in the datasets by that hash.
+again in the datasets by that hash. The datasets have few small stories or terse sentences, so
+`invented.jsonl` adds some.
 """
 
 import hashlib
@@ -39,7 +40,11 @@ def read_marks(data):
 
 def read_story(data, name):
     """Its articles and its keywords."""
-    for corpus, stories in tomllib.loads((FOLDER / "stories.toml").read_text()).items():
+    corpora = tomllib.loads((FOLDER / "stories.toml").read_text())
+    if keywords := corpora.pop("invented").get(name):
+        records = read_file(FOLDER / "invented.jsonl")
+        return [each.item for each in records if each.story == name], tuple(keywords.split(","))
+    for corpus, stories in corpora.items():
         if name in stories:
             query, keywords = stories[name]
             return matching(data / corpus, query), tuple(keywords.split(","))

@@ -107,7 +107,7 @@ def file_article(article: Article, timezone: str | None = None) -> Filing:
 def tagged_sentences(text: str, published: date, *, opening: int | None = None) -> Iterator[Tagged]:
     """Each usable sentence.
 
-    After `opening` sentences, those that name no date are passed over, which saves most of the work.
+    After `opening` sentences, those with no date are passed over, which saves most of the work.
     """
     text = text[:READ_CHARACTERS]
     mentions = _mentions(text, published)

@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser as Page
 
 from storysofar import build, sample
-from storysofar.engine.domain.timeline import Entry, Latest, Quote, Timeline
+from storysofar.engine.domain.timeline import Entry, Latest, NamedDay, Quote, Timeline
 from storysofar.formats.exports import EXPORTS
 from storysofar.formats.exports.captions import credit
 from storysofar.formats.wording import safe_url
@@ -330,3 +330,28 @@ def test_a_sentence_is_credited_to_its_outlet_else_its_site_else_an_id_it_came_w
 ):
     [entry] = build([{"published": "2024-03-26", "text": "A ferry sank.", **fields}]).entries
     assert credit(entry.sentences[0]) == expected
+
+
+YESTERDAY = replace(
+    STRUCK,
+    text="A ship struck the bridge yesterday, on Tuesday.",
+    dates=(
+        NamedDay(25, 34, "yesterday", date(2024, 3, 26)),
+        NamedDay(39, 46, "Tuesday", date(2024, 3, 26)),
+    ),
+)
+HEADED = replace(
+    ONE,
+    entries=(
+        Entry(
+            date(2024, 3, 26), (YESTERDAY,), headline=replace(MISSING, text="Ship fells <b>bridge")
+        ),
+    ),
+)
+
+
+@pytest.mark.parametrize("name", ["markdown", "html", "timelinejs", "atom", "jsonld"])
+def test_a_readable_export_has_the_headline_as_text_and_says_which_day_yesterday_was(name):
+    written = EXPORTS[name].write(HEADED)
+    assert "Ship fells" in written and " <b>" not in written
+    assert YESTERDAY.text in written and "(yesterday: Tue 26 Mar 2024)" in written

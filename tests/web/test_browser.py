@@ -175,3 +175,15 @@ def test_a_search_from_the_index_page_becomes_a_live_story(server, page, tmp_pat
     expect(page.locator("h1")).to_have_text("Ellery ferry")
     client.post("/articles", json=RAISED)
     expect(entries(page)).to_have_text([SANK["text"], RAISED["text"]])
+
+
+def test_a_headline_and_the_day_meant_arrive_on_the_open_page(site, page):
+    page.goto(f"http://127.0.0.1:{site.port}/stories/ferry")
+    text = "Police arrested the captain of the Port Ellery ferry yesterday."
+    post(site, article("d", "2024-03-30", text, title="Police arrest Port Ellery ferry captain"))
+    entry = page.locator("#day-2024-03-29")
+    expect(entry.locator(".headline .title")).to_have_text(
+        "Police arrest Port Ellery ferry captain"
+    )
+    expect(entry.locator(".text")).to_have_text(text)
+    expect(entry.locator(".meant")).to_have_text("(yesterday: Fri 29 Mar 2024)")

@@ -61,7 +61,7 @@ _LEADS_TO_A_TIME = re.compile(
 _BARE_DATELINE = re.compile(
     rf"(?:{_BYLINE} )?(?=[^,]{{4}}){_PLACE}(?P<dated>{_WHEN})?{_DASH}{_CAPITAL}"
 )
-# Before a colon, capitals may be a speaker, but then a terse flash or the speaker's own words follow.
+# Before a colon, capitals may be a speaker, but then a terse flash or a quotation follows.
 _COLON_DATELINE = re.compile(
     rf"{_PLACE}{_WHEN}?: (?=.{{0,20}}[a-z])(?=(?:\S{{1,30}} ){{6}})(?!.{{0,500}}\b(?:I|[Ww]e)\b)"
 )

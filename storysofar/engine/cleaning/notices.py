@@ -20,8 +20,8 @@ _NOTICE = re.compile(
 # These are news too, but only in a sentence that tells of something that happened.
 _PAGE_TALK = re.compile(
     r"\b(?:your|our|this) (?:\w{1,20} )?(?:inbox|newsletters?|browser|standards:|live[ -]?blog"
-    r"|live coverage)|^(?:stay (?:tuned|with us)|thanks? (?:you )?for|(?:good )?\w+(?:ing|noon)\b.{0,15}"
-    r" and welcome)|\brush transcript"
+    r"|live coverage)|^(?:stay (?:tuned|with us)|thanks? (?:you )?for"
+    r"|(?:good )?\w{1,9}(?:ing|noon)\b.{0,15} and welcome)|\brush transcript"
 )
 _CREDIT_LINE = re.compile(
     r"(?:\W|LRB){0,6}(?i:(?:additional )?(?:reporting|editing|writing)|photo(?:graph)?|picture)"

@@ -9,7 +9,7 @@ import msgspec
 
 @dataclass(frozen=True, slots=True)
 class NamedDay:
-    """Words of a quote, such as "yesterday", with their offsets in it and the day that they mean."""
+    """Words of a quote, such as "yesterday", with their offsets and the day that they mean."""
 
     start: int
     end: int

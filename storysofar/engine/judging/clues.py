@@ -41,6 +41,16 @@ _TELLING_OF_A_LEAD = (
     "looks ahead",
     "a sign",
 )
+# A first sentence has nothing to lean on, so it may be short and name nobody.
+_TELLING_WHEN_FIRST = (
+    "words:",
+    "names:",
+    "unnamed",
+    "opens:bare",
+    "form:",
+    "tokenised",
+    "sign:run",
+)
 _OPENING_WORDS = 8
 _FILLERS = word_set("a an the of in to and s lrb rrb")
 
@@ -145,9 +155,7 @@ def placing_clues(day: date, excerpt: Excerpt, sentence: Sentence) -> Iterator[s
         yield f"lead:{sentence.position == 0} role:{role}"
         if sentence.position == 0:
             wording = wording_clues(sentence.text, False)
-            yield from (
-                f"first {clue}" for clue in wording if clue.startswith(("tokenised", "sign:run"))
-            )
+            yield from (f"first {clue}" for clue in wording if clue.startswith(_TELLING_WHEN_FIRST))
     if sentence.position or sentence.is_title:
         yield from (f"{'title' if sentence.is_title else 'body'} {clue}" for clue in excerpt.lead)
     if sentence.position:

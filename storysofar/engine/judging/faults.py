@@ -27,5 +27,5 @@ def free_of(
 
 
 def merit(weight: float, fitness: float) -> float:
-    """What orders a day's lines: how much news each holds, and the chance that it is fit to print."""
+    """What orders a day's lines: how much news each holds, and how fit it is to print."""
     return round(weight + FITNESS_WORTH * fitness, PLACES)

@@ -25,8 +25,9 @@ _OF_THE_PAGE = re.compile(
 _SCENE = re.compile(r" (?:in|at|near|outside|off) [A-Z].{0,80}(?:[a-z]day|\d ?, \d{4}) ?\.$")
 # Where a headline or caption meets the lead, a word that is no name has a capital.
 _SEAM = re.compile(
-    r"(?<=[a-zA-Z0-9]{2}) (?:(?<!enza |itis |amin )An?|The|With|In|At|As|After|But|It|He|She|They|There|This|We|When"
-    r"|Two|Three|Four|Five|Hundreds|Thousands) (?!(?:of|the|and) [A-Z])(?:[a-z0-9]|U[SKN] [a-z])"
+    r"(?<=[a-zA-Z0-9]{2}) (?:(?<!enza |itis |amin )An?|The|With|In|At|As|After|But|It|He"
+    r"|She|They|There|This|We|When|Two|Three|Four|Five|Hundreds|Thousands)"
+    r" (?!(?:of|the|and) [A-Z])(?:[a-z0-9]|U[SKN] [a-z])"
 )
 # Or a second clause starts with no word to join it to the first.
 _CLAUSE_MARK = re.compile(
@@ -37,7 +38,8 @@ _CLAUSE_MARK = re.compile(
 )
 _PATTERNS = {
     "label": re.compile(
-        r"^(?:[A-Z][\w'’-]{1,20},? ){0,5}[A-Z][\w'’-]{1,20} ?: |^By (?:the )?[A-Z]\w+(?<!day) [A-Z]|^(?:\(|-LRB-)"
+        r"^(?:[A-Z][\w'’-]{1,20},? ){0,5}[A-Z][\w'’-]{1,20} ?: "
+        r"|^By (?:the )?[A-Z]\w+(?<!day) [A-Z]|^(?:\(|-LRB-)"
     ),
     "misread": re.compile("[ÃÂ][\x80-\xbf]|â€|\ufffd"),
     "question": re.compile(r"\?\W*$"),

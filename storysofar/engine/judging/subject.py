@@ -70,7 +70,17 @@ class Subject:
                 missing = sum(not has_keyword(text, (each,)) for each in keywords) / len(keywords)
                 measures[f"{place} keywords held"] = 1 - missing
                 measures[f"{place} lacks keywords"] = missing == 1
-        return measures | {"keywords given": bool(keywords)}
+        # In a small or loose story, using none of its terms says less.
+        focus = self._counts[next(iter(self._known))] / self._articles
+        small, typical = 2 / math.sqrt(self._articles), measures["opening against the usual"]
+        return measures | {
+            "keywords given": bool(keywords),
+            "focus": focus,
+            "small story": small,
+            "small story, against the usual": small * typical,
+            "stranger": typical == 0,
+            "stranger, by focus": focus * (typical == 0),
+        }
 
     def _match(self, text: str) -> dict[str, float]:
         terms, known, counts = distinct_terms(text) or ("",), self._known, self._counts

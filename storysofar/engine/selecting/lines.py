@@ -16,7 +16,7 @@ from storysofar.engine.judging.subject import Subject
 from storysofar.engine.scoring import PLACES
 from storysofar.engine.selecting.selection import Contender
 
-# A line's fitness is the chance that an editor would print it. This much earns it each kind of place.
+# A line's fitness is the chance that an editor would print it. This much earns it each place.
 FIRST_LINE, SECOND_LINE, HEADLINE = 0.67, 0.82, 0.4
 LIKELY, PREVIEW, HOPELESS = 0.45, 0.25, 0.1
 

@@ -71,10 +71,8 @@ class Story:
         as_of = max((day for day, digest in self.digests.items() if digest.published), default=None)
         if as_of is None:
             return Timeline()
-        edits, judge = (
-            rulings(settings.edits),
-            Judge(self.subject, self._models, settings, withdrawn, as_of),
-        )
+        edits = rulings(settings.edits)
+        judge = Judge(self.subject, self._models, settings, withdrawn, as_of)
         redundancy = settings.parsed_method.redundancy
 
         def contenders(

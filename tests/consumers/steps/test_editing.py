@@ -12,7 +12,7 @@ FIRST_DAY, QUIET_DAY = date(2024, 3, 12), date(2024, 5, 29)
 
 @pytest.fixture
 def before(stories):
-    stories.ingest("flood", RECORDS, dates=5)
+    stories.ingest("flood", RECORDS, dates=5, sentences=2)
     return stories.publish("flood")
 
 

@@ -108,7 +108,7 @@ def test_any_interleaving_ends_as_build_does_with_every_revision_delivered(store
         stored = store.articles("bridge", store.article_ids("bridge"))
         records = [Arrival("", a.versions.current) for a in stored if a.versions.current]
     assert settings_of(store.head("bridge")).keywords == ("tunnels",)
-    options = {"keywords": "tunnels", "sentences": 3, "dates": 20 if deletes else 3}
+    options = {"keywords": "tunnels", "sentences": 3, "dates": "default" if deletes else 3}
     expected = content(build(records, **options))
     for publisher in publishers:  # Each with whatever it has cached, made to rank once more.
         assert content(publisher.publish("bridge")) == expected

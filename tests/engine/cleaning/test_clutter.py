@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -35,6 +36,7 @@ def votes(stories, records):
         "ELLERY | Sat Mar 2 , 2024 11:44 am EST ELLERY -LRB- Reuters -RRB- - ",
         "Ferry sinks Saturday 2 March 2024 18.13 GMT ",
         "Last updated at 15:44 GMT ",
+        "2 March 2024 Last updated at 15:44 GMT Help ",
         "Page last updated at 11:24 GMT , Saturday , 2 March 2024 12:24 UK ",
         "BREAKING: ",
         "9.30am: ",
@@ -58,15 +60,12 @@ def test_furniture_in_front_of_a_sentence_is_cut_and_does_not_vote(stories, fron
         "Last updated at 15:44 GMT",
         "Updated: March 2, 2024.",
         "Saturday, March 2, 2024",
-        "March 2, 2024 at 9:32 am | Reply The ferry was never safe.",
         "By Ada Moreno, Shipping Correspondent",
         "(Reporting by Ada Moreno; Editing by Tom Vask)",
-        "The captain, shown here in February, joined the line last year.",
         "Tom Vask contributed to this report.",
         "Divers search the wreck on Saturday. Photograph: Ada Moreno",
         "Divers search the wreck on Saturday. (Ada Moreno - AP)",
         "Ferry Sinks ; Captain Speaks Aired March 2 , 2024 - 21:00 ET THIS IS A RUSH TRANSCRIPT .",
-        "Divers search the wreck near Port Ellery, March 2, 2024.",
         "The captain (left) and his lawyer leave court on Friday.",
         "Good morning, everyone, and welcome to Saturday in Port Ellery.",
         "Afternoon all , and welcome to our live coverage of Saturday 's search .",
@@ -149,7 +148,6 @@ def test_a_chronologys_label_votes_but_is_not_shown():
         "MORENO , CORRESPONDENT : Well , the ferry sank fast .",
         "Watch the ferry sink in our video.",
         "Ada Moreno , Gazette News , Ellery Rescuers reached the ferry .",
-        "Help Police have named the captain of the ferry .",
         "Ferry news | Crews stand on the quay.",
         "Search for ferry called off A man has been pulled from the sea .",
         "Ferry crews wait on the quay The UN has sent divers .",
@@ -160,10 +158,9 @@ def test_a_chronologys_label_votes_but_is_not_shown():
     ],
 )
 def test_a_sentence_that_makes_no_sense_alone_loses_to_one_that_does(dependent):
-    timeline = build(
-        [article("a", "2024-03-04", f"{dependent}\n\nDivers found the wreck.")], keywords="ferry"
-    )
-    assert set(texts(timeline)) == {"Divers found the wreck."}
+    found = "Divers found the wreck on Monday."
+    timeline = build([article("a", "2024-03-04", f"{dependent}\n\n{found}")], keywords="ferry")
+    assert set(texts(timeline)) == {found}
 
 
 @pytest.mark.parametrize(
@@ -242,6 +239,12 @@ def test_whatever_the_text_every_sentence_is_a_span_of_it(text):
         "BALTIMORE BRIDGE COLLAPSES - POLICE",
         "POLICE: Six people are missing.",
         "Pope dies.",
+        "The licence expires on Friday, March 8, 2024.",
+        "Polling opens Friday, March 8, 2024.",
+        "Spies can search your inbox, the regulator warned on Friday.",
+        "Thieves broke into your inbox through a flaw in the server.",
+        "Please avoid the harbour, police told residents on Friday.",
+        "Subscribe to flood alerts, the mayor urged on Friday.",
         "Assad flees",
         "The trial begins March 25, 2024.",
         "The ban takes effect Jan. 19, 2025.",
@@ -326,9 +329,6 @@ def test_a_dateline_is_not_shown_and_does_not_vote(stories, dateline, lead):
         "Our Standards: The Gazette Trust Principles.",
         "Photo by Jane Doe/Reuters.",
         "Image source, Reuters.",
-        "@Gazette 8:42 pm ET March 2, 2024 RETWEET More on the ferry.",
-        "At 10:14 am on 2 March 2024, skipper wrote: The ferry was too old.",
-        "Divers search the wreck near Port Ellery, Ostrel March 2, 2024.",
         "Already a subscriber? Log in here.",
         "Story continues below advertisement.",
         "This site uses cookies to count its visitors.",
@@ -348,5 +348,25 @@ def test_past_the_opening_only_sentences_that_name_a_date_are_read(separator):
     lines[17] = "The ferry was inspected on March 1."
     text, day = separator.join(lines), date(2024, 3, 4)
     every = list(tagged_sentences(text, day))
-    assert [sentence for sentence, _ in every] == lines
-    assert list(tagged_sentences(text, day, opening=12)) == [*every[:12], every[17]]
+    assert [sentence.text for sentence, _ in every] == lines
+    assert list(tagged_sentences(text, day, opening=12)) == [
+        *every[:12],
+        (replace(every[17][0], position=12), []),
+    ]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "March 2, 2024 at 9:32 am | Reply The ferry was never safe.",
+        "The captain, shown here in February, joined the line last year.",
+        "Divers search the wreck near Port Ellery, March 2, 2024.",
+        "@Gazette 8:42 pm ET March 2, 2024 RETWEET More on the ferry.",
+        "At 10:14 am on 2 March 2024, skipper wrote: The ferry was too old.",
+        "Divers search the wreck near Port Ellery, Ostrel March 2, 2024.",
+    ],
+)
+def test_what_only_may_be_furniture_is_kept_but_earns_no_place(line):
+    text = f"{LEAD}\n\n{line}"
+    assert sentences(text) == [LEAD, line]
+    assert set(texts(build([article("a", "2024-03-04", text)]))) == {LEAD}

@@ -30,7 +30,7 @@ def test_forty_edited_copies_are_one_vote_and_one_sentence_credited_to_the_earli
     assert many == one == [(0, 1), (1, 0), (0, 0)]
 
     timeline = stories.publish("many")
-    for section in (timeline.entries[1], timeline.latest):
+    for section in (timeline.entries[-1], timeline.latest):
         [quote] = section.sentences
         assert (quote.source, quote.also) == (
             "Outlet 0",
