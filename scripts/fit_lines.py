@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 from scipy import optimize, sparse, special, stats
 
-from scripts.marks import line_hash, read_marks, read_story
+from scripts.marks import invented, line_hash, read_marks, read_story
 from storysofar.engine.batch import file_all
 from storysofar.engine.domain.digest import Candidate, Digest
 from storysofar.engine.domain.excerpt import earliest_first, is_day
@@ -80,16 +80,17 @@ def marked_lines(story, filed, keywords, marks, rarity):
         rest = {s.text: Statement(e, s) for e in excerpts for s in (*e.sentences, e.title) if s}
         known = {statement.sentence.text for statement in pool}
         pool += [s for text, s in rest.items() if text not in known and line_hash(text) in marked]
-        supports = support_clues(sentence_features(day, pool, ())) if pool else ()
-        for statement, support in zip(pool, supports, strict=True):
+        features = sentence_features(day, pool, ()) if pool else {}
+        for index, statement in enumerate(pool):
             if mark := marked.get(line_hash(statement.sentence.text)):
                 candidate = Candidate(statement.quote(), "", gist=statement.excerpt.gist)
                 about = [subject.measures(candidate, each) for each in (keywords, ())]
-                yield Line(story, mark, line_clues(day, statement, support), about)
+                clues = line_clues(day, statement, support_clues(features, index))
+                yield Line(story, mark, clues, about)
 
 
 def penalty(fault, clue):
-    if fault == "off" or clue == ALWAYS or "sign:" in clue:
+    if fault == "off" or clue == ALWAYS or "sign:" in clue or "brief:" in clue:
         return SIGN_PENALTY
     return WORD_PENALTY if clue.startswith("word:") else PENALTY
 
@@ -153,7 +154,7 @@ def read_lines(data):
     for story in sorted(marks):
         articles, keywords[story] = read_story(data, story)
         filings[story] = file_all(articles)
-    rarity = rarities(filings.values())
+    rarity = rarities([filings[story] for story in filings if story not in invented()])
     found = (marked_lines(s, filings[s], keywords[s], marks[s], rarity) for s in filings)
     return list(chain.from_iterable(found)), rarity
 

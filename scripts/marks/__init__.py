@@ -40,16 +40,23 @@ def read_marks(data):
 
 def read_story(data, name):
     """Its articles and its keywords."""
-    corpora = tomllib.loads((FOLDER / "stories.toml").read_text())
-    if keywords := corpora.pop("invented").get(name):
+    if keywords := invented().get(name):
         records = read_file(FOLDER / "invented.jsonl")
         return [each.item for each in records if each.story == name], tuple(keywords.split(","))
-    for corpus, stories in corpora.items():
+    for corpus, stories in _stories().items():
         if name in stories:
             query, keywords = stories[name]
             return matching(data / corpus, query), tuple(keywords.split(","))
     [topic] = read_topics(next(data.glob(f"*/{name}")))
     return list(topic.articles()), topic.keywords
+
+
+def invented():
+    return _stories()["invented"]
+
+
+def _stories():
+    return tomllib.loads((FOLDER / "stories.toml").read_text())
 
 
 def matching(corpus, query):

@@ -35,7 +35,7 @@ READ_CHARACTERS = 50_000
 SENTENCES_A_PERIOD = 12
 # A report says when its news happened within this many sentences, and within this many days.
 LEAD_SENTENCES, NEWS_DAYS = 2, 7
-GIST_CHARACTERS, THEMES = 240, 12
+GIST_CHARACTERS, THEMES, BRIEF_SENTENCES = 240, 12, 4
 
 # A sentence, and the months that it names.
 Tagged = tuple[Sentence, list[PeriodKey]]
@@ -162,7 +162,8 @@ def _news_day(lead: list[Sentence], published: date) -> date | None:
 def _gist(opening: list[str], titles: int) -> Gist:
     counts = Counter(term for text in opening for term in distinct_terms(text))
     themes = (term for term, count in counts.most_common(THEMES) if 4 * count >= len(opening))
-    return Gist(" ".join(opening[: titles + 1])[:GIST_CHARACTERS], tuple(themes))
+    brief = len(opening) - titles <= BRIEF_SENTENCES
+    return Gist(" ".join(opening[: titles + 1])[:GIST_CHARACTERS], tuple(themes), brief)
 
 
 def _varied(sentences: list[Sentence]) -> tuple[Sentence, ...]:

@@ -63,7 +63,8 @@ _BARE_DATELINE = re.compile(
 )
 # Before a colon, capitals may be a speaker, but then a terse flash or a quotation follows.
 _COLON_DATELINE = re.compile(
-    rf"{_PLACE}{_WHEN}?: (?=.{{0,20}}[a-z])(?=(?:\S{{1,30}} ){{6}})(?!.{{0,500}}\b(?:I|[Ww]e)\b)"
+    rf"{_PLACE}{_WHEN}?(?<! ): (?=.{{0,20}}[a-z])"
+    rf"(?=(?:\S{{1,30}} ){{6}})(?!.{{0,500}}\b(?:I|[Ww]e)\b)"
 )
 _ANY_DASH = re.compile(_DASH)
 _LABELS = re.compile(

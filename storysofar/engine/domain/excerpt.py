@@ -48,6 +48,7 @@ class Gist:
 
     opening: str = ""  # the start of its title and lead
     themes: tuple[str, ...] = ()  # the terms that its first sentences keep coming back to
+    brief: bool = False  # it is a flash or a feed's summary, which has few words to go by
 
 
 NO_GIST = Gist()

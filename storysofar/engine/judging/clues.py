@@ -156,6 +156,8 @@ def placing_clues(day: date, excerpt: Excerpt, sentence: Sentence) -> Iterator[s
         if sentence.position == 0:
             wording = wording_clues(sentence.text, False)
             yield from (f"first {clue}" for clue in wording if clue.startswith(_TELLING_WHEN_FIRST))
+    if excerpt.gist.brief:
+        yield f"brief:{'title' if sentence.is_title else 'body' if sentence.position else 'lead'}"
     if sentence.position or sentence.is_title:
         yield from (f"{'title' if sentence.is_title else 'body'} {clue}" for clue in excerpt.lead)
     if sentence.position:

@@ -12,7 +12,7 @@ FAULTS = ("junk", "off", "date", "lean", "thin")
 # Every line has this clue, so its weight is the regression's intercept.
 ALWAYS = "always"
 # What being fit to print adds to a line's weight. More than this costs ROUGE and gains little.
-FITNESS_WORTH = 0.05
+FITNESS_WORTH = 0.04
 
 
 def free_of(

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from heapq import nlargest
 
+from storysofar.engine.dates.vocabulary import FULL_MONTHS, FULL_WEEKDAYS, NAMED_DAYS
 from storysofar.engine.domain.digest import Candidate, Digest
 from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.text.words import distinct_terms, has_keyword, term_set
@@ -15,13 +16,14 @@ TERMS_A_DAY = 60
 CORE_TERMS, KNOWN_TERMS = 10, 30
 # Fewer articles than this cannot show that one of them is the odd one out.
 FEWEST_ARTICLES = 5
-_CALENDAR = term_set("today yesterday Monday Tuesday Wednesday Thursday Friday Saturday Sunday")
+_CALENDAR = term_set(" ".join([*FULL_MONTHS, *FULL_WEEKDAYS, *NAMED_DAYS]))
 
 
 def subject_of(published: Iterable[Excerpt]) -> tuple[tuple[str, int], ...]:
     """The terms that most of a day's articles open with, and how many have each."""
     counts = Counter(term for each in published for term in distinct_terms(each.gist.opening))
-    return tuple(pair for pair in counts.most_common() if pair[0] not in _CALENDAR)[:TERMS_A_DAY]
+    telling = ((t, n) for t, n in counts.most_common() if t not in _CALENDAR and not t.isdigit())
+    return tuple(telling)[:TERMS_A_DAY]
 
 
 class Subject:
@@ -32,6 +34,8 @@ class Subject:
         self._counts: Counter[str] = Counter()
         self._articles = 0
         self._known: dict[str, float] = {}  # the weightiest terms, in order
+        self._core: dict[str, float] = {}  # the first of those, with weights that sum to 1
+        self._usual = 0.0  # the weight of the known terms that an average article opens with
 
     @property
     def is_known(self) -> bool:
@@ -42,12 +46,13 @@ class Subject:
             for digest in digests:
                 self._articles += sign * digest.published
                 self._counts.update({term: sign * count for term, count in digest.subject})
-        weights = ((n * self.rarity(term), term) for term, n in self._counts.items() if n > 1)
-        self._known = {term: weight for weight, term in nlargest(KNOWN_TERMS, weights)}
-
-    def rarity(self, term: str) -> float:
-        """From 0, for a term that every story uses, to 1."""
-        return self._rarity.get(term, 1.0)
+        counts, rarity = self._counts, self._rarity
+        weights = [(n * rarity.get(term, 1.0), term) for term, n in counts.items() if n > 1]
+        best = [pair for pair in nlargest(KNOWN_TERMS, weights) if pair[0]]
+        core = sum(weight for weight, _ in best[:CORE_TERMS])
+        self._known = {term: weight for weight, term in best}
+        self._core = {term: weight / core for weight, term in best[:CORE_TERMS]}
+        self._usual = sum(weight * counts[term] for weight, term in best) / (self._articles or 1)
 
     def likeness(self, text: str, other: str) -> float:
         """Their cosine, in which the terms that most of the story's articles use hardly count."""
@@ -63,45 +68,39 @@ class Subject:
     def measures(self, candidate: Candidate, keywords: tuple[str, ...]) -> dict[str, float]:
         """Each is roughly from 0 to 1. The subject must be known."""
         gist = candidate.gist
-        measures = {"themes cover": self._cover(set(gist.themes))}
+        measures = {"themes cover": self._cover(gist.themes), "keywords given": bool(keywords)}
         for place, text in (("line", candidate.quote.text), ("opening", gist.opening)):
             measures |= {f"{place} {name}": value for name, value in self._match(text).items()}
-            if keywords:
-                missing = sum(not has_keyword(text, (each,)) for each in keywords) / len(keywords)
-                measures[f"{place} keywords held"] = 1 - missing
-                measures[f"{place} lacks keywords"] = missing == 1
-        # In a small or loose story, using none of its terms says less.
-        focus = self._counts[next(iter(self._known))] / self._articles
-        small, typical = 2 / math.sqrt(self._articles), measures["opening against the usual"]
-        return measures | {
-            "keywords given": bool(keywords),
-            "focus": focus,
-            "small story": small,
-            "small story, against the usual": small * typical,
-            "stranger": typical == 0,
-            "stranger, by focus": focus * (typical == 0),
-        }
+        if keywords:
+            held = sum(has_keyword(gist.opening, (each,)) for each in keywords)
+            measures["opening keywords"] = held / len(keywords)
+            measures["line keyword"] = has_keyword(candidate.quote.text, keywords)
+        # In a loose story, or a brief report, using none of the story's terms says less.
+        measures["focus"] = self._counts[next(iter(self._known))] / self._articles
+        if gist.brief:
+            stranger = measures["opening against the usual"] == 0
+            measures |= {"brief": 1, "brief stranger": stranger}
+            measures["brief stranger, by focus"] = stranger * measures["focus"]
+            measures["brief novel"] = measures["opening novel"]
+        return measures
 
     def _match(self, text: str) -> dict[str, float]:
-        terms, known, counts = distinct_terms(text) or ("",), self._known, self._counts
+        terms, known = distinct_terms(text) or ("",), self._known
         held = [known[term] for term in terms if term in known]
-        usual = sum(weight * counts[term] for term, weight in known.items()) / self._articles
         rare = max(1, self._articles / 100)
-        rarities = [self.rarity(term) for term in terms]
-        shared = (math.sqrt(max(counts[term] - 1, 0) / self._articles) for term in terms)
-        novel = (counts[term] <= rare for term in terms)
+        total = typical = novel = 0.0
+        for term in terms:
+            count, rarity = self._counts.get(term, 0), self._rarity.get(term, 1.0)
+            total += rarity
+            novel += rarity * (count <= rare)
+            typical += rarity * math.sqrt(max(count - 1, 0) / self._articles)
         return {
-            "cover": self._cover(set(terms)),
-            "best term": max(held, default=0) / max(known.values()),
-            "against the usual": math.sqrt(sum(held) / usual) / 2,
-            "typical": 4 * _dot(shared, rarities) / len(terms),
-            "novel": _dot(novel, rarities) / (sum(rarities) or 1),
+            "cover": self._cover(terms),
+            "best term": max(held, default=0) / next(iter(known.values())),
+            "against the usual": math.sqrt(sum(held) / self._usual) / 2,
+            "typical": 4 * typical / len(terms),
+            "novel": novel / (total or 1),
         }
 
-    def _cover(self, terms: set[str]) -> float:
-        core = list(self._known.items())[:CORE_TERMS]
-        return sum(weight for term, weight in core if term in terms) / sum(w for _, w in core)
-
-
-def _dot(values: Iterable[float], weights: Iterable[float]) -> float:
-    return sum(value * weight for value, weight in zip(values, weights, strict=True))
+    def _cover(self, terms: Iterable[str]) -> float:
+        return sum(self._core.get(term, 0.0) for term in terms)

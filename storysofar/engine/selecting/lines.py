@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from enum import Enum
 from functools import partial
@@ -18,20 +18,23 @@ from storysofar.engine.selecting.selection import Contender
 
 # A line's fitness is the chance that an editor would print it. This much earns it each place.
 FIRST_LINE, SECOND_LINE, HEADLINE = 0.67, 0.82, 0.4
-LIKELY, PREVIEW, HOPELESS = 0.45, 0.25, 0.1
+# A day that must be shown makes do with less. No line with a sign of a fault reaches the second.
+LIKELY, PLAUSIBLE, HOPELESS = 0.45, 0.25, 0.1
 
 
 class Claim(Enum):
     """A day's claim to an entry: the bars that its first line is held to, each in turn."""
 
     IF_EARNED = (FIRST_LINE,)
-    BIGGEST = (FIRST_LINE, LIKELY, HOPELESS)
-    REQUIRED = (LIKELY, 0.0)  # it is pinned, or there is a length to fill
-    UPCOMING = (PREVIEW,)
+    BIG = (FIRST_LINE, LIKELY)
+    BIGGEST = (FIRST_LINE, LIKELY, PLAUSIBLE, HOPELESS)
+    REQUIRED = (LIKELY, PLAUSIBLE, 0.0)  # it is pinned, or there is a length to fill
+    UPCOMING = (LIKELY, PLAUSIBLE, HOPELESS)
 
 
-# A development that is less likely than this to be on the story is left out of `latest`.
-ON_STORY = 0.3
+# A development that is less likely than this to be on the story is left out of `latest`,
+# and such a preview out of `upcoming`.
+ON_STORY = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +46,7 @@ class Judge:
     settings: Settings
     withdrawn: Container[Candidate]
     as_of: date
+    _measured: dict[int, float] = field(default_factory=dict)  # by the candidate's identity
 
     def contender(self, digest: Digest, claim: Claim) -> Contender:
         day, shortlist = digest.day, digest.shortlist
@@ -70,8 +74,11 @@ class Judge:
     def _on_story(self, candidate: Candidate) -> float:
         if not (self.settings.parsed_method.judges_lines and self.subject.is_known):
             return 1.0
-        measures = self.subject.measures(candidate, self.settings.keywords)
-        return round(free_of(self.models.fault_weights["off"], measures=measures), PLACES)
+        if id(candidate) not in self._measured:
+            measures = self.subject.measures(candidate, self.settings.keywords)
+            chance = free_of(self.models.fault_weights["off"], measures=measures)
+            self._measured[id(candidate)] = round(chance, PLACES)
+        return self._measured[id(candidate)]
 
     def _fit(self, candidates: Iterable[Candidate], least: float, ahead: bool) -> Iterator[Quote]:
         """Those of at least this fitness, best first. Of a day `ahead`, a preview is wanted.
@@ -80,7 +87,8 @@ class Judge:
         """
         queue = []
         for place, each in enumerate(candidates):
-            fitness = each.sound * (each.foreseen if ahead else each.dated)
+            belongs = each.foreseen and self._on_story(each) >= ON_STORY if ahead else each.dated
+            fitness = each.sound * belongs
             if fitness >= least and each not in self.withdrawn:
                 queue.append((-merit(each.weight, fitness), place, fitness, each, False))
         heapq.heapify(queue)

@@ -7,9 +7,12 @@ from storysofar.engine.domain.timeline import Quote
 from storysofar.engine.judging.subject import Subject
 from storysofar.engine.text.facts import contradicts, repeats, resembles
 
-# Two lines this alike tell one piece of news in other words: on one day, and on days this near.
-# Someone who asks for a number of lines wants the details too, and gets the looser test throughout.
-SAME_DAY, NEAR_DAYS, NEAR = 0.13, 0.33, 3
+# Two lines this alike tell one piece of news: on one day, on near days, and further apart, where
+# the same names mostly return with something new.
+SAME_DAY, NEAR_DAYS, FAR_DAYS = 0.13, 0.33, 0.55
+NEAR = 3
+# Someone who gives a length wants the details too, so only a close rewording has to wait.
+FILLING = 0.45
 
 _REDUNDANT: dict[str, Callable[[str, str], bool]] = {
     "facts": repeats,
@@ -31,7 +34,7 @@ class Said:
         """Each that adds to what is said by then. To `fill` a length, the rewordings follow."""
         reworded = []
         for quote in quotes:
-            if self._rewords(day, quote.text, NEAR_DAYS if fill else SAME_DAY):
+            if self._rewords(day, quote.text, fill):
                 reworded.append(quote)
             elif not self._repeats(day, quote.text):
                 yield quote
@@ -39,12 +42,20 @@ class Said:
             yield from (quote for quote in reworded if not self._repeats(day, quote.text))
 
     def _repeats(self, day: date, text: str) -> bool:
-        lines = self._lines
-        return (day, text) in lines or any(self._redundant(text, said) for _, said in lines)
+        if (day, text) in self._lines:
+            return True
+        alike = ((when, said) for when, said in self._lines if self._redundant(text, said))
+        return any(
+            not self._subject
+            or abs((when - day).days) <= NEAR
+            or self._subject.likeness(text, said) >= FAR_DAYS
+            for when, said in alike
+        )
 
-    def _rewords(self, day: date, text: str, same_day: float) -> bool:
+    def _rewords(self, day: date, text: str, fill: bool) -> bool:
+        same_day, near_days = (FILLING, FILLING) if fill else (SAME_DAY, NEAR_DAYS)
         return self._subject is not None and any(
-            self._subject.likeness(text, said) >= (same_day if when == day else NEAR_DAYS)
+            self._subject.likeness(text, said) >= (same_day if when == day else near_days)
             and not contradicts(text, said)
             for when, said in self._lines
             if abs((when - day).days) <= NEAR

@@ -26,11 +26,9 @@ _UPCOMING = Length(3, fill=False), Length(1, fill=False)  # in days, and in line
 UPCOMING_ARTICLES = 2
 # Clustering is quadratic, so the automatic length looks at no more days than this, the most named.
 CLUSTERED_DAYS = 500
-# With no length given, this many of the best days are shown even if no line earns them a place.
-BIGGEST_DAYS = 5
-# Past this many of the best days, a day is too slight to take the place of one with nothing fit.
-CONTENDING_DAYS = 60
-_EARNING = (Claim.BIGGEST,) * BIGGEST_DAYS + (Claim.IF_EARNED,) * (CONTENDING_DAYS - BIGGEST_DAYS)
+# With no length given, the claim of each day from the best down. Past the last, a day is too
+# slight to take the place of one with nothing fit.
+_EARNING = (Claim.BIGGEST,) * 5 + (Claim.BIG,) * 5 + (Claim.IF_EARNED,) * 50
 
 
 class Story:

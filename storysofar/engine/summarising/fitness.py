@@ -1,26 +1,26 @@
 """Judging a day's statements, as far as that can be done without the rest of the story."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from storysofar.engine.domain.digest import Candidate
 from storysofar.engine.domain.models import Models
 from storysofar.engine.judging.clues import placing_clues, step, wording_clues
 from storysofar.engine.judging.faults import free_of
+from storysofar.engine.judging.signs import stands_alone
 from storysofar.engine.scoring import PLACES, Vector
 from storysofar.engine.summarising.syndication import Statement
 
 CHANCE_PLACES = 4
+# Some signs of a fault are too rare for the fit to weigh, so any sign holds a line down to this.
+SUSPECT = 0.2
 _SUPPORT = {"shared_phrases": (0.03, 0.07, 0.12, 0.2), "repeated_phrases": (0.03, 0.1, 0.2)}
 
 
-def support_clues(features: Mapping[str, Vector]) -> Iterator[list[str]]:
-    """For each of a day's statements, how far the others say the like."""
-    for row in zip(*(features[name].round(PLACES).tolist() for name in _SUPPORT), strict=True):
-        yield [
-            f"{name}:{step(v, steps)}"
-            for (name, steps), v in zip(_SUPPORT.items(), row, strict=True)
-        ]
+def support_clues(features: Mapping[str, Vector], index: int) -> list[str]:
+    """How far a day's other statements say the like of this one."""
+    support = {name: round(float(features[name][index]), PLACES) for name in _SUPPORT}
+    return [f"{name}:{step(support[name], steps)}" for name, steps in _SUPPORT.items()]
 
 
 def line_clues(day: date, statement: Statement, support: Sequence[str]) -> list[str]:
@@ -30,12 +30,13 @@ def line_clues(day: date, statement: Statement, support: Sequence[str]) -> list[
 
 
 def judged(
-    day: date, statement: Statement, models: Models, support: Sequence[str] = (), weight: float = 0
+    day: date, statement: Statement, models: Models, support: Sequence[str], weight: float
 ) -> Candidate:
     clues, excerpt = line_clues(day, statement, support), statement.excerpt
     whole, dated, alone, news = (
         free_of(models.fault_weights[fault], clues) for fault in ("junk", "date", "lean", "thin")
     )
+    most = 1 if stands_alone(statement.sentence.text) else SUSPECT
     tells = statement.sentence.tells_of(day)
     if day in statement.sentence.days and not tells and excerpt.day != day:
         dated = 0  # It is here only for a date in passing.
@@ -43,7 +44,7 @@ def judged(
         statement.quote(),
         excerpt.version,
         weight=weight,
-        sound=round(whole * alone * news, CHANCE_PLACES),
+        sound=round(min(whole * alone * news, most), CHANCE_PLACES),
         dated=round(dated, CHANCE_PLACES),
         foreseen=tells,
         gist=excerpt.gist,

@@ -10,7 +10,7 @@ from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.settings import MAX_SENTENCES, Settings
 from storysofar.engine.judging.faults import merit
 from storysofar.engine.judging.signs import stands_alone
-from storysofar.engine.scoring import PLACES, weighted_sum
+from storysofar.engine.scoring import PLACES, best_first, weighted_sum
 from storysofar.engine.summarising.baselines import SUMMARISERS
 from storysofar.engine.summarising.fitness import judged, support_clues
 from storysofar.engine.summarising.sentence_features import sentence_features
@@ -21,6 +21,9 @@ from storysofar.engine.text.words import has_keyword
 # The longest entry, and some to spare for those that another day has already said.
 SHORTLIST = MAX_SENTENCES + 5
 HEADLINES = 5
+# For each place on those lists, this many of the weightiest lines are judged. The rest seldom win.
+JUDGED = 3
+MUCH_FITTER = 0.15
 # More sentences than this tell a summariser nothing new.
 MAX_CANDIDATES = 2_000
 
@@ -77,21 +80,31 @@ def _fitted(day: date, pool: list[Statement], settings: Settings, models: Models
     if not pool:
         return Shortlist()
     features = sentence_features(day, pool, settings.keywords)
-    weights = weighted_sum(features, models.sentence_weights).round(PLACES).tolist()
+    weights = weighted_sum(features, models.sentence_weights).round(PLACES)
     sentences: list[Candidate] = []
     titles: list[Candidate] = []
-    for statement, weight, clues in zip(pool, weights, support_clues(features), strict=True):
-        candidate = judged(day, statement, models, clues, weight)
-        (titles if statement.sentence is statement.excerpt.title else sentences).append(candidate)
+    for index in best_first(weights):
+        statement = pool[index]
+        kind = titles if statement.sentence is statement.excerpt.title else sentences
+        if len(kind) < JUDGED * (HEADLINES if kind is titles else SHORTLIST):
+            support = support_clues(features, index)
+            kind.append(judged(day, statement, models, support, float(weights[index])))
     agreement = float(features["shared_phrases"].max())
     return Shortlist(_best(sentences, SHORTLIST), _best(titles, HEADLINES), agreement)
 
 
 def _best(judged: list[Candidate], most: int) -> tuple[Candidate, ...]:
+    """Of lines that resemble each other, the best, and any that is much fitter to print."""
     kept: list[Candidate] = []
     for candidate in sorted(judged, key=lambda each: -merit(each.weight, each.sound * each.dated)):
-        if not any(resembles(candidate.quote.text, other.quote.text) for other in kept):
+        rivals = (other for other in kept if not _much_fitter(candidate, other))
+        if not any(resembles(candidate.quote.text, other.quote.text) for other in rivals):
             kept.append(candidate)
             if len(kept) == most:
                 break
     return tuple(kept)
+
+
+def _much_fitter(one: Candidate, other: Candidate) -> bool:
+    gains = one.sound - other.sound, one.sound * one.dated - other.sound * other.dated
+    return max(gains) >= MUCH_FITTER

@@ -34,6 +34,8 @@ _AUXILIARIES: dict[str, Form] = {
     **dict.fromkeys(["was", "were"], "past"),
     **dict.fromkeys(["is", "are"], "present"),
 }
+# Most present forms look like plural nouns. These seldom are.
+_PRESENT = word_set("say says begins starts opens resumes expires takes meets goes dies resigns")
 _BETWEEN = word_set("been be being not n't also now already just still since today yesterday")
 _LOOKS_AHEAD = word_set("to due set expected scheduled likely poised going about supposed")
 # After one of these, a word in "-ed" is an adjective.
@@ -81,7 +83,7 @@ def _verb_at(words: list[str], index: int, previous: str) -> tuple[Form, int] | 
     if previous.lower() in _BEFORE_A_NOUN:
         return None
     if (form := _AUXILIARIES.get(word)) is None:
-        if word in ("says", "say"):
+        if word in _PRESENT:
             return "present", index
         return ("past", index) if is_past(word) and words[index + 1 : index + 2] != ["by"] else None
     last = index + 1

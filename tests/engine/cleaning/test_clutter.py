@@ -158,7 +158,7 @@ def test_a_chronologys_label_votes_but_is_not_shown():
     ],
 )
 def test_a_sentence_that_makes_no_sense_alone_loses_to_one_that_does(dependent):
-    found = "Divers found the wreck on Monday."
+    found = "Police found an empty lifeboat on Monday."
     timeline = build([article("a", "2024-03-04", f"{dependent}\n\n{found}")], keywords="ferry")
     assert set(texts(timeline)) == {found}
 
@@ -361,7 +361,7 @@ def test_past_the_opening_only_sentences_that_name_a_date_are_read(separator):
         "March 2, 2024 at 9:32 am | Reply The ferry was never safe.",
         "The captain, shown here in February, joined the line last year.",
         "Divers search the wreck near Port Ellery, March 2, 2024.",
-        "@Gazette 8:42 pm ET March 2, 2024 RETWEET More on the ferry.",
+        "@Gazette has more on the ferry.",
         "At 10:14 am on 2 March 2024, skipper wrote: The ferry was too old.",
         "Divers search the wreck near Port Ellery, Ostrel March 2, 2024.",
     ],

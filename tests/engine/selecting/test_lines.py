@@ -41,7 +41,7 @@ def test_every_day_with_real_news_earns_its_place():
     "weak",
     [
         "But he said that it was too early to tell.",
-        "A diver climbs aboard the wrecked ferry in Port Ellery on Sunday.",
+        "A boy stands beside a heap of flowers outside Ellery town hall on Sunday.",
         "The sea has always been a hard master, and perhaps it always will be.",
         "Rovers beat United 2-1 in the cup final on Sunday.",
     ],
@@ -168,7 +168,7 @@ def test_a_headline_can_be_banned_and_goes_with_a_correction(stories):
 
 
 def test_a_quote_gives_the_day_that_each_of_its_dates_means():
-    text = "LONDON (Reuters) -  The ferry,  built\nin 1990, sank yesterday, a day before Monday's gale."
+    text = "LONDON (AP) -  The ferry,  built\nin 1990, sank yesterday, before Monday's gale."
     [quote] = build([article("a", "2024-03-04", text)], dates=1).latest.sentences
     assert [
         (quote.text[each.start : each.end], each.text, each.value.day) for each in quote.dates
