@@ -51,9 +51,13 @@ _LAST_WORDS = frozenset(("said", "say", "says", "it", "them", "him", "down", "up
 _OUTLET = re.compile(
     rf"{AGENCY}|The (?:Guardian|Independent|Telegraph|Economist|Hindu|Hill|Sun)|Al Jazeera"
     rf"|{NAME} (?:News|Times|Post|Journal|Gazette|Herald|Tribune|Mail|Today)|\w{{2,30}}\.com"
-    r"|(?i:videos?|audio|podcast|(?:in )?pictures|live(?: \w{4,8})?|as it happened)"
+    r"|(?i:videos?(?: \w{4,10})?|audio|podcast|\w{2,10} news"
+    r"|(?:in )?pictures|live(?: \w{4,8})?|as it happened)"
 )
-_WIRE_SLUG = re.compile(r"^(?:UPDATE|WRAPUP|CORRECTED|REFILE|RPT)(?: \d\d?)?-")
+_TITLE_LABEL = re.compile(
+    r"^(?:UPDATE|WRAPUP|CORRECTED|REFILE|RPT)(?: \d\d?)?-|^(?i:video|watch|live): "
+    r"| [(\[](?i:video)[)\]]$"
+)
 _TITLE_END = re.compile(r" ([|–—-]) ((?:(?! [|–—-] ).){1,40})$")
 
 
@@ -84,7 +88,7 @@ def title_sentence(title: str, source: str | None) -> str:
         return ""
     while (end := _TITLE_END.search(title)) and _is_outlet(end[2], end[1], source):
         title = title[: end.start()]
-    title = without_dateline(_WIRE_SLUG.sub("", title), at_head=False)
+    title = without_dateline(_TITLE_LABEL.sub("", title), at_head=False)
     return "" if " " not in title or is_notice(title) else title
 
 

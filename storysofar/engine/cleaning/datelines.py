@@ -61,14 +61,10 @@ _LEADS_TO_A_TIME = re.compile(
 _BARE_DATELINE = re.compile(
     rf"(?:{_BYLINE} )?(?=[^,]{{4}}){_PLACE}(?P<dated>{_WHEN})?{_DASH}{_CAPITAL}"
 )
-# Before a colon, capitals may be a speaker, but then a terse flash or a quotation follows.
-_COLON_DATELINE = re.compile(
-    rf"{_PLACE}{_WHEN}?(?<! ): (?=.{{0,20}}[a-z])"
-    rf"(?=(?:\S{{1,30}} ){{6}})(?!.{{0,500}}\b(?:I|[Ww]e)\b)"
-)
 _ANY_DASH = re.compile(_DASH)
 _LABELS = re.compile(
-    rf"(?:{_BYLINE}{_DASH}"
+    # With no date, capitals before a colon may be a speaker or a verdict ("FALSE:"), and stay.
+    rf"(?:{_BYLINE}{_DASH}|{_PLACE}{_WHEN} ?: "
     rf"|, {DATE} |{_STAMP_WORDS}{_TIME}.{{0,60}}?(?:{CLOSE}(?: ?:)?| :) (?=[^a-z ,.;])"
     rf"|{_TIME} ?: |\d\d?[:.]?\d\d ?: (?=[A-Z`\"])"  # a live page's time of day
     r"|(?:NEW|UPDATE(?: \d)?|BREAKING|URGENT|FLASH) ?[:-] "
@@ -81,7 +77,7 @@ _DAY_LABEL = re.compile(rf"{_DAY}(?: ?, \d{{4}})?(?:{_DASH}| ?: )(?=[^a-z ,.;])"
 def without_dateline(line: str, *, at_head: bool) -> str:
     """The end of the line, from where its sentence starts."""
     if at_head:
-        line = _after(_COLON_DATELINE, line[_end_of_marks(line) :])
+        line = line[_end_of_marks(line) :]
     line = _after(_LABELS, line)
     if dateline := _AGENCY_DATELINE.match(line) or _bare_dateline(line):
         return _after(_LABELS, line[dateline.end() :])

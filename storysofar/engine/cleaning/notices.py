@@ -19,8 +19,8 @@ _NOTICE = re.compile(
 )
 # These are news too, but only in a sentence that tells of something that happened.
 _PAGE_TALK = re.compile(
-    r"\b(?:your|our|this) (?:\w{1,20} )?(?:inbox|newsletters?|browser|standards:|live[ -]?blog"
-    r"|live coverage)|^(?:stay (?:tuned|with us)|thanks? (?:you )?for"
+    r"\b(?:our|this) (?:\w{1,20} )?(?:newsletters?|standards:|live[ -]?blog|live coverage)"
+    r"|^(?:get .{1,80} your inbox|your browser (?:does|is) not|stay (?:tuned|with us)|thanks for"
     r"|(?:good )?\w{1,9}(?:ing|noon)\b.{0,15} and welcome)|\brush transcript"
 )
 _CREDIT_LINE = re.compile(

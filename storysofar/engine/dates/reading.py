@@ -56,6 +56,9 @@ _SINCE = re.compile(r"\bsince\s+(?:(?:early|late)\s+)?\Z")
 # "The July 7 bombings" keep that name for years, so this long after the day the year is a guess.
 _NAMESAKE_DAYS = 182
 _BEFORE_NAMESAKE = re.compile(r"\bthe\s+\Z")
+_BEFORE_PAST_EVENT = re.compile(
+    r"\b(?:since|(?:killed|died)\s+in|(?:victims|anniversary)\s+of)\s+the\s+\Z"
+)
 _AFTER_NAMESAKE = re.compile(r"\s+[a-z]{4}")
 
 
@@ -226,15 +229,19 @@ class _Reader:
             case CalendarDate(pointer=None) as named if self._is_history and self._scene:
                 return self._place_in_history(named, expression, self._scene, upcoming)
             case CalendarDate() as named if _names_an_event(expression, self._prose):
-                period = self._place_in_news(named, expression)
-                old = period and days_from(self._published, period) < -_NAMESAKE_DAYS
-                return None if old else period
+                return self._place_namesake(named, expression)
             case CalendarDate() as named:
                 return self._place_in_news(named, expression)
 
     def _is_old_speech(self, expression: Expression) -> bool:
         """In a history, a quoted "today" is the speaker's and not the writer's."""
         return self._is_history and self._prose.is_quoted(expression.start)
+
+    def _place_namesake(self, named: CalendarDate, expression: Expression) -> Period | None:
+        period = self._place_in_news(named, expression)
+        days = days_from(self._published, period) if period else 0
+        over = self._prose.follows(_BEFORE_PAST_EVENT, expression.start)
+        return None if days < -_NAMESAKE_DAYS or (over and days > 0) else period
 
     def _place_offset(self, offset: Offset, expression: Expression) -> Period | None:
         if offset.origin is Origin.PUBLICATION:

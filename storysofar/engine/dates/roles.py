@@ -13,14 +13,14 @@ _BEFORE_A_LIMIT = re.compile(
     r"""\b(?: until | till | through | by | before | after | beyond | from | between | than | as\ of
       | (?:quarter|year|half|months?|weeks?|days|period|season|fiscal\ \d+)
         \ (?:that\ |which\ )?(?:end(?:ed|ing|s)|to|beginning|starting) (?:\ on)?
-      | (?:payable|record|matur\w+|dated|valid) (?:\ on)?
+      | (?:payable|(?<!a\ )(?<!new\ )record|matur\w+|dated|valid) (?:\ on)?
       | (?:from|between)\ [\w.]+(?:\ [\w.]+)?\ (?:to|and)
       | (?:from|than|against|compared\ (?:with|to))\ \D{0,12}[\d.,/-]+(?:\ [a-z]+){0,3}
     )\ (?:at\ least\ |early\ |late\ )?\Z""",
     re.VERBOSE,
 )
 _PUT_OFF = re.compile(r"\b(?:postponed|adjourned|delayed|deferred|back|off)\b[^,]*\Z")
-_AFTER_A_LIMIT = re.compile(r"(?: ?['’]s)? (?:deadline|quarter|period|levels?|close|closing)\b")
+_AFTER_A_LIMIT = re.compile(r" (?:deadline|quarter)\b| ?['’]s (?:deadline|levels?|close|closing)\b")
 # The day names an event: "Monday's quake", "the April 20 blast", "the vote of 3 May".
 _BEFORE_A_NAME = re.compile(r"\b(?:the|an?|its|his|her|their|since|(?<!ning )(?<!night )of) \Z")
 _POSSESSIVE = re.compile(r" ?['’]s\b")

@@ -2,7 +2,6 @@
 
 import re
 from enum import Enum, auto
-from itertools import pairwise
 
 from storysofar.engine.dates.expressions import Expression
 from storysofar.engine.dates.prose import Prose
@@ -47,19 +46,20 @@ _PRESENT = frozenset({"is", "are", "has", "have"})
 _VERB_GROUP = 3
 _BEFORE_EVENT = re.compile(r"\b(?:after|following|from|by|into)\s+the\s+\Z")
 _ENDS_LABEL = re.compile(r"\s*(?:-+\s|:)")
-# A limit lies ahead whatever the verb's tense: "was remanded until", "was put back to".
 _BEFORE_LIMIT = re.compile(
-    r"\b(?:until|till|through|(?:back|forward|postponed|delayed|deferred|extended|moved)\s+to"
-    r"|rescheduled\s+(?:to|for))\s+(?:at\s+least\s+)?\Z"
+    r"\b(?:until|till|through|(?:(?<!dates )(?<!dated )back|forward|postponed|delayed|deferred"
+    r"|extended|moved)\s+to|rescheduled\s+(?:to|for))\s+(?:at\s+least\s+)?\Z"
 )
 _BEFORE_DEADLINE = re.compile(r"\bby\s+\Z")
-# Unless the sentence tells how long something lasted: "did not learn of it until Monday".
-_LASTED = frozenset(
+# These set a limit, which lies ahead even in the past tense. Other verbs tell how long it took.
+_SETS_A_LIMIT = frozenset(
     """
-    had did up stayed remained lasted continued waited ran raged burned went took kept lived served
-    worked rose fell
+    remanded held detained jailed bailed adjourned extended postponed delayed deferred rescheduled
+    pushed put moved brought suspended closed shut cancelled canceled banned barred grounded halted
+    imposed ordered declared issued given gave granted frozen froze
     """.split()  # noqa: SIM905
 )
+_NEGATIONS = frozenset({"not", "t", "never"})
 _WORD = re.compile(r"won't|[a-z]+")
 
 
@@ -72,7 +72,9 @@ def _is_limit(expression: Expression, prose: Prose) -> bool:
     if not prose.follows(_BEFORE_LIMIT, start):
         return False
     before = _WORD.findall(prose.lower, prose.sentence_start(start), start)
-    return _LASTED.isdisjoint(before) and ("was", "not") not in pairwise(before)
+    if _tense_of_verb(expression, prose) is not Tense.PAST:
+        return True
+    return not _SETS_A_LIMIT.isdisjoint(before) and _NEGATIONS.isdisjoint(before)
 
 
 def _tense_of_verb(expression: Expression, prose: Prose) -> Tense:

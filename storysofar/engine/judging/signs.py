@@ -38,7 +38,7 @@ _CLAUSE_MARK = re.compile(
 )
 _PATTERNS = {
     "label": re.compile(
-        r"^(?:[A-Z][\w'’-]{1,20}(?: ?,)? ){0,5}[A-Z][\w'’-]{1,20} ?: "
+        r"^(?![A-Z ]{3,25}[A-Z]: )(?:[A-Z][\w'’-]{1,20}(?: ?,)? ){0,5}[A-Z][\w'’-]{1,20} ?: "
         r"|^By (?:the )?[A-Z]\w+(?<!day) [A-Z]|^(?:\(|-LRB-)"
     ),
     "misread": re.compile("[ÃÂ][\x80-\xbf]|â€|\ufffd"),

@@ -8,6 +8,7 @@ from heapq import nlargest
 from storysofar.engine.dates.vocabulary import FULL_MONTHS, FULL_WEEKDAYS, NAMED_DAYS
 from storysofar.engine.domain.digest import Candidate, Digest
 from storysofar.engine.domain.excerpt import Excerpt
+from storysofar.engine.text.facts import undated
 from storysofar.engine.text.words import distinct_terms, has_keyword, term_set
 
 # A day's articles agree on few terms; the rest would only swell its digest.
@@ -56,7 +57,7 @@ class Subject:
 
     def likeness(self, text: str, other: str) -> float:
         """Their cosine, in which the terms that most of the story's articles use hardly count."""
-        ours, theirs = term_set(text) - _CALENDAR, term_set(other) - _CALENDAR
+        ours, theirs = (term_set(undated(each)) - _CALENDAR for each in (text, other))
         if not (shared := ours & theirs):
             return 0.0
         both, first, second = (math.fsum(map(self._telling, s)) for s in (shared, ours, theirs))
@@ -72,9 +73,9 @@ class Subject:
         for place, text in (("line", candidate.quote.text), ("opening", gist.opening)):
             measures |= {f"{place} {name}": value for name, value in self._match(text).items()}
         if keywords:
-            held = sum(has_keyword(gist.opening, (each,)) for each in keywords)
-            measures["opening keywords"] = held / len(keywords)
-            measures["line keyword"] = has_keyword(candidate.quote.text, keywords)
+            measures["opening keywords"] = self._held(gist.opening, keywords)
+            measures["theme keywords"] = self._held(" ".join(gist.themes), keywords)
+            measures["line keywords"] = self._held(candidate.quote.text, keywords)
         # In a loose story, or a brief report, using none of the story's terms says less.
         measures["focus"] = self._counts[next(iter(self._known))] / self._articles
         if gist.brief:
@@ -83,6 +84,15 @@ class Subject:
             measures["brief stranger, by focus"] = stranger * measures["focus"]
             measures["brief novel"] = measures["opening novel"]
         return measures
+
+    def _held(self, text: str, keywords: tuple[str, ...]) -> float:
+        """How telling the rarest keyword that the text holds is, beside the rarest of them all."""
+        rarities = {
+            each: max((self._rarity.get(term, 1.0) for term in term_set(each)), default=1.0)
+            for each in keywords
+        }
+        held = (rarity for each, rarity in rarities.items() if has_keyword(text, (each,)))
+        return max(held, default=0) / (max(rarities.values()) or 1)
 
     def _match(self, text: str) -> dict[str, float]:
         terms, known = distinct_terms(text) or ("",), self._known

@@ -17,7 +17,7 @@ from storysofar.engine.scoring import PLACES
 from storysofar.engine.selecting.selection import Contender
 
 # A line's fitness is the chance that an editor would print it. This much earns it each place.
-FIRST_LINE, SECOND_LINE, HEADLINE = 0.67, 0.82, 0.4
+FIRST_LINE, SECOND_LINE, HEADLINE = 0.64, 0.85, 0.4
 # A day that must be shown makes do with less. No line with a sign of a fault reaches the second.
 LIKELY, PLAUSIBLE, HOPELESS = 0.45, 0.25, 0.1
 
@@ -35,6 +35,9 @@ class Claim(Enum):
 # A development that is less likely than this to be on the story is left out of `latest`,
 # and such a preview out of `upcoming`.
 ON_STORY = 0.4
+# A loosely gathered story is full of sound lines about its neighbours, so for a place in an entry
+# the chance of being on it counts this many times. A brief has too few words for that to be fair.
+RELEVANCE = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,12 +92,14 @@ class Judge:
         for place, each in enumerate(candidates):
             belongs = each.foreseen and self._on_story(each) >= ON_STORY if ahead else each.dated
             fitness = each.sound * belongs
-            if fitness >= least and each not in self.withdrawn:
+            if belongs and fitness >= least and each not in self.withdrawn:
                 queue.append((-merit(each.weight, fitness), place, fitness, each, False))
         heapq.heapify(queue)
         while queue:
             _, place, fitness, each, measured = heapq.heappop(queue)
             if measured:
                 yield each.quote
-            elif (fitness := fitness * self._on_story(each)) >= least:
+                continue
+            fitness *= self._on_story(each) ** (1 if ahead or each.gist.brief else RELEVANCE)
+            if fitness >= least:
                 heapq.heappush(queue, (-merit(each.weight, fitness), place, fitness, each, True))

@@ -5,7 +5,8 @@ from datetime import date
 
 from storysofar.engine.domain.timeline import Quote
 from storysofar.engine.judging.subject import Subject
-from storysofar.engine.text.facts import contradicts, repeats, resembles
+from storysofar.engine.text.facts import REPEAT_COSINE, contradicts, repeats
+from storysofar.engine.text.words import cosine
 
 # Two lines this alike tell one piece of news: on one day, on near days, and further apart, where
 # the same names mostly return with something new.
@@ -16,7 +17,7 @@ FILLING = 0.45
 
 _REDUNDANT: dict[str, Callable[[str, str], bool]] = {
     "facts": repeats,
-    "cosine": resembles,
+    "cosine": lambda text, said: cosine(text, said) >= REPEAT_COSINE,
     "off": lambda *_: False,
 }
 

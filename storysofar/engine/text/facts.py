@@ -10,6 +10,10 @@ REPEAT_COSINE = 0.5
 # A lead uses at least this share of its headline's terms.
 TITLE_SHARE = 0.4
 
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
+_CALENDAR_DATE = re.compile(
+    rf"\b(?:[A-Z][a-z]{{2,5}}day,? )?(?:{_MONTH} \d\d?|\d\d? {_MONTH})(?: ?,? \d{{4}})?\b"
+)
 _NEGATION = re.compile(r"\b(?:not|never|cannot)\b|n['’]t\b")
 _MAGNITUDES = term_set("dozens hundreds thousands millions billions")
 # One word from each side, in two otherwise matching reports, is news and no rewording.
@@ -30,7 +34,13 @@ _OPPOSITES = [
 
 
 def resembles(text: str, other: str) -> bool:
-    return cosine(text, other) >= REPEAT_COSINE
+    return cosine(undated(text), undated(other)) >= REPEAT_COSINE
+
+
+@lru_cache(maxsize=CACHED_SENTENCES)
+def undated(text: str) -> str:
+    """Less its calendar dates, whose many words would make any two short sentences look alike."""
+    return _CALENDAR_DATE.sub("", text)
 
 
 def repeats(text: str, earlier: str) -> bool:
@@ -40,11 +50,7 @@ def repeats(text: str, earlier: str) -> bool:
 
 def changes_fact(text: str, earlier: str) -> bool:
     """Whether `text` has a new number, counts something differently, or says the opposite."""
-    return (
-        _changes_figure(figures(text), figures(earlier))
-        or bool(_NEGATION.search(text)) != bool(_NEGATION.search(earlier))
-        or _opposes(text, earlier)
-    )
+    return _changes_figure(figures(text), figures(earlier)) or _opposes(text, earlier)
 
 
 def contradicts(text: str, other: str) -> bool:
@@ -59,6 +65,8 @@ def contradicts(text: str, other: str) -> bool:
 
 
 def _opposes(text: str, other: str) -> bool:
+    if bool(_NEGATION.search(text)) != bool(_NEGATION.search(other)):
+        return True
     ours, theirs = term_set(text), term_set(other)
     gained, lost = ours - theirs, theirs - ours
     return any((gained & a and lost & b) or (gained & b and lost & a) for a, b in _OPPOSITES)

@@ -15,7 +15,7 @@ _UNSHORTENED = r"(?<!\b[A-Za-z])" + "".join(rf"(?<!\b{word})" for word in _SHORT
 # A scraper that drops a paragraph break leaves "overnight.Hundreds". "Example.Com" is no such case.
 UNSPACED_END = re.compile(
     rf"""(?=[.!?])(?<=[a-z]{{2}}){_UNSHORTENED}(?<!www)[.!?]["”’]?
-        (?=(?!Com\b|Net\b|Org\b)(?:A|[A-Z][a-z]{{1,20}})[ ,])""",
+        (?=(?!Com\b|Net\b|Org\b)(?:A[nst]?|[HW]e|I[nt]|On|By|M[rs]|[A-Z][a-z]{{2,20}})[ ,])""",
     re.VERBOSE,
 )
 # A single newline is no boundary, because wire copy is hard-wrapped.

@@ -41,7 +41,11 @@ def test_pins_and_hides_outlive_recomputation_and_can_be_undone(stories, before)
 def test_a_banned_source_neither_appears_nor_votes(stories, before):
     ban = stories.edit("flood", "ban-source", text="LANTERNWIRE")
     others = [record for record in RECORDS if record.get("source") != "Lanternwire"]
-    assert content(stories.show("flood")) == content(build(others, dates=5)) != content(before)
+    assert (
+        content(stories.show("flood"))
+        == content(build(others, dates=5, sentences=2))
+        != content(before)
+    )
     stories.ingest("others", others)
     assert stories.coverage("flood") == stories.coverage("others")
     stories.undo("flood", ban.id)

@@ -11,6 +11,8 @@ WEDNESDAY = date(2024, 6, 12)
     ("text", "roles"),
     [
         ("The ferry sank on Monday.", ["event"]),
+        ("The ferry sank on Monday close to the harbour.", ["event"]),
+        ("Fares hit a record on Monday.", ["event"]),
         ("The strike ended Monday.", ["event"]),
         ("Police said today that the ferry sank on the night of June 9.", ["event", "event"]),
         ("The ferry capsized on Thursday, police said.", ["event"]),

@@ -94,6 +94,8 @@ def test_a_date_in_passing_gives_no_entry_and_leaves_the_line_with_its_report():
     timeline = build([*FERRY, on("03-11", loss), *(on("03-05", text) for text in claims)])
     assert lines(timeline.entries).keys() - NEWS.keys() == {"03-11"}
     assert timeline.upcoming == ()
+    filled = build([*FERRY, on("03-12", loss)], dates=20, sentences=2)
+    assert lines(filled.entries).keys() == NEWS.keys() and loss in lines(filled.entries)["03-12"]
 
 
 def test_a_preview_is_upcoming_until_a_report_of_the_day_replaces_it():
@@ -139,14 +141,29 @@ def headline(timeline):
 
 
 @pytest.mark.parametrize(
-    "suffix", ["", " - video", " | The Gazette", " – as it happened - Gazette"]
+    "suffix",
+    [
+        "",
+        " - video",
+        " (VIDEO)",
+        " | World news | The Gazette",
+        " | The Gazette",
+        " – as it happened - Gazette",
+    ],
 )
 def test_a_title_that_fits_is_the_headline_with_its_source(suffix):
     quote = headline(build(titled(f"Police arrest Port Ellery ferry captain{suffix}")))
     assert (quote.text, quote.source) == ("Police arrest Port Ellery ferry captain", "Gazette")
 
 
-@pytest.mark.parametrize("title", ["Your Sunday briefing", "Who is the Ellery ferry captain?"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Your Sunday briefing",
+        "Who is the Ellery ferry captain?",
+        "Police did not arrest Ellery ferry captain",
+    ],
+)
 def test_a_title_that_does_not_tell_the_days_event_is_no_headline(title):
     assert headline(build(titled(title))) is None
 
@@ -194,3 +211,9 @@ def test_each_table_of_weights_decides_something(table):
     filed = file_all(each.item for each in arrivals(sample_records()))
     right, changed = (summarise_all(filed, settings, m).timeline(settings) for m in (models, wrong))
     assert len(set(right.entries) - set(changed.entries)) >= 3
+
+
+def test_sharing_a_long_date_does_not_make_two_facts_one():
+    both = ["The licence expires on Friday, March 8, 2024.", "Polling opens Friday, March 8, 2024."]
+    timeline = build([on("03-08", text) for text in both], sentences=2)
+    assert sorted(lines(timeline.entries)["03-08"]) == sorted(both)
