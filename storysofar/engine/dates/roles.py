@@ -25,8 +25,8 @@ _AFTER_A_LIMIT = re.compile(r" (?:deadline|quarter)\b| ?['’]s (?:deadline|leve
 _BEFORE_A_NAME = re.compile(r"\b(?:the|an?|its|his|her|their|since|(?<!ning )(?<!night )of) \Z")
 _POSSESSIVE = re.compile(r" ?['’]s\b")
 _SIDE_CLAUSE = re.compile(
-    r"\b(?:who|which|whose|whom|where|when|after|since|following|because|although|despite|before)\b"
-    r"[^,;]*\Z"
+    r"\b(?:who|which|whose|whom|where|when|after|since|following|because|although|despite|before"
+    r"|until|while)\b[^,;]*\Z"
 )
 
 

@@ -22,7 +22,9 @@ _OF_THE_PAGE = re.compile(
     r"|\w ?, (?:left|right|cent(?:er|re)) ?,|\d:\d\d [ap]m\b.{0,30}\d{4}"
 )
 # A caption has a verb in the present tense, then a place, and ends on a day.
-_SCENE = re.compile(r" (?:in|at|near|outside|off) [A-Z].{0,80}(?:[a-z]day|\d ?, \d{4}) ?\.$")
+_SCENE = re.compile(
+    r" (?:in|at|near|outside|off?) [A-Z].{0,80}(?:[a-z]day|\d ?, \d{4}|\d [A-Z]\w+) ?\.$"
+)
 # Where a headline or caption meets the lead, a word that is no name has a capital.
 _SEAM = re.compile(
     r"(?<=[a-zA-Z0-9]{2}) (?:(?<!enza |itis |amin )An?|The|With|In|At|As|After|But|It|He"

@@ -17,7 +17,7 @@ from storysofar.engine.scoring import PLACES
 from storysofar.engine.selecting.selection import Contender
 
 # A line's fitness is the chance that an editor would print it. This much earns it each place.
-FIRST_LINE, SECOND_LINE, HEADLINE = 0.64, 0.85, 0.4
+FIRST_LINE, ON_A_SLIGHT_DAY, SECOND_LINE, HEADLINE = 0.64, 0.7, 0.85, 0.4
 # A day that must be shown makes do with less. No line with a sign of a fault reaches the second.
 LIKELY, PLAUSIBLE, HOPELESS = 0.45, 0.25, 0.1
 
@@ -35,9 +35,11 @@ class Claim(Enum):
 # A development that is less likely than this to be on the story is left out of `latest`,
 # and such a preview out of `upcoming`.
 ON_STORY = 0.4
-# A loosely gathered story is full of sound lines about its neighbours, so for a place in an entry
-# the chance of being on it counts this many times. A brief has too few words for that to be fair.
+# A loosely gathered story is full of sound lines about its neighbours. So for a second line, a
+# title or a slight day, the chance of being on the story counts this many times, except in a brief.
 RELEVANCE = 3
+# A day is slight if it is not among the best, and fewer articles than this report it.
+WELL_REPORTED = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,13 +59,17 @@ class Judge:
             return Contender(day, self._quotes(shortlist), self._quotes(shortlist))
         fit = partial(self._fit, ahead=day > self.as_of)
 
-        def first() -> Iterator[Quote]:
-            for bar in claim.value:
-                yield from fit(shortlist, bar)
-                if bar == FIRST_LINE:
-                    yield from fit(digest.headlines, bar)
+        slight = claim is Claim.IF_EARNED and digest.reports < WELL_REPORTED
+        slight = slight and not all(each.gist.brief for each in shortlist)
 
-        further = fit(shortlist, 0 if self.settings.fills("sentences") else SECOND_LINE)
+        def first() -> Iterator[Quote]:
+            for bar in (ON_A_SLIGHT_DAY,) if slight else claim.value:
+                yield from fit(shortlist, bar, strict=slight)
+                if bar >= FIRST_LINE:
+                    yield from fit(digest.headlines, bar, strict=True)
+
+        fills = self.settings.fills("sentences")
+        further = fit(shortlist, 0) if fills else fit(shortlist, SECOND_LINE, strict=True)
         return Contender(day, first(), further, fit(digest.headlines, HEADLINE))
 
     def developments(self, digest: Digest) -> Iterator[Quote]:
@@ -83,7 +89,9 @@ class Judge:
             self._measured[id(candidate)] = round(chance, PLACES)
         return self._measured[id(candidate)]
 
-    def _fit(self, candidates: Iterable[Candidate], least: float, ahead: bool) -> Iterator[Quote]:
+    def _fit(
+        self, candidates: Iterable[Candidate], least: float, ahead: bool, strict: bool = False
+    ) -> Iterator[Quote]:
         """Those of at least this fitness, best first. Of a day `ahead`, a preview is wanted.
 
         Being off the story can only lower a line's merit, so most are never measured against it.
@@ -100,6 +108,6 @@ class Judge:
             if measured:
                 yield each.quote
                 continue
-            fitness *= self._on_story(each) ** (1 if ahead or each.gist.brief else RELEVANCE)
+            fitness *= self._on_story(each) ** (RELEVANCE if strict and not each.gist.brief else 1)
             if fitness >= least:
                 heapq.heappush(queue, (-merit(each.weight, fitness), place, fitness, each, True))

@@ -21,9 +21,14 @@ _IRREGULAR = word_set(
     wrote broke became led found struck shot sank flew fled paid sold bought brought fought caught
     drew threw knew kept ran withdrew hit set put cut shut quit hurt beat spread shook swept tore
     blew burst swore stood sought sat grew drove hung slid dealt felt meant heard chose built spent
-    overthrew upheld undertook underwent froze woke wore dug understood did taken given seen shown
-    known chosen begun fallen risen broken spoken written become gone done drawn thrown withdrawn
-    sworn grown driven flown sunk frozen stolen
+    overthrew upheld undertook underwent froze woke wore dug understood did
+    """
+)
+# These are no verb by themselves, as in the caption "A picture taken on Monday".
+_PARTICIPLES = word_set(
+    """
+    taken given seen shown known chosen begun fallen risen broken spoken written become gone done
+    drawn thrown withdrawn sworn grown driven flown sunk frozen stolen
     """
 )
 _AUXILIARIES: dict[str, Form] = {
@@ -40,7 +45,9 @@ _BETWEEN = word_set("been be being not n't also now already just still since tod
 _LOOKS_AHEAD = word_set("to due set expected scheduled likely poised going about supposed")
 # After one of these, a word in "-ed" is an adjective.
 _BEFORE_A_NOUN = word_set("a an the its his her their of in on for with by to 's")
-_OPENS_CLAUSE = word_set("who which whose whom where when after if while although as since")
+_OPENS_CLAUSE = word_set(
+    "who which whose whom where when after if while although as since until before because"
+)
 _TOKEN = re.compile(r"n't|'s|\w[\w-]*|,")
 
 
@@ -93,6 +100,7 @@ def _verb_at(words: list[str], index: int, previous: str) -> tuple[Form, int] | 
         return form, index
     if form in ("past", "present") and words[last] in _LOOKS_AHEAD:
         return "future", last
-    if form in ("future", "modal") or is_past(words[last]) or words[last].endswith("ing"):
+    participle = is_past(words[last]) or words[last] in _PARTICIPLES or words[last].endswith("ing")
+    if participle or form in ("future", "modal"):
         return form, last
     return "copula", index

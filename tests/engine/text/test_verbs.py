@@ -14,6 +14,8 @@ from storysofar.engine.text.verbs import main_verb
         ("The port could close.", "modal", "close"),
         ("The sea is a hard master.", "copula", "is"),
         ("FERRY CAPTAIN ARRESTED", "past", "arrested"),
+        ("Until it sank on Monday, the ferry was the pride of the port.", "copula", "was"),
+        ("A picture of the wreck taken on Monday.", "none", ""),
         ("Divers at the wreck.", "none", ""),
     ],
 )
