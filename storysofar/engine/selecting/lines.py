@@ -39,7 +39,7 @@ ON_STORY = 0.4
 # title or a slight day, the chance of being on the story counts this many times, except in a brief.
 RELEVANCE = 3
 # A day is slight if it is not among the best, and fewer articles than this report it.
-WELL_REPORTED = 3
+WELL_REPORTED = 2
 
 
 @dataclass(frozen=True, slots=True)
