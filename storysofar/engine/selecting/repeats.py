@@ -1,8 +1,9 @@
 """What a timeline has said so far, so that it says each thing once."""
 
 from collections.abc import Callable, Iterable, Iterator
-from datetime import date
+from datetime import date, datetime
 
+from storysofar.engine.domain.article import instant
 from storysofar.engine.domain.timeline import Quote
 from storysofar.engine.judging.subject import Subject
 from storysofar.engine.text.facts import REPEAT_COSINE, contradicts, repeats
@@ -24,18 +25,18 @@ _REDUNDANT: dict[str, Callable[[str, str], bool]] = {
 
 class Said:
     def __init__(self, redundancy: str, subject: Subject) -> None:
-        self._lines: list[tuple[date, str]] = []
+        self._lines: list[tuple[date, Quote]] = []
         self._redundant = _REDUNDANT[redundancy]
         self._subject = subject if redundancy == "facts" else None
 
     def add(self, day: date, quote: Quote) -> None:
-        self._lines.append((day, quote.text))
+        self._lines.append((day, quote))
 
     def fresh(self, day: date, quotes: Iterable[Quote], *, fill: bool) -> Iterator[Quote]:
         """Each that adds to what is said by then. To `fill` a length, the rewordings follow."""
         reworded = []
         for quote in quotes:
-            if self._rewords(day, quote.text, fill):
+            if self._rewords(day, quote, fill):
                 reworded.append(quote)
             elif not self._repeats(day, quote.text):
                 yield quote
@@ -43,9 +44,10 @@ class Said:
             yield from (quote for quote in reworded if not self._repeats(day, quote.text))
 
     def _repeats(self, day: date, text: str) -> bool:
-        if (day, text) in self._lines:
+        lines = [(when, said.text) for when, said in self._lines]
+        if (day, text) in lines:
             return True
-        alike = ((when, said) for when, said in self._lines if self._redundant(text, said))
+        alike = ((when, said) for when, said in lines if self._redundant(text, said))
         return any(
             not self._subject
             or abs((when - day).days) <= NEAR
@@ -53,11 +55,18 @@ class Said:
             for when, said in alike
         )
 
-    def _rewords(self, day: date, text: str, fill: bool) -> bool:
+    def _rewords(self, day: date, quote: Quote, fill: bool) -> bool:
         same_day, near_days = (FILLING, FILLING) if fill else (SAME_DAY, NEAR_DAYS)
         return self._subject is not None and any(
-            self._subject.likeness(text, said) >= (same_day if when == day else near_days)
-            and not contradicts(text, said)
+            self._subject.likeness(quote.text, said.text)
+            >= (same_day if when == day else near_days)
+            and (not contradicts(quote.text, said.text) or (when == day and _is_older(quote, said)))
             for when, said in self._lines
             if abs((when - day).days) <= NEAR
         )
+
+
+def _is_older(quote: Quote, other: Quote) -> bool:
+    """Within one entry, a different figure is news only if it was not reported first."""
+    ours, theirs = (instant(datetime.fromisoformat(each.published)) for each in (quote, other))
+    return ours < theirs

@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from storysofar import build
+from storysofar import build, sample
 from storysofar.engine.batch import file_all, summarise_all
 from storysofar.engine.domain.settings import Settings
 from storysofar.models import shipped
@@ -217,3 +217,9 @@ def test_sharing_a_long_date_does_not_make_two_facts_one():
     both = ["The licence expires on Friday, March 8, 2024.", "Polling opens Friday, March 8, 2024."]
     timeline = build([on("03-08", text) for text in both], sentences=2)
     assert sorted(lines(timeline.entries)["03-08"]) == sorted(both)
+
+
+def test_an_entry_does_not_follow_a_toll_with_an_older_one():
+    first = build(sample_records(), dates=sample.DATES, keywords=sample.KEYWORDS).entries[0]
+    assert "killing 31 people" in first.sentences[0].text
+    assert not any("23 people" in quote.text for quote in first.sentences)
