@@ -8,11 +8,11 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 import msgspec
-from storysofar.engine.cleaning.alone import stands_alone
 
 from benchmarks.measure import Row, forget, seconds
 from storysofar.engine import dates
 from storysofar.engine.cleaning.clutter import body_sentences
+from storysofar.engine.judging.clues import wording_clues
 from storysofar.formats.inputs import read_body
 
 SIZE, MIXTURES, TRIES = 20_000, 60, 5
@@ -56,8 +56,8 @@ def as_rss(text: str) -> str:
 
 WORK: dict[str, Callable[[str], object]] = {
     "tagging": lambda text: dates.tag(text, date(2024, 3, 26)),
-    "splitting and cleaning": lambda text: [
-        stands_alone(line) for *_, line in body_sentences(text)
+    "splitting, cleaning and judging": lambda text: [
+        wording_clues(line, False) for *_, line in body_sentences(text)
     ],
     "reading it as a file": reading(str),
     "reading it after the start of a JSON array": reading("[\n".__add__),
