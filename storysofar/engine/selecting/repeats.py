@@ -44,15 +44,14 @@ class Said:
             yield from (quote for quote in reworded if not self._repeats(day, quote.text))
 
     def _repeats(self, day: date, text: str) -> bool:
-        lines = [(when, said.text) for when, said in self._lines]
-        if (day, text) in lines:
+        if any(when == day and said.text == text for when, said in self._lines):
             return True
-        alike = ((when, said) for when, said in lines if self._redundant(text, said))
         return any(
             not self._subject
             or abs((when - day).days) <= NEAR
-            or self._subject.likeness(text, said) >= FAR_DAYS
-            for when, said in alike
+            or self._subject.likeness(text, said.text) >= FAR_DAYS
+            for when, said in self._lines
+            if self._redundant(text, said.text)
         )
 
     def _rewords(self, day: date, quote: Quote, fill: bool) -> bool:
