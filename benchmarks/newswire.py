@@ -71,7 +71,7 @@ def route_all(path, articles, queries) -> tuple[float, int]:
         for number, query in enumerate(queries):
             configure(store, f"story-{number}", query)
         newswire, records = Newswire(store, shipped()), []
-        work = batches(corpus.arrivals(articles), 500)
+        work = ({a.id: [a] for a in batch} for batch in batches(articles, 500))
         spent = seconds(lambda: records.extend(newswire.settle(batch)[0] for batch in work))
     return spent, sum(len(each.holders) for batch in records for each in batch.values())
 

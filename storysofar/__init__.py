@@ -1,6 +1,7 @@
 """Keeps a news story's timeline current as articles stream in."""
 
 from storysofar.api import Stories, archive, build, build_log, connect, search
+from storysofar.api.checking import check
 from storysofar.engine.domain.article import Article
 from storysofar.engine.domain.errors import Conflict, StorysofarError
 from storysofar.engine.domain.timeline import Timeline
@@ -14,6 +15,7 @@ __all__ = [
     "archive",
     "build",
     "build_log",
+    "check",
     "connect",
     "search",
 ]

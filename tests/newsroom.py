@@ -5,7 +5,9 @@ import random
 from datetime import date, datetime, timedelta, timezone
 
 from storysofar import sample
-from storysofar.formats.options import DEFAULTS
+from storysofar.engine.domain.article import Arrival
+from storysofar.formats.inputs import read_body
+from storysofar.formats.options import DEFAULTS, ReadOptions
 from storysofar.formats.records import Found
 from storysofar.formats.sequence import check_all
 
@@ -29,6 +31,26 @@ def check(origin, record):
 
 def arrivals(records):
     return [check(f"record {number}", record) for number, record in enumerate(records, 1)]
+
+
+def read(body, **options):
+    """Each item in the body, or the reason why it was set aside."""
+    body = body.encode() if isinstance(body, str) else body
+    results = read_body(body, options=ReadOptions(**options))
+    return [result.item if isinstance(result, Arrival) else result.reason for result in results]
+
+
+def rss(*items, title="Gazette"):
+    """A feed of these items' elements. An item with no date gets one."""
+    day = "<pubDate>26 Mar 2024 09:00 GMT</pubDate>"
+    dated = "".join(f"<item>{item}{day * ('<pubDate>' not in item)}</item>" for item in items)
+    media = 'xmlns:media="http://search.yahoo.com/mrss/"'
+    return f'<rss version="2.0" {media}><channel><title>{title}</title>{dated}</channel></rss>'
+
+
+def atom(*parts, attributes=""):
+    names = 'xmlns="http://www.w3.org/2005/Atom" xmlns:at="http://purl.org/atompub/tombstones/1.0"'
+    return f"<feed {names} {attributes}><title>Gazette</title>{''.join(parts)}</feed>"
 
 
 def sample_records():

@@ -10,9 +10,10 @@ from contextlib import ExitStack, closing
 from dataclasses import asdict
 from datetime import date
 from functools import cached_property, partial
+from itertools import chain, islice
 from os import PathLike, fspath
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, Unpack
+from typing import TYPE_CHECKING, Self, Unpack, cast
 
 from storysofar.api.desk import Desk
 from storysofar.consumers.steps.stories import (
@@ -26,13 +27,20 @@ from storysofar.consumers.steps.stories import (
 )
 from storysofar.consumers.steps.tokens import add_token, revoke_token
 from storysofar.consumers.steps.writing import batches
-from storysofar.engine.domain.article import Arrival, Article, Rejection, Retraction
+from storysofar.engine.domain.article import Arrival, Article, Rejection
 from storysofar.engine.domain.errors import InvalidSetting, NotFound, UnusableInput
-from storysofar.engine.domain.settings import Settings, StoryOptions, ViewOptions, required_day
+from storysofar.engine.domain.settings import (
+    Settings,
+    StoryOptions,
+    ViewOptions,
+    checked,
+    required_day,
+)
 from storysofar.engine.domain.timeline import Coverage, DayLog, Timeline
 from storysofar.engine.queries.query import parse_query
 from storysofar.engine.selecting.cutting import cut
 from storysofar.formats.fields import table_for
+from storysofar.formats.limits import LISTED_REJECTIONS
 from storysofar.formats.options import DEFAULTS
 from storysofar.formats.readers.envelopes import unpack
 from storysofar.formats.records import Found
@@ -127,9 +135,11 @@ class Stories(Desk):
         if batch_size < 1:
             raise InvalidSetting(f"batch_size must be 1 or more, not {batch_size}")
         records = _checked(articles)
+        first = list(islice(records, 1))  # Input that cannot be opened must change no setting.
+        options = self._usable_options(story, options)
         configure(self._store, story, **options)
         into = partial(ingest, self._store, _models(), story)
-        reports = (into(batch) for batch in batches(records, batch_size))
+        reports = (into(batch) for batch in batches(chain(first, records), batch_size))
         return sum(reports, Report())
 
     def route(
@@ -161,6 +171,7 @@ class Stories(Desk):
         from storysofar.consumers.newswire.following import follow
         from storysofar.state.sqlite.archive import Archive
 
+        options = self._usable_options(story, options)
         with ExitStack() as stack:
             past = (
                 stack.enter_context(closing(Archive(Path(archive), create=False)))
@@ -231,7 +242,7 @@ class Stories(Desk):
         """Change the settings that are given, creating the story if need be, and publish."""
         from storysofar.consumers.steps.approving import switch
 
-        settings_of(self._store.head(check_name(story))).with_options(**options)
+        options = self._usable_options(story, options)
         if query is not None:
             parse_query(query)
         if approval:  # First, so that whatever the other changes bring has to wait.
@@ -273,6 +284,14 @@ class Stories(Desk):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _usable_options(self, story: str, options: StoryOptions) -> StoryOptions:
+        """Checked before they are saved: a model that cannot load would stop every publish."""
+        options = cast(StoryOptions, checked(options))
+        settings = settings_of(self._store.head(check_name(story))).with_options(**options)
+        if settings.parsed_method.embeds:
+            _models().embed([])
+        return options
+
     @cached_property
     def _newswire(self) -> "Newswire":
         from storysofar.consumers.newswire.routing import Newswire
@@ -309,9 +328,12 @@ def _found(articles: Iterable[Input]) -> Iterator[Found | Arrival | Rejection]:
             yield from unpack(f"record {number}", record, table_for(DEFAULTS.map))
 
 
-def _usable(articles: Iterable[Input]) -> Iterator[Article | Retraction]:
+def _usable(articles: Iterable[Input]) -> Iterator[Arrival]:
+    skipped = 0
     for record in _checked(articles):
-        if isinstance(record, Rejection):
+        if isinstance(record, Arrival):
+            yield record
+        elif (skipped := skipped + 1) <= LISTED_REJECTIONS:
             _log.warning("skipped %s", record)
-        else:
-            yield record.item
+    if skipped > LISTED_REJECTIONS:
+        _log.warning("skipped %s more", f"{skipped - LISTED_REJECTIONS:,}")

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from storysofar.cli import (
+    check,
     edit,
     evaluate,
     newswire,
@@ -28,7 +29,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
-    *(timelines.build, timelines.tag, timelines.ingest, timelines.show),
+    *(timelines.build, check.check, timelines.tag, timelines.ingest, timelines.show),
     *(streaming.send, streaming.consume, streaming.schedule, streaming.follow),
     *(watch.watch, serve.serve, serve.demo),
     *(newswire.route, newswire.archive, newswire.search, evaluate.evaluate),

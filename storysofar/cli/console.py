@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -14,15 +14,18 @@ from storysofar.engine.domain.errors import UnusableInput
 from storysofar.engine.domain.timeline import DayLog, Timeline
 from storysofar.formats.exports import export
 from storysofar.formats.inputs import list_files, read_file
+from storysofar.formats.limits import LISTED_REJECTIONS
 from storysofar.formats.options import DEFAULTS, ReadOptions
 from storysofar.formats.wording import counted, printable
 
 # Lines longer than this are tiring to read, however wide the window.
 MAX_WIDTH = 110
+# Each note on how a record was read is given once, and only the first few. `check` gives them all.
+MOST_NOTES = 5
 
 
 class Reading:
-    """One pass over a command's inputs, with a progress bar and a warning for each bad record."""
+    """One pass over a command's inputs, with a progress bar and warnings of bad records."""
 
     def __init__(
         self, inputs: Iterable[Path], options: ReadOptions = DEFAULTS, *, progress: bool = True
@@ -31,14 +34,18 @@ class Reading:
         self._options = options
         self._progress = progress and sys.stderr.isatty()
         self.rejections: list[Rejection] = []
+        self._before_file = 0
 
     def __iter__(self) -> Iterator[Arrival]:
-        usable = False
+        usable, noted = False, set[str]()
         for record in self._records():
             if isinstance(record, Rejection):
                 self.skip(record)
             else:
                 usable = True
+                if record.note and record.note not in noted and len(noted) < MOST_NOTES:
+                    noted.add(record.note)
+                    warn(f"note: {record.origin}: {record.note}")
                 yield record
         if not usable:
             found = counted(len(self.rejections), "record")
@@ -46,7 +53,8 @@ class Reading:
 
     def skip(self, rejection: Rejection) -> None:
         self.rejections.append(rejection)
-        warn(f"skipped {rejection}")
+        if len(self.rejections) - self._before_file < LISTED_REJECTIONS:
+            warn(f"skipped {rejection}")
 
     def finish(self, strict: bool) -> None:
         if strict and self.rejections:
@@ -67,6 +75,16 @@ class Reading:
             task = bar.add_task("Reading articles", total=size)
             for file in self._files:
                 yield from read_file(file, partial(bar.wrap_file, task_id=task), self._options)
+                if held := self.rejections[self._before_file + LISTED_REJECTIONS - 1 :]:
+                    warn_of_rest(held)
+                self._before_file = len(self.rejections)
+
+
+def warn_of_rest(rejections: Sequence[Rejection]) -> None:
+    """Only the last is spelt out, since it may say that the reading ended there."""
+    if len(rejections) > 1:
+        warn(f"skipped {len(rejections) - 1:,} more; `storysofar check` groups them by cause")
+    warn(f"skipped {rejections[-1]}")
 
 
 def tally(counts: Mapping[str, int]) -> str:

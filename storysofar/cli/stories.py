@@ -1,6 +1,7 @@
 """`storysofar stories`: list, configure and delete stories."""
 
 from contextlib import closing
+from itertools import chain
 from typing import Annotated, Literal
 
 import msgspec
@@ -10,6 +11,7 @@ from storysofar import api
 from storysofar.cli import options as o
 from storysofar.cli.console import print_list
 from storysofar.consumers.steps.stories import Listed, existing
+from storysofar.consumers.steps.writing import batches
 from storysofar.engine.domain.settings import Settings, StoryOptions
 from storysofar.formats.wording import counted, printable
 from storysofar.processes.deployment import load
@@ -79,7 +81,12 @@ def delete(
     with closing(open_store(load(config, store=store).store, create=False)) as opened:
         existing(opened, story)
         if not yes:
-            held = counted(len(opened.article_ids(story)), "article")
+            stored = (
+                opened.articles(story, ids) for ids in batches(opened.article_ids(story), 500)
+            )
+            held = counted(
+                sum(bool(a.versions.current) for a in chain.from_iterable(stored)), "article"
+            )
             typer.confirm(f"Delete {story!r} and its {held} for good?", abort=True, err=True)
         api.Stories(opened).delete(story)
     print(f"{story}: deleted")

@@ -11,10 +11,14 @@ from storysofar.cli import options as o
 from storysofar.cli.console import warn
 from storysofar.consumers.feeds.settings import POLL_SECONDS, Feed
 from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.formats.options import ReadOptions
+from storysofar.formats.wording import abridged
 from storysofar.processes.deployment import Deployment, checked, load
 
 
+@o.grouped(how=o.read_options)
 def watch(
+    how: ReadOptions,
     urls: Annotated[
         list[str] | None,
         Argument(metavar="[URL]...", help="Feeds. With none, the [[feeds]] of the settings."),
@@ -35,7 +39,7 @@ def watch(
     if store and kafka:
         raise InvalidSetting("feeds go to one place; give --store or --kafka, not both")
     deployment = load(config, store=store, kafka=kafka, metrics_port=metrics_port)
-    feeds = _feeds(deployment, urls, story, every)
+    feeds = _feeds(deployment, urls, story, every, how)
     deployment = replace(deployment, feeds=feeds, kafka=None if store else deployment.kafka)
     if not once:
         keep_polling(deployment)
@@ -53,8 +57,10 @@ def _poll_once(deployment: Deployment) -> bool:
             warn(f"error: {feed.name}: {str(result) or 'interrupted'}")
             succeeded = False
             continue
-        for rejection in result.rejections:
+        for rejection in (listed := abridged(result.rejections)):
             warn(f"skipped {rejection}")
+        if unlisted := result.rejected - len(listed):
+            warn(f"skipped {unlisted:,} more")
         counts = ", ".join(f"{count:,} {name}" for name, count in result.counts().items())
         sent = f"read into {deployment.articles_topic}, {result.rejected:,} rejected"
         print(f"{feed.story}: {feed.name}: {sent if deployment.kafka else counts}")
@@ -62,14 +68,24 @@ def _poll_once(deployment: Deployment) -> bool:
 
 
 def _feeds(
-    deployment: Deployment, urls: list[str] | None, story: str | None, every: float | None
+    deployment: Deployment,
+    urls: list[str] | None,
+    story: str | None,
+    every: float | None,
+    how: ReadOptions,
 ) -> tuple[Feed, ...]:
     if bool(urls) != (story is not None):
         raise InvalidSetting("give URLs and --story together, or neither to use the [[feeds]]")
     feeds = (
         [{"url": url, "story": story} for url in urls] if urls else map(asdict, deployment.feeds)
     )
-    pace = {} if every is None else {"every": every}
-    if not (chosen := tuple(checked({**feed, **pace}, Feed) for feed in feeds)):
+    given = {
+        "every": every,
+        "map": how.map or None,
+        "encoding": how.encoding,
+        "day_first": how.day_first,
+    }
+    changes = {name: value for name, value in given.items() if value is not None}
+    if not (chosen := tuple(checked({**feed, **changes}, Feed) for feed in feeds)):
         raise InvalidSetting("no feed is named; give URLs and --story, or [[feeds]] in --config")
     return chosen

@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
+from functools import partial
 
-from storysofar.engine.domain.article import Article, Retraction
+from storysofar.engine.domain.article import Arrival, Article, Retraction
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey, is_day
+from storysofar.engine.domain.identity import identify
 from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.versions import Versions, settle
@@ -19,16 +21,20 @@ Filed = dict[PeriodKey, list[Excerpt]]
 
 
 def file_all(
-    items: Iterable[Article | Retraction], timezone: str | None = None, known: Filings | None = None
+    records: Iterable[Arrival | Article | Retraction],
+    timezone: str | None = None,
+    known: Filings | None = None,
 ) -> Filed:
     """The excerpts of the articles that survive, by period."""
     versions: dict[str, Versions] = {}
     filings: dict[str, dict[PeriodKey, Excerpt]] = {}
-    for item in items:
-        before = versions.get(item.id, Versions())
-        after = versions[item.id] = settle(before, item)
-        if (article := after.current) is not before.current:
-            filings[item.id] = (known or Filings()).of(article, timezone) if article else {}
+    for record in records:
+        arrival = record if isinstance(record, Arrival) else Arrival("", record)
+        for id, item in identify([arrival], partial(map, versions.get)):
+            before = versions.get(id, Versions())
+            after = versions[id] = settle(before, item)
+            if (article := after.current) is not before.current:
+                filings[id] = (known or Filings()).of(article, timezone) if article else {}
     filed: Filed = defaultdict(list)
     for filing in filings.values():
         for period, excerpt in filing.items():

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from html.entities import html5
 
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.engine.text.stops import SENTENCE_END, STOP
+from storysofar.engine.text.stops import SENTENCE_END, STOP, is_finished
 from storysofar.formats.limits import MAX_ATTRIBUTES, MAX_NESTING
 
 # Feeds escape HTML twice by mistake, and now and then three times.
 MAX_ESCAPES = 5
+# Beside its links, a line such as "submitted by … to …" has at most this many words.
+LABEL_WORDS = 4
 
 _BLOCKS = (
     "p|div|br|hr|h[1-6]|ul|ol|li|dl|dt|dd|table|tr|blockquote|pre|section|article|header|footer"
@@ -38,19 +40,23 @@ _BLOCK_TAG = re.compile(rf"(?=</?(?:{_BLOCKS})[\s/>])", re.IGNORECASE)
 _CELL_TAG = re.compile(r"(?=<t[dh][\s>])", re.IGNORECASE)
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 _PARAGRAPH = "\N{PARAGRAPH SEPARATOR}"
+# Characters that Unicode keeps for a program's own use, to mark a link's words in the page's text.
+_LINK_START, _LINK_END = "\ufdd0", "\ufdd1"
+_LINK = re.compile(f"{_LINK_START}[^{_LINK_START}{_LINK_END}]*+{_LINK_END}")
+_WORD = re.compile(r"\w+")
 # Only with its semicolon: "R&D" and "?page=2&copy=1" hold no entity.
 _ENTITY = re.compile(r"&(?:#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|(\w{2,31};))", re.ASCII)
-# NewsAPI stops a body in mid-sentence, and says how much is missing.
-_CUT = re.compile(r"(?:…|\.\.\.)? ?\[\+\d+ chars\]\s*\Z")
+# NewsAPI and GNews stop a body in mid-sentence, and say how much is missing.
+_CUT = re.compile(r"(?:…|\.\.\.)? ?[\[(]\+?\d[\d,]* (?:more )?char(?:acter)?s[\])]\s*\Z")
 _LONGEST_CUT = 40
 _SENTENCE_OR_LINE_END = re.compile(rf"{SENTENCE_END.pattern} | {STOP}(?=[\r\n])", re.VERBOSE)
 
 
-def plain_text(text: str, keep_entities: bool = False) -> str:
+def plain_text(text: str, keep_entities: bool = False, *, keep_links: bool = True) -> str:
     """Text that this function would leave as it is, so a record may be read any number of times."""
     for _ in range(MAX_ESCAPES + 1):
         if "<" in text and _HTML.search(text):
-            plainer = _without_tags(text)
+            plainer = _without_tags(text, keep_links)
         else:
             plainer = text if keep_entities else _ENTITY.sub(_character, text)
         plainer = _without_cut_sentence(plainer)
@@ -71,7 +77,7 @@ def _without_cut_sentence(text: str) -> str:
     return text[: max(ends, default=0)]
 
 
-def _without_tags(markup: str) -> str:
+def _without_tags(markup: str, keep_links: bool) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
     _check_limits(markup)
@@ -80,8 +86,21 @@ def _without_tags(markup: str) -> str:
     page = LexborHTMLParser(_CELL_TAG.sub(" ", breaks.sub(_PARAGRAPH, markup)))
     for node in reversed(page.css(_NOT_PROSE)):
         node.decompose()
-    paragraphs = (" ".join(each.split()) for each in page.text().split(_PARAGRAPH))
-    return "\n\n".join(filter(None, paragraphs))
+    # Google News puts the outlet's name after each link, in a <font>.
+    for link in () if keep_links else page.css("a[href], a + font"):
+        link.insert_before(_LINK_START)
+        link.insert_after(_LINK_END)
+    return "\n\n".join(filter(None, map(_prose_in, page.text().split(_PARAGRAPH))))
+
+
+def _prose_in(paragraph: str) -> str:
+    """The paragraph on one line; or nothing if it is links and their labels, not a sentence."""
+    line = " ".join(paragraph.replace(_LINK_START, "").replace(_LINK_END, "").split())
+    outside, links = _LINK.subn(" ", paragraph)
+    words = len(_WORD.findall(outside)) if links else LABEL_WORDS + 1
+    # The full stop of "Alder Post Inc." ends no sentence.
+    is_sentence = is_finished(line) and (words > 0 or links == 1 or is_finished(outside.strip()))
+    return line if words > LABEL_WORDS or is_sentence else ""
 
 
 def _tags(markup: str) -> Iterator[tuple[int, str, str, str]]:

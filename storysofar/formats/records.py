@@ -1,9 +1,9 @@
 """From a record's fields to a valid article or retraction, for files, Kafka and HTTP alike."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
-from datetime import UTC, datetime, timedelta
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from datetime import UTC, datetime
 
 import msgspec
 
@@ -17,21 +17,19 @@ from storysofar.engine.domain.article import (
 )
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.fields import Fields, fields_of, table_for
-from storysofar.formats.limits import MAX_ARTICLE, MAX_LABEL
-from storysofar.formats.markup import plain_text
+from storysofar.formats.limits import MAX_ALIASES, MAX_FIELDS, MAX_LABEL
+from storysofar.formats.links import without_tracking
 from storysofar.formats.options import ReadOptions
-from storysofar.formats.timestamps import parse_timestamp
 from storysofar.formats.usable import check_text
+from storysofar.formats.values import Values
 
-# Covers every time zone and a badly set clock. Anything later would become the story's "now".
-CLOCK_SLACK = timedelta(days=2)
-WRONG_ENCODING = (
-    "not in the expected encoding; save it as UTF-8, or pass --encoding, such as cp1252 or utf-16"
-)
+# A value with this many words, under a name that is not read, may well be the text.
+LIKELY_TEXT = 12
+TOO_WIDE = f"the record is over the limit of {MAX_FIELDS:,} fields"
 
-_TRACKING = ("utm_", "fbclid", "gclid", "mc_cid", "mc_eid", "ocid", "cmpid", "at_medium")
 # What NewsAPI leaves in place of an article that was taken down.
 _PLACEHOLDER = "[Removed]"
+_UNREAD = "unread"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,131 +44,131 @@ def map_fields(found: Found, options: ReadOptions) -> Fields | Rejection:
     if not isinstance(record := found.record, Mapping):
         kind = type(record).__name__
         return Rejection(found.origin, f"expected an object with fields, not {kind}")
-    return fields_of(record, table_for(options.map))
+    if len(record) > MAX_FIELDS:
+        return Rejection(found.origin, TOO_WIDE)
+    fields = fields_of(record, table_for(options.map))
+    if fields["title"] and not fields["text"]:
+        fields[_UNREAD] = {
+            str(name): None
+            for name, value in record.items()
+            if name not in fields["title"] and _may_be_text(value)
+        }
+    return fields
 
 
 def check_fields(origin: str, fields: Fields, options: ReadOptions) -> Arrival | Rejection:
+    values = Values(fields, options)
     try:
-        story = next(map(str, fields["story"]), None)
-        return Arrival(origin, _item(fields, options), story)
+        item, aliases, guid = _item(values), _aliases(values), values.label("feed_guid")
     except UnusableInput as error:
         return Rejection(origin, str(error))
+    if isinstance(item, Article) and not item.id:
+        item, aliases = _by_content(item, tidied=not options.keep_entities)
+    story = next(map(str, fields["story"].values()), None)
+    return Arrival(origin, item, story, guid, aliases, values.names, _note(item, values))
 
 
-def encode(item: Article | Retraction, story: str | None) -> bytes:
+def encode(
+    item: Article | Retraction, story: str | None, guid: str = "", aliases: tuple[str, ...] = ()
+) -> bytes:
     """The record that is read back as this item."""
-    status = {"status": "retracted"} if isinstance(item, Retraction) else {}
-    return msgspec.json.encode({"story": story, **asdict(item), **status})
+    status = "retracted" if isinstance(item, Retraction) else ""
+    extra = {"status": status, "feed_guid": guid, "former_ids": aliases}
+    given = {name: value for name, value in extra.items() if value}
+    return msgspec.json.encode({"story": story, **asdict(item), **given})
 
 
-def without_tracking(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-        query = parse_qsl(parts.query, keep_blank_values=True)
-        kept = [(name, value) for name, value in query if not name.lower().startswith(_TRACKING)]
-        return parts._replace(query=urlencode(kept)).geturl()
-    except ValueError:
-        return url
-
-
-def _item(fields: Fields, options: ReadOptions) -> Article | Retraction:
-    url = _label(fields, "url")
-    identity = _label(fields, "id") or _text("url", without_tracking(url), MAX_LABEL).strip()
-    if retraction := _retraction(identity, fields, options):
+def _item(values: Values) -> Article | Retraction:
+    fields, options, url = values.fields, values.options, values.label("url")
+    identity = values.label("id") or values.text("url", without_tracking(url), MAX_LABEL).strip()
+    if retraction := _retraction(identity, values):
         if not identity:
             raise UnusableInput("a retraction needs the 'id' or 'url' of its article")
         return retraction
-    if _PLACEHOLDER in fields["title"]:
+    if _PLACEHOLDER in fields["title"].values():
         raise UnusableInput(f"a {_PLACEHOLDER} placeholder, with no article behind it")
 
-    published = _past(fields, "published", options)
-    if published is None:
+    if (published := values.past("published")) is None:
+        cause = values.passed_over.get("published")
         raise UnusableInput(
-            "no publication date; add 'published', such as 2024-03-26, or --map published=NAME"
+            f"no publication date{f' ({cause})' if cause else ''}; "
+            f"add 'published', such as 2024-03-26{options.or_map('published=NAME')}"
         )
-    embargo = _timestamp(fields, "embargoed", options)
+    embargo = values.timestamp("embargoed")
     if embargo and instant(embargo) > datetime.now(UTC).timestamp():
         raise UnusableInput(f"under embargo until {embargo.isoformat()}; send it again after that")
     if not fields["text"] and any(each.lstrip().startswith("text") for each in options.map):
         # Otherwise a misspelt name would quietly give a timeline of headlines.
-        raise UnusableInput("no text where --map says it is")
+        flag = "--map" if options.given_as == "flags" else "the map"
+        raise UnusableInput(f"no text where {flag} says it is")
+    updated, title = values.past("updated"), values.prose("title")
+    if not (text := values.prose("text", title)) and not title:
+        cause = values.passed_over.get("text") or values.passed_over.get("title")
+        advice = f"give it a 'text' or a 'title'{options.or_map('text=NAME')}"
+        raise UnusableInput(f"the article is empty; {cause or advice}")
     article = Article(
         id=identity,
         published=published,
-        updated=_past(fields, "updated", options),
-        title=_prose(fields, "title", options),
-        text=_prose(fields, "text", options),
+        updated=updated,
+        title=title,
+        text=text,
         url=url or None,
-        source=_label(fields, "source") or None,
+        source=values.label("source") or None,
     )
     check_text(article)
-    return article if identity else replace(article, id=fingerprint(article))
+    return article
 
 
-def _retraction(identity: str, fields: Fields, options: ReadOptions) -> Retraction | None:
-    wire_status = _label(fields, "pubstatus").lower().removeprefix("stat:")
+def _retraction(identity: str, values: Values) -> Retraction | None:
+    wire_status = values.label("pubstatus").lower().removeprefix("stat:")
     if wire_status in ("canceled", "cancelled"):
         return Retraction(identity)
     if wire_status == "withheld":
-        since = _past(fields, "updated", options) or _past(fields, "published", options)
-        if since is None:
+        if (since := values.past("updated") or values.past("published")) is None:
             raise UnusableInput(
                 "a withheld item needs a 'versioncreated', so that a later version can release it"
             )
         return Retraction(identity, since)
-    if _label(fields, "status").lower() == "retracted":
-        return Retraction(identity, _past(fields, "updated", options))
+    if values.label("status").lower() == "retracted":
+        return Retraction(identity, values.past("updated"))
     return None
 
 
-def _label(fields: Fields, field: str) -> str:
-    # An outlet is often an object, whose name the table has already looked for.
-    values = (v for v in fields[field] if field != "source" or not isinstance(v, dict | list))
-    return _text(field, next(values, ""), MAX_LABEL).strip()
+def _aliases(values: Values) -> tuple[str, ...]:
+    listed = next(iter(values.fields["former_ids"].values()), None)
+    named = listed[:MAX_ALIASES] if isinstance(listed, list) else ()
+    return tuple(n for n in named if isinstance(n, str) and n.isprintable() and len(n) <= MAX_LABEL)
 
 
-def _prose(fields: Fields, field: str, options: ReadOptions) -> str:
-    """The best value that still says something once its markup is gone."""
-    # An object counts only when there is nothing else, and then to be reported.
-    for value in [v for v in fields[field] if not isinstance(v, dict)] or fields[field]:
-        if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
-            value = "\n\n".join(value)
-        text = _text(field, value, MAX_ARTICLE)
-        try:
-            text = plain_text(text, options.keep_entities)
-        except UnusableInput as error:
-            raise UnusableInput(f"'{field}' {error}") from None
-        if text.strip():
-            return text
+def _by_content(article: Article, *, tidied: bool) -> tuple[Article, tuple[str, ...]]:
+    """The article under a hash that ignores spacing and how accents are saved.
+
+    The hash of its exact characters is an alias, since older stores hold it under that.
+    """
+    title, text, source = (
+        unicodedata.normalize("NFC", each or "").strip()
+        for each in (article.title, article.text, article.source)
+    )
+    tidy = replace(article, title=title, text=text, source=source or None)
+    spaced = replace(tidy, title=_spaced(title), text=_spaced(text), source=_spaced(source) or None)
+    id, exact = fingerprint(spaced), fingerprint(article)
+    return replace(tidy if tidied else article, id=id), () if id == exact else (exact,)
+
+
+def _spaced(text: str) -> str:
+    return "\n".join(" ".join(line.split()) for line in text.splitlines())
+
+
+def _may_be_text(value: object) -> bool:
+    return isinstance(value, str) and len(value.split(maxsplit=LIKELY_TEXT)) >= LIKELY_TEXT
+
+
+def _note(item: Article | Retraction, values: Values) -> str:
+    if isinstance(item, Retraction) or item.text:
+        return ""
+    if cause := values.passed_over.get("text"):
+        return f"only the title is read, because {cause}"
+    if name := next(iter(values.fields.get(_UNREAD, ())), "")[:60]:
+        advice = values.options.or_map(f"text={name}")
+        return f"only the title is read; if {name!r} is the text, call it 'text'{advice}"
     return ""
-
-
-def _text(field: str, value: object, limit: int) -> str:
-    if not isinstance(value, str) and not (type(value) is int and value.bit_length() <= 128):
-        raise UnusableInput(
-            f"'{field}' must be text, not {type(value).__name__}; "
-            f"say where it is with --map {field}=NAME.PART"
-        )
-    text = str(value)
-    if len(text) > limit:
-        raise UnusableInput(f"'{field}' has {len(text):,} characters; the limit is {limit:,}")
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        raise UnusableInput(f"'{field}' is {WRONG_ENCODING}") from None
-    return text
-
-
-def _timestamp(fields: Fields, field: str, options: ReadOptions) -> datetime | None:
-    values = (value for value in fields[field] if str(value).strip())
-    try:
-        return next((parse_timestamp(value, options.day_first) for value in values), None)
-    except UnusableInput as error:
-        raise UnusableInput(f"'{field}' {error}") from None
-
-
-def _past(fields: Fields, field: str, options: ReadOptions) -> datetime | None:
-    moment = _timestamp(fields, field, options)
-    if moment and instant(moment) > (datetime.now(UTC) + CLOCK_SLACK).timestamp():
-        raise UnusableInput(f"'{field}' is {moment.date()}, more than two days in the future")
-    return moment

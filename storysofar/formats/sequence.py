@@ -56,7 +56,8 @@ def _orders(mapped: _Mapped) -> list[set[bool]]:
     if not isinstance(mapped, tuple):
         return []
     dated = ("published", "updated", "embargoed")
-    return [possible_orders(value) for field in dated for value in mapped[1][field][:1]]
+    firsts = (next(iter(mapped[1][field].values())) for field in dated if mapped[1][field])
+    return list(map(possible_orders, firsts))
 
 
 def _checked(mapped: _Mapped, options: ReadOptions) -> Arrival | Rejection:

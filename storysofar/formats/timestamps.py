@@ -3,14 +3,16 @@
 import re
 from datetime import UTC, datetime, timedelta, timezone
 
+from storysofar.engine.domain.article import instant
 from storysofar.engine.domain.errors import UnusableInput
 
 # The longest real spelling, JavaScript's, has about 70 characters.
 LONGEST_TIMESTAMP = 100
 # As in POSIX: 69 is 1969 and 68 is 2068. It does not slide with the clock.
 CENTURY_PIVOT = 69
-# Programs write the year 1 for "no date".
 EARLIEST_YEAR = 1000
+# A zero that was turned into local time lies this many seconds from 1970, at most.
+WIDEST_OFFSET = 14 * 60 * 60
 
 # Hours east of UTC: the names in RFC 822, and others that mean one thing in English-language news.
 # Any other name, such as IST, keeps its day and time as written, with no offset.
@@ -21,7 +23,16 @@ _ZONES = {
     **{"AEDT": 11, "NZST": 12, "NZDT": 13},
 }
 _COMPACT = re.compile(r"((?:19|20)\d{6})(\d{4}|\d{6})")
-_EPOCH = re.compile(r"(?P<seconds>\d{9,10}(?:\.\d+)?)|(?P<milliseconds>\d{12,13})(?:\.0)?")
+_EPOCH = re.compile(r"(?P<seconds>\d{9,10}(?:\.\d+)?)|(?P<milliseconds>\d{12,13})(?:\.0|\d{3})?")
+# The zeros of C, MySQL, Go and .NET, and Excel's.
+_ZERO = re.compile(r"-?[01](?:\.0+)?\Z|0000-00-00|0001-01-01|1899-12-30|(?:0?0[-/.]0?0[-/.])")
+# A weekday in any language, Go's zone name after its offset, and Java's [Europe/Paris].
+_REDUNDANT = re.compile(
+    r"^[^\W\d]{2,12}\.?,? (?=\d\d? [A-Za-z]{3,9}\.? \d\d)"
+    r"|(?<=[+-]\d{4}) (?:[A-Z]{2,5}|[+-]\d{2,4})(?: m=\S+)?\Z|\[[\w/+-]+\]\Z"
+)
+# Drupal's "06/11/2024 - 10:00", whose time would be taken for an offset.
+_DASH_BEFORE_TIME = re.compile(r"(?<=\d{4}) [-–|] (?=\d\d?:\d\d)")
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
 _ORDER_IS_PLAIN = re.compile(
     r"(?<!\d)\d{4}[-/.]\d\d?[-/.]\d|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE
@@ -30,8 +41,19 @@ _ORDER_IS_PLAIN = re.compile(
 _ZONE_NOISE = re.compile(r"(?:GMT|UTC)(?=[+-]\d)|\([A-Za-z ]{6,}\)$")
 
 
+class Ambiguous(UnusableInput):
+    """A date that may have its day or its month first."""
+
+
+class Zero(UnusableInput):
+    """What a program writes when it has no date."""
+
+
 def parse_timestamp(value: object, day_first: bool | None = None) -> datetime:
     text = str(value).strip()
+    zero = Zero(f"is {text[:60]!r}, which is how programs write no date")
+    if _ZERO.match(text):
+        raise zero
     try:
         moment = _parse(text, day_first) if len(text) <= LONGEST_TIMESTAMP else None
         offset = moment.utcoffset() if moment else None
@@ -43,6 +65,10 @@ def parse_timestamp(value: object, day_first: bool | None = None) -> datetime:
         raise UnusableInput(
             f"is not a date: {text[:60]!r}; write it as 2024-03-26 or 2024-03-26T09:00:00-04:00"
         )
+    seconds = instant(moment)
+    slack = 0 if moment.tzinfo else WIDEST_OFFSET
+    if seconds == -1 or (abs(seconds) <= slack and seconds % (30 * 60) == 0):
+        raise zero
     return moment
 
 
@@ -63,7 +89,7 @@ def _parse(text: str, day_first: bool | None) -> datetime | None:
         return datetime.fromtimestamp(seconds, UTC)
     if text.isdigit() and len(text) != len("20240326"):
         return None
-    text = _year_first(text, day_first)
+    text = _year_first(_DASH_BEFORE_TIME.sub(" ", _REDUNDANT.sub("", text)), day_first)
     try:
         return datetime.fromisoformat(text)
     except ValueError:
@@ -75,9 +101,8 @@ def _year_first(text: str, day_first: bool | None) -> str:
         return text
     orders = possible_orders(text)
     if day_first is None and len(orders) > 1:
-        raise UnusableInput(
-            f"is ambiguous: {text!r} may have its day or its month first; "
-            "pass --day-first or --month-first, or write it as 2024-03-26"
+        raise Ambiguous(
+            f"is ambiguous: {text!r} may have its day or its month first; write it as 2024-03-26"
         )
     if day_first is not None and orders == {not day_first}:
         raise UnusableInput(f"is {text!r}, whose {'day' if day_first else 'month'} is not first")

@@ -13,9 +13,7 @@ _NUMERAL = re.compile(r"[0-9]+")
 
 
 def check_text(article: Article) -> None:
-    if not (prose := article.text.strip() or article.title.strip()):
-        raise UnusableInput("the article is empty; it needs a 'text' or a 'title' (see --map)")
-    if language := other_language(prose):
+    if language := other_language(article.text.strip() or article.title.strip()):
         raise UnusableInput(f"in another language (it seems {language}); only English is read")
     for text in (article.text, article.title):
         if len(text) > MAX_SENTENCE and max(map(len, _BREAK.split(text))) > MAX_SENTENCE:

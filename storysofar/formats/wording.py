@@ -1,11 +1,13 @@
 """How days, times and counts are worded for readers, in English whatever the locale."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 from urllib.parse import quote as percent_encode
 
-from storysofar.engine.domain.article import iso
+from storysofar.engine.domain.article import Rejection, iso
 from storysofar.engine.domain.timeline import Development, Quote, reported_at
+from storysofar.formats.limits import LISTED_REJECTIONS
 
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -70,6 +72,11 @@ def days_meant(quote: Quote, heading: date | None) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def abridged(rejections: Sequence[Rejection], most: int = LISTED_REJECTIONS) -> list[Rejection]:
+    """The first ones and the last, which may say that the reading ended there."""
+    return [*rejections[: most - 1], *rejections[most - 1 :][-1:]]
 
 
 def printable(text: str) -> str:

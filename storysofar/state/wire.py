@@ -5,7 +5,7 @@ hold its article whatever it says, and whenever it comes.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from storysofar.engine.domain.versions import Versions
@@ -23,11 +23,9 @@ class WireRecord:
 
     @property
     def after_expiry(self) -> "WireRecord | None":
-        """What is kept for good, if anything: no text, but the holders and any retraction."""
-        retraction = self.versions.retraction
-        if self.holders or retraction:
-            return WireRecord(Versions(retraction=retraction), self.holders)
-        return None
+        """What is kept for good, if anything: no text, but the names, holders and retraction."""
+        kept = replace(self.versions, dated=None, undated=None, superseded=())
+        return WireRecord(kept, self.holders) if self.holders or kept.retraction else None
 
 
 @dataclass(frozen=True, slots=True)

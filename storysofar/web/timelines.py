@@ -10,12 +10,14 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 from sse_starlette import EventSourceResponse
 
+from storysofar.api.checking import check_with
 from storysofar.consumers.steps.ingest import Report, ingest
 from storysofar.consumers.steps.stories import check_name, existing, last_revision
 from storysofar.engine.domain.settings import required_day
 from storysofar.engine.domain.timeline import DayLog, Timeline
 from storysofar.formats import inputs
 from storysofar.formats.exports import EXPORTS, export, export_named
+from storysofar.formats.wording import abridged
 from storysofar.state.store import Head
 from storysofar.web.access import SENDERS, Anyone, Insider, demand
 from storysofar.web.bodies import MAX_ARTICLES_BODY, receive_body
@@ -44,7 +46,7 @@ Download = Annotated[bool, Query(description="Have a browser save it as a file."
 async def add_articles(story: str, request: Request, site: TheSite) -> Response:
     """Take articles in any input format, and answer with the counts once they are stored.
 
-    Bad records are listed under `rejections` and the rest are kept; with none usable, 422.
+    Good records are kept, and the first bad ones listed under `rejections`; with none usable, 422.
     """
     check_name(story)
     report = await run_in_threadpool(
@@ -53,8 +55,18 @@ async def add_articles(story: str, request: Request, site: TheSite) -> Response:
     return receipt(report, report.to_dict())
 
 
+@router.post("/check", dependencies=[SENDERS], openapi_extra=ARTICLES_BODY)
+async def check_articles(request: Request) -> Response:
+    """Show how the body would be read, and what would be skipped. Nothing is stored."""
+    [checked] = await run_in_threadpool(check_with, await receive_body(request, MAX_ARTICLES_BODY))
+    return JSONResponse(checked.to_dict())
+
+
 def receipt(report: Report, counts: dict[str, object]) -> Response:
-    answer = counts | {"rejections": msgspec.to_builtins(report.rejections)}
+    listed = abridged(report.rejections)
+    answer = counts | {"rejections": msgspec.to_builtins(listed)}
+    if unlisted := report.rejected - len(listed):
+        answer["unlisted"] = unlisted
     if sum(report.counts().values()) > report.rejected:
         return JSONResponse(answer)
     answer["detail"] = "no usable record in the body"

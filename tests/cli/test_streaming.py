@@ -284,3 +284,9 @@ def test_the_topic_gets_only_what_is_approved_and_follows_edits_on_redis(
         ["A gale was forecast."],
     ]
     assert "Saboteurs" not in json.dumps(follower.lines())
+
+
+def test_our_topics_refuse_a_small_batch_that_unpacks_past_the_limit(settings):
+    produce(settings, (b"ferry", GOOD), compression_type="gzip")
+    with pytest.raises(kafka.errors.MessageSizeTooLargeError):
+        produce(settings, (b"ferry", bytes(clients.MAX_RECORD + 1)), compression_type="gzip")

@@ -170,3 +170,46 @@ def test_a_days_log_is_the_same_built_or_stored_and_takes_posts(cli):
     assert shown.index("23:15") < shown.index("19:40") < shown.index("(superseded)")
     for wrong in (("--day", "soon"), (*day[:2], "--dates", 3), (*day[:3], "tilse")):
         assert cli("show", "flood", *wrong).returncode == 2
+
+
+def test_check_shows_what_was_understood_and_stores_nothing(cli, tmp_path):
+    copy = "A ferry sank off Port Ellery with forty people aboard, and all were saved."
+    rows = f'Date;Headline;Copy\n26/03/2024;Ferry \x1b[31msinks;"{copy}"\n' + ";No date;\n" * 3
+    (tmp_path / "news.csv").write_text(rows)
+    result = cli("check", "news.csv")
+    assert result.returncode == 0 and "\x1b" not in result.stdout
+    for said in (
+        "a table, split at ';'",
+        "1 article, 0 retractions, 3 skipped",
+        "title      from Headline (1)",
+        "ignored    Copy",
+        "published  2024-03-26",
+        "if 'Copy' is the text, call it 'text', or pass --map text=Copy",
+        "news.csv:3 and 2 more: no publication date",
+    ):
+        assert said in result.stdout
+    mapped = cli("check", "news.csv", "--map", "text=Copy", "--json", "--strict")
+    assert (mapped.returncode, json.loads(mapped.stdout)["first"][0]["text"]) == (1, copy)
+    assert cli("check", "-", stdin="{}").returncode == 1
+    assert [path.name for path in tmp_path.iterdir()] == ["news.csv"]
+    assert "--map text=Copy" in cli("build", "news.csv").stderr
+
+
+def test_only_the_first_rejections_of_a_file_are_spelt_out(cli, tmp_path):
+    write_lines(tmp_path / "a.jsonl", [{}] * 500 + sample_records()[:1])
+    write_lines(tmp_path / "b.jsonl", [{"text": "Undated."}])
+    result = cli("ingest", "a.jsonl", "b.jsonl", "--story", "flood", "--json")
+    *listed, more, last, other = result.stderr.splitlines()
+    assert (json.loads(result.stdout)["rejected"], len(listed)) == (501, 99)
+    assert "400 more" in more and "a.jsonl:500" in last and "b.jsonl:1" in other
+
+
+@pytest.mark.parametrize(
+    "command", [("ingest", sample.ARTICLES, "--story"), ("stories", "configure")]
+)
+def test_a_method_that_cannot_run_is_not_saved(cli, tmp_path, command):
+    cli("ingest", sample.FIRST_DAY, "--story", "flood")
+    before = cli("stories", "list", "--json").stdout
+    method = ("--method", "default,summariser=embeddingrank")
+    assert cli(*command, "flood", *method, STORYSOFAR_EMBEDDINGS=str(tmp_path)).returncode == 1
+    assert cli("stories", "list", "--json").stdout == before

@@ -180,3 +180,29 @@ def test_help_loads_neither_httpx_nor_numpy():
     command = [sys.executable, "-X", "importtime", "-m", "storysofar", "--help"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert not {"httpx", "numpy"} & set(imports.split())
+
+
+def test_check_reads_a_url_as_watch_would_and_shows_no_secret(cli, site, tmp_path):
+    url = site.offer("/news/feed", answer(RSS.format(link="ferry", text=SANK["text"]).encode()))
+    moved = site.offer("/old", answer(status=301, Location="/news/feed?key=hunter3"))
+    result = cli("check", with_secrets(moved), "--json")
+    checked = json.loads(result.stdout)
+    assert (checked["format"], checked["fields"]["text"]) == ("RSS", {"description": 1})
+    assert checked["first"][0]["url"] == url.replace("/feed", "/ferry")
+    assert "hunter" not in result.stdout and list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("status", [200, 401])
+@pytest.mark.parametrize("command", [["check"], ["watch", "--story", "ferry", "--once"]])
+def test_a_services_error_is_passed_on_without_the_key(cli, site, command, status):
+    reply = json.dumps({"status": "error", "message": "The key hunter3 has expired."}).encode()
+    url = site.offer("/feed", answer(reply, status=status, Content_Type="application/json"))
+    result = cli(*command, with_secrets(url))
+    assert result.returncode == 1 and "The key … has expired." in result.stdout + result.stderr
+
+
+def test_watch_takes_the_reading_options(cli, site, tmp_path):
+    url = site.offer("/feed", answer(f"On,Copy\n03/04/2024,{SANK['text']}".encode()))
+    how = ["--map", "published=On", "--map", "text=Copy", "--day-first"]
+    assert cli("watch", url, "--story", "ferry", "--once", *how).returncode == 0
+    assert published(tmp_path / "storysofar.db") == {SANK["text"]}

@@ -17,7 +17,7 @@ from storysofar.formats.limits import MAX_LINE
 from storysofar.formats.options import ReadOptions
 from storysofar.formats.readers import json_document
 from storysofar.formats.records import encode
-from tests.newsroom import check
+from tests.newsroom import check, read, rss
 
 SAMPLES = Path(__file__).parent / "samples"
 FILES = sorted(path.name for path in SAMPLES.iterdir() if path.is_file())
@@ -29,20 +29,9 @@ def sample(name):
     return [record for file in list_files([SAMPLES / name]) for record in read_file(file)]
 
 
-def read(body, **options):
-    body = body.encode() if isinstance(body, str) else body
-    results = read_body(body, options=ReadOptions(**options))
-    return [result.item if isinstance(result, Arrival) else result.reason for result in results]
-
-
 def lines(records):
     entries = storysofar.build(records).entries
     return [(entry.date, [quote.text for quote in entry.sentences]) for entry in entries]
-
-
-def rss(*items):
-    dated = (f"<item><pubDate>26 Mar 2024 09:00 GMT</pubDate>{item}</item>" for item in items)
-    return f'<rss version="2.0"><channel><title>Gazette</title>{"".join(dated)}</channel></rss>'
 
 
 @pytest.mark.parametrize("name", [*FILES, "texts"])
@@ -83,16 +72,11 @@ def test_an_article_with_a_field_named_like_a_wrapper_is_still_an_article(extra)
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
-@pytest.mark.parametrize("name", ["native.jsonl", "newsapi.json", "spreadsheet.csv", "rss.xml"])
+@pytest.mark.parametrize("name", ["native.jsonl", "newsapi.json", "spreadsheet.csv"])
 def test_a_wrong_encoding_is_named_with_the_flag_that_mends_it(name, encoding):
     body = (SAMPLES / name).read_text(encoding="utf-8").encode(encoding)
     assert "--encoding" in read(body)[0]
     assert read(body, encoding=encoding) == [arrival.item for arrival in sample(name)]
-
-
-def test_a_feed_is_read_in_the_encoding_it_declares():
-    xml = '<?xml version="1.0" encoding="ISO-8859-1"?>' + rss("<title>Café floods</title>")
-    assert read(xml.encode("latin-1"))[0].title == "Café floods"
 
 
 def test_map_says_where_fields_are():
@@ -139,7 +123,7 @@ def test_an_item_keeps_its_identity_when_its_guid_headline_or_tracking_changes()
         "<guid>2</guid><link>https://gazette.example/a?utm_source=x</link><title>Six dead</title>",
         "<link>https://gazette.example/a</link><title>Seven die as ferry sinks</title>",
     ]
-    articles = [read(rss(item))[0] for item in polls]
+    articles = [next(read_body(rss(item).encode())) for item in polls]
     assert [texts for _, texts in lines(articles)] == [["Seven die as ferry sinks"]]
 
 

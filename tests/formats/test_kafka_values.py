@@ -1,7 +1,9 @@
 import json
 from types import SimpleNamespace
 
-from storysofar.consumers.kafka.records import read_record
+import pytest
+
+from storysofar.consumers.kafka.records import MAX_VALUE, read_record
 
 
 def test_an_envelope_gives_each_good_article_and_is_set_aside_once_for_the_bad():
@@ -14,3 +16,18 @@ def test_an_envelope_gives_each_good_article_and_is_set_aside_once_for_the_bad()
     assert rejection.origin == "articles[0]@7"
     assert rejection.reason.startswith("2 of 4 records: ")
     assert "record 4: no publication date" in rejection.reason
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [
+        (lambda: b" " * (MAX_VALUE + 1), "the limit is 33,554,432"),
+        (lambda: b"{}", "no publication date"),
+        (lambda: b"{}\n" * 20_000, "the rest was not read"),
+    ],
+)
+def test_junk_is_set_aside_once_with_a_short_reason(value, cause):
+    record = SimpleNamespace(topic="articles", partition=0, offset=7, key=b"ferry", value=value())
+    [rejection] = read_record(record, keyed_by_story=True)
+    assert cause in rejection.reason and "--map" not in rejection.reason
+    assert len(rejection.reason) < 2_000

@@ -14,7 +14,12 @@ from storysofar.models import shipped
 from tests.newsroom import arrivals, article, sample_records, story
 
 # Add a line when you raise RULES. Never change one that has been released.
-FINGERPRINTS = {1: "88dd56fbe4db5c87", 2: "38c07e40188ba95d", 3: "b5160eb1152aeccd"}
+FINGERPRINTS = {
+    1: "88dd56fbe4db5c87",
+    2: "38c07e40188ba95d",
+    3: "b5160eb1152aeccd",
+    4: "e8ed14378f707e29",
+}
 
 
 def articles():

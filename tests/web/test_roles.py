@@ -14,6 +14,7 @@ NEWS = article("a", "2024-03-26", "A ferry sank off Port Ellery.")
 NEEDS = {
     "POST /stories/{story}/articles": "send",
     "POST /articles": "send",
+    "POST /check": "send",
     **dict.fromkeys(("POST /stories", "POST /stories/{story}/follow"), "admin"),
     **dict.fromkeys(("PATCH /stories/{story}", "DELETE /stories/{story}"), "admin"),
     **dict.fromkeys(("GET /tokens", "POST /tokens", "DELETE /tokens/{name}"), "admin"),

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from storysofar import build, build_log
+from storysofar import build, build_log, check
 from storysofar.formats.exports import EXPORTS
 from storysofar.web.bodies import MAX_ARTICLES_BODY
 from storysofar.web.hub import BUFFERED_REVISIONS
@@ -50,6 +50,29 @@ def test_bad_records_are_listed_and_the_rest_kept(server, store):
     for body in (b"", b"\xff\xfe", b"[]", b"{"):
         assert client.post("/stories/other/articles", content=body).status_code == 422
     assert [head.story for head in store.heads()] == ["flood"]
+
+
+@pytest.mark.parametrize("path", ["/stories/flood/articles", "/articles"])
+def test_junk_gets_a_short_answer_and_a_short_log(server, caplog, path):
+    answer = server().post(path, content=b"{}\n" * 200_000).json()
+    assert (answer["rejected"], len(answer["rejections"]), answer["unlisted"]) == (
+        10_001,
+        100,
+        9_901,
+    )
+    assert answer["rejections"][-1]["reason"].endswith("the rest was not read")
+    assert "--map" not in answer["rejections"][0]["reason"]
+    assert len(caplog.records) == 101
+
+
+def test_check_says_how_a_body_would_be_read_and_stores_nothing(server, store):
+    body = b'[{"Headline": "Ferry sinks", "date": "2024-03-26", "by\xff": "Desk"}, {}]'
+    answer = server().post("/check", content=body).json()
+    assert [answer] == [each.to_dict() | {"skipped": answer["skipped"]} for each in check(body)]
+    assert answer["fields"] == {"title": {"Headline": 1}, "published": {"date": 1}}
+    assert (answer["first"][0]["title"], answer["ignored"]) == ("Ferry sinks", ["by?"])
+    assert [(each["first"], each["count"]) for each in answer["skipped"]] == [("body, record 2", 1)]
+    assert store.heads() == []
 
 
 def test_a_body_over_the_limit_is_refused_whether_or_not_it_declares_its_length(server):

@@ -3,10 +3,11 @@
 import asyncio
 import gzip
 import io
+import json
 import threading
 import time
 import zlib
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from functools import cache
@@ -17,11 +18,14 @@ import httpx
 from storysofar.consumers.feeds.settings import Feed, is_web_address
 from storysofar.consumers.running.backoff import Stopped
 from storysofar.engine.domain.errors import StorysofarError
+from storysofar.formats.readers.failures import failure_in
 
 # Room for a thousand long articles in full. It holds both before and after decompression.
 MAX_BODY = 16 * 2**20
 # Enough for a feed that has moved, gained https and gone behind a CDN.
 MAX_REDIRECTS = 5
+# Bytes of an error's body that are searched for the service's own message.
+MAX_FAILURE = 16 * 2**10
 # A mistaken Retry-After must not silence a feed for good.
 MAX_RETRY_AFTER = 24 * 60 * 60
 # How soon a fetch under way notices that the process is stopping.
@@ -47,12 +51,15 @@ class FeedFailed(StorysofarError):
 class Fetched:
     body: bytes
     validators: Validators
+    address: str  # where redirects led, less any password or query
 
 
 def fetch(feed: Feed, validators: Validators, stop: threading.Event) -> Fetched | None:
     """The feed's body, or None if it has not changed since `validators` were given."""
     try:
         return asyncio.run(_download_in_time(feed, validators, stop))
+    except FeedFailed as failure:
+        raise FeedFailed(feed.without_secrets(str(failure)), failure.retry_after) from None
     except TimeoutError:
         raise FeedFailed(f"no complete answer within {feed.timeout:g} s") from None
     except (httpx.NetworkError, OSError) as error:
@@ -96,31 +103,46 @@ async def _accept(response: httpx.Response) -> Fetched:
     if not response.is_success:
         status = f"{response.status_code} {httpx.codes.get_reason_phrase(response.status_code)}"
         wait = _seconds_until(response.headers.get("Retry-After", ""))
-        raise FeedFailed(f"the server answered {status.strip()}", min(wait, MAX_RETRY_AFTER))
+        reason = f"the server answered {status.strip()}{await _its_message(response)}"
+        raise FeedFailed(reason, min(wait, MAX_RETRY_AFTER))
+    body = await _body(response, MAX_BODY)
+    given = {name.lower(): value for name, value in response.headers.raw}
+    validators = tuple((ask, given[n]) for n, ask in _ASKED_WITH.items() if given.get(n))
+    return Fetched(body, validators, str(response.url.copy_with(userinfo=b"", query=None)))
+
+
+async def _its_message(response: httpx.Response) -> str:
+    if "json" in response.headers.get("Content-Type", ""):
+        with suppress(FeedFailed, httpx.HTTPError, ValueError, RecursionError):
+            if message := failure_in(json.loads(await _body(response, MAX_FAILURE))):
+                return f": {message}"
+    return ""
+
+
+async def _body(response: httpx.Response, limit: int) -> bytes:
     raw = bytearray()
     async for chunk in response.aiter_raw():  # httpx would inflate a chunk to any size.
         raw += chunk
-        _check_size(raw)
-    body = _decompressed(bytes(raw), response.headers.get("Content-Encoding", "").lower())
-    _check_size(body)
-    given = {name.lower(): value for name, value in response.headers.raw}
-    return Fetched(body, tuple((ask, given[n]) for n, ask in _ASKED_WITH.items() if given.get(n)))
+        _check_size(raw, limit)
+    body = _decompressed(bytes(raw), response.headers.get("Content-Encoding", "").lower(), limit)
+    _check_size(body, limit)
+    return body
 
 
-def _decompressed(raw: bytes, encoding: str) -> bytes:
+def _decompressed(raw: bytes, encoding: str, limit: int) -> bytes:
     if encoding in ("", "identity"):
         return raw
     if encoding not in ("gzip", "x-gzip"):
         raise FeedFailed(f"it is compressed as {encoding[:20]!r}, though only gzip was offered")
     try:
-        return gzip.GzipFile(fileobj=io.BytesIO(raw)).read(MAX_BODY + 1)
+        return gzip.GzipFile(fileobj=io.BytesIO(raw)).read(limit + 1)
     except (OSError, EOFError, zlib.error):
         raise FeedFailed("its gzip data is damaged or cut short") from None
 
 
-def _check_size(body: bytes | bytearray) -> None:
-    if len(body) > MAX_BODY:
-        raise FeedFailed(f"it is over the limit of {MAX_BODY // 2**20} MiB; ask it for fewer items")
+def _check_size(body: bytes | bytearray, limit: int) -> None:
+    if len(body) > limit:
+        raise FeedFailed(f"it is over the limit of {limit // 2**20} MiB; ask it for fewer items")
 
 
 def _seconds_until(retry_after: str) -> float:

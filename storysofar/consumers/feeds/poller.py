@@ -4,14 +4,16 @@ import hashlib
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 
-from storysofar.consumers.feeds.fetch import FeedFailed, Validators, fetch
+from storysofar.consumers.feeds.fetch import FeedFailed, Fetched, Validators, fetch
 from storysofar.consumers.feeds.settings import Feed
 from storysofar.consumers.steps.ingest import Report
 from storysofar.engine.domain.article import Arrival, Rejection
-from storysofar.formats.inputs import read_body
+from storysofar.formats.inputs import Tap, read_body, untapped
+from storysofar.formats.options import ReadOptions
 from storysofar.formats.records import encode
 
 # Items remembered after they leave a feed, because caches often serve an older copy for a while.
@@ -42,7 +44,7 @@ class Poller:
         fetched = fetch(feed, () if reread else self._validators, self._stop)
         if fetched is None:
             return None
-        records = _by_content(read_body(fetched.body, feed.name, feed.read_options()))
+        records = _by_content(read_fetched(feed, fetched, feed.read_options()))
         rejections = [record for record in records.values() if isinstance(record, Rejection)]
         if rejections and len(rejections) == len(records):  # such as a sign-in page
             raise FeedFailed(f"nothing in it is usable: {rejections[0].reason}")
@@ -60,8 +62,20 @@ class Poller:
         return report
 
 
+def read_fetched(
+    feed: Feed, fetched: Fetched, options: ReadOptions, tap: Tap = untapped
+) -> Iterator[Record]:
+    for record in read_body(
+        fetched.body, feed.name, replace(options, address=fetched.address), tap
+    ):
+        if isinstance(record, Rejection):
+            yield replace(record, reason=feed.without_secrets(record.reason))
+        else:
+            yield record
+
+
 def _by_content(records: Iterable[Record]) -> dict[bytes, Record]:
-    """Each record under a hash that leaves out its origin, which shifts as the feed grows."""
+    """Each record under a hash that leaves out its origin and guid, which shift between polls."""
     keyed: dict[bytes, Record] = {}
     reasons: Counter[str] = Counter()
     for record in records:

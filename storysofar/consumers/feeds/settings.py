@@ -1,7 +1,7 @@
 """A feed as the operator describes it."""
 
 from typing import Annotated
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from msgspec import Meta, Struct
 
@@ -11,6 +11,8 @@ from storysofar.formats.options import ReadOptions
 
 # Often enough for a running story, and seldom enough that publishers do not block the poller.
 POLL_SECONDS = 300
+# A shorter value in a query is a page number or a language.
+SHORTEST_KEY = 6
 
 Seconds = Annotated[float, Meta(ge=0.1, le=86_400)]
 
@@ -36,8 +38,14 @@ class Feed(Struct, frozen=True, forbid_unknown_fields=True):
         parts = urlsplit(self.url)
         return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
+    def without_secrets(self, message: str) -> str:
+        """Some services quote the key that they refuse."""
+        for _, value in parse_qsl(urlsplit(self.url).query):
+            message = message.replace(value, "…") if len(value) >= SHORTEST_KEY else message
+        return message
+
     def read_options(self) -> ReadOptions:
-        return ReadOptions(map=self.map, encoding=self.encoding, day_first=self.day_first)
+        return ReadOptions(self.map, self.encoding, self.day_first, given_as="settings")
 
 
 def is_web_address(url: str) -> bool:

@@ -11,9 +11,9 @@ def send_records(sender: Sender, story: str, records: list[Record]) -> Report:
     """Report only the rejections: the consumer that ingests the rest will count those."""
     rejections = [record for record in records if isinstance(record, Rejection)]
     origins = {
-        Message(story.encode(), encode(record.item, story)): record.origin
-        for record in records
-        if isinstance(record, Arrival)
+        Message(story.encode(), encode(each.item, story, each.guid, each.aliases)): each.origin
+        for each in records
+        if isinstance(each, Arrival)
     }
     for refused in sender.send(list(origins)):
         reason = f"at {len(refused.value):,} bytes it is too large for the topic"

@@ -25,6 +25,9 @@ _TIMELINES = {
     "min.compaction.lag.ms": str(6 * HOUR_MS),
     "segment.ms": str(HOUR_MS),
 }
+# Our client unpacks a batch with no bound on its size. This way the broker does the unpacking, and
+# refuses a batch that is then over `max.message.bytes`.
+_ARTICLES = {"compression.type": "uncompressed"}
 _LASTING = (
     kafka_errors.AuthorizationError,
     kafka_errors.SaslAuthenticationFailedError,
@@ -88,11 +91,11 @@ def create_topics(settings: KafkaSettings, *topics: str) -> None:
     """Create those that are missing. One that exists is left as it is."""
     with errors(), closing(_admin(settings)) as admin:
         for topic in sorted(set(topics) - set(admin.list_topics())):
-            compacted = _TIMELINES if topic == settings.timelines_topic else {}
+            own = _TIMELINES if topic == settings.timelines_topic else _ARTICLES
             layout = {
                 "num_partitions": 1 if topic == settings.rejected_topic else settings.partitions,
                 "replication_factor": settings.replication,
-                "configs": {"max.message.bytes": str(MAX_RECORD), **compacted},
+                "configs": {"max.message.bytes": str(MAX_RECORD), **own},
             }
             with suppress(kafka_errors.TopicAlreadyExistsError):
                 admin.create_topics({topic: layout}, wait_for_metadata=True)

@@ -10,9 +10,12 @@ from storysofar.engine.domain.article import Arrival, Article, Rejection
 from storysofar.engine.domain.errors import StorysofarError
 from storysofar.engine.filing import file_article
 from storysofar.formats.inputs import read_body
+from storysofar.formats.wording import abridged
 
 # A value is set aside once, however many of its records are bad, with this many of their reasons.
 MAX_REASONS = 20
+# Bytes, once unpacked: the same as for a request's body.
+MAX_VALUE = 32 * 2**20
 
 T = TypeVar("T")
 
@@ -27,16 +30,21 @@ def read_record(record: Any, *, keyed_by_story: bool) -> Iterator[Arrival | Reje
     if record.value is None:
         yield Rejection(origin, "the record's value is null; to retract, send status 'retracted'")
         return
+    if (size := len(record.value)) > MAX_VALUE:  # The broker limits only its compressed size.
+        yield Rejection(origin, f"the value has {size:,} bytes; the limit is {MAX_VALUE:,}")
+        return
     key = (record.key or b"").decode(errors="surrogateescape") if keyed_by_story else None
     results = [_with_story(result, key) for result in read_body(record.value, "value")]
     yield from (replace(each, origin=origin) for each in results if isinstance(each, Arrival))
     rejections = [result for result in results if isinstance(result, Rejection)]
-    if not record.value.strip():
+    if not (value := record.value.strip()):
         yield Rejection(origin, "not valid JSON: the record's value is empty")
+    elif value == b"{}":
+        yield Rejection(origin, "no publication date, nor any other field")
     elif rejections and len(results) == 1:
         yield Rejection(origin, rejections[0].reason)
     elif rejections:
-        reasons = " | ".join(map(str, rejections[:MAX_REASONS]))
+        reasons = " | ".join(map(str, abridged(rejections, MAX_REASONS)))
         yield Rejection(origin, f"{len(rejections):,} of {len(results):,} records: {reasons}")
 
 

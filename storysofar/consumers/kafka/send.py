@@ -36,7 +36,8 @@ def send_articles(
                 time.sleep(max(due - time.monotonic(), 0))
                 due = max(due, time.monotonic() - 1 / rate) + 1 / rate
             messages = [
-                Message((story or a.item.id).encode(), encode(a.item, story)) for a in batch
+                Message((story or a.item.id).encode(), encode(a.item, story, a.guid, a.aliases))
+                for a in batch
             ]
             refused = persist(partial(sender.send, messages), threading.Event())
             for arrival, message in zip(batch, messages, strict=True):

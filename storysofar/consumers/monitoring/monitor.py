@@ -12,6 +12,7 @@ from contextlib import suppress
 from storysofar.consumers.monitoring.metrics import Metrics
 from storysofar.consumers.steps.ingest import Report
 from storysofar.engine.domain.errors import StorysofarError
+from storysofar.formats.wording import abridged
 from storysofar.state.heartbeat import Heartbeat, SetAside
 from storysofar.state.store import Store
 
@@ -61,8 +62,10 @@ class Monitor:
             self.metrics.records.labels(outcome).inc(count)
         self.metrics.days.inc(days)
         self.metrics.batch_seconds.observe(seconds)
-        for rejection in total.rejections:
+        for rejection in (listed := abridged(total.rejections)):
             _log.warning("rejected", extra={"origin": rejection.origin, "reason": rejection.reason})
+        if unlisted := total.rejected - len(listed):
+            _log.warning("more rejected", extra={"records": unlisted})
         now = time.time()
         with self._lock:
             self._batches.append((now, total.accepted + total.updated + total.retracted, days))

@@ -34,7 +34,7 @@ class Archiver:
 
     def add(self, batch: Sequence[Arrival | Rejection]) -> Report:
         """Take articles, corrections and retractions. It is safe to add them again."""
-        items = by_article(batch)
+        items = by_article(batch, self._stored)
 
         def attempt(ids: list[str]) -> Attempt[_Change, list[Outcome]]:
             decisions = {}
@@ -50,6 +50,9 @@ class Archiver:
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
+
+    def _stored(self, ids: list[str]) -> list[Versions | None]:
+        return [codec.versions(body) if body else None for body in self._archive.read(ids)]
 
     def _write(self, changes: list[_Change]) -> list[bool]:
         rows = self._tag_all({id: versions for id, _, versions in changes})

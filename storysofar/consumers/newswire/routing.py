@@ -14,7 +14,7 @@ from storysofar.consumers.steps.stories import up_to_date, with_checked_story
 from storysofar.consumers.steps.writing import Attempt, until_written
 from storysofar.engine.domain.article import Arrival, Rejection
 from storysofar.engine.domain.models import Models
-from storysofar.engine.domain.versions import Item, Outcome, Versions, settle_all
+from storysofar.engine.domain.versions import Item, Outcome, Versions, is_counted, settle_all
 from storysofar.engine.filing import Filings
 from storysofar.engine.queries.query import parse_query, text_of
 from storysofar.engine.queries.router import Router
@@ -67,20 +67,21 @@ class Newswire:
         return routed + Routed(records, 0, reports)
 
     def _route(self, batch: Sequence[Arrival | Rejection], arrived: float) -> Routed:
-        records, counts = self.settle(batch)
+        items = by_article(batch, self._stored)
+        records, counts = self.settle(items)
         # 3. Hand each story its articles, even unchanged ones: a crash may have come before this.
         stories = self._hand_over(records, arrived, Filings())
 
         rejections = [record for record in batch if isinstance(record, Rejection)]
-        usable = (record.item.id for record in batch if isinstance(record, Arrival))
+        usable = (id for id in items for item in items[id] if is_counted(item))
         unmatched = sum(stories.keys().isdisjoint(records[id].holders) for id in usable)
         reports = {story: report for (story, _), report in stories.items()}
         return Routed(Report.of(counts, rejections), unmatched, reports)
 
     def settle(
-        self, batch: Sequence[Arrival | Rejection]
+        self, items: Mapping[str, Sequence[Item]]
     ) -> tuple[dict[str, WireRecord], Counter[Outcome]]:
-        if not (items := by_article(batch)):
+        if not items:
             return {}, Counter()
         with self._lock:
             if not self._queries:
@@ -99,6 +100,10 @@ class Newswire:
         """Give one story articles from the past, by way of the wire so that corrections follow."""
         records, _ = self._settle({id: [each] for id, each in articles.items()}, taker)
         return self._hand_over(records, time.time(), filings).get(taker, Report())
+
+    def _stored(self, ids: list[str]) -> list[Versions | None]:
+        bodies = self._store.wire.read(ids)
+        return [codec.wire_record(body).versions if body else None for body in bodies]
 
     def _refresh(self) -> bool:
         """Read the stories' queries, and say whether they have changed."""
@@ -123,7 +128,9 @@ class Newswire:
                 versions, outcomes = settle_all(Versions(), [*items[id], known.versions])
             else:
                 versions, outcomes = settle_all(known.versions, items[id])
-            wanting = [taker] if taker else self._wanting(versions)
+            # A pointer has its article's holders, so that it is kept for as long.
+            meant = items.get(versions.pointer, ()) if versions.is_pointer else [versions]
+            wanting = [taker] if taker else self._wanting(settle_all(Versions(), meant)[0])
             record = WireRecord(versions, tuple(sorted({*known.holders, *wanting})))
             same = versions is known.versions and record.holders == known.holders
             return None if same else WireChange(id, stored, record), (record, outcomes)
@@ -145,7 +152,7 @@ class Newswire:
     ) -> dict[StoryEpoch, Report]:
         wanted: dict[StoryEpoch, dict[str, list[Item]]] = defaultdict(dict)
         for id, record in records.items():
-            for taker in record.holders:
+            for taker in () if record.versions.is_pointer else record.holders:
                 wanted[taker][id] = [record.versions]
         into = partial(ingest_items, self._store, self._models)
         return {

@@ -12,6 +12,7 @@ from storysofar.consumers.steps.stories import configure, settings_of
 from storysofar.consumers.steps.writing import WRITE_SIZE, Attempt, batches, until_written
 from storysofar.engine.domain.article import Arrival, Rejection
 from storysofar.engine.domain.excerpt import Filing, PeriodKey, is_day
+from storysofar.engine.domain.identity import Read, identify
 from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.versions import Item, Outcome, Versions, settle_all
 from storysofar.engine.filing import Filings
@@ -75,7 +76,11 @@ def ingest(
     arrived: float | None = None,
 ) -> Report:
     """Store a batch. Acknowledge it only once this returns; after a failure, do it again."""
-    head_of, items = partial(configure, store, story), by_article(batch)
+
+    def stored(ids: list[str]) -> list[Versions | None]:
+        return [each.versions if each.stamp else None for each in store.articles(story, ids)]
+
+    head_of, items = partial(configure, store, story), by_article(batch, stored)
     report = ingest_items(store, models, head_of, items, arrived or time.time(), Filings())
     return replace(report, rejections=[record for record in batch if isinstance(record, Rejection)])
 
@@ -114,12 +119,11 @@ def ingest_items(
     return replace(Report.of(counts, []), days_recomputed=days)
 
 
-def by_article(batch: Iterable[Arrival | Rejection]) -> dict[str, list[Item]]:
+def by_article(batch: Iterable[Arrival | Rejection], read: Read) -> dict[str, list[Item]]:
     """The usable records under their articles' ids, in order of arrival."""
     items: dict[str, list[Item]] = defaultdict(list)
-    for record in batch:
-        if isinstance(record, Arrival):
-            items[record.item.id].append(record.item)
+    for id, item in identify([record for record in batch if isinstance(record, Arrival)], read):
+        items[id].append(item)
     return items
 
 

@@ -10,7 +10,9 @@ from storysofar.engine.text.verbs import ATTRIBUTION, main_verb
 
 _NOTICE = re.compile(
     r"^(?:(?:to )?(?:sign up|subscribe|log in) (?:for|to|here|now)|read more|already a subscriber"
-    r"|follow .{1,60} on (?:twitter|x|facebook|instagram)|the post .{1,300} appeared first on"
+    r"|follow .{1,60} on (?:twitter|x|facebook|instagram)"
+    r"|the post .{1,300} (?:appeared first|first appeared) on"
+    r"|.{1,300} was originally published (?:in|on) .{1,80} on medium"
     r"|this is a (?:developing|breaking)|(?:story|article) continues (?:below|after)"
     r"|copyright \W{0,3}\d{4}|this (?:web)?site uses cookies)\b"
     r"|^(?:copyright )?©|^advertisement\W*$|^image (?:source|caption|copyright) ?[,:]"
@@ -20,6 +22,8 @@ _NOTICE = re.compile(
 # These are news too, but only in a sentence that tells of something that happened.
 _PAGE_TALK = re.compile(
     r"\b(?:our|this) (?:\w{1,20} )?(?:newsletters?|standards:|live[ -]?blog|live coverage)"
+    r"|\b(?:you (?:agree|consent) to .{0,30}cookie|our (?:use of cookies|cookie [psn]))"
+    r"|^please (?:enable|disable|turn o(?:n|ff)) (?:javascript|cookies|your)"
     r"|^(?:get .{1,80} your inbox|your browser (?:does|is) not|stay (?:tuned|with us)|thanks for"
     r"|(?:good )?\w{1,9}(?:ing|noon)\b.{0,15} and welcome)|\brush transcript"
 )

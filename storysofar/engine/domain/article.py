@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, time, timedelta
 
 
@@ -34,6 +35,11 @@ class Arrival:
     origin: str
     item: Article | Retraction
     story: str | None = None  # the story that the record names, if any
+    guid: str = ""  # a feed's own name for the item, where that is not its id
+    aliases: tuple[str, ...] = ()  # other ids that it may have been stored under
+    # For each field, the record's name for it.
+    names: Mapping[str, str] = field(default_factory=dict, compare=False)
+    note: str = field(default="", compare=False)  # what its sender might not expect of the reading
 
 
 @dataclass(frozen=True, slots=True)

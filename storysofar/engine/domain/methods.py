@@ -35,6 +35,10 @@ class Method:
         """The papers' summarisers print what they rank best, fit or not."""
         return self.summariser == "fitted"
 
+    @property
+    def embeds(self) -> bool:
+        return self.summariser in ("submodular", "centroid-rank", "centroid-opt", "embeddingrank")
+
 
 PRESETS = {
     "default": Method(),

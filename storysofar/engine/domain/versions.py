@@ -22,11 +22,22 @@ class Versions:
     undated: Article | None = None
     superseded: tuple[str, ...] = ()
     retraction: Retraction | None = None
+    guid: str = ""  # the first that a feed gave the article
+    pointer: str = ""  # in a record that holds nothing else, the id that this one stands for
+
+    @property
+    def any_version(self) -> Article | None:
+        """One that has come, even if it is retracted."""
+        return self.dated or self.undated
+
+    @property
+    def is_pointer(self) -> bool:
+        return bool(self.pointer) and not (self.any_version or self.retraction)
 
     @property
     def current(self) -> Article | None:
         """The version that counts, or None if the article is retracted or yet to come."""
-        best = self.dated or self.undated
+        best = self.any_version
         if self.dated and self.undated:
             best = max(self.dated, self.undated, key=_precedence)
         if best and self.retraction and _time(best) <= _strength(self.retraction):
@@ -43,8 +54,14 @@ def settle_all(known: Versions, items: Iterable[Item]) -> tuple[Versions, list[O
     outcomes = []
     for item in items:
         before, known = known, settle(known, item)
-        outcomes.append(_outcome(item, before, known))
+        if is_counted(item):
+            outcomes.append(_outcome(item, before, known))
     return known, outcomes
+
+
+def is_counted(item: Item) -> bool:
+    """A guid or a pointer comes with a record, and is not one itself."""
+    return not isinstance(item, Versions) or bool(item.any_version or item.retraction)
 
 
 def settle(known: Versions, item: Item) -> Versions:
@@ -68,6 +85,10 @@ def settle(known: Versions, item: Item) -> Versions:
 def _merge(known: Versions, other: Versions) -> Versions:
     for item in (other.dated, other.undated, other.retraction):
         known = settle(known, item) if item else known
+    if other.guid and not known.guid:
+        known = replace(known, guid=other.guid)
+    if other.pointer and not known.pointer:
+        known = replace(known, pointer=other.pointer)
     # What the other has superseded must not come back, even if it never came here.
     standing = known.undated and fingerprint(known.undated)
     unseen = [old for old in other.superseded if old not in known.superseded and old != standing]

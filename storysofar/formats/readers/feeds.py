@@ -1,123 +1,119 @@
-"""RSS, Atom and JSON Feed, and an identity for each item that does not rest on its guid."""
+"""The items of RSS, Atom and JSON Feed, as records."""
 
-import hashlib
-import io
-import re
-from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.fields import Record, fields_of, table_for
-from storysofar.formats.limits import MAX_FEED
-from storysofar.formats.readers.source import Source
-from storysofar.formats.records import WRONG_ENCODING, Found, without_tracking
-
-_DECLARED = re.compile(r"""\s*<\?xml[^>]{0,50}encoding=["']([\w.-]{1,40})["']""")
-_ITEM_END = re.compile(r"</(?:\w+:)?(?:item|entry)\s*>")
-_FEED_END = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>")
-_PROLOGUE = re.compile(r"\A(?:[^<]++|<(?!\w))*+", re.ASCII)
-_FRONT_PAGE = re.compile(r"\w+://[^/?#]*/?")
+from storysofar.formats.fields import Record
+from storysofar.formats.limits import MAX_FEED_ITEMS, MAX_LABEL
+from storysofar.formats.links import counts_clicks, resolved, without_tracking
+from storysofar.formats.markup import plain_text
+from storysofar.formats.options import ReadOptions
+from storysofar.formats.readers.feed_ids import Item, identified
+from storysofar.formats.readers.feed_xml import parse_feed
+from storysofar.formats.records import Found
 
 
-def read_feed(source: Source, encoding: str | None) -> Iterator[Found | Rejection]:
-    xml = source.read(MAX_FEED + 1)
-    if len(xml) > MAX_FEED:
-        raise UnusableInput(f"the feed is over the limit of {MAX_FEED:,} characters")
-    if not encoding and (declared := _DECLARED.match(xml)):
-        xml = _decoded(xml, declared[1])
-    if "<!ENTITY" in xml:
-        raise UnusableInput("the XML declares entities, which are never expanded; remove them")
+def read_feed(
+    name: str, data: bytes, options: ReadOptions, encoding: str | None = None
+) -> tuple[str, Iterator[Found | Rejection]]:
+    """The feed's format and its records. With no `encoding`, its XML must say."""
+    feed, whole = parse_feed(data, options, encoding)
+    format = "Atom" if feed.version.startswith("atom") else "RSS"
+    return format, _records(name, feed, options.address, whole=whole)
 
-    last_item_end = max((end.end() for end in _ITEM_END.finditer(xml)), default=len(xml))
-    whole = _FEED_END.search(xml)
-    feed = _parse(xml if whole else xml[:last_item_end])
-    if not feed.get("version"):
-        raise UnusableInput("markup, but not an RSS or Atom feed")
-    items = [_item(dict(entry), feed.feed.get("title")) for entry in feed.entries]
-    for number, item in enumerate(_identified(items), start=1):
-        yield Found(f"{source.name}, item {number}", item)
-    if not whole and not xml.rstrip().endswith("/>"):
-        yield Rejection(source.name, "cannot be read to the end: the feed is cut short")
+
+def _records(name: str, feed: Any, address: str, *, whole: bool) -> Iterator[Found | Rejection]:
+    is_atom, own = feed.version.startswith("atom"), feed.feed
+    selves = (link.get("href") for link in own.get("links", ()) if link.get("rel") == "self")
+    bases = (address, *selves, own.get("link"))
+    base = next((each for each in bases if "://" in (each or "")), "")
+    outlet = _label(_text(own.get("title_detail"), is_atom))
+
+    entries = list(map(dict, feed.entries))
+    items = identified([_item(e, outlet, base, is_atom) for e in entries if "deleted" not in e])
+    for number, entry in enumerate(entries, start=1):
+        record = _retraction(entry, base) if "deleted" in entry else next(items)
+        yield Found(f"{name}, item {number}", record)
+    if not whole:
+        yield Rejection(name, "cannot be read to the end: the feed is cut short")
 
 
 def is_json_feed(record: Record) -> bool:
-    return "//jsonfeed.org/" in str(record.get("version"))
+    return isinstance(version := record.get("version"), str) and "//jsonfeed.org/" in version
 
 
-def json_feed_items(items: list[object], title: object) -> list[object]:
-    records = [{"source": title, **item} for item in items if isinstance(item, dict)]
+def json_feed_items(feed: Record, items: list[object]) -> list[object]:
+    if len(items) > MAX_FEED_ITEMS:
+        raise UnusableInput(f"the feed is over the limit of {MAX_FEED_ITEMS:,} items")
+    base = str(feed.get("feed_url") or feed.get("home_page_url") or "")
+    records = [{"source": feed.get("title"), **item} for item in items if isinstance(item, dict)]
     for record in records:
         record.setdefault("date_published", record.get("date_modified"))
-    return [*_identified(records), *(item for item in items if not isinstance(item, dict))]
+    found = identified([Item(record, base) for record in records])
+    return [*found, *(item for item in items if not isinstance(item, dict))]
 
 
-def _decoded(xml: str, encoding: str) -> str:
-    """Text that was read as UTF-8, with every other byte escaped, in the encoding it declares."""
-    try:
-        return xml.encode(errors="surrogateescape").decode(encoding)
-    except (LookupError, ValueError):
-        raise UnusableInput(f"declares {encoding} but is {WRONG_ENCODING}") from None
-
-
-def _parse(xml: str) -> Any:
-    import feedparser
-
-    # Blank lines before the first element take feedparser time in the square of their number.
-    xml = _PROLOGUE.sub(lambda prologue: " ".join(prologue[0].split()), xml)
-    try:
-        # Always a stream: feedparser takes a string, and even bytes, for a URL or a path.
-        return feedparser.parse(
-            io.BytesIO(xml.encode()),
-            response_headers={"content-type": "application/xml; charset=utf-8"},
-            resolve_relative_uris=False,
-            sanitize_html=False,
-        )
-    except UnicodeEncodeError:
-        raise UnusableInput(WRONG_ENCODING) from None
-    except Exception as error:  # Its parser for ill-formed XML fails in ways it does not document.
-        raise UnusableInput(f"not a readable feed: {error!r:.100}") from None
-
-
-def _item(entry: dict[str, Any], outlet: str | None) -> dict[str, object]:
-    bodies = [content["value"] for content in entry.get("content", ())]
-    # feedparser offers a guid as the link of an item that has none, even if it is no address.
-    link = entry.get("link", "")
+def _item(entry: dict[str, Any], outlet: str, base: str, is_atom: bool) -> Item:
+    bodies = [_text(content, is_atom) for content in entry.get("content", ())]
     # `dc:date` arrives as `updated`, which is also the only date that Atom requires.
     published = entry.get("published") or entry.get("updated")
-    return {
+    # An aggregator names each item's own outlet, and may put that after the headline too.
+    credited = _label(entry.get("source", {}).get("title") or entry.get("news_source"))
+    title = _text(entry.get("title_detail"), is_atom)
+    if not credited and counts_clicks(_link(entry)):  # The feed's title is then the search's.
+        _, dash, last = entry.get("title", "").rpartition(" - ")
+        outlet, credited = "", _label(last) if dash else ""
+    # YouTube's videos have no text but that which is elsewhere a picture's caption.
+    caption = entry.get("picture_description") if "yt_videoid" in entry else None
+    record = {
         "id": entry.get("id"),
-        "url": link if link != entry.get("id") or "://" in link else None,
-        "title": entry.get("title"),
+        "url": _link(entry),
+        "title": _without_outlet(title, credited),
         "text": max(bodies, key=len, default=None),
-        "summary": entry.get("summary"),
+        "summary": _text(entry.get("summary_detail"), is_atom) or entry.get("summary") or caption,
         "published": published,
         # With no later time to go by, an item that is changed in place wins by arriving later.
         "updated": entry.get("updated") if entry.get("updated") != published else None,
-        # An aggregator names each item's own outlet.
-        "source": entry.get("source", {}).get("title") or outlet,
+        "source": credited or outlet,
+    }
+    longest = max((each["value"] for each in entry.get("content", ())), key=len, default=None)
+    written = {"title": entry.get("title"), "text": longest, "summary": entry.get("summary")}
+    return Item(record, base, written, str(entry.get("feedburner_origlink", "")))
+
+
+def _without_outlet(title: str, outlet: str) -> str:
+    headline, found, rest = title.rpartition(f" - {outlet}")
+    return headline + rest if outlet and found and rest in ("", "</span>") else title
+
+
+def _retraction(entry: dict[str, Any], base: str) -> Record:
+    links = (_link(entry), resolved(_link(entry), base))
+    return {
+        "id": entry.get("id"),
+        "status": "retracted",
+        "updated": entry["deleted"],
+        "former_ids": [without_tracking(link) for link in dict.fromkeys(links) if link],
     }
 
 
-def _identified(items: list[dict[str, object]]) -> Iterator[dict[str, object]]:
-    """Feeds omit, reuse and regenerate guids, so the link is the identity wherever there is one.
-
-    Different items that would still share an identity are told apart by what they say.
-    """
-    keys = list(map(_identity_and_content, items))
-    contents = defaultdict(set)
-    for identity, content in keys:
-        contents[identity].add(content)
-    for item, (identity, content) in zip(items, keys, strict=True):
-        shared = identity and len(contents[identity]) > 1
-        yield item | {"id": f"{identity}#{content}" if shared else identity}
+def _link(entry: dict[str, Any]) -> str:
+    """feedparser offers a guid as the link of an item that has none, even if it is no address."""
+    link: str = entry.get("link", "")
+    return link if link != entry.get("id") or "://" in link else ""
 
 
-def _identity_and_content(item: Record) -> tuple[str, str]:
-    fields = fields_of(item, table_for(()))
-    link, guid = (str(next(iter(fields[name]), "")).strip() for name in ("url", "id"))
-    content = hashlib.blake2b(ascii([fields["title"], fields["text"]]).encode(), digest_size=6)
-    if _FRONT_PAGE.fullmatch(link):
-        return guid or f"{link}#{content.hexdigest()}", content.hexdigest()
-    return without_tracking(link) or guid, content.hexdigest()
+def _text(detail: dict[str, str] | None, is_atom: bool) -> str:
+    """Atom says which values are HTML, so there a tag that we would not take for one is one too."""
+    value = detail["value"] if detail else ""
+    is_markup = is_atom and detail and "html" in detail["type"] and "<" in value
+    return f"<span>{value}</span>" if is_markup else value
+
+
+def _label(value: object) -> str:
+    text = value if isinstance(value, str) else ""
+    with suppress(UnusableInput):
+        return plain_text(text) if len(text) <= MAX_LABEL else text
+    return text

@@ -8,17 +8,18 @@ from itertools import count
 from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.fields import Table
-from storysofar.formats.limits import MAX_LINE, MAX_NESTING
+from storysofar.formats.limits import MAX_FIELDS, MAX_LINE, MAX_NESTING, MAX_SKIPPED, MAX_STEPS
 from storysofar.formats.readers.envelopes import WRAPPERS, is_article, unpack
 from storysofar.formats.readers.feeds import is_json_feed
 from storysofar.formats.readers.json_values import TOO_DEEP, parse
-from storysofar.formats.readers.source import Source
-from storysofar.formats.records import Found
+from storysofar.formats.readers.source import NOT_READ, Source
+from storysofar.formats.records import TOO_WIDE, Found
 
 # Characters read at a time. Any size works; this one makes few records span two reads.
 CHUNK = 2**20
 
 _TOO_LARGE = f"the record is over the limit of {MAX_LINE:,} characters"
+_TOO_MANY = f"the record is over the limit of {MAX_STEPS:,} strings and brackets"
 _SEPARATORS = re.compile(r"[\s,]*+")
 _SCALAR = re.compile(r"""[^\s,"\[\]{}]*+""")
 _UP_TO_BRACKET = re.compile(r"""[^"\[\]{}]*+""")
@@ -38,7 +39,7 @@ def read_document(source: Source, table: Table) -> Iterator[Found | Rejection]:
             if (value := (yield from _stream(cursor, table, depth=0))) is not None:
                 yield from unpack(origin, value, table)
     except UnusableInput as error:
-        yield Rejection(cursor.origin, f"{error}; the rest was not read")
+        yield Rejection(cursor.origin, f"{error}; {NOT_READ}")
 
 
 def _stream(
@@ -60,8 +61,10 @@ def _stream(
         return _parse(cursor.take())
 
     fields: dict[str, object] = {}
-    origin, size, wraps = cursor.origin, 0, False
+    origin, size, wraps, steps = cursor.origin, 0, False, count()
     while not cursor.accept("}"):
+        if next(steps) > MAX_FIELDS:
+            raise UnusableInput(TOO_WIDE)
         name = _parse(cursor.take())
         if not isinstance(name, str) or not cursor.accept(":"):
             raise UnusableInput("not valid JSON: expected a field's name and a colon")
@@ -89,7 +92,7 @@ class _Cursor:
     def __init__(self, source: Source, opening: str) -> None:
         self._source, self._text, self._at, self._line = source, opening, 0, 1
         self._taken: list[str] = []
-        self._room = 0
+        self._room: int | None = None  # what `take` may yet keep; below zero, what it has dropped
 
     @property
     def origin(self) -> str:
@@ -112,14 +115,16 @@ class _Cursor:
             self._skip_nested()
         else:
             self._skip(_SCALAR)
-        self._room = 0
+        self._room = None
         if not (text := "".join(self._taken)):
             raise UnusableInput(f"not valid JSON: unexpected {first or 'end'}")
         return text
 
     def _skip_nested(self) -> None:
-        depth = 0
+        depth, steps = 0, count()
         while mark := self._skip(_UP_TO_BRACKET):
+            if next(steps) > MAX_STEPS:
+                raise UnusableInput(_TOO_MANY)
             self._advance(self._at + 1)
             if mark == '"':
                 if self._skip(_UP_TO_QUOTE) != '"':
@@ -146,6 +151,10 @@ class _Cursor:
     def _advance(self, end: int) -> None:
         passed, self._at = self._text[self._at : end], end
         self._line += passed.count("\n")
+        if self._room is None:
+            return
         if self._room > 0:
             self._taken.append(passed)
-            self._room -= len(passed)
+        self._room -= len(passed)
+        if self._room < -MAX_SKIPPED:
+            raise UnusableInput(_TOO_LARGE)

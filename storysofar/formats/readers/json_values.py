@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.fields import Table
-from storysofar.formats.limits import MAX_NESTING
+from storysofar.formats.limits import MAX_BRACKETS, MAX_NESTING
 from storysofar.formats.readers.envelopes import unpack
 from storysofar.formats.readers.source import LONG_LINE, Source
 from storysofar.formats.records import Found
 
 TOO_DEEP = f"not valid JSON: nested over the limit of {MAX_NESTING} levels"
+FENCED = "a Markdown code fence is not JSON; remove the lines with ```"
 
 
 def read_lines(source: Source, table: Table) -> Iterator[Found | Rejection]:
-    for number, line in enumerate(source.lines(), start=1):
+    for number, line in source.lines():
         origin = f"{source.name}:{number}"
         if line is None:
             yield Rejection(origin, LONG_LINE)
@@ -27,6 +28,10 @@ def read_lines(source: Source, table: Table) -> Iterator[Found | Rejection]:
 
 
 def parse(text: str) -> object:
+    if (brackets := text.count("[") + text.count("{")) > MAX_BRACKETS:
+        raise UnusableInput(f"the record is over the limit of {MAX_BRACKETS:,} objects and arrays")
+    if text.startswith("```"):
+        raise UnusableInput(FENCED)
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:
@@ -35,18 +40,18 @@ def parse(text: str) -> object:
         raise UnusableInput(f"not valid JSON: {error}") from None
     except RecursionError:
         raise UnusableInput(TOO_DEEP) from None
-    if text.count("[") + text.count("{") > MAX_NESTING and _is_too_deep(value):
+    if brackets > MAX_NESTING and _is_too_deep(value):
         raise UnusableInput(TOO_DEEP)
     return value
 
 
 def _is_too_deep(value: object) -> bool:
-    level = [value]
+    level = [value] if isinstance(value, dict | list) else []
     for _ in range(MAX_NESTING):
         level = [
             inner
             for outer in level
-            if isinstance(outer, dict | list)
             for inner in (outer.values() if isinstance(outer, dict) else outer)
+            if isinstance(inner, (dict, list))
         ]
-    return any(isinstance(inner, dict | list) for inner in level)
+    return bool(level)

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.fields import Record, table_for
-from storysofar.formats.limits import MAX_LINE
+from storysofar.formats.limits import MAX_FEED, MAX_LINE
 from storysofar.formats.options import ReadOptions
 from storysofar.formats.readers.feeds import read_feed
 from storysofar.formats.readers.json_document import read_document
-from storysofar.formats.readers.json_values import read_lines
+from storysofar.formats.readers.json_values import FENCED, read_lines
 from storysofar.formats.readers.source import Source
 from storysofar.formats.readers.tables import HEADER_WITHIN, find_header, read_table
 from storysofar.formats.readers.text_files import read_text
-from storysofar.formats.records import WRONG_ENCODING, Found
+from storysofar.formats.records import Found
 
 # Strict enough to leave out an article that opens with "[Updated]" or "<p>".
 _JSON = re.compile(r"""\{\s*(?:["'}]|$)|\[\s*(?:["\[\]{]|$)""")
@@ -27,37 +28,53 @@ _UNDECODED = re.compile(r"[\x00\udc80-\udcff]")
 _UNKNOWN = "not valid JSON, a feed, or a table with a date column and a text or title column"
 
 
-def find_records(
-    source: Source, options: ReadOptions, as_text: Record | None
-) -> Iterator[Found | Rejection]:
+class Recognised(NamedTuple):
+    format: str
+    records: Iterator[Found | Rejection]
+
+
+def find_records(source: Source, options: ReadOptions, as_text: Record | None) -> Recognised:
     """The source's records. `as_text` describes it, should it prove to be one plain article."""
     table = table_for(options.map)
     if not (opening := source.peek(1)):
-        return read_lines(source, table)
+        return Recognised("nothing but blank lines", read_lines(source, table))
     first = opening[0]
     if first.startswith(_GZIP):
         raise UnusableInput(
             "compressed with gzip; unpack it, or give a file whose name ends in .gz"
         )
     if _WIDE.match(first):
-        raise UnusableInput(f"not valid JSON, CSV or XML: {WRONG_ENCODING}")
+        raise UnusableInput(f"not valid JSON, CSV or XML: {options.wrong_encoding()}")
+    if first == "{}" and len(source.peek(2)) == 1:  # GDELT's answer when nothing matches.
+        return Recognised("JSON", iter(()))
     if _JSON.match(first):
-        return (read_lines if _is_json_lines(source) else read_document)(source, table)
+        if _is_json_lines(source):
+            return Recognised("JSON Lines", read_lines(source, table))
+        return Recognised("JSON", read_document(source, table))
     if _FEED.match(first):
-        return read_feed(source, options.encoding)
+        return _feed(source, options)
 
     opening = source.peek(HEADER_WITHIN)
     if header := find_header(opening, table):
-        return read_table(source, header)
+        return Recognised(f"a table, split at {header.delimiter!r}", read_table(source, header))
     if as_text:
-        return read_text(source, as_text)
+        return Recognised("a text file", read_text(source, as_text))
     if first.startswith("<"):
-        return read_feed(source, options.encoding)
+        return _feed(source, options)
     if any(line.startswith('{"') for line in opening):
-        return read_lines(source, table)
+        return Recognised("JSON Lines", read_lines(source, table))
+    if any(line.startswith("```") for line in opening):
+        raise UnusableInput(FENCED)
     if any(map(_UNDECODED.search, opening)):
-        raise UnusableInput(f"{_UNKNOWN}, and {WRONG_ENCODING}")
-    raise UnusableInput(f"{_UNKNOWN}; name other columns with --map published=NAME --map text=NAME")
+        raise UnusableInput(f"{_UNKNOWN}, and {options.wrong_encoding()}")
+    advice = options.or_map("published=NAME")
+    raise UnusableInput(f"{_UNKNOWN}; call a table's columns 'published' and 'text'{advice}")
+
+
+def _feed(source: Source, options: ReadOptions) -> Recognised:
+    """XML says what its encoding is, so its reader gets the bytes back."""
+    data = source.read(MAX_FEED + 1).encode(errors="surrogateescape")
+    return Recognised(*read_feed(source.name, data, options, "utf-8" if options.encoding else None))
 
 
 def _is_json_lines(source: Source) -> bool:

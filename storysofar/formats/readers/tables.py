@@ -9,12 +9,14 @@ from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.fields import Table, fields_of
 from storysofar.formats.limits import MAX_LINE
-from storysofar.formats.readers.source import LONG_LINE, Source
+from storysofar.formats.readers.source import LONG_LINE, NOT_READ, Source
 from storysofar.formats.records import Found
 
 DELIMITERS = ",;\t|"
 # Room for a title and notes above the header.
 HEADER_WITHIN = 30
+# Characters: room for thousands of columns.
+LONGEST_HEADER = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +27,7 @@ class Header:
 
 def find_header(lines: list[str], table: Table) -> Header | None:
     """The first line that names columns enough for an article or a retraction."""
-    for line in lines:
+    for line in (each for each in lines if len(each) <= LONGEST_HEADER):
         for delimiter in filter(line.__contains__, DELIMITERS):
             with suppress(csv.Error):
                 names = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
@@ -42,9 +44,10 @@ def read_table(source: Source, header: Header) -> Iterator[Found | Rejection]:
     for origin, cells in _rows(source, header.delimiter):
         if isinstance(cells, str):
             yield Rejection(origin, cells)
-        elif _named(cells) == header.names:  # It comes again wherever two exports were joined.
+        # The header comes again wherever two exports were joined.
+        elif (named := _named(cells)) == header.names:
             names = cells
-        elif not names or not _named(cells):
+        elif not names or not named:
             continue
         elif _named(cells[len(names) :]):
             reason = f"the row has {len(cells)} cells and the header {len(names)}"
@@ -57,28 +60,35 @@ def read_table(source: Source, header: Header) -> Iterator[Found | Rejection]:
 def _rows(source: Source, delimiter: str) -> Iterator[tuple[str, list[str] | str]]:
     """Each row's origin, with its cells or the reason why it has none."""
     csv.field_size_limit(MAX_LINE)  # The default is shorter than a long article.
-    number = 0
+    first = size = 0
 
-    def within_limit(line: str | None) -> str:
-        nonlocal number
-        number += 1
+    def within_limit(numbered: tuple[int, str | None]) -> str:
+        nonlocal first, size
+        first, line = first or numbered[0], numbered[1]
         if line is None:
             raise UnusableInput(LONG_LINE)
+        if (size := size + len(line)) > MAX_LINE:  # Where the next row starts, there is no telling.
+            unread.close()
+            limit = f"the limit of {MAX_LINE:,} characters"
+            raise UnusableInput(f"the row is over {limit}, or a quotation mark is open; {NOT_READ}")
         return line
 
-    lines = map(within_limit, source.lines())
+    unread = source.lines()
+    lines = map(within_limit, unread)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
-        origin = f"{source.name}:{number + 1}"
+        first = size = 0
         try:
-            yield origin, next(reader)
+            row: list[str] | str = next(reader)
         except StopIteration:
             return
         except UnusableInput as error:
-            yield origin, str(error)
+            row = str(error)
         except csv.Error as error:
-            yield origin, f"not valid CSV: {error}; check the row's quotation marks"
+            row = f"not valid CSV: {error}; check the row's quotation marks"
+        if any(row):
+            yield f"{source.name}:{first}" if first else source.name, row
 
 
 def _named(cells: list[str]) -> list[str]:
-    return [cell.strip() for cell in cells if cell.strip()]
+    return list(filter(None, map(str.strip, cells)))

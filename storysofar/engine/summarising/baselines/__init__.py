@@ -24,7 +24,6 @@ SUMMARISERS: dict[str, Summariser] = {
     "lexrank": lexrank,
     "corerank": corerank,
     "elsa": elsa,
-    # Only these four call `embed`.
     "submodular": submodular,
     "centroid-rank": centroid_rank,
     "centroid-opt": centroid_opt,

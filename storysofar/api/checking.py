@@ -1,0 +1,51 @@
+"""Seeing how input would be read, without storing any of it."""
+
+from collections.abc import Iterable
+from functools import partial
+from os import PathLike
+from pathlib import Path
+
+from storysofar.formats.checking import Checked, check_input
+from storysofar.formats.inputs import list_files, read_body, read_file
+from storysofar.formats.options import DEFAULTS, ReadOptions
+
+
+def check(
+    source: bytes | str | PathLike[str],
+    *,
+    map: Iterable[str] = (),
+    encoding: str | None = None,
+    day_first: bool | None = None,
+) -> list[Checked]:
+    """How some bytes, a file, each file in a folder, or what is at a URL would be read."""
+    options = ReadOptions(tuple(map), encoding, day_first, given_as="settings")
+    return list(check_with(source, options))
+
+
+def check_with(
+    source: bytes | str | PathLike[str], options: ReadOptions = DEFAULTS
+) -> Iterable[Checked]:
+    if isinstance(source, bytes):
+        return [check_input("body", options, partial(read_body, source, "body", options))]
+    if isinstance(source, str) and source.lower().startswith(("http://", "https://")):
+        return [_check_feed(source, options)]
+    return (
+        check_input(str(file), options, partial(read_file, file, lambda stream: stream, options))
+        for file in list_files([Path(source)])
+    )
+
+
+def _check_feed(url: str, options: ReadOptions) -> Checked:
+    import threading
+
+    from storysofar.consumers.feeds.fetch import FeedFailed, fetch
+    from storysofar.consumers.feeds.poller import read_fetched
+    from storysofar.consumers.feeds.settings import Feed
+
+    feed = Feed(url, story="check")
+    try:
+        fetched = fetch(feed, (), threading.Event())
+    except FeedFailed as failure:
+        raise FeedFailed(f"{feed.name}: {failure}") from None
+    assert fetched, "only a conditional request is answered with nothing"
+    return check_input(feed.name, options, partial(read_fetched, feed, fetched, options))

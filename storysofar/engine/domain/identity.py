@@ -1,0 +1,172 @@
+"""Which stored article a record is a version of, where its id alone cannot say.
+
+One address has several spellings, and a feed may change an item's link or put a new item at an old
+one. An article keeps the id that it first came under. Its guid and its later links are stored as
+pointers to that id, so that whatever comes under them finds it.
+"""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import time
+from itertools import product
+
+from storysofar.engine.domain.article import Arrival, Article, Retraction, instant
+from storysofar.engine.domain.versions import Item, Versions, settle
+
+# What is stored under each id, or None if nothing ever was.
+Read = Callable[[list[str]], Iterable[Versions | None]]
+
+# A rewritten report shares at least this much of the longer words in its title and opening.
+REWRITE_OVERLAP = 0.4
+OPENING = 500
+
+# No id starts with a space, so the pointer for a guid is never in an article's way.
+_GUID = " guid "
+_ADDRESS = re.compile(r"(?i:https?://(?:www\.)?)(?P<site>[^/?#]+)(?P<path>[^?#]*)(?P<rest>.*)")
+_LONG_WORD = re.compile(r"\w{4,}")
+
+
+def identify(arrivals: Sequence[Arrival], read: Read) -> list[tuple[str, Item]]:
+    """Each arrival's item under its article's id, and the pointers that it leaves, in order."""
+    known = _Known(read, (name for each in arrivals for name in _names(each)))
+    identified = []
+    for arrival in arrivals:
+        for id, item in list(_items(arrival, known)):
+            known.add(id, item)
+            identified.append((id, item))
+    return identified
+
+
+class _Known:
+    """What is stored under some names, and under the ids that those point to."""
+
+    def __init__(self, read: Read, names: Iterable[str]) -> None:
+        self._stored: dict[str, Versions] = {}
+        self._load(read, {spelling for name in names for spelling in _spellings(name)})
+        self._load(read, {each.pointer for each in self._stored.values() if each.is_pointer})
+
+    def __getitem__(self, id: str) -> Versions:
+        return self._stored.get(id) or Versions()
+
+    def find(self, name: str) -> str:
+        """The id that the name stands for, or nothing if it is new."""
+        id = next((each for each in _spellings(name) if each in self._stored), "")
+        return self[id].pointer if self[id].is_pointer else id
+
+    def add(self, id: str, item: Item) -> None:
+        self._stored[id] = settle(self[id], item)
+
+    def _load(self, read: Read, ids: set[str]) -> None:
+        if unread := sorted(ids - self._stored.keys()):
+            found = zip(unread, read(unread), strict=True)
+            self._stored |= {id: versions for id, versions in found if versions}
+
+
+def _names(arrival: Arrival) -> Iterator[str]:
+    yield from (arrival.item.id, *arrival.aliases)
+    if isinstance(arrival.item, Retraction):
+        yield _GUID + arrival.item.id
+    elif arrival.guid:
+        yield from (_GUID + arrival.guid, arrival.guid, _beside(arrival.item, arrival.guid))
+
+
+def _items(arrival: Arrival, known: _Known) -> Iterator[tuple[str, Item]]:
+    item, guid, own = arrival.item, arrival.guid, known.find(arrival.item.id)
+    if isinstance(item, Retraction):
+        # A deleted entry gives its link too, for an article whose guid was never noted.
+        by_link = (id for id in map(known.find, arrival.aliases) if not known[id].guid)
+        id = own or known.find(_GUID + item.id) or next(filter(None, by_link), item.id)
+        yield id, replace(item, id=id)
+        return
+
+    id = _id_of(item, arrival, known)
+    yield id, replace(item, id=id)
+    # Only an article's first guid is kept, since some feeds make up a new one at each poll.
+    if guid and known[id].guid in ("", guid):
+        yield id, Versions(guid=guid)
+        if not known.find(_GUID + guid):
+            yield _GUID + guid, Versions(pointer=id)
+    if not own and id != item.id:
+        yield item.id, Versions(pointer=id)
+    # A retraction that came first, under another of the article's names, must hold.
+    for other in {own, known.find(guid)} - {id}:
+        if (early := known[other].retraction) and not known[other].any_version:
+            yield id, Versions(retraction=replace(early, id=id))
+
+
+def _id_of(article: Article, arrival: Arrival, known: _Known) -> str:
+    guid, own = arrival.guid, known.find(article.id)
+    taken = bool(guid and own) and _is_another_post(article, guid, known[own])
+    if guid and (by_guid := known.find(_GUID + guid) or known.find(guid)):
+        old, free = known[by_guid].any_version, taken or not known[own].any_version
+        if old and old.url and article.url in _spellings(old.url):
+            return by_guid
+        if free and (old is None or _has_moved(article, old)):
+            return by_guid
+    if own and not taken:
+        return own
+    former = (id for id in map(known.find, arrival.aliases) if id and _is_same(article, known[id]))
+    return next(former, _beside(article, guid) if taken else article.id)
+
+
+def _beside(article: Article, guid: str) -> str:
+    """The id of an item whose link is taken by an earlier one."""
+    return f"{article.id}#{hashlib.blake2b(guid.encode(), digest_size=6).hexdigest()}"
+
+
+def _is_another_post(new: Article, guid: str, known: Versions) -> bool:
+    """At an old link. A new guid says so, unless the feed has merely made up another."""
+    if known.guid == guid:
+        return False
+    if not (old := known.any_version):  # The wire drops old texts. What is withdrawn stays so.
+        return bool(known.guid) and not known.retraction
+    if _same_time(new, old) or _words(new.text or new.title) == _words(old.text or old.title):
+        return False
+    return bool(known.guid) or not (new.title == old.title != "" or _is_rewrite(new, old))
+
+
+def _has_moved(new: Article, old: Article) -> bool:
+    """Under an old guid. Guids such as "1" are shared by outlets, and reused by careless feeds."""
+    if _site(new.url) != _site(old.url) and new.source != old.source:
+        return False
+    return _same_time(new, old) or _is_rewrite(new, old)
+
+
+def _is_same(new: Article, known: Versions) -> bool:
+    """Under an alias, which other items may have too."""
+    if not (old := known.any_version):
+        return not known.guid
+    return _words(new.title) == _words(old.title) and (
+        instant(new.published) == instant(old.published) or _words(new.text) == _words(old.text)
+    )
+
+
+def _same_time(new: Article, old: Article) -> bool:
+    """A bare date is no evidence."""
+    return instant(new.published) == instant(old.published) and new.published.time() != time.min
+
+
+def _is_rewrite(new: Article, old: Article) -> bool:
+    openings = (f"{each.title} {each.text[:OPENING]}".lower() for each in (new, old))
+    ours, theirs = (set(_LONG_WORD.findall(opening)) for opening in openings)
+    return len(ours & theirs) >= REWRITE_OVERLAP * len(ours | theirs)
+
+
+def _words(text: str) -> list[str]:
+    return unicodedata.normalize("NFC", text).split()
+
+
+def _spellings(id: str) -> list[str]:
+    """The id itself and, if it is a web address, the other ways to write that address."""
+    if not (address := _ADDRESS.fullmatch(id)):
+        return [id]
+    place = address["site"].lower() + address["path"].removesuffix("/")
+    ways = product(("https://", "http://"), ("", "www."), [place], ("", "/"), [address["rest"]])
+    return [id, *map("".join, ways)]
+
+
+def _site(url: str | None) -> str:
+    return address["site"].lower() if (address := _ADDRESS.fullmatch(url or "")) else ""

@@ -1,0 +1,135 @@
+"""An account of how one input is read, for a user to look over before trusting it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from storysofar.engine.domain.article import Arrival, Article, Rejection
+from storysofar.formats.fields import Table, plain_name, table_for
+from storysofar.formats.inputs import Tap
+from storysofar.formats.limits import LISTED_REJECTIONS
+from storysofar.formats.options import ReadOptions
+from storysofar.formats.records import Found
+
+SHOWN_ARTICLES = 3
+# The names in this many records, up to this many names, are enough to show what an input offers.
+SAMPLED = 100
+
+_SHOWN_FIELDS = ("id", "feed_guid", "url", "title", "text", "published", "updated", "source")
+# What feeds call the things that their reader has already renamed.
+_FEED = {"id": "link", "url": "link", "source": "source, or the feed's title"}
+_ELEMENTS = {
+    "RSS": _FEED
+    | {"feed_guid": "guid", "text": "content:encoded", "summary": "description"}
+    | {"published": "pubDate or dc:date"},
+    "Atom": _FEED | {"feed_guid": "id", "text": "content", "published": "published or updated"},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    reason: str
+    first: str  # where the first such record is
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    """What was understood of one input."""
+
+    name: str
+    format: str | None  # None if it was not recognised
+    articles: int
+    retractions: int
+    rejected: int
+    fields: dict[str, dict[str, int]]  # for each field, the names it was read from, and how often
+    ignored: list[str]  # names that stand for no field
+    first: list[Article]
+    notes: dict[str, int]
+    skipped: list[Skipped]
+
+    def to_dict(self) -> dict[str, Any]:
+        """As plain JSON values."""
+        plain: dict[str, Any] = msgspec.to_builtins(self)
+        return plain
+
+
+def check_input(
+    name: str, options: ReadOptions, read: Callable[[Tap], Iterable[Arrival | Rejection]]
+) -> Checked:
+    tally = _Tally()
+    for record in read(tally.tap):
+        tally.add(record)
+    return tally.checked(name, table_for(options.map))
+
+
+@dataclass(slots=True)
+class _Tally:
+    format: str | None = None
+    offered: dict[str, None] = field(default_factory=dict)
+    names: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    ids: set[str] = field(default_factory=set)
+    counts: Counter[str] = field(default_factory=Counter)
+    first: list[Article] = field(default_factory=list)
+    notes: Counter[str] = field(default_factory=Counter)
+    skipped: dict[str, Skipped] = field(default_factory=dict)
+
+    def tap(self, format: str, records: Iterator[Found | Rejection]) -> Iterator[Found | Rejection]:
+        self.format = format
+        for number, found in enumerate(records):
+            if number < SAMPLED and isinstance(found, Found) and isinstance(found.record, Mapping):
+                self.offered |= {str(name): None for name, value in found.record.items() if value}
+            yield found
+
+    def add(self, record: Arrival | Rejection) -> None:
+        if isinstance(record, Rejection):
+            self.counts["rejected"] += 1
+            if len(self.skipped) >= LISTED_REJECTIONS and record.reason not in self.skipped:
+                self.skipped.popitem()  # The last is kept, since it may say why the reading ended.
+            old = self.skipped.get(record.reason) or Skipped(record.reason, record.origin, 0)
+            self.skipped[record.reason] = Skipped(old.reason, old.first, old.count + 1)
+            return
+        for name, used in record.names.items():
+            self.names[name][used] += 1
+        if not isinstance(article := record.item, Article):
+            self.counts["retractions"] += 1
+            return
+        self.counts["articles"] += 1
+        if len(self.first) < SHOWN_ARTICLES:
+            self.first.append(article)
+        if record.note:
+            self.notes[record.note] += 1
+        if article.id in self.ids:
+            self.notes["has the id of an earlier record, so it is a version of that article"] += 1
+        self.ids.add(article.id)
+
+    def checked(self, name: str, table: Table) -> Checked:
+        elements = _ELEMENTS.get(self.format or "", {})
+        fields = {
+            each: {elements.get(used, used): count for used, count in self.names[each].items()}
+            for each in _SHOWN_FIELDS
+            if each in self.names
+        }
+        used = {each.partition(" (")[0] for names in self.names.values() for each in names}
+        ignored = [
+            n[:SAMPLED] for n in self.offered if n not in used and plain_name(n) not in table
+        ]
+        return Checked(
+            name,
+            self.format,
+            articles=self.counts["articles"],
+            retractions=self.counts["retractions"],
+            rejected=self.counts["rejected"],
+            fields=fields,
+            ignored=[] if elements else [_encodable(each) for each in ignored[:SAMPLED]],
+            first=self.first,
+            notes=dict(self.notes.most_common(LISTED_REJECTIONS)),
+            skipped=list(self.skipped.values()),
+        )
+
+
+def _encodable(name: str) -> str:
+    return name.encode(errors="replace").decode()

@@ -1,0 +1,47 @@
+"""Which of an IPTC ninjs item's several headlines, bodies and descriptions to read.
+
+Version 1 puts each one's role in its name, as in `body_xhtml` and `description_caption_text`.
+Versions 2 and 3 list them, each with a `role` and a `value`. Providers choose the roles.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+_LISTS = {"headline": "headlines", "body": "bodies", "description": "descriptions"}
+_NEVER = re.compile(r"credit|copyright|rights|byline|note|usage|restrict|alt_?text|contact|count")
+_MAIN = re.compile(r"main|full")
+_LESSER = re.compile(r"sub(?!scri)|kicker|over|strap|short|teaser|caption")
+_PICTURES = ("picture", "graphic", "video", "audio")
+
+
+def parts_of(record: Mapping[Any, object]) -> Iterator[tuple[str, str, object]]:
+    """For each part: its kind as the table of names has it, its own name and its value."""
+    for kind, listed in _LISTS.items():
+        parts = sorted(_parts(record, kind, listed), key=lambda part: _rank(part[0]))
+        for role, name, value in parts:
+            # A caption is the text of a picture, and never of a story that has one.
+            if not _NEVER.search(role) and ("caption" not in role or _is_picture(record)):
+                yield f"{kind}_*", name, value
+
+
+def _parts(
+    record: Mapping[Any, object], kind: str, listed: str
+) -> Iterator[tuple[str, str, object]]:
+    for name, value in record.items():
+        lower = str(name).lower()
+        if lower == listed and isinstance(value, list):
+            for number, part in enumerate(value, start=1):
+                if isinstance(part, dict):
+                    role = str(part.get("role", "")).lower()
+                    yield role, f"{name} ({role or number})", part.get("value")
+        elif lower.startswith(f"{kind}_") and "uri" in record and isinstance(value, str):
+            yield lower.removeprefix(kind), name, value
+
+
+def _rank(role: str) -> int:
+    return 2 if _LESSER.search(role) else 0 if _MAIN.search(role) else 1
+
+
+def _is_picture(record: Mapping[Any, object]) -> bool:
+    return record.get("type") in _PICTURES

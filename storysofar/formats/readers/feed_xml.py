@@ -1,0 +1,110 @@
+"""From a feed's bytes to feedparser's account of it, round the things that feedparser misreads."""
+
+import io
+import re
+from typing import Any
+
+from storysofar.engine.domain.errors import UnusableInput
+from storysofar.formats.limits import MAX_FEED, MAX_FEED_ENTITIES, MAX_FEED_ITEMS, MAX_FEED_TAGS
+from storysofar.formats.options import ReadOptions
+
+# Room for the XML declaration, even at four bytes a character.
+DECLARATION = 400
+
+# A byte that does not fit the feed's encoding was nearly always pasted from a Windows program.
+_STRAY = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_ITEM_END = re.compile(r"</(?:\w+:)?(?:item|entry|deleted-entry)\s*>")
+_ITEM = re.compile(r"<(?:\w{1,20}:)?(?:item|entry|deleted-entry)[\s/>]")
+_FEED_END = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>")
+_PROLOGUE = re.compile(r"\A(?:[^<]++|<(?!\w))*+", re.ASCII)
+_DECLARED = re.compile(r"\A<\?xml\s[^>]*+>")
+_CDATA = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))", re.DOTALL)
+_BARE_AMPERSAND = re.compile(r"&(?!#?\w{1,32};)")
+_MEDIA_PREFIX = re.compile(r"""xmlns:(\w{1,20})=["']https?://search\.yahoo\.com/mrss""")
+_IMAGE = re.compile(r"<image>(?:[^<]++|<(?!/?(?:image|item|entry)\b))*+</image>")
+_TOMBSTONE = re.compile(r"<(?:\w{1,20}:)?deleted-entry(\s[^<>]*+)>")
+_TOMBSTONE_END = re.compile(r"</(?:\w{1,20}:)?deleted-entry\s*>")
+_ATTRIBUTE = re.compile(r"""\b(ref|when)\s{0,9}=\s{0,9}(["'])(.{0,4096}?)\2""", re.DOTALL)
+
+
+def parse_feed(data: bytes, options: ReadOptions, encoding: str | None) -> tuple[Any, bool]:
+    """The feed, and whether it is whole. Of one that is cut short, the whole items are kept."""
+    xml = _decoded(data, options, encoding)
+    _check_limits(xml)
+    whole = bool(_FEED_END.search(xml))
+    kept = len(xml) if whole else max((m.end() for m in _ITEM_END.finditer(xml)), default=len(xml))
+    feed = _parse(_repaired(xml[:kept]))
+    if feed.get("version"):
+        return feed, whole or xml.rstrip().endswith("/>")
+    if xml.lstrip().startswith("<"):
+        raise UnusableInput("markup, but not an RSS or Atom feed")
+    raise UnusableInput(f"not a feed, or {options.wrong_encoding()}")
+
+
+def _decoded(data: bytes, options: ReadOptions, encoding: str | None) -> str:
+    from feedparser.encodings import convert_to_utf8
+
+    if len(data) > MAX_FEED:
+        raise UnusableInput(f"the feed is over the limit of {MAX_FEED:,} bytes")
+    # Only the opening: given one bad byte, feedparser would garble every accent and quotation mark.
+    found: dict[str, Any] = {}
+    try:
+        convert_to_utf8({}, data[:DECLARATION], found)
+        encoding = encoding or ("utf-8" if found.get("bozo") else found["encoding"])
+        xml = data.decode(encoding, "surrogateescape").removeprefix("\N{BYTE ORDER MARK}")
+    except ValueError:
+        raise UnusableInput(options.wrong_encoding()) from None
+    return xml.translate(_STRAY) if _UNDECODED.search(xml) else xml
+
+
+def _check_limits(xml: str) -> None:
+    if "<!ENTITY" in xml:
+        raise UnusableInput("the XML declares entities, which are never expanded; remove them")
+    if xml.count("&") + xml.count("<") > MAX_FEED_ENTITIES:
+        raise UnusableInput(
+            f"the feed is over the limit of {MAX_FEED_ENTITIES:,} entities and tags"
+        )
+    if (markup := _CDATA.sub("<", xml)).count("<") > MAX_FEED_TAGS:
+        raise UnusableInput(f"the feed is over the limit of {MAX_FEED_TAGS:,} tags")
+    if len(_ITEM.findall(markup)) > MAX_FEED_ITEMS:
+        raise UnusableInput(f"the feed is over the limit of {MAX_FEED_ITEMS:,} items")
+
+
+def _repaired(xml: str) -> str:
+    # Blank lines before the first element take feedparser time in the square of their number, and
+    # so does a long first line.
+    xml = _PROLOGUE.sub(lambda prologue: " ".join(prologue[0].split()), xml)
+    xml = '<?xml version="1.0"?>\n' + _DECLARED.sub("", xml)
+    prefixes = "|".join({"media", *_MEDIA_PREFIX.findall(xml)[:5]})
+    caption = re.compile(rf"<(/?)(?:{prefixes}):(description|title)\b(?:[^<>/]++|/(?!>))*+")
+    parts = _CDATA.split(xml)
+    for number in range(0, len(parts), 2):
+        # "AT&T" would come out as "AT&T;".
+        markup = _BARE_AMPERSAND.sub("&amp;", parts[number])
+        # A picture's caption and title would be taken for the article's.
+        markup = caption.sub(r"<\1picture_\2", markup)
+        # It has no notion of Atom's deleted entries (RFC 6721), so they pass as entries.
+        parts[number] = _TOMBSTONE.sub(_as_entry, _TOMBSTONE_END.sub("</entry>", markup))
+    return _IMAGE.sub("", "".join(parts))
+
+
+def _as_entry(tombstone: re.Match[str]) -> str:
+    given = {name: value for name, _, value in _ATTRIBUTE.findall(tombstone[1])}
+    entry = f"<entry><id>{given.get('ref', '')}</id><deleted>{given.get('when', '')}</deleted>"
+    return entry + ("</entry>" if tombstone[1].endswith("/") else "")
+
+
+def _parse(xml: str) -> Any:
+    import feedparser
+
+    try:
+        # Always a stream: feedparser takes a string, and even bytes, for a URL or a path.
+        return feedparser.parse(
+            io.BytesIO(xml.encode()),
+            response_headers={"content-type": "application/xml; charset=utf-8"},
+            resolve_relative_uris=False,
+            sanitize_html=False,
+        )
+    except Exception as error:  # Its parser for ill-formed XML fails in ways it does not document.
+        raise UnusableInput(f"not a readable feed: {error!r:.100}") from None

@@ -1,0 +1,93 @@
+"""Taking each field's best value from those that a record offers."""
+
+from datetime import UTC, datetime, timedelta
+
+from storysofar.engine.domain.article import instant
+from storysofar.engine.domain.errors import UnusableInput
+from storysofar.formats.fields import Fields
+from storysofar.formats.filler import is_torn, why_filler
+from storysofar.formats.limits import MAX_ARTICLE, MAX_LABEL
+from storysofar.formats.markup import plain_text
+from storysofar.formats.options import ReadOptions
+from storysofar.formats.timestamps import Ambiguous, Zero, parse_timestamp
+
+# Covers every time zone and a badly set clock. Anything later would become the story's "now".
+CLOCK_SLACK = timedelta(days=2)
+
+
+class Values:
+    """One record's fields, and an account of how they were read."""
+
+    def __init__(self, fields: Fields, options: ReadOptions) -> None:
+        self.fields, self.options = fields, options
+        self.names: dict[str, str] = {}  # for each field, the name that it was read from
+        self.passed_over: dict[str, str] = {}  # for each field, why its first value would not do
+
+    def label(self, field: str) -> str:
+        for name, value in self.fields[field].items():
+            # An outlet is often an object, whose name the table has already looked for.
+            if field != "source" or not isinstance(value, dict | list):
+                self.names[field] = name
+                return self.text(field, value, MAX_LABEL).strip()
+        return ""
+
+    def prose(self, field: str, title: str = "") -> str:
+        """The best value that still reports something once its markup is gone."""
+        offered, torn = self.fields[field], ""
+        # An object counts only when there is nothing else, and then to be reported.
+        for name in [n for n in offered if not isinstance(offered[n], dict)] or offered:
+            text = self._plain(field, offered[name], has_title=bool(title))
+            if filler := why_filler(text, title) if text.strip() else "markup or links":
+                self.passed_over.setdefault(field, f"'{name}' holds only {filler}")
+            elif not is_torn(text):
+                self.names[field] = name
+                return text
+            elif not torn:
+                self.names[field], torn = name, text
+        return torn
+
+    def timestamp(self, field: str) -> datetime | None:
+        offered = self.fields[field]
+        for name in [n for n in offered if not isinstance(offered[n], dict)] or offered:
+            try:
+                moment = parse_timestamp(offered[name], self.options.day_first)
+            except Zero as zero:
+                self.passed_over.setdefault(field, f"'{name}' {zero}")
+            except UnusableInput as error:
+                advice = self.options.or_order() if isinstance(error, Ambiguous) else ""
+                raise UnusableInput(f"'{field}' {error}{advice}") from None
+            else:
+                self.names[field] = name
+                return moment
+        return None
+
+    def past(self, field: str) -> datetime | None:
+        moment = self.timestamp(field)
+        if moment and instant(moment) > (datetime.now(UTC) + CLOCK_SLACK).timestamp():
+            raise UnusableInput(f"'{field}' is {moment.date()}, more than two days in the future")
+        return moment
+
+    def text(self, field: str, value: object, limit: int) -> str:
+        if not isinstance(value, str) and not (type(value) is int and value.bit_length() <= 128):
+            raise UnusableInput(
+                f"'{field}' must be text, not {type(value).__name__}; "
+                f"send it as a string{self.options.or_map(f'{field}=NAME.PART')}"
+            )
+        text = str(value)
+        if len(text) > limit:
+            raise UnusableInput(f"'{field}' has {len(text):,} characters; the limit is {limit:,}")
+        try:
+            text.encode()
+        except UnicodeEncodeError:
+            raise UnusableInput(f"'{field}' is {self.options.wrong_encoding()}") from None
+        return text
+
+    def _plain(self, field: str, value: object, *, has_title: bool) -> str:
+        if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
+            value = "\n\n".join(value)
+        text = self.text(field, value, MAX_ARTICLE)
+        try:
+            # With no title, a lone link is the headline.
+            return plain_text(text, self.options.keep_entities, keep_links=not has_title)
+        except UnusableInput as error:
+            raise UnusableInput(f"'{field}' {error}") from None
