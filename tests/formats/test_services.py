@@ -248,6 +248,12 @@ def test_json_in_a_markdown_fence_is_named_as_such():
     opening, article, closing = read(f"```\n{json.dumps(PLAIN)}\n```")
     assert reason == opening == closing and "Markdown code fence" in reason
     assert article.text == TEXT
+    assert [each.text for each in read(f"```csv\ndate,text\n{WHEN},{TEXT}\n```")] == [TEXT]
+
+
+def test_a_remark_above_json_is_named_as_the_cause():
+    [reason] = read(f"// saved on Tuesday\n{json.dumps([PLAIN], indent=1)}")
+    assert reason == "not valid JSON: remove what stands before it, '// saved on Tuesday'"
 
 
 @pytest.mark.parametrize(

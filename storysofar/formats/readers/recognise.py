@@ -65,6 +65,8 @@ def find_records(source: Source, options: ReadOptions, as_text: Record | None) -
         return Recognised("JSON Lines", read_lines(source, table))
     if any(line.startswith("```") for line in opening):
         raise UnusableInput(FENCED)
+    if any(line in ("{", "[") or line.startswith('[{"') for line in opening):
+        raise UnusableInput(f"not valid JSON: remove what stands before it, {first[:40]!r}")
     if any(map(_UNDECODED.search, opening)):
         raise UnusableInput(f"{_UNKNOWN}, and {options.wrong_encoding()}")
     advice = options.or_map("published=NAME")

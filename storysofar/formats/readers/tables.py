@@ -47,7 +47,7 @@ def read_table(source: Source, header: Header) -> Iterator[Found | Rejection]:
         # The header comes again wherever two exports were joined.
         elif (named := _named(cells)) == header.names:
             names = cells
-        elif not names or not named:
+        elif not names or named in ([], ["```"]):  # A Markdown fence opened above the header.
             continue
         elif _named(cells[len(names) :]):
             reason = f"the row has {len(cells)} cells and the header {len(names)}"
