@@ -1,14 +1,18 @@
 """An account of how one input is read, for a user to look over before trusting it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import msgspec
 
 from storysofar.engine.domain.article import Arrival, Article, Rejection
-from storysofar.formats.fields import Table, plain_name, table_for
+from storysofar.engine.domain.identity import OPENING, identify
+from storysofar.engine.domain.versions import Versions, settle
+from storysofar.formats.fields import Table, fields_of, table_for
 from storysofar.formats.inputs import Tap
 from storysofar.formats.limits import LISTED_REJECTIONS
 from storysofar.formats.options import ReadOptions
@@ -18,12 +22,13 @@ SHOWN_ARTICLES = 3
 # The names in this many records, up to this many names, are enough to show what an input offers.
 SAMPLED = 100
 
+_INNER = re.compile(r"(?:\.| \().*")
 _SHOWN_FIELDS = ("id", "feed_guid", "url", "title", "text", "published", "updated", "source")
 # What feeds call the things that their reader has already renamed.
 _FEED = {"id": "link", "url": "link", "source": "source, or the feed's title"}
 _ELEMENTS = {
     "RSS": _FEED
-    | {"feed_guid": "guid", "text": "content:encoded", "summary": "description"}
+    | {"feed_guid": "guid", "text": "content:encoded or the like", "summary": "description"}
     | {"published": "pubDate or dc:date"},
     "Atom": _FEED | {"feed_guid": "id", "text": "content", "published": "published or updated"},
 }
@@ -60,18 +65,20 @@ class Checked:
 def check_input(
     name: str, options: ReadOptions, read: Callable[[Tap], Iterable[Arrival | Rejection]]
 ) -> Checked:
-    tally = _Tally()
+    tally = _Tally(table_for(options.map))
     for record in read(tally.tap):
         tally.add(record)
-    return tally.checked(name, table_for(options.map))
+    return tally.checked(name)
 
 
 @dataclass(slots=True)
 class _Tally:
+    table: Table
     format: str | None = None
     offered: dict[str, None] = field(default_factory=dict)
+    understood: set[str] = field(default_factory=set)
     names: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    ids: set[str] = field(default_factory=set)
+    known: dict[str, Versions] = field(default_factory=dict)
     counts: Counter[str] = field(default_factory=Counter)
     first: list[Article] = field(default_factory=list)
     notes: Counter[str] = field(default_factory=Counter)
@@ -82,6 +89,9 @@ class _Tally:
         for number, found in enumerate(records):
             if number < SAMPLED and isinstance(found, Found) and isinstance(found.record, Mapping):
                 self.offered |= {str(name): None for name, value in found.record.items() if value}
+                for names in fields_of(found.record, self.table).values():
+                    usable = (name for name, value in names.items() if not isinstance(value, dict))
+                    self.understood.update(p for n in usable for p in (n, _INNER.sub("", n)))
             yield found
 
     def add(self, record: Arrival | Rejection) -> None:
@@ -102,21 +112,21 @@ class _Tally:
             self.first.append(article)
         if record.note:
             self.notes[record.note] += 1
-        if article.id in self.ids:
-            self.notes["has the id of an earlier record, so it is a version of that article"] += 1
-        self.ids.add(article.id)
+        opening = replace(record, item=replace(article, text=article.text[:OPENING]))
+        for id, item in identify([opening], partial(map, self.known.get)):
+            known = self.known.get(id, Versions())
+            if isinstance(item, Article) and known.any_version:
+                self.notes["counts as a version of an earlier record, with the same identity"] += 1
+            self.known[id] = settle(known, item)
 
-    def checked(self, name: str, table: Table) -> Checked:
+    def checked(self, name: str) -> Checked:
         elements = _ELEMENTS.get(self.format or "", {})
         fields = {
             each: {elements.get(used, used): count for used, count in self.names[each].items()}
             for each in _SHOWN_FIELDS
             if each in self.names
         }
-        used = {each.partition(" (")[0] for names in self.names.values() for each in names}
-        ignored = [
-            n[:SAMPLED] for n in self.offered if n not in used and plain_name(n) not in table
-        ]
+        ignored = [n[:SAMPLED] for n in self.offered if n not in self.understood]
         return Checked(
             name,
             self.format,

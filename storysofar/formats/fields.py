@@ -26,9 +26,11 @@ NAMES = {
     "title": "title headline headline.main headline_* webTitle title.rendered",
     # Whole bodies before summaries. The Guardian's `bodyText` has lost its paragraphs.
     "text": """text maintext body fields.body fields.bodyText body_text body_html body_xhtml
-        body_* content content_text content_html content.rendered content.content articleBody
+        body_* content content_text content_html content.rendered content.content content.html
+        articleBody
         full_text article_text story_text selftext plaintext description summary
-        summary.content description_text description_* abstract lead_paragraph fields.trailText
+        summary.content excerpt.rendered
+        description_text description_* abstract lead_paragraph fields.trailText
         html""",
     "published": """published publishedAt date_publish webPublicationDate dateTimePub seendate
         publish_date pubDate dc:date date_published published_date published_on publication_date
@@ -137,4 +139,6 @@ def _follow(name: str, value: object, steps: tuple[str, ...]) -> tuple[str, obje
 def _is_blank(value: object) -> bool:
     if isinstance(value, str):
         return not value.strip() or (len(value) < _LONGEST_MISSING and value.strip() in _MISSING)
-    return value is None or (isinstance(value, float) and math.isnan(value))
+    if isinstance(value, dict):
+        return not any(value.values())
+    return value is None or value is False or (isinstance(value, float) and math.isnan(value))

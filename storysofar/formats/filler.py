@@ -3,20 +3,21 @@
 import re
 
 from storysofar.engine.text.stops import SENTENCE_END
+from storysofar.engine.text.verbs import ATTRIBUTION, main_verb
 
 # A consent notice, with every purpose spelt out, runs to about this many characters.
 LONGEST_FILLER = 3_000
-# With fewer words than this, it is the label of a button.
-SHORTEST_REPORT = 5
+# With more characters than this before it in its sentence, a notice has been run into a report.
+LEAD_IN = 50
 
+_PAID = r"(?:plans?|subscri\w{1,8}|tiers?|(?:paid|premium) \w{1,12})"
 _PLACEHOLDER = re.compile(
     r"\[(?:removed|deleted)\]|\W{0,3}(?:(?:this |the )?(?:full )?(?:content|text|article) )?"
-    r"(?:is )?(?:only available|available only) (?:in|on|for|to|with) [\w ,]{0,50}"
-    r"(?:plans?|subscri\w{1,8}|tiers?|users|members|accounts?)\W{0,3}"
-    r"|\W{0,3}(?:no (?:content|description|summary|text|body|title)"
+    rf"(?:is )?(?:only |not )?available (?:only )?(?:in|on|for|to|with) [\w ,]{{0,50}}{_PAID}"
+    r"(?: only)?\W{0,3}|\W{0,3}(?:no (?:content|description|summary|text|title)"
     r"(?: (?:is )?(?:available|provided|found))?"
     r"|(?:content|description|summary|text|article) (?:is )?(?:not |un)available"
-    r"|upgrade (?:to|your) [\w ,]{1,80}|untitled)\W{0,3}",
+    r"|upgrade (?:your|to a paid) (?:plan|subscription)[\w ,]{0,60}|untitled)\W{0,3}",
     re.IGNORECASE,
 )
 # What link aggregators say of a post.
@@ -27,38 +28,44 @@ _TALLY = re.compile(
     r"(?:\s{0,9}\[(?:link|\d{0,9} ?comments?)\]){0,2}",
     re.IGNORECASE,
 )
+# A site speaking of itself to its reader: a cookie notice, a paywall or a check for robots.
 _WALL = re.compile(
-    r"\b(?:(?:us(?:es?|ing|e of)|accept\w{0,3}|enabl\w{1,3}|allow|set|store) [\w ,-]{0,30}cookies"
-    r"|cookies? (?:polic|setting|preference|consent|notice|help|and (?:similar|other)|to \w)"
-    r"|(?:value|respect|care about) your privacy|privacy (?:settings|choices|preferences)"
-    r"|javascript|ad[ -]?block|captcha|not a robot|you are (?:a )?human"
-    r"|(?:checking|update) your browser"
-    r"|(?:subscribe|register|(?:log|sign) ?in) (?:\w{1,9} ){0,3}(?:to|for) (?:\w{1,9} ){0,2}"
-    r"(?:read|continu|unlock|access|view)|(?:for|to) (?:\w{1,9} )?subscribers|free articles?)",
+    r"\b(?:we|(?:this|our) (?:web)?site)\b[\w ,]{0,40} (?:us(?:es?|ing)|sets?|stores?)\b"
+    r"[\w ,/-]{0,70}cookies|\b(?:our use of|accept(?:ing)? (?:all|our)) cookies|^cookies help us"
+    r"|\bwe (?:value|respect|care about) your privacy"
+    r"|(?:^|please |must |need to )(?:enable|turn on) (?:javascript|cookies)"
+    r"|\bjavascript (?:is|must be) (?:disabled|required|not available|enabled|turned)"
+    r"|\b(?:disable|turn off) your ad|\byou(?: are|['’]re) (?:not a robot|(?:a )?human)"
+    r"|^checking your browser|^access denied\W|^premium content\W"
+    r"|\b(?:subscribe|register|(?:log|sign) ?in) (?:\w{1,9} ){0,3}to (?:\w{1,9} )?"
+    r"(?:read|continue|unlock)|\byour? (?:\w{1,9} ){0,6}free articles?"
+    r"|^this (?:article|content|story) is (?:\w{1,12} ){0,3}(?:for|to) (?:\w{1,9} )?subscribers",
     re.IGNORECASE,
 )
-_ADDRESS = re.compile(
-    r"(?i:\b(?:we|our|you|your|please|this (?:web)?site|this (?:article|content|page|story))\b"
-    r"|^(?:subscribe|register|(?:log|sign) ?in|enable|accept|reject|manage|select|click|to \w+ "
-    r"(?:reading|more))\b)"
-)
-_REPORTED = re.compile(r"\b(?:said|says|told|warned|announced|wrote|according to)\b|^[\"“‘]")
+_TO_THE_READER = re.compile(r"\b(?:we|our|you|your|cookies)\b", re.IGNORECASE)
 _BREAK = re.compile(r"(?<=[.!?])\s+|\n+")
 _OUTLET_AT_END = re.compile(r" [|–—-] ")
 _WORD = re.compile(r"\w+")
 
 
-def why_filler(text: str, title: str = "") -> str:
+def is_placeholder(text: str) -> bool:
+    return bool(_PLACEHOLDER.fullmatch(text.strip()))
+
+
+def why_filler(text: str, title: str, source: str) -> str:
     """What the text is, if it is no report; otherwise nothing."""
     if len(text := text.strip()) > LONGEST_FILLER:
         return ""
-    if _PLACEHOLDER.fullmatch(text):
+    if is_placeholder(text):
         return "a placeholder"
     if all(_TALLY.fullmatch(line.strip()) for line in text.splitlines() if line.strip()):
         return "links and their labels"
-    if _OUTLET_AT_END.search(title) and _WORD.findall(text) == _WORD.findall(title):
-        return "the title again"
-    return "a notice about the site" if _WALL.search(text) and _is_wall(text) else ""
+    credited = title if _OUTLET_AT_END.search(title) else source and f"{title} {source}"
+    if title and credited and _WORD.findall(text) == _WORD.findall(credited):
+        return "the title and the outlet"
+    sentences = _BREAK.split(text)
+    opens = any(found and found.start() < LEAD_IN for found in map(_WALL.search, sentences))
+    return "a notice about the site" if opens and not any(map(_reports, sentences)) else ""
 
 
 def is_torn(text: str) -> bool:
@@ -67,15 +74,8 @@ def is_torn(text: str) -> bool:
     return text.endswith(("…", "...", "…]", "...]")) and not SENTENCE_END.search(text[:-4])
 
 
-def _is_wall(text: str) -> bool:
-    """A cookie notice, paywall or robot check speaks to the reader throughout, quoting nobody."""
-    sentences = _BREAK.split(text)
-    if any(map(_REPORTED.search, sentences)):
-        return False
-    return any(map(_ADDRESS.search, sentences)) and all(
-        _WALL.search(each) or _ADDRESS.search(each) or _is_label(each) for each in sentences
-    )
-
-
-def _is_label(sentence: str) -> bool:
-    return len(sentence.split()) < SHORTEST_REPORT and not re.search(r"\w\.\Z", sentence)
+def _reports(sentence: str) -> bool:
+    """Whether it tells of something that happened, or that somebody said."""
+    if ATTRIBUTION.search(sentence) or sentence.startswith(('"', "“", "‘")):
+        return True
+    return not _TO_THE_READER.search(sentence) and main_verb(sentence).form in ("past", "perfect")

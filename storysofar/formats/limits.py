@@ -28,6 +28,7 @@ LISTED_REJECTIONS = 100
 MAX_FEED = 32_000_000
 MAX_FEED_ITEMS = 25_000
 MAX_FEED_TAGS = 300_000  # of its own XML
+MAX_FEED_TAG = 500_000  # characters in one, which may hold a small picture
 MAX_FEED_ENTITIES = 2_000_000  # and tags, those of its texts too
 # The other ids that one record may give. A feed's item has three at most.
 MAX_ALIASES = 4

@@ -12,15 +12,18 @@ from storysofar.formats.limits import MAX_ATTRIBUTES, MAX_NESTING
 
 # Feeds escape HTML twice by mistake, and now and then three times.
 MAX_ESCAPES = 5
-# Beside its links, a line such as "submitted by … to …" has at most this many words.
-LABEL_WORDS = 4
+# Characters beside the links of a line such as "submitted by … to …".
+LONGEST_LABELS = 80
 
 _BLOCKS = (
     "p|div|br|hr|h[1-6]|ul|ol|li|dl|dt|dd|table|tr|blockquote|pre|section|article|header|footer"
     "|main|figure|figcaption|aside|nav|body"
 )
 _INLINE = "a|b|i|u|em|strong|span|font|sup|sub|small|time|script|style|iframe"
-_NOT_PROSE = "title,script,style,noscript,template,iframe,svg,button,figcaption,aside,nav"
+_NOT_PROSE = (
+    "title,script,style,noscript,template,iframe,svg,button,figcaption,aside,nav,.caption,"
+    ".wp-caption,.wp-caption-text,.image-caption,.photo-caption,.media-caption,.photo-credit"
+)
 # Tags that are rightly left open.
 _UNCLOSED = re.compile(r"p|br|hr|img|li|tr|td|th|option|input|meta|link|source|col|wbr|path")
 
@@ -43,11 +46,21 @@ _PARAGRAPH = "\N{PARAGRAPH SEPARATOR}"
 # Characters that Unicode keeps for a program's own use, to mark a link's words in the page's text.
 _LINK_START, _LINK_END = "\ufdd0", "\ufdd1"
 _LINK = re.compile(f"{_LINK_START}[^{_LINK_START}{_LINK_END}]*+{_LINK_END}")
-_WORD = re.compile(r"\w+")
+_LABELS = re.compile(
+    r"(?:[^:]{0,30}:)?(?:\W++|(?:submitted|posted|shared|by|to|in|on|at|via|from|read|continue"
+    r"|reading|view|see|more|the|full|this|story|article|about|here|or|and|post|comments?|\d++)\b)*+",
+    re.IGNORECASE,
+)
+_OUTLET = re.compile(r"[(|–—-]? ?(?:(?:[A-Z][\w.&'’-]*+|of|the|and|&) ?)++\)?")
+_INVITATION = re.compile(r"(?:read|continue|view|see) ", re.IGNORECASE)
+# WordPress's shorthand for a picture.
+_SHORTCODE = re.compile(r"\[caption[ \]](?:[^\[]++|\[(?!/?caption))*+\[/caption\]")
 # Only with its semicolon: "R&D" and "?page=2&copy=1" hold no entity.
 _ENTITY = re.compile(r"&(?:#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|(\w{2,31};))", re.ASCII)
 # NewsAPI and GNews stop a body in mid-sentence, and say how much is missing.
-_CUT = re.compile(r"(?:…|\.\.\.)? ?[\[(]\+?\d[\d,]* (?:more )?char(?:acter)?s[\])]\s*\Z")
+_CUT = re.compile(
+    r"(?:…|\.\.\.)? ?[\[(]\+?\d[\d,]* (?:more )?(?:chars|characters|symbols)[\])]\s*\Z"
+)
 _LONGEST_CUT = 40
 _SENTENCE_OR_LINE_END = re.compile(rf"{SENTENCE_END.pattern} | {STOP}(?=[\r\n])", re.VERBOSE)
 
@@ -80,7 +93,7 @@ def _without_cut_sentence(text: str) -> str:
 def _without_tags(markup: str, keep_links: bool) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
-    _check_limits(markup)
+    _check_limits(markup := _SHORTCODE.sub("", markup))
     # Blogs keep a body with links and emphasis, but with blank lines in place of <p>.
     breaks = _BLOCK_TAG if _BLOCK_TAG.search(markup) else _BLANK_LINE
     page = LexborHTMLParser(_CELL_TAG.sub(" ", breaks.sub(_PARAGRAPH, markup)))
@@ -97,10 +110,13 @@ def _prose_in(paragraph: str) -> str:
     """The paragraph on one line; or nothing if it is links and their labels, not a sentence."""
     line = " ".join(paragraph.replace(_LINK_START, "").replace(_LINK_END, "").split())
     outside, links = _LINK.subn(" ", paragraph)
-    words = len(_WORD.findall(outside)) if links else LABEL_WORDS + 1
+    if not links or len(outside := " ".join(outside.split())) > LONGEST_LABELS:
+        return line
     # The full stop of "Alder Post Inc." ends no sentence.
-    is_sentence = is_finished(line) and (words > 0 or links == 1 or is_finished(outside.strip()))
-    return line if words > LABEL_WORDS or is_sentence else ""
+    is_sentence = is_finished(line) and (links == 1 or is_finished(outside))
+    credits_outlet = paragraph.lstrip().startswith(_LINK_START) and _OUTLET.fullmatch(outside)
+    is_label = _LABELS.fullmatch(outside) or credits_outlet
+    return "" if is_label and (not is_sentence or _INVITATION.match(line)) else line
 
 
 def _tags(markup: str) -> Iterator[tuple[int, str, str, str]]:

@@ -6,20 +6,26 @@ Versions 2 and 3 list them, each with a `role` and a `value`. Providers choose t
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any
 
+# Of each kind. An item has a handful.
+MOST_PARTS = 20
+
 _LISTS = {"headline": "headlines", "body": "bodies", "description": "descriptions"}
-_NEVER = re.compile(r"credit|copyright|rights|byline|note|usage|restrict|alt_?text|contact|count")
+_NEVER = re.compile(
+    r"credit|copyright|rights|byline|note|usage|restrict|alt_?text|contact|(?<!ac)count"
+)
 _MAIN = re.compile(r"main|full")
-_LESSER = re.compile(r"sub(?!scri)|kicker|over|strap|short|teaser|caption")
+_LESSER = re.compile(r"sub(?!scri)|kicker|over|strap|short|teaser|caption|seo|side|social")
 _PICTURES = ("picture", "graphic", "video", "audio")
 
 
 def parts_of(record: Mapping[Any, object]) -> Iterator[tuple[str, str, object]]:
     """For each part: its kind as the table of names has it, its own name and its value."""
     for kind, listed in _LISTS.items():
-        parts = sorted(_parts(record, kind, listed), key=lambda part: _rank(part[0]))
-        for role, name, value in parts:
+        parts = islice(_parts(record, kind, listed), MOST_PARTS)
+        for role, name, value in sorted(parts, key=lambda part: _rank(part[0])):
             # A caption is the text of a picture, and never of a story that has one.
             if not _NEVER.search(role) and ("caption" not in role or _is_picture(record)):
                 yield f"{kind}_*", name, value

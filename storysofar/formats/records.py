@@ -101,9 +101,9 @@ def _item(values: Values) -> Article | Retraction:
         # Otherwise a misspelt name would quietly give a timeline of headlines.
         flag = "--map" if options.given_as == "flags" else "the map"
         raise UnusableInput(f"no text where {flag} says it is")
-    updated, title = values.past("updated"), values.prose("title")
-    if not (text := values.prose("text", title)) and not title:
-        cause = values.passed_over.get("text") or values.passed_over.get("title")
+    updated, title, source = values.past("updated"), values.title(), values.label("source")
+    if not (text := values.body(title, source)) and not title:
+        cause = values.passed_over.get("text")
         advice = f"give it a 'text' or a 'title'{options.or_map('text=NAME')}"
         raise UnusableInput(f"the article is empty; {cause or advice}")
     article = Article(
@@ -113,7 +113,7 @@ def _item(values: Values) -> Article | Retraction:
         title=title,
         text=text,
         url=url or None,
-        source=values.label("source") or None,
+        source=source or None,
     )
     check_text(article)
     return article

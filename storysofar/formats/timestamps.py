@@ -24,12 +24,16 @@ _ZONES = {
 }
 _COMPACT = re.compile(r"((?:19|20)\d{6})(\d{4}|\d{6})")
 _EPOCH = re.compile(r"(?P<seconds>\d{9,10}(?:\.\d+)?)|(?P<milliseconds>\d{12,13})(?:\.0|\d{3})?")
-# The zeros of C, MySQL, Go and .NET, and Excel's.
-_ZERO = re.compile(r"-?[01](?:\.0+)?\Z|0000-00-00|0001-01-01|1899-12-30|(?:0?0[-/.]0?0[-/.])")
-# A weekday in any language, Go's zone name after its offset, and Java's [Europe/Paris].
+# The zeros of C, MySQL, Go, .NET, Excel, WordPress and SQL Server, and words to the same effect.
+_ZERO = re.compile(
+    r"-?[01](?:\.0+)?\Z|0000-00-00|0001-01-01|1899-12-30|0?0[-/.]0?0[-/.]"
+    r"|.* -0001 |(?:\w+, )?(?:0?1 Jan 1900|1900-01-01)[ T]00:00:00|(?i:none|null|nil|-+)\Z"
+)
+# A weekday in any language, Go's zone name after its offset, and a place such as Europe/Paris.
 _REDUNDANT = re.compile(
     r"^[^\W\d]{2,12}\.?,? (?=\d\d? [A-Za-z]{3,9}\.? \d\d)"
     r"|(?<=[+-]\d{4}) (?:[A-Z]{2,5}|[+-]\d{2,4})(?: m=\S+)?\Z|\[[\w/+-]+\]\Z"
+    r"| [A-Z][a-z]+/[A-Z][\w/]+\Z"
 )
 # Drupal's "06/11/2024 - 10:00", whose time would be taken for an offset.
 _DASH_BEFORE_TIME = re.compile(r"(?<=\d{4}) [-–|] (?=\d\d?:\d\d)")
@@ -66,8 +70,7 @@ def parse_timestamp(value: object, day_first: bool | None = None) -> datetime:
             f"is not a date: {text[:60]!r}; write it as 2024-03-26 or 2024-03-26T09:00:00-04:00"
         )
     seconds = instant(moment)
-    slack = 0 if moment.tzinfo else WIDEST_OFFSET
-    if seconds == -1 or (abs(seconds) <= slack and seconds % (30 * 60) == 0):
+    if seconds == -1 or (abs(seconds) <= WIDEST_OFFSET and seconds % (30 * 60) == 0):
         raise zero
     return moment
 

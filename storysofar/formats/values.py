@@ -1,11 +1,13 @@
 """Taking each field's best value from those that a record offers."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
 from storysofar.engine.domain.article import instant
 from storysofar.engine.domain.errors import UnusableInput
+from storysofar.engine.text.stops import is_finished
 from storysofar.formats.fields import Fields
-from storysofar.formats.filler import is_torn, why_filler
+from storysofar.formats.filler import is_placeholder, is_torn, why_filler
 from storysofar.formats.limits import MAX_ARTICLE, MAX_LABEL
 from storysofar.formats.markup import plain_text
 from storysofar.formats.options import ReadOptions
@@ -31,26 +33,30 @@ class Values:
                 return self.text(field, value, MAX_LABEL).strip()
         return ""
 
-    def prose(self, field: str, title: str = "") -> str:
+    def title(self) -> str:
+        for name, title in self._prose("title", keep_links=True):
+            if title.strip() and not is_placeholder(title):
+                self.names["title"] = name
+                return title
+        return ""
+
+    def body(self, title: str, source: str) -> str:
         """The best value that still reports something once its markup is gone."""
-        offered, torn = self.fields[field], ""
-        # An object counts only when there is nothing else, and then to be reported.
-        for name in [n for n in offered if not isinstance(offered[n], dict)] or offered:
-            text = self._plain(field, offered[name], has_title=bool(title))
-            if filler := why_filler(text, title) if text.strip() else "markup or links":
-                self.passed_over.setdefault(field, f"'{name}' holds only {filler}")
-            elif not is_torn(text):
-                self.names[field] = name
-                return text
-            elif not torn:
-                self.names[field], torn = name, text
+        torn = ""
+        # With no title, a lone link is the headline.
+        for name, text in self._prose("text", keep_links=not title):
+            if filler := why_filler(text, title, source) if text.strip() else "markup or links":
+                self.passed_over.setdefault("text", f"'{name}' holds only {filler}")
+            elif not torn or is_finished(text.rstrip()):
+                self.names["text"] = name
+                if not is_torn(torn := text):
+                    return text
         return torn
 
     def timestamp(self, field: str) -> datetime | None:
-        offered = self.fields[field]
-        for name in [n for n in offered if not isinstance(offered[n], dict)] or offered:
+        for name, value in self._offered(field).items():
             try:
-                moment = parse_timestamp(offered[name], self.options.day_first)
+                moment = parse_timestamp(value, self.options.day_first)
             except Zero as zero:
                 self.passed_over.setdefault(field, f"'{name}' {zero}")
             except UnusableInput as error:
@@ -82,12 +88,17 @@ class Values:
             raise UnusableInput(f"'{field}' is {self.options.wrong_encoding()}") from None
         return text
 
-    def _plain(self, field: str, value: object, *, has_title: bool) -> str:
-        if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
-            value = "\n\n".join(value)
-        text = self.text(field, value, MAX_ARTICLE)
-        try:
-            # With no title, a lone link is the headline.
-            return plain_text(text, self.options.keep_entities, keep_links=not has_title)
-        except UnusableInput as error:
-            raise UnusableInput(f"'{field}' {error}") from None
+    def _offered(self, field: str) -> dict[str, object]:
+        """An object counts only when there is nothing else, and then to be reported."""
+        offered = self.fields[field]
+        return {n: value for n, value in offered.items() if not isinstance(value, dict)} or offered
+
+    def _prose(self, field: str, *, keep_links: bool) -> Iterator[tuple[str, str]]:
+        for name, value in self._offered(field).items():
+            is_list = isinstance(value, list) and all(isinstance(each, str) for each in value)
+            whole = "\n\n".join(value) if isinstance(value, list) and is_list else value
+            text = self.text(field, whole, MAX_ARTICLE)
+            try:
+                yield name, plain_text(text, self.options.keep_entities, keep_links=keep_links)
+            except UnusableInput as error:
+                raise UnusableInput(f"'{field}' {error}") from None

@@ -35,6 +35,8 @@ def link(words):
         f'<media:description type="text/html"><![CDATA[{CAPTION * 3}]]></media:description>',
         f"<media:group><media:title>{CAPTION}</media:title><media:description/></media:group>",
         f'<m:description xmlns:m="http://search.yahoo.com/mrss/">{CAPTION}</m:description>',
+        f'<content xmlns="http://search.yahoo.com/mrss/"><title>{CAPTION}</title></content>',
+        f'<image url="p.jpg"><description>{CAPTION}</description></image>',
         f"<image><title>{CAPTION}</title><description>{CAPTION}</description></image>",
     ],
 )
@@ -69,6 +71,10 @@ def test_an_aggregators_item_is_its_headline_under_its_own_outlet(outlet, others
     [
         f"submitted by {link('/u/gull')} to {link('/r/news')}<br/>{link('[link]')} {link('[9 comments]')}",  # noqa: E501
         link("Comments"),
+        f"<p>Read the full story at {link('the Gazette')}.</p>",
+        f"<li>{link('Forty are saved')} (The Coast Times of Port Ellery)</li>",
+        f'<figure><img src="p.jpg"><div class="caption">{CAPTION}</div></figure>',
+        f'<p>[caption id="1"]<img src="p.jpg"> {CAPTION}[/caption]</p>',
         f"<p>{link('Continue reading...')}</p>",
         f"<p>Read more: {link('Ten ferries to try this summer')}</p>",
     ],
@@ -93,6 +99,14 @@ def test_a_posts_score_is_not_text():
 )
 def test_a_sentence_that_is_mostly_links_is_text(html):
     assert described(html).text == "Six people died."
+
+
+def test_prose_with_links_needs_no_full_stop():
+    assert described(f"<li>Forty saved, {link('crew says')}</li>").text == "Forty saved, crew says"
+
+
+def test_an_emoji_written_as_two_halves_is_read():
+    assert read(rss("<title>Ferry sinks &#55357;&#xDEA2;</title>"))[0].title == "Ferry sinks 🚢"
 
 
 def test_a_lone_link_is_kept_where_there_is_no_title():

@@ -59,6 +59,7 @@ def test_endless_junk_is_given_up_in_little_memory(tmp_path, opening, repeated, 
         (lambda: json.dumps(dict.fromkeys(range(limits.MAX_FIELDS + 1))), "10,000 fields"),
         (lambda: rss("<item/>" * limits.MAX_FEED_ITEMS), "25,000 items"),
         (lambda: rss("<a/>" * limits.MAX_FEED_TAGS), "300,000 tags"),
+        (lambda: rss("<a " + 'b="" ' * 2_001 + "/>"), "2,000 attributes"),
         (lambda: rss("&" * limits.MAX_FEED_ENTITIES), "2,000,000 entities"),
     ],
 )

@@ -31,6 +31,12 @@ REPLIES = {
             ]
         }
     },
+    "a feed as JSON": {"title": "G", "link": URL, "pubDate": WHEN, "description": "All the news."}
+    | {"items": [PLAIN]},
+    "rss2json": {
+        "feed": {"link": URL, "published": WHEN, "description": "News."},
+        "items": [PLAIN],
+    },
     "Currents": {"status": "ok", "news": [PLAIN | {"published": "2024-03-26 09:00:00 +0000"}]},
     "Alpha Vantage": {
         "items": "1",
@@ -115,6 +121,9 @@ def test_a_reply_with_no_results_is_no_fault(reply):
         {"errors": ["Bad key."]},
         {"timestamp": WHEN, "status": 401, "error": "Bad key."},
         {"Information": "Bad key."},
+        {"success": False, "message": "Bad key.", "data": []},
+        {"title": "Unauthorized", "status": 401, "detail": "Bad key.", "timestamp": WHEN},
+        {"code": "rest_forbidden", "message": "Bad key.", "data": {"status": 401}},
         {"message": "Bad key."},
     ],
 )
@@ -124,6 +133,7 @@ def test_an_error_reply_is_reported_with_its_message(reply):
 
 def test_an_article_with_a_field_named_error_is_an_article():
     assert read(json.dumps(PLAIN | {"error": "no author found"}))[0].text == TEXT
+    assert read('{"id": "a", "status": "retracted", "error": "wrong facts"}')[0].id == "a"
 
 
 def ninjs(**fields):
@@ -166,6 +176,7 @@ def test_a_word_for_a_missing_value_is_one(missing):
     [
         *(0, "0", -1, "1970-01-01", "1970-01-01T00:00:00Z", "Thu, 01 Jan 1970 01:00:00 +0100"),
         *("1969-12-31 19:00:00", "0001-01-01T00:00:00Z", "0000-00-00 00:00:00", "1899-12-30"),
+        "Mon, 30 Nov -0001 00:00:00 +0000",
     ],
 )
 def test_zero_is_no_date(zero):
@@ -185,6 +196,9 @@ def test_the_first_day_of_1970_can_still_be_written():
         "ONLY AVAILABLE IN PROFESSIONAL AND CORPORATE PLANS",
         "No description available.",
         "[deleted]",
+        "Content not available in your plan.",
+        "We use cookies. Some are essential to the site. Others help improve it. Accept all",
+        "Gazette is one of our brands. When you visit, we and our partners use cookies.",
         "The inquiry, which families had demanded for wee... [1234 chars]",
         "The inquiry, which families had demanded for wee… [+12,345 chars]",
         "Cookies help us run this site. If you carry on, you accept that we set them.",
@@ -213,10 +227,18 @@ def test_what_stands_in_for_a_text_gives_way_to_the_summary_or_the_title(filler)
         "We use cookies. A ferry sank.",
         "Tickets are only available to members of the union, which began a strike.",
         "Ferry sinks off Port Ellery…",
+        "Upgrade to rail line delayed until 2026.",
+        "Scammers use fake captcha pages to steal your passwords.",
+        "We have closed the bridge. Please register online to access your relief payment.",
     ],
 )
 def test_news_that_is_like_filler_is_kept(news):
     assert check("here", PLAIN | {"text": news}).item.text == news
+
+
+@pytest.mark.parametrize("title", ["1984", "Upgrade your phone now", "Are you human? Firm folds"])
+def test_a_title_that_is_like_filler_is_kept(title):
+    assert check("here", {"published": WHEN, "title": title}).item.title == title
 
 
 def test_a_text_that_trails_off_gives_way_only_to_a_whole_one():
@@ -261,7 +283,7 @@ def test_a_remark_above_json_is_named_as_the_cause():
     [
         (b'{"text": "It sank."}', "--map published=NAME", 'map = ["published=NAME"]'),
         (b'{"date": "2024-03-26"}', "--map text=NAME", 'map = ["text=NAME"]'),
-        (b'{"date": "2024-03-26", "text": {}}', "--map text=NAME.PART", "map ="),
+        (b'{"date": "2024-03-26", "text": {"a": 1}}', "--map text=NAME.PART", "map ="),
         (b"On,Copy\n2024-03-26,It sank.", "--map", "map ="),
         (b'{"date": "03/04/2024", "text": "It sank."}', "--day-first", "day_first"),
         (b'{"date": "2024-03-26", "text": "Caf\xe9"}', "--encoding", "encoding ="),

@@ -7,7 +7,6 @@ pointers to that id, so that whatever comes under them finds it.
 
 import hashlib
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import time
@@ -22,10 +21,14 @@ Read = Callable[[list[str]], Iterable[Versions | None]]
 # A rewritten report shares at least this much of the longer words in its title and opening.
 REWRITE_OVERLAP = 0.4
 OPENING = 500
+# Seconds within which an item is put out again, and within which it may still be revised.
+AT_ONCE, SOON = 60 * 60, 2 * 24 * 60 * 60
 
 # No id starts with a space, so the pointer for a guid is never in an article's way.
 _GUID = " guid "
 _ADDRESS = re.compile(r"(?i:https?://(?:www\.)?)(?P<site>[^/?#]+)(?P<path>[^?#]*)(?P<rest>.*)")
+_CARELESS = re.compile(r"\d{1,3}|[^\d:]*")
+_SHARES = re.compile(r"#[0-9a-f]{12}\Z")
 _LONG_WORD = re.compile(r"\w{4,}")
 
 
@@ -56,6 +59,10 @@ class _Known:
         id = next((each for each in _spellings(name) if each in self._stored), "")
         return self[id].pointer if self[id].is_pointer else id
 
+    def doubles(self, id: str) -> set[str]:
+        """The other spellings of the id, where an older store holds them apart."""
+        return {each for each in _spellings(id) if each != id and self[each].any_version}
+
     def add(self, id: str, item: Item) -> None:
         self._stored[id] = settle(self[id], item)
 
@@ -80,12 +87,14 @@ def _items(arrival: Arrival, known: _Known) -> Iterator[tuple[str, Item]]:
         by_link = (id for id in map(known.find, arrival.aliases) if not known[id].guid)
         id = own or known.find(_GUID + item.id) or next(filter(None, by_link), item.id)
         yield id, replace(item, id=id)
+        for double in known.doubles(id):
+            yield double, Versions(retraction=replace(item, id=double))
         return
 
     id = _id_of(item, arrival, known)
     yield id, replace(item, id=id)
-    # Only an article's first guid is kept, since some feeds make up a new one at each poll.
-    if guid and known[id].guid in ("", guid):
+    # Some feeds make up a guid at each poll, so a second is kept only if it is made to last.
+    if guid and (known[id].guid in ("", guid) or guid.startswith(("tag:", "urn:"))):
         yield id, Versions(guid=guid)
         if not known.find(_GUID + guid):
             yield _GUID + guid, Versions(pointer=id)
@@ -101,15 +110,16 @@ def _id_of(article: Article, arrival: Arrival, known: _Known) -> str:
     guid, own = arrival.guid, known.find(article.id)
     taken = bool(guid and own) and _is_another_post(article, guid, known[own])
     if guid and (by_guid := known.find(_GUID + guid) or known.find(guid)):
-        old, free = known[by_guid].any_version, taken or not known[own].any_version
-        if old and old.url and article.url in _spellings(old.url):
+        old, free = known[by_guid], taken or not known[own].any_version
+        if old.any_version and article.url in _spellings(old.any_version.url or ""):
             return by_guid
-        if free and (old is None or _has_moved(article, old)):
+        if free and _has_moved(article, guid, old):
             return by_guid
     if own and not taken:
         return own
-    former = (id for id in map(known.find, arrival.aliases) if id and _is_same(article, known[id]))
-    return next(former, _beside(article, guid) if taken else article.id)
+    former = filter(None, map(known.find, arrival.aliases))
+    same = (id for id in former if _was_stored_as(article, guid, known[id]))
+    return next(same, _beside(article, guid) if taken else article.id)
 
 
 def _beside(article: Article, guid: str) -> str:
@@ -119,44 +129,57 @@ def _beside(article: Article, guid: str) -> str:
 
 def _is_another_post(new: Article, guid: str, known: Versions) -> bool:
     """At an old link. A new guid says so, unless the feed has merely made up another."""
-    if known.guid == guid:
+    old = known.any_version
+    if known.guid == guid or (known.retraction and not (known.guid and old)):
+        return False  # What is withdrawn stays so.
+    if not old:  # The wire drops old texts.
+        return bool(known.guid)
+    if _same_time(new, old):
         return False
-    if not (old := known.any_version):  # The wire drops old texts. What is withdrawn stays so.
-        return bool(known.guid) and not known.retraction
-    if _same_time(new, old) or _words(new.text or new.title) == _words(old.text or old.title):
-        return False
-    return bool(known.guid) or not (new.title == old.title != "" or _is_rewrite(new, old))
+    if not known.guid:
+        return not (new.title == old.title != "" or _is_rewrite(new, old))
+    if _says_the_same(new, old):
+        return _apart(new, old) > SOON
+    return not (_is_rewrite(new, old) and (known.retraction or _apart(new, old) <= AT_ONCE))
 
 
-def _has_moved(new: Article, old: Article) -> bool:
-    """Under an old guid. Guids such as "1" are shared by outlets, and reused by careless feeds."""
+def _has_moved(new: Article, guid: str, known: Versions) -> bool:
+    """Under an old guid. One such as "1" is shared by outlets, and reused by careless feeds."""
+    if not (old := known.any_version):
+        return True
     if _site(new.url) != _site(old.url) and new.source != old.source:
         return False
-    return _same_time(new, old) or _is_rewrite(new, old)
+    if (known.guid == guid or _site(guid)) and not _CARELESS.fullmatch(guid):
+        return True
+    return _is_rewrite(new, old) and _apart(new, old) <= SOON
 
 
-def _is_same(new: Article, known: Versions) -> bool:
-    """Under an alias, which other items may have too."""
+def _was_stored_as(new: Article, guid: str, known: Versions) -> bool:
+    """Under an alias. That of an item which shares its link is the other items' too."""
+    if not _SHARES.search(new.id):
+        return not (guid and _is_another_post(new, guid, known))
     if not (old := known.any_version):
         return not known.guid
-    return _words(new.title) == _words(old.title) and (
-        instant(new.published) == instant(old.published) or _words(new.text) == _words(old.text)
-    )
+    return _says_the_same(new, old) or (new.title == old.title and not _apart(new, old))
+
+
+def _apart(new: Article, old: Article) -> float:
+    return abs(instant(new.published) - instant(old.published))
 
 
 def _same_time(new: Article, old: Article) -> bool:
     """A bare date is no evidence."""
-    return instant(new.published) == instant(old.published) and new.published.time() != time.min
+    return not _apart(new, old) and new.published.time() != time.min
+
+
+def _says_the_same(new: Article, old: Article) -> bool:
+    return (new.title, new.text) == (old.title, old.text)
 
 
 def _is_rewrite(new: Article, old: Article) -> bool:
     openings = (f"{each.title} {each.text[:OPENING]}".lower() for each in (new, old))
     ours, theirs = (set(_LONG_WORD.findall(opening)) for opening in openings)
     return len(ours & theirs) >= REWRITE_OVERLAP * len(ours | theirs)
-
-
-def _words(text: str) -> list[str]:
-    return unicodedata.normalize("NFC", text).split()
 
 
 def _spellings(id: str) -> list[str]:

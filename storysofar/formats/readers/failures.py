@@ -1,5 +1,6 @@
 """The replies in which news services say that a request has failed."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from storysofar.formats.fields import plain_name
@@ -10,6 +11,7 @@ DEEPEST = 3
 # No error reply has more fields.
 WIDEST = 20
 
+_FAILED = re.compile(r"(?i:error|fail|failed)|[45]\d\d")
 _FAILURES = frozenset(("error", "errors", "fault"))
 # A reply that holds nothing but these is an error too.
 _REMARKS = frozenset(("message", "errormessage", "information", "note", "detail", "code", "status"))
@@ -23,13 +25,19 @@ def failure_in(reply: object) -> str:
     named = {plain_name(name): value for name, value in reply.items()}
     if isinstance(inner := named.get("response"), Mapping) and "response" not in inner:
         return failure_in(inner)
-    failed = str(named.get("status"))[:9].lower() in ("error", "fail", "failed") or any(
-        named.get(name) for name in _FAILURES
+    failed = (
+        _FAILED.fullmatch(str(named.get("status") or named.get("statuscode")))
+        or named.get("success") is False
+        or any(named.get(name) for name in _FAILURES)
     )
-    if not failed and not named.keys() <= _REMARKS:
+    if not failed and not (named.keys() <= _REMARKS or _is_wordpress(named)):
         return ""
     message = next(_messages(reply, 0), "it gave no message" if failed else "")
     return " ".join(message[:LONGEST_MESSAGE].encode(errors="replace").decode().split())
+
+
+def _is_wordpress(named: Mapping[str, object]) -> bool:
+    return str(named.get("code")).startswith("rest_")
 
 
 def _messages(value: object, depth: int, wanted: bool = False) -> Iterator[str]:

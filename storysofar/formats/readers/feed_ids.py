@@ -11,7 +11,7 @@ from storysofar.formats.links import resolved, without_tracking
 
 _FRONT_PAGE = re.compile(r"\w+://[^/?#]*/?")
 # The BBC's guids are the link and the item's place in the feed.
-_PLACE = re.compile(r"#\d\d?\Z")
+_PLACE = re.compile(r"(https?://www\.bbc\.[^#]+)#\d+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +78,6 @@ def _names(item: Item) -> _Names:
 
     url = resolved(item.original.strip() or link, item.base)
     id = id_by(url)
-    lasting = placeless if url.startswith(placeless := _PLACE.sub("", guid)) else guid
+    lasting = placed[1] if (placed := _PLACE.fullmatch(guid)) else guid
     own_name = "" if without_tracking(lasting) == id or lasting == id else lasting
     return _Names(url, id, id_by(link), own_name, content, title + published)

@@ -5,7 +5,14 @@ import re
 from typing import Any
 
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.limits import MAX_FEED, MAX_FEED_ENTITIES, MAX_FEED_ITEMS, MAX_FEED_TAGS
+from storysofar.formats.limits import (
+    MAX_ATTRIBUTES,
+    MAX_FEED,
+    MAX_FEED_ENTITIES,
+    MAX_FEED_ITEMS,
+    MAX_FEED_TAG,
+    MAX_FEED_TAGS,
+)
 from storysofar.formats.options import ReadOptions
 
 # Room for the XML declaration, even at four bytes a character.
@@ -22,7 +29,13 @@ _DECLARED = re.compile(r"\A<\?xml\s[^>]*+>")
 _CDATA = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))", re.DOTALL)
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w{1,32};)")
 _MEDIA_PREFIX = re.compile(r"""xmlns:(\w{1,20})=["']https?://search\.yahoo\.com/mrss""")
-_IMAGE = re.compile(r"<image>(?:[^<]++|<(?!/?(?:image|item|entry)\b))*+</image>")
+_PICTURE = re.compile(
+    r"""<(image|enclosure|\w{1,20}(?=\s[^<>]{0,200}xmlns=["']https?://search\.yahoo\.com/mrss))"""
+    r"(?:\s[^<>]*+)?(?<!/)>(?:[^<]++|<(?!/?(?:\1|item|entry)\b))*+</\1>"
+)
+_CATEGORY = re.compile(r"<(/?)(?:\w{1,20}:)?(?:category|subject|keywords|tags)\b")
+_LONG_TAG = re.compile(rf"<[^<>]{{{4 * MAX_ATTRIBUTES},}}+")
+_SURROGATES = re.compile(r"(?:&#(?:5[5-7]\d{3}|[xX][dD][89a-fA-F][0-9a-fA-F]{2});){1,2}")
 _TOMBSTONE = re.compile(r"<(?:\w{1,20}:)?deleted-entry(\s[^<>]*+)>")
 _TOMBSTONE_END = re.compile(r"</(?:\w{1,20}:)?deleted-entry\s*>")
 _ATTRIBUTE = re.compile(r"""\b(ref|when)\s{0,9}=\s{0,9}(["'])(.{0,4096}?)\2""", re.DOTALL)
@@ -67,6 +80,10 @@ def _check_limits(xml: str) -> None:
         )
     if (markup := _CDATA.sub("<", xml)).count("<") > MAX_FEED_TAGS:
         raise UnusableInput(f"the feed is over the limit of {MAX_FEED_TAGS:,} tags")
+    for tag in _LONG_TAG.findall(markup):
+        if tag.count("=") > MAX_ATTRIBUTES or len(tag) > MAX_FEED_TAG:
+            limit = f"{MAX_ATTRIBUTES:,} attributes or {MAX_FEED_TAG:,} characters"
+            raise UnusableInput(f"the feed has a tag over the limit of {limit}")
     if len(_ITEM.findall(markup)) > MAX_FEED_ITEMS:
         raise UnusableInput(f"the feed is over the limit of {MAX_FEED_ITEMS:,} items")
 
@@ -84,9 +101,18 @@ def _repaired(xml: str) -> str:
         markup = _BARE_AMPERSAND.sub("&amp;", parts[number])
         # A picture's caption and title would be taken for the article's.
         markup = caption.sub(r"<\1picture_\2", markup)
+        # Categories, which we do not read, take it time in the square of their number.
+        markup = _SURROGATES.sub(_joined, _CATEGORY.sub(r"<\1unread", markup))
         # It has no notion of Atom's deleted entries (RFC 6721), so they pass as entries.
         parts[number] = _TOMBSTONE.sub(_as_entry, _TOMBSTONE_END.sub("</entry>", markup))
-    return _IMAGE.sub("", "".join(parts))
+    return _PICTURE.sub("", "".join(parts))
+
+
+def _joined(halves: re.Match[str]) -> str:
+    """Java and JavaScript write an emoji as its two halves in UTF-16, which XML forbids."""
+    numbers = (each.lower().replace("x", "0x") for each in re.findall(r"\w+", halves[0]))
+    units = "".join(chr(int(number, 0)) for number in numbers)
+    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _as_entry(tombstone: re.Match[str]) -> str:

@@ -57,7 +57,8 @@ def json_feed_items(feed: Record, items: list[object]) -> list[object]:
 
 
 def _item(entry: dict[str, Any], outlet: str, base: str, is_atom: bool) -> Item:
-    bodies = [_text(content, is_atom) for content in entry.get("content", ())]
+    contents = entry.get("content", ())
+    bodies = [_text(each, is_atom) for each in contents if "text" in each.type or "ml" in each.type]
     # `dc:date` arrives as `updated`, which is also the only date that Atom requires.
     published = entry.get("published") or entry.get("updated")
     # An aggregator names each item's own outlet, and may put that after the headline too.
@@ -79,7 +80,7 @@ def _item(entry: dict[str, Any], outlet: str, base: str, is_atom: bool) -> Item:
         "updated": entry.get("updated") if entry.get("updated") != published else None,
         "source": credited or outlet,
     }
-    longest = max((each["value"] for each in entry.get("content", ())), key=len, default=None)
+    longest = max((each["value"] for each in contents), key=len, default=None)
     written = {"title": entry.get("title"), "text": longest, "summary": entry.get("summary")}
     return Item(record, base, written, str(entry.get("feedburner_origlink", "")))
 
@@ -108,7 +109,7 @@ def _link(entry: dict[str, Any]) -> str:
 def _text(detail: dict[str, str] | None, is_atom: bool) -> str:
     """Atom says which values are HTML, so there a tag that we would not take for one is one too."""
     value = detail["value"] if detail else ""
-    is_markup = is_atom and detail and "html" in detail["type"] and "<" in value
+    is_markup = is_atom and detail and "html" in detail["type"] and "</" in value
     return f"<span>{value}</span>" if is_markup else value
 
 

@@ -98,6 +98,22 @@ CASES = {
         [poll(item(THREE, A, "1")), poll(item(SHUT, B, "1", day=28))],
         [THREE, SHUT],
     ),
+    "guids that are places in the feed": (
+        [poll(item(THREE, A, "1")), poll(item(SHUT, B, "1"), item(THREE, A, "2"))],
+        [THREE, SHUT],
+    ),
+    "a lasting guid on a report that is rewritten and moved": (
+        [poll(item(SHUT, A, "urn:a:1")), poll(item(FIVE, B, "urn:a:1", day=30))],
+        [FIVE],
+    ),
+    "a status that recurs": (
+        [poll(item(SHUT, A, f"{A}#1", day=20)), poll(item(SHUT, A, f"{A}#2"))],
+        [SHUT, SHUT],
+    ),
+    "a retracted item, reworded under a new guid": (
+        [poll(item(THREE, A, "1")), retraction(url=A), poll(item(FIVE, A, "2", day=27))],
+        [],
+    ),
     "one guid at two outlets": (
         [poll(item(THREE, A, "1")), poll(item(SHUT, "https://post.example/a", "1"), title="Post")],
         [THREE, SHUT],
