@@ -5,6 +5,8 @@ x-worker: &worker
   build: {context: .., dockerfile: docker/Dockerfile}
   restart: unless-stopped
   read_only: true
+  # For what is too large to wait in memory: an import, or a file's records with ambiguous dates.
+  tmpfs: [/tmp]
   stop_grace_period: 60s
   environment: &settings
     STORYSOFAR_KAFKA: kafka:19092

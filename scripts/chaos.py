@@ -1,9 +1,12 @@
 """Stream stories through two consumers and two schedulers while killing things, then audit.
 
+Midway, Redis is put back to an old snapshot, and the deployment is recovered as the manual says.
+
 python -m scripts.chaos [--kills 60] [--restarts 2] [--seed 0] [--topics DATASET_DIR]
 """
 
 import argparse
+import io
 import itertools
 import json
 import random
@@ -11,10 +14,13 @@ import tempfile
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
 from threading import Event
+
+from kafka import OffsetAndMetadata
+from kafka.errors import KafkaError
 
 import storysofar
 from storysofar.consumers.kafka.clients import open_consumer, partitions_of
@@ -29,6 +35,9 @@ from storysofar.formats.records import encode
 from storysofar.state import codec, open_store
 from tests import newsroom
 from tests.servers import Kafka, Redis, Worker, wait_for
+
+# What an editor gives one story after the snapshot, and which no replay could bring back.
+DATES, BANNED = 7, "An outlet that reports nothing"
 
 
 def invented_stories(seed, size):
@@ -80,11 +89,15 @@ def run(folder, stories, kills, restarts, seed):
         running.callback((stop := Event()).set)
         messages, sent = interleave(stories), []
         bursts = batches(messages, len(messages) // (8 * len(victims) + 1) + 1)
-        for victim in victims:
+        store = running.enter_context(closing(open_store(redis.url)))
+        disaster = Disaster(redis, store, settings, workers, next(iter(stories)))
+        events = {len(victims) // 3: disaster.back_up, 2 * len(victims) // 3: disaster.strike}
+        for number, victim in enumerate(victims):
             # Each victim dies at work: articles are arriving, and it has had time to start.
             for burst in itertools.islice(bursts, 8):
                 sent.append(sending.submit(persist, partial(sender.send, burst), stop))
                 time.sleep(rng.uniform(0.05, 0.5))
+            events.get(number, int)()
             assert victim.child.poll() is None, f"it had died by itself: {victim.log.read_text()}"
             if victim is kafka:  # A lone broker does not sync each write, so it must stop cleanly.
                 victim.stop()
@@ -94,14 +107,52 @@ def run(folder, stories, kills, restarts, seed):
         sent += [sending.submit(persist, partial(sender.send, burst), stop) for burst in bursts]
         assert not any(future.result(300) for future in sent)
 
-        store = running.enter_context(closing(open_store(redis.url)))
         wait_for(lambda: _settled(store, settings), 300, "the workers to catch up")
-        tally = audit(store, settings, stories)
+        tally = audit(store, settings, stories, disaster)
         wait_for(lambda: all(worker.has_started() for worker in workers), 60, "the last restart")
         statuses = [worker.stop() for worker in workers]
         assert not any(statuses), f"the workers exited with {statuses}"
         busy = sum(bool(worker.events("ingested")) for worker in workers)
         return {"kills": kills, "restarts": 2 * restarts, "busy_consumers": busy, **tally}
+
+
+class Disaster:
+    def __init__(self, redis, store, settings, workers, edited):
+        self.redis, self.store, self.settings, self.workers = redis, store, settings, workers
+        self.edited, self.stories = edited, storysofar.Stories(store)
+        self.lost = {}  # for each story, the revision numbers that may have been used twice
+
+    def back_up(self):
+        wait_for(lambda: self.store.head(self.edited).revision)
+        self.backed_up = {head.story: head.delivered or 0 for head in self.store.heads()}
+        self.snapshot = self.redis.snapshot()
+        self.stories.configure(self.edited, dates=DATES)
+        self.stories.edit(self.edited, "ban-source", text=BANNED)
+        self.export = b"".join(self.stories.export_story(self.edited))
+
+    def strike(self):
+        """The workers go on for a while on the old data, until one of them raises the alarm."""
+        wait_for(lambda: all(worker.has_started() for worker in self.workers))
+        self.redis.restore(self.snapshot)
+        wait_for(lambda: any(worker.events("store lost") for worker in self.workers))
+
+        assert not any(worker.stop() for worker in self.workers)
+        self.redis.restore(self.snapshot)
+        self.stories.import_story(io.BytesIO(self.export), merge=True)
+        wait_for(self._rewind)
+        for record in read_topic(self.settings, self.settings.timelines_topic):
+            story, number = record.key.decode(), codec.timeline(record.value).revision
+            highest = max(number, self.store.head(story).revision, *self.lost.get(story, [0]))
+            self.lost[story] = range(self.backed_up.get(story, 0) + 1, highest + 1)
+        for worker in self.workers:
+            worker.start()
+
+    def _rewind(self):
+        settings = self.settings
+        with open_consumer(settings, group_id=settings.group) as consumer, suppress(KafkaError):
+            partitions = partitions_of(consumer, settings.articles_topic)
+            consumer.commit(dict.fromkeys(partitions, OffsetAndMetadata(0, "", -1)))
+            return True
 
 
 def _settled(store, settings):
@@ -114,7 +165,7 @@ def _settled(store, settings):
     )
 
 
-def audit(store, settings, stories):
+def audit(store, settings, stories, disaster):
     def topic():
         seen = defaultdict(list)
         for record in read_topic(settings, settings.timelines_topic):
@@ -131,20 +182,28 @@ def audit(store, settings, stories):
         for arrival in arrivals:
             versions[arrival.item.id] = settle(versions[arrival.item.id], arrival.item)
         stored = store.articles(story, list(versions))
-        assert [article.versions for article in stored] == list(versions.values()), story
+        assert [_kept(each.versions) for each in stored] == list(map(_kept, versions.values())), (
+            story
+        )
 
         # Identical repeats drop out here; one that differed would stay, and break the count.
         revisions = [codec.timeline(value) for value in dict.fromkeys(seen[story])]
-        assert [t.revision for t in revisions] == list(range(1, store.head(story).revision + 1)), (
-            story
-        )
-        assert newsroom.content(revisions[-1]) == newsroom.content(storysofar.build(arrivals)), (
-            story
-        )
+        lost, every = disaster.lost.get(story, ()), range(1, store.head(story).revision + 1)
+        numbers = [each.revision for each in revisions if each.revision not in lost]
+        assert numbers == [number for number in every if number not in lost], story
+        # A subscriber keeps the first that it gets of the highest number.
+        held = max(revisions, key=lambda each: each.revision)
+        built = storysofar.build(arrivals, **({"dates": DATES} if story == disaster.edited else {}))
+        assert newsroom.content(held) == newsroom.content(built), story
+    assert [edit.text for edit in disaster.stories.edits(disaster.edited).in_force] == [BANNED]
     assert read_topic(settings, settings.rejected_topic) == []
     revisions = sum(head.revision for head in store.heads())
-    repeats = sum(map(len, seen.values())) - revisions
+    repeats = sum(len(values) - len(set(values)) for values in seen.values())
     return {"records": sum(map(len, stories.values())), "revisions": revisions, "repeats": repeats}
+
+
+def _kept(versions):
+    return versions.dated, versions.undated, versions.retraction, sorted(versions.superseded)
 
 
 def main():

@@ -21,6 +21,7 @@ def test_the_compose_file_is_valid_checks_health_and_opens_only_loopback_ports(m
     subprocess.run([compose, "--file", stack.COMPOSE, "config", "--quiet"], check=True)
     for service in stack.services().values():
         assert service["healthcheck"]["test"]
+        assert "/tmp" in service.get("tmpfs", []) or not service.get("read_only")
         assert all(port.startswith("127.0.0.1:") for port in service.get("ports", []))
 
 

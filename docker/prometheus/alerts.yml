@@ -77,3 +77,11 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "Kafka deleted records before they were read."
+
+      - alert: StoreLost
+        expr: |
+          sum(storysofar_store_losses_total unless storysofar_store_losses_total offset 1h) > 0
+          or sum(increase(storysofar_store_losses_total[1h])) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "The store was emptied or went back."

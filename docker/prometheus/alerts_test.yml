@@ -108,3 +108,16 @@ tests:
             exp_annotations: {summary: Kafka deleted records before they were read.}
       - {alertname: RecordsExpired, eval_time: 90m, exp_alerts: []}
       - {alertname: RecordsExpired, eval_time: 105m, exp_alerts: *expired}
+
+  - name: a lost store is reported for an hour
+    interval: 1m
+    input_series:
+      - {series: storysofar_store_losses_total, values: 0x70 1x80}
+    alert_rule_test:
+      - {alertname: StoreLost, eval_time: 65m, exp_alerts: []}
+      - alertname: StoreLost
+        eval_time: 72m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations: {summary: The store was emptied or went back.}
+      - {alertname: StoreLost, eval_time: 140m, exp_alerts: []}

@@ -15,7 +15,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack, cast
 
-from storysofar.api.desk import Desk
+from storysofar.api.keeper import Keeper
 from storysofar.consumers.steps.stories import (
     Listed,
     check_name,
@@ -51,7 +51,7 @@ from storysofar.state.tokens import Role, Token
 if TYPE_CHECKING:
     from storysofar.consumers.newswire.routing import Newswire, Routed
     from storysofar.consumers.newswire.search import Result
-    from storysofar.consumers.steps.ingest import Report
+    from storysofar.consumers.steps.report import Report
     from storysofar.engine.domain.models import Models
     from storysofar.engine.selecting.draft import Draft
 
@@ -84,7 +84,7 @@ def archive(
 ) -> "Report":
     """Tag articles into an archive file, new or not. `processes=None` uses every core."""
     from storysofar.consumers.newswire.archiving import Archiver
-    from storysofar.consumers.steps.ingest import Report
+    from storysofar.consumers.steps.report import Report
     from storysofar.state.sqlite.archive import Archive
 
     records = _checked(articles)
@@ -118,7 +118,7 @@ def connect(store: str | PathLike[str] = DEFAULT_STORE) -> "Stories":
     return Stories(open_store(fspath(store)))
 
 
-class Stories(Desk):
+class Stories(Keeper):
     """The stories in one store. Threads may share it, and other processes the store."""
 
     def ingest(
@@ -130,7 +130,8 @@ class Stories(Desk):
         **options: Unpack[StoryOptions],
     ) -> "Report":
         """Add articles, corrections and retractions. Options become the story's settings."""
-        from storysofar.consumers.steps.ingest import Report, ingest
+        from storysofar.consumers.steps.ingest import ingest
+        from storysofar.consumers.steps.report import Report
 
         if batch_size < 1:
             raise InvalidSetting(f"batch_size must be 1 or more, not {batch_size}")
@@ -150,7 +151,7 @@ class Stories(Desk):
         With an `archive`, they are kept there too.
         """
         from storysofar.consumers.newswire.routing import Routed
-        from storysofar.consumers.steps.ingest import Report
+        from storysofar.consumers.steps.report import Report
 
         routed = Routed(Report(), 0, {})
         for batch in batches(_checked(articles), DEFAULT_BATCH):
@@ -228,7 +229,7 @@ class Stories(Desk):
 
     def list_stories(self) -> list[Listed]:
         """Every story, in order of name."""
-        return [listed(head) for head in self._store.heads() if head.config]
+        return [listed(head) for head in self._store.heads() if head.is_listed]
 
     def configure(
         self,
@@ -259,7 +260,8 @@ class Stories(Desk):
 
     def delete(self, story: str) -> None:
         """Delete a story's articles, settings and edits. Its subscribers get an empty timeline."""
-        existing(self._store, story)
+        if not self._store.head(check_name(story)).config:  # One that is half imported may go too.
+            existing(self._store, story)
         self._store.delete(story)
         self._publisher.publish(story)
 

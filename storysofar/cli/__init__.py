@@ -10,6 +10,7 @@ from storysofar.cli import (
     check,
     edit,
     evaluate,
+    keeping,
     newswire,
     serve,
     stories,
@@ -35,6 +36,7 @@ for command in (
     *(newswire.route, newswire.archive, newswire.search, evaluate.evaluate),
 ):
     app.command()(command)
+stories.app.add_typer(keeping.app)
 app.add_typer(stories.app, name="stories")
 app.add_typer(edit.app, name="edit")
 app.add_typer(tokens.app, name="tokens")

@@ -2,13 +2,14 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 import msgspec
 import typer
 
+from storysofar.consumers.steps.report import Report
 from storysofar.engine.domain.article import Arrival, Rejection
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.engine.domain.timeline import DayLog, Timeline
@@ -87,8 +88,19 @@ def warn_of_rest(rejections: Sequence[Rejection]) -> None:
     warn(f"skipped {rejections[-1]}")
 
 
-def tally(counts: Mapping[str, int]) -> str:
+def tally(report: Report) -> str:
+    counts = report.counts() | {
+        "duplicates": report.duplicates - report.stale,
+        "stale": report.stale,
+    }
     return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+
+
+def warn_of_misses(report: Report) -> None:
+    if report.stale:
+        warn(f"{counted(report.stale, 'record')} lost to a later version or a retraction")
+    for id in report.warnings().get("not_found", ()):
+        warn(f"the retraction of {id!r} matched no article; it holds if one comes")
 
 
 def warn(message: str) -> None:

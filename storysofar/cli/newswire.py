@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from storysofar import api
 from storysofar.cli import options as o
-from storysofar.cli.console import Reading, tally, warn, write
+from storysofar.cli.console import Reading, tally, warn, warn_of_misses, write
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.settings import StoryOptions
 from storysofar.formats.options import ReadOptions
@@ -34,12 +34,13 @@ def route(
         for story in routed.stories:
             stories.publish(story)
     routed = replace(routed, records=replace(routed.records, rejections=reading.rejections))
+    warn_of_misses(routed.records)
     if as_json:
         print(json.dumps(routed.to_dict()))
     else:
-        print(f"{tally(routed.records.counts())}; {routed.unmatched:,} matched no story")
+        print(f"{tally(routed.records)}; {routed.unmatched:,} matched no story")
         for story, report in routed.stories.items():
-            print(f"{story}: {tally(report.counts())}")
+            print(f"{story}: {tally(report)}")
     reading.finish(strict)
 
 
@@ -68,8 +69,9 @@ def archive(
         return
     reading = Reading(inputs, how)
     report = api.archive(reading, _path(deployment), processes=None)
-    counts = replace(report, rejections=reading.rejections).counts()
-    print(json.dumps(counts) if as_json else f"{deployment.archive}: {tally(counts)}")
+    report = replace(report, rejections=reading.rejections)
+    counts = report.counts() | report.warnings()
+    print(json.dumps(counts) if as_json else f"{deployment.archive}: {tally(report)}")
     reading.finish(strict)
 
 

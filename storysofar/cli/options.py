@@ -28,6 +28,7 @@ Inputs = Annotated[
     list[Path],
     Argument(metavar="INPUT...", help="Files, folders, or - for standard input.", allow_dash=True),
 ]
+Yes = Annotated[bool, Option("--yes", help="Do not ask first.")]
 Story = Annotated[str, Option(metavar="NAME", help="The story's name.")]
 StoryArgument = Annotated[str, Argument(metavar="STORY", help="The story's name.")]
 By = Annotated[str, Option(metavar="NAME", envvar="USER", help="Who you are, for the log.")]

@@ -1,7 +1,6 @@
 """`storysofar stories`: list, configure and delete stories."""
 
 from contextlib import closing
-from itertools import chain
 from typing import Annotated, Literal
 
 import msgspec
@@ -10,8 +9,8 @@ import typer
 from storysofar import api
 from storysofar.cli import options as o
 from storysofar.cli.console import print_list
-from storysofar.consumers.steps.stories import Listed, existing
-from storysofar.consumers.steps.writing import batches
+from storysofar.consumers.keeping.history import every_article
+from storysofar.consumers.steps.stories import Listed, check_name
 from storysofar.engine.domain.settings import Settings, StoryOptions
 from storysofar.formats.wording import counted, printable
 from storysofar.processes.deployment import load
@@ -27,7 +26,7 @@ def _stories(
     as_json: o.Json = False,
     config: o.ConfigFile = None,
 ) -> None:
-    """List, configure and delete stories. On its own, list them."""
+    """List, configure, move, close and delete stories. On its own, list them."""
     if context.invoked_subcommand is None:
         list_stories(store, as_json, config)
     else:  # StoryOptions typed before the subcommand count as typed after it.
@@ -42,7 +41,7 @@ def list_stories(
     """List the stories, each with its revision and settings."""
     with o.stored(store, config) as stories:
         found = stories.list_stories()
-    print_list(found, map(_line, found), "There are no stories yet.", as_json=as_json)
+    print_list(found, map(story_line, found), "There are no stories yet.", as_json=as_json)
 
 
 @app.command()
@@ -67,32 +66,27 @@ def configure(
         changed = stories.configure(
             story, approval=switch, query=query, archive=deployment.archive, **options
         )
-    print(_line(changed))
+    print(story_line(changed))
 
 
 @app.command()
 def delete(
     story: o.StoryArgument,
     store: o.Store = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    yes: o.Yes = False,
     config: o.ConfigFile = None,
 ) -> None:
     """Delete a story's articles and settings. Its subscribers get an empty timeline."""
     with closing(open_store(load(config, store=store).store, create=False)) as opened:
-        existing(opened, story)
-        if not yes:
-            stored = (
-                opened.articles(story, ids) for ids in batches(opened.article_ids(story), 500)
-            )
-            held = counted(
-                sum(bool(a.versions.current) for a in chain.from_iterable(stored)), "article"
-            )
-            typer.confirm(f"Delete {story!r} and its {held} for good?", abort=True, err=True)
+        if not yes and opened.head(check_name(story)).config:
+            held = sum(bool(each.versions.current) for _, each in every_article(opened, story))
+            question = f"Delete {story!r} and its {counted(held, 'article')} for good?"
+            typer.confirm(question, abort=True, err=True)
         api.Stories(opened).delete(story)
     print(f"{story}: deleted")
 
 
-def _line(story: Listed) -> str:
+def story_line(story: Listed) -> str:
     settings = story.settings | {"approval": story.settings["approval"] and "on", "given": None}
     parsed = msgspec.convert(story.settings | {"edits": ()}, Settings)
     for length in ("dates", "sentences"):
@@ -101,4 +95,6 @@ def _line(story: Listed) -> str:
     shown = {name: ",".join(v) if isinstance(v, list) else v for name, v in settings.items()}
     listed = " ".join(f"{name}={value}" for name, value in shown.items() if value)
     waiting = f"; {story.pending:,} waiting" if story.pending else ""
-    return printable(f"{story.story}: revision {story.revision}; {listed}{waiting}")
+    return printable(
+        f"{story.story}: revision {story.revision}; {listed}{waiting}{'; closed' * story.closed}"
+    )

@@ -10,7 +10,7 @@ from typer import Option
 
 from storysofar import api
 from storysofar.cli import options as o
-from storysofar.cli.console import Reading, tally, warn, write
+from storysofar.cli.console import Reading, tally, warn, warn_of_misses, write
 from storysofar.consumers.steps.stories import check_name
 from storysofar.engine.domain.article import Article
 from storysofar.engine.domain.errors import InvalidSetting
@@ -81,11 +81,12 @@ def ingest(
         timeline = stories.publish(story)
 
     report = replace(report, rejections=reading.rejections)
+    warn_of_misses(report)
     if as_json:
         print(json.dumps(report.to_dict()))
     else:
         days = counted(len(report.days_recomputed), "day")
-        summary = f"{tally(report.counts())}; {days} recomputed; revision {timeline.revision}"
+        summary = f"{tally(report)}; {days} recomputed; revision {timeline.revision}"
         (warn if format else print)(f"{story}: {summary}")
     if format:
         write(timeline, format)

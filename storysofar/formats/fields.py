@@ -48,6 +48,7 @@ NAMES = {
     "story": "story",
     "feed_guid": "feed_guid",
     "former_ids": "former_ids",
+    "until_republished": "until_republished",
 }
 
 _PUNCTUATION = re.compile(r"[\W_]+")

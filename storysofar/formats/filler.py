@@ -9,6 +9,8 @@ from storysofar.engine.text.verbs import ATTRIBUTION, main_verb
 LONGEST_FILLER = 3_000
 # With more characters than this before it in its sentence, a notice has been run into a report.
 LEAD_IN = 50
+# A notice has at most this many words in sentences that could be about anything.
+OTHER_WORDS = 25
 
 _PAID = r"(?:plans?|subscri\w{1,8}|tiers?|(?:paid|premium) \w{1,12})"
 _PLACEHOLDER = re.compile(
@@ -64,14 +66,20 @@ def why_filler(text: str, title: str, source: str) -> str:
     if title and credited and _WORD.findall(text) == _WORD.findall(credited):
         return "the title and the outlet"
     sentences = _BREAK.split(text)
-    opens = any(found and found.start() < LEAD_IN for found in map(_WALL.search, sentences))
-    return "a notice about the site" if opens and not any(map(_reports, sentences)) else ""
+    return "a notice about the site" if _is_wall(sentences) else ""
 
 
 def is_torn(text: str) -> bool:
     """Whether the text trails off before its first sentence has ended."""
     text = text.rstrip()
     return text.endswith(("…", "...", "…]", "...]")) and not SENTENCE_END.search(text[:-4])
+
+
+def _is_wall(sentences: list[str]) -> bool:
+    if not any(found and found.start() < LEAD_IN for found in map(_WALL.search, sentences)):
+        return False
+    others = (each for each in sentences if not (_WALL.search(each) or _TO_THE_READER.search(each)))
+    return len(" ".join(others).split()) <= OTHER_WORDS and not any(map(_reports, sentences))
 
 
 def _reports(sentence: str) -> bool:

@@ -65,7 +65,9 @@ def check_fields(origin: str, fields: Fields, options: ReadOptions) -> Arrival |
     if isinstance(item, Article) and not item.id:
         item, aliases = _by_content(item, tidied=not options.keep_entities)
     story = next(map(str, fields["story"].values()), None)
-    return Arrival(origin, item, story, guid, aliases, values.names, _note(item, values))
+    link = without_tracking(item.url or "") if isinstance(item, Article) else ""
+    link = "" if item.id == link or item.id.startswith(f"{link}#") else link
+    return Arrival(origin, item, story, guid, aliases, link, values.names, _note(item, values))
 
 
 def encode(
@@ -130,7 +132,9 @@ def _retraction(identity: str, values: Values) -> Retraction | None:
             )
         return Retraction(identity, since)
     if values.label("status").lower() == "retracted":
-        return Retraction(identity, values.past("updated"))
+        return Retraction(
+            identity, values.past("updated"), bool(values.fields["until_republished"])
+        )
     return None
 
 

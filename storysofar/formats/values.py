@@ -1,9 +1,9 @@
 """Taking each field's best value from those that a record offers."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
-from storysofar.engine.domain.article import instant
+from storysofar.engine.domain.article import CLOCK_SLACK, instant
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.engine.text.stops import is_finished
 from storysofar.formats.fields import Fields
@@ -12,9 +12,6 @@ from storysofar.formats.limits import MAX_ARTICLE, MAX_LABEL
 from storysofar.formats.markup import plain_text
 from storysofar.formats.options import ReadOptions
 from storysofar.formats.timestamps import Ambiguous, Zero, parse_timestamp
-
-# Covers every time zone and a badly set clock. Anything later would become the story's "now".
-CLOCK_SLACK = timedelta(days=2)
 
 
 class Values:

@@ -12,8 +12,9 @@ from storysofar.consumers.feeds.topic import send_records
 from storysofar.consumers.feeds.watcher import watch_feeds
 from storysofar.consumers.kafka.sender import Sender
 from storysofar.consumers.running.backoff import Stopped
-from storysofar.consumers.steps.ingest import Report, ingest
+from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.publish import Publisher
+from storysofar.consumers.steps.report import Report
 from storysofar.models import shipped
 from storysofar.processes.deployment import Deployment
 from storysofar.processes.process import monitored, process, stop_on_signal

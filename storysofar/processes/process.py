@@ -57,7 +57,7 @@ class Process:
             return
         from storysofar.consumers.kafka.timelines import TimelineTopic
 
-        with closing(TimelineTopic(self.store, self.deployment)) as topic:
+        with closing(TimelineTopic(self.store, self.deployment, self.monitor.store_lost)) as topic:
             scheduler(topic.deliver).run(also=[topic.repair])
 
     def serve(self, listener: socket.socket) -> None:

@@ -12,6 +12,10 @@ def open_store(url: str, *, create: bool = True) -> Store:
         from storysofar.state.redis.store import RedisStore
 
         return RedisStore(url)
+    if "sentinel://" in url:
+        from storysofar.state.redis.client import NO_SENTINEL
+
+        raise InvalidSetting(NO_SENTINEL)
     if ("://" in url or url.startswith(("redis:", "rediss:"))) and not url.startswith("sqlite:///"):
         raise InvalidSetting("unknown kind of store; use a path, sqlite:///PATH or redis[s]://HOST")
     from storysofar.state.sqlite.store import SqliteStore

@@ -11,14 +11,13 @@ from storysofar.engine.domain.excerpt import Excerpt, Filing, PeriodKey
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.engine.domain.versions import Versions
 from storysofar.state.heartbeat import Heartbeat
-from storysofar.state.store import Change, StoredArticle, StoredSettings, Waits
+from storysofar.state.store import Change, Head, StoredArticle, StoredSettings, Waits
 from storysofar.state.tokens import Token
 from storysofar.state.wire import WireRecord
 
 encode = msgspec.json.encode
 approved = msgspec.json.Decoder(Approved).decode
 config = msgspec.json.Decoder(StoredSettings).decode
-digest = msgspec.json.Decoder(Digest).decode
 excerpt = msgspec.json.Decoder(Excerpt).decode
 heartbeat = msgspec.json.Decoder(Heartbeat).decode
 logged = msgspec.json.Decoder(LogEntry).decode
@@ -26,6 +25,7 @@ timeline = msgspec.json.Decoder(Timeline).decode
 token = msgspec.json.Decoder(Token).decode
 waits = msgspec.json.Decoder(Waits).decode
 _article = msgspec.json.Decoder(tuple[Versions, tuple[PeriodKey, ...], bool]).decode
+_digest = msgspec.json.Decoder(Digest).decode
 _filing = msgspec.json.Decoder(Filing).decode
 _versions = msgspec.json.Decoder(Versions).decode
 _wire_record = msgspec.json.Decoder(WireRecord).decode
@@ -46,6 +46,15 @@ def encode_wire_record(record: WireRecord) -> tuple[bytes, bytes]:
 
 def article(body: bytes, stamp: int) -> StoredArticle:
     return StoredArticle(*_article(zlib.decompress(body)), stamp)
+
+
+def encode_digest(digest: Digest, head: Head) -> bytes:
+    """They are the bulk of a closed story, and seldom read."""
+    return pack(digest) if head.is_closed else encode(digest)
+
+
+def digest(body: bytes) -> Digest:
+    return _digest(body if body.startswith(b"{") else zlib.decompress(body))
 
 
 def filing(body: bytes) -> Filing:

@@ -26,3 +26,4 @@ class Heartbeat:
     days_per_second: float = 0.0
     delays: tuple[float, ...] = ()  # a sample of seconds from arrival to publication
     rejections: tuple[SetAside, ...] = ()  # the most recent, however old
+    store_lost_at: float | None = None  # when it last found the store emptied or gone back

@@ -2,13 +2,16 @@
 
 Every method is atomic and safe to call twice. Writers hold no locks: a write names what its writer
 read, and is refused if that has changed. Each story has a counter that every change raises; its
-value at a change is that change's *stamp*.
+value at a change is that change's *stamp*. A store that is emptied or restored counts the same
+stamps again, so each write also leaves a random *mark*, by which a reader can tell that what it
+read is still part of the story's past.
 """
 
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Protocol
+from typing import Literal, Protocol
 
 from storysofar.engine.domain.approvals import Approved
 from storysofar.engine.domain.digest import Digest
@@ -22,8 +25,10 @@ from storysofar.state.tokens import Tokens
 from storysofar.state.wire import Wire
 
 # The version of the stored format. A store written with a higher one is refused.
-FORMAT = 2
+FORMAT = 3
 KEPT_REVISIONS = 100
+# A reader that is more writes behind than this reads the story whole.
+KEPT_MARKS = 512
 
 # When each proposal began to wait for an editor, by its place, in epoch seconds.
 Waits = dict[str, float]
@@ -36,6 +41,9 @@ class StoredSettings:
     settings: Settings
     rules: int  # the version of the rules that its articles are filed by
     refiling: bool = False  # some may still be filed the old way
+    # From "closing" on it takes no articles. Once "closed", its days keep only their digests.
+    stage: Literal["open", "closing", "closed"] = "open"
+    importing: str = ""  # the checksum of the file that it is being made from, unseen by readers
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +64,21 @@ class Head:
     waiting_since: float | None = None  # the arrival of its oldest article not yet ranked
     pending: int = 0  # proposals that wait for an editor, as of its last ranking
     pending_since: float | None = None  # when the oldest of them began to wait
+    writes: int = 0
+    mark: str = ""  # of its last write
+    owed: int = 0  # until its revision is this high, subscribers hold one that the store has lost
+
+    @property
+    def is_open(self) -> bool:
+        return not self.config or self.config.stage == "open"
+
+    @property
+    def is_closed(self) -> bool:
+        return bool(self.config and self.config.stage == "closed")
+
+    @property
+    def is_listed(self) -> bool:
+        return bool(self.config and not self.config.importing)
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +128,30 @@ class Snapshot:
     approvals: list[Approved]
 
 
+@dataclass(frozen=True, slots=True)
+class History:
+    """All that a story holds, beside its config, that cannot be made again from its articles."""
+
+    log: Sequence[LogEntry]
+    approvals: Sequence[Approved]
+    waits: Waits
+    revisions: Sequence[Timeline]
+    generation: int  # which numbers edits
+    delivered: int | None
+
+    def numbers_after(self, head: Head) -> tuple[int, int | None, int]:
+        """The story's revision, cursor and debt once it has this history."""
+        revision = max([head.revision, *(each.revision for each in self.revisions)])
+        cursors = [each for each in (head.delivered, self.delivered) if each is not None]
+        # Subscribers hold the very revision that has been brought back.
+        is_paid = head.revision < revision == head.owed - 1
+        return revision, max(cursors, default=None), 0 if is_paid else head.owed
+
+
+def new_mark() -> str:
+    return secrets.token_hex(4)
+
+
 class Store(Protocol):
     @property
     def wire(self) -> Wire: ...
@@ -141,7 +188,21 @@ class Store(Protocol):
         """Drop the story's content and config. Its counter, revision number and cursor stay, as
         do its newest revision and any undelivered ones, so that subscribers can be told."""
 
-    def article_ids(self, story: str) -> list[str]: ...
+    def rewrite(self, read: Head, config: StoredSettings, history: History) -> bool:
+        """Replace the config and history, if the generation and revision are unchanged.
+
+        The generation, revision number and cursor only go forward. Every reader's copy becomes
+        void. A config that is closed drops the days' excerpts, and leaves no day dirty.
+        """
+
+    def owe(self, read: Head, revision: int) -> None:
+        """Have the next ranking make a revision this high, unless one was added since `read`."""
+
+    def purge(self) -> None:
+        """Give back the space of what was deleted, and leave none of it in the store's files."""
+
+    def article_ids(self, story: str, *, names: bool = False) -> list[str]:
+        """With `names`, those of the records for guids and links too, which start with a space."""
 
     def articles(self, story: str, ids: Sequence[str]) -> list[StoredArticle]:
         """What is stored for each id; for an unknown one, a blank."""
@@ -164,7 +225,7 @@ class Store(Protocol):
         """
 
     def snapshot(self, since: Head) -> Snapshot:
-        """The digests, months and approvals stamped after `since`; all if its epoch has ended."""
+        """The digests, months and approvals stamped after `since`; all, if that past is lost."""
 
     def record_ranking(
         self, read: Head, revision: Timeline | None, at: float, waits: Waits | None = None

@@ -5,7 +5,7 @@ hold its article whatever it says, and whenever it comes.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from storysofar.engine.domain.versions import Versions
@@ -24,7 +24,7 @@ class WireRecord:
     @property
     def after_expiry(self) -> "WireRecord | None":
         """What is kept for good, if anything: no text, but the names, holders and retraction."""
-        kept = replace(self.versions, dated=None, undated=None, superseded=())
+        kept = self.versions.without_text()
         return WireRecord(kept, self.holders) if self.holders or kept.retraction else None
 
 

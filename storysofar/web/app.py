@@ -19,7 +19,17 @@ from storysofar.engine.domain.errors import (
     StorysofarError,
     UnusableInput,
 )
-from storysofar.web import edits, newswire, ops, pages, reference, sessions, stories, timelines
+from storysofar.web import (
+    edits,
+    keeping,
+    newswire,
+    ops,
+    pages,
+    reference,
+    sessions,
+    stories,
+    timelines,
+)
 from storysofar.web.responses import CORS, PRIVATE, page, public_page, render
 from storysofar.web.site import Site
 
@@ -33,12 +43,13 @@ def create_app(site: Site) -> FastAPI:
         redirect_slashes=False,  # A redirect would drop a proxy's prefix.
     )
     app.state.site = site
-    for routes in (timelines, edits, stories, newswire, pages, ops, sessions, reference):
+    for routes in (timelines, edits, stories, keeping, newswire, pages, ops, sessions, reference):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (HTTPException, StorysofarError, ClientDisconnect):
         app.add_exception_handler(kind, _explain)
     app.add_middleware(_HeadAsGet)
+    app.add_middleware(_NoEscapedSlash)
     return app
 
 
@@ -52,6 +63,20 @@ class _HeadAsGet:
         if scope.get("method") == "HEAD" and not scope["path"].endswith("/events"):
             scope = {**scope, "method": "GET"}
         await self._app(scope, receive, send)
+
+
+class _NoEscapedSlash:
+    """No name has a slash. The router would take `%2F` for one, and a browser would not."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and b"%2f" in scope["raw_path"].lower():
+            refusal = HTTPException(HTTPStatus.NOT_FOUND, "no name here has a '/' in it")
+            await (await _explain(Request(scope), refusal))(scope, receive, send)
+        else:
+            await self._app(scope, receive, send)
 
 
 async def _explain(request: Request, error: Exception) -> Response:

@@ -43,15 +43,16 @@ class Memo:
     """Values that hold until their story is next ranked. Those who ask at once wait for one."""
 
     def __init__(self, size: int) -> None:
-        self._values: LRUCache[Hashable, tuple[int, Any]] = LRUCache(size)
+        self._values: LRUCache[Hashable, tuple[Hashable, Any]] = LRUCache(size)
         self._lock = threading.Lock()
 
     def get(self, head: Head, name: Hashable, make: Callable[[], T]) -> T:
         with self._lock:
             key = head.story, head.epoch, name
             ranked, value = self._values.get(key, (None, None))
-            if ranked != head.ranked:
-                self._values[key] = head.ranked, (value := make())
+            # With its time, since a store that has gone back gives the same stamps again.
+            if ranked != (now := (head.ranked, head.ranked_at)):
+                self._values[key] = now, (value := make())
             return cast(T, value)
 
 

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
+from storysofar.consumers.running.continuity import go_on_after
 from storysofar.engine.domain.errors import StorysofarError
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.state import codec
@@ -32,6 +33,11 @@ class _Channel:
 
 def event(timeline: Timeline) -> bytes:
     return b"id: %d\ndata: %s\n\n" % (timeline.revision, codec.encode(timeline))
+
+
+def ranking_of(head: Head) -> int:
+    """A number for its last ranking. The stamp would not do: a restored store gives it again."""
+    return int((head.ranked_at or 0) * 1000) * 1000 + head.ranked % 1000
 
 
 def _stamp(ranked: int) -> bytes:
@@ -61,12 +67,12 @@ class Hub:
                 yield body
 
     async def rankings(self, head: Head, opening: bytes) -> AsyncIterator[bytes]:
-        """The stamp of each ranking. A view, an old log or a count can change with no revision."""
+        """A number for each ranking. A view, an old log or a count can change with no revision."""
         with self._joined(head) as channel:
-            yield opening + _stamp(head.ranked)
-            ranked = head.ranked
+            ranked = min(channel.ranked, ranking_of(head))  # The watch may be a look behind.
+            yield opening + _stamp(ranking_of(head))
             while not self._stop.is_set():
-                if channel.ranked > ranked:
+                if channel.ranked != ranked:
                     yield _stamp(ranked := channel.ranked)
                 else:
                     await channel.news.wait()
@@ -74,7 +80,7 @@ class Hub:
     @contextmanager
     def _joined(self, head: Head) -> Iterator[_Channel]:
         if (channel := self._channels.get(head.story)) is None:
-            channel = self._channels[head.story] = _Channel(head.revision, head.ranked)
+            channel = self._channels[head.story] = _Channel(head.revision, ranking_of(head))
             channel.watch = asyncio.create_task(self._watch(head.story, channel))
         channel.subscribers += 1
         self.subscribers += 1
@@ -92,7 +98,7 @@ class Hub:
             await asyncio.sleep(self._interval)
             ranked, fresh = channel.ranked, list[Timeline]()
             with suppress(StorysofarError):  # The scheduler reports an outage; we look again.
-                ranked, fresh = await asyncio.to_thread(self._newer, story, channel.revision)
+                ranked, fresh = await asyncio.to_thread(self._newer, story, channel)
             for timeline in fresh:
                 channel.revision = timeline.revision
                 channel.events.append((timeline.revision, event(timeline)))
@@ -101,8 +107,12 @@ class Hub:
                 channel.news.set()
                 channel.news.clear()
 
-    def _newer(self, story: str, revision: int) -> tuple[int, list[Timeline]]:
-        head = self._store.head(story)
+    def _newer(self, story: str, channel: _Channel) -> tuple[int, list[Timeline]]:
+        head, revision = self._store.head(story), channel.revision
+        if head.revision < revision:  # The store has lost what these subscribers hold.
+            channel.events = deque(maxlen=BUFFERED_REVISIONS)
+            go_on_after(self._store, story, revision)
         first = max(revision + 1, head.revision - BUFFERED_REVISIONS + 1)
         behind = head.revision > revision
-        return head.ranked, self._store.revisions(story, first, head.revision) if behind else []
+        fresh = self._store.revisions(story, first, head.revision) if behind else []
+        return ranking_of(head), fresh

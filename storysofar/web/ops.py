@@ -19,6 +19,7 @@ from storysofar.web.site import TheSite
 SILENT_SECONDS = 4 * HEARTBEAT_SECONDS
 # A worker that died this long ago has been replaced or forgotten, and is no longer news.
 FORGOTTEN_SECONDS = 15 * 60
+LOSS_SHOWN_SECONDS = 60 * 60
 SHOWN = 50
 
 router = APIRouter(tags=["Operations"], default_response_class=Response)
@@ -57,6 +58,7 @@ class Overview:
     workers: list[WorkerRow]
     stories: list[StoryRow]  # the longest waiting first
     rejections: list[SetAside]
+    store_lost_ago: float | None  # if a worker has found it emptied or gone back in the last hour
 
 
 def overview(heartbeats: list[Heartbeat], heads: list[Head], now: float) -> Overview:
@@ -66,7 +68,8 @@ def overview(heartbeats: list[Heartbeat], heads: list[Head], now: float) -> Over
     delays = [delay for beat in live for delay in beat.delays]
     rejections = [rejection for beat in heartbeats for rejection in beat.rejections]
     workers = [_worker(beat, now) for beat in heartbeats if now - beat.at < FORGOTTEN_SECONDS]
-    stories = [_story(head, now) for head in heads if head.config]
+    losses = [now - beat.store_lost_at for beat in heartbeats if beat.store_lost_at]
+    stories = [_story(head, now) for head in heads if head.is_listed]
     return Overview(
         at=now,
         articles_per_second=articles,
@@ -78,6 +81,7 @@ def overview(heartbeats: list[Heartbeat], heads: list[Head], now: float) -> Over
         workers=sorted(workers, key=lambda row: (row.state == "stopped", row.role, row.worker)),
         stories=sorted(stories, key=lambda row: (-(row.waiting or 0), row.ranked_ago or 0)),
         rejections=sorted(rejections, key=lambda rejection: -rejection.at)[:SHOWN],
+        store_lost_ago=min((ago for ago in losses if ago < LOSS_SHOWN_SECONDS), default=None),
     )
 
 

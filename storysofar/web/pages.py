@@ -30,7 +30,9 @@ router = APIRouter(tags=["Pages"], default_response_class=Response)
 @router.get("/", dependencies=[access.EDITORS])
 def index(request: Request, site: TheSite) -> Response:
     """The list of stories, the most recently ranked first."""
-    heads = sorted((h for h in site.store.heads() if h.config), key=lambda h: -(h.ranked_at or 0))
+    heads = sorted(
+        (h for h in site.store.heads() if h.is_listed), key=lambda h: -(h.ranked_at or 0)
+    )
     return page(
         request,
         "index.html",

@@ -20,6 +20,7 @@ from storysofar.formats.exports import EXPORTS
 from storysofar.state.store import Head
 from storysofar.web.chart import chart
 from storysofar.web.editions import Editions
+from storysofar.web.hub import ranking_of
 from storysofar.web.views import PARAMETERS
 
 LINES_A_PAGE = 50
@@ -68,7 +69,8 @@ def contents(editions: Editions, head: Head, asked: Asked, *, insider: bool) -> 
     coverage = editions.coverage(head)
     values = {
         "path": f"stories/{quote(head.story, safe='')}",
-        "ranked": head.ranked,
+        "ranked": ranking_of(head),
+        "closed": not head.is_open,
         "asked": asked,
         "timeline": timeline,
         # A revision's own count stands still while articles change nothing in it.

@@ -11,7 +11,8 @@ from fastapi.responses import JSONResponse
 from sse_starlette import EventSourceResponse
 
 from storysofar.api.checking import check_with
-from storysofar.consumers.steps.ingest import Report, ingest
+from storysofar.consumers.steps.ingest import ingest
+from storysofar.consumers.steps.report import Report
 from storysofar.consumers.steps.stories import check_name, existing, last_revision
 from storysofar.engine.domain.settings import required_day
 from storysofar.engine.domain.timeline import DayLog, Timeline

@@ -11,7 +11,7 @@ import kafka
 import pytest
 
 from scripts.chaos import read_topic
-from storysofar import build, sample, search
+from storysofar import Stories, StorysofarError, build, sample, search
 from storysofar.consumers.kafka import clients
 from storysofar.consumers.kafka.consume import Consumer
 from storysofar.consumers.kafka.settings import KafkaSettings
@@ -20,6 +20,7 @@ from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.engine import dates
 from storysofar.models import shipped
+from storysofar.state import open_store
 from storysofar.state.sqlite.archive import Archive
 from tests.newsroom import article, content, sample_records, story, write_lines
 from tests.servers import Worker, wait_for
@@ -290,3 +291,65 @@ def test_our_topics_refuse_a_small_batch_that_unpacks_past_the_limit(settings):
     produce(settings, (b"ferry", GOOD), compression_type="gzip")
     with pytest.raises(kafka.errors.MessageSizeTooLargeError):
         produce(settings, (b"ferry", bytes(clients.MAX_RECORD + 1)), compression_type="gzip")
+
+
+def test_a_transactions_markers_are_not_taken_for_expired_records(settings, start, store, admin):
+    clients.create_topics(settings, settings.articles_topic)
+    partition = kafka.TopicPartition(settings.articles_topic, 0)
+    consumer = start(settings, "consume")
+    options = {"bootstrap_servers": settings.kafka, "transactional_id": settings.group}
+    with closing(kafka.KafkaProducer(**options)) as out:
+        out.init_transactions()
+        for id, end in (("good", out.commit_transaction), ("undone", out.abort_transaction)):
+            out.begin_transaction()
+            out.send(partition.topic, json.dumps({**GOOD, "id": id}).encode(), b"ferry").get(30)
+            end()
+    with clients.open_consumer(settings, group_id=settings.group) as group:
+        wait_for(lambda: group.committed(partition) == 4, seconds=30)
+    admin.delete_records({partition: 4})
+    produce(settings, (b"ferry", {**GOOD, "id": "next"}))
+    wait_for(lambda: store.article_ids("ferry") == ["good", "next"])
+    assert consumer.events("records expired before they were read") == []
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [({"articles_topic": ".."}, "InvalidTopic"), ({"partitions": 100_000}, "PolicyViolation")],
+)
+def test_a_refusal_that_will_not_pass_ends_the_worker(settings, cli, store_url, change, cause):
+    result = cli("consume", "--store", store_url, **variables(replace(settings, **change)))
+    assert result.returncode == 1 and cause in result.stderr.splitlines()[-1]
+
+
+def test_a_topic_that_cannot_be_configured_so_is_not_tried_again(settings, monkeypatch):
+    monkeypatch.setattr(clients, "_ARTICLES", {"compression.type": "unheard-of"})
+    with pytest.raises(StorysofarError, match=r"Kafka refused us.*InvalidConfiguration"):
+        clients.create_topics(settings, settings.articles_topic)
+
+
+@pytest.mark.parametrize("revisions_since", [0, 1, 3])
+def test_a_new_store_numbers_on_from_the_topic(settings, tmp_path, admin, revisions_since):
+    def revise(store, topic, *tolls):
+        for toll in tolls:
+            Stories(store).ingest("ferry", [{**GOOD, "text": f"A ferry sank with {toll} aboard."}])
+            Publisher(store, shipped(), topic.deliver).publish("ferry")
+
+    with (
+        closing(open_store(str(tmp_path / "a"))) as old,
+        closing(TimelineTopic(old, settings)) as t,
+    ):
+        revise(old, t, 1, 2, 3)
+    signs = []
+    with (
+        closing(open_store(str(tmp_path / "b"))) as new,
+        closing(TimelineTopic(new, settings, signs.append)) as topic,
+    ):
+        revise(new, topic, *range(10, 10 + revisions_since))
+        wait_for(lambda: topic.repair() or signs)
+        assert published(settings)[3:] == list(range(1, revisions_since + 1))
+        revise(new, topic, 40)
+        topic.repair()
+    assert (published(settings)[-1], len(signs)) == (4, 1)
+    resource = kafka.admin.ConfigResource("TOPIC", settings.timelines_topic)
+    configs = admin.describe_configs([resource])["topic"][settings.timelines_topic]
+    assert configs["max.compaction.lag.ms"]["value"] == "86400000"

@@ -18,6 +18,10 @@ class Watched:
     def tokens(self):
         return self._store.tokens
 
+    @property
+    def wire(self):
+        return self._store.wire
+
     def __getattr__(self, name):
         def call(*arguments, **options):
             self._before(name)

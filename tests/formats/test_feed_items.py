@@ -221,7 +221,7 @@ def test_a_link_through_a_counter_of_clicks_leads_to_the_outlet(item):
 def test_a_deleted_entry_is_a_retraction(ending):
     deleted = f'<at:deleted-entry when="2024-03-27T09:00:00Z" ref="tag:a&amp;b"{ending}'
     retraction, article = read(atom(deleted, f"<entry>{UPDATED}<title>{HEADLINE}</title></entry>"))
-    assert retraction == Retraction("tag:a&b", datetime(2024, 3, 27, 9, tzinfo=UTC))
+    assert retraction == Retraction("tag:a&b", datetime(2024, 3, 27, 9, tzinfo=UTC), True)
     assert (article.title, article.source) == (HEADLINE, "Gazette")
 
 

@@ -225,6 +225,8 @@ def test_what_stands_in_for_a_text_gives_way_to_the_summary_or_the_title(filler)
         "We are recalling our almond cookies. Please return them to your store.",
         "We will not give our consent to the merger.",
         "We use cookies. A ferry sank.",
+        "Thirteen hospitals in the port are working, but doctors are scarce. " * 3
+        + "Enable JavaScript.",
         "Tickets are only available to members of the union, which began a strike.",
         "Ferry sinks off Port Ellery…",
         "Upgrade to rail line delayed until 2026.",

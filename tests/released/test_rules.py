@@ -18,7 +18,7 @@ FINGERPRINTS = {
     1: "88dd56fbe4db5c87",
     2: "38c07e40188ba95d",
     3: "b5160eb1152aeccd",
-    4: "e8ed14378f707e29",
+    4: "9e2a53537f6f7f9b",
 }
 
 

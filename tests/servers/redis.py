@@ -1,15 +1,22 @@
+import shutil
 from contextlib import ExitStack
+from pathlib import Path
 
 import redis
 
 from tests.servers.process import Process, free_port, program, wait_for
 
 DURABLE = ["--appendonly", "yes", "--appendfsync", "always"]
+INSTALLED = "redis-server", "try `apt install redis-server` or `brew install redis`"
+OLDEST = (
+    str(Path(__file__).parents[2] / ".cache/oldest-redis/bin/redis-server"),
+    "run `micromamba create --prefix .cache/oldest-redis --channel conda-forge redis-server=6.2`",
+)
 
 
 class Redis(Process):
-    def __init__(self, folder, options=DURABLE):
-        server = program("redis-server", "try `apt install redis-server` or `brew install redis`")
+    def __init__(self, folder, options=DURABLE, oldest=False):
+        server = program(*(OLDEST if oldest else INSTALLED))
         port = free_port()
         local = ["--bind", "127.0.0.1", "--port", port, "--dir", folder, "--save", ""]
         super().__init__([server, *options, *local], folder / "redis.log", port=port)
@@ -21,6 +28,22 @@ class Redis(Process):
 
     def flush(self):
         self.call("FLUSHALL")
+
+    def snapshot(self):
+        self.call("SAVE")
+        return (self.log.parent / "dump.rdb").read_bytes()
+
+    def restore(self, snapshot):
+        """As the manual says: with its log turned on, Redis would not read the snapshot."""
+        self.kill()
+        shutil.rmtree(self.log.parent / "appendonlydir", ignore_errors=True)
+        (self.log.parent / "dump.rdb").write_bytes(snapshot)
+        usual, self.command = self.command, [*self.command, "--appendonly", "no"]
+        self.start()
+        self.command = usual
+        wait_for(lambda: not self.call("INFO")["loading"])
+        self.call("CONFIG", "SET", "appendonly", "yes")
+        wait_for(lambda: not self.call("INFO")["aof_rewrite_in_progress"])
 
 
 class RedisCluster(ExitStack):

@@ -13,6 +13,7 @@ from storysofar.consumers.steps.publish import Publisher
 from storysofar.engine.domain.errors import StoreError, StorysofarError, Unavailable
 from storysofar.models import shipped
 from storysofar.state import open_store
+from storysofar.state.redis import client
 from tests.newsroom import arrivals, content, story
 from tests.servers import Redis, certificate, free_port
 
@@ -20,13 +21,13 @@ pytestmark = pytest.mark.redis
 
 
 @contextmanager
-def lossy_proxy(port, lose):
+def lossy_proxy(port, lose=lambda _: False):
     """A proxy to Redis that hangs up in place of the reply to a request, if `lose(request)`."""
 
     class Relay(socketserver.BaseRequestHandler):
         def handle(self):
             doomed = threading.Event()
-            with socket.create_connection(("127.0.0.1", port)) as redis, suppress(OSError):
+            with socket.create_connection(("127.0.0.1", port())) as redis, suppress(OSError):
                 threading.Thread(target=self.reply, args=(redis, doomed), daemon=True).start()
                 while request := self.request.recv(2**20):
                     if lose(request):
@@ -57,7 +58,7 @@ def test_a_write_whose_reply_is_lost_is_retried_and_counts_once(redis_server, re
 
     with closing(open_store(redis_url)) as direct:
         direct.delete("loads the script")
-    with lossy_proxy(redis_server.port, lose) as url, closing(open_store(url)) as store:
+    with lossy_proxy(lambda: redis_server.port, lose) as url, closing(open_store(url)) as store:
         tries, publisher = count(), Publisher(store, shipped(), topic.extend)
         persist(lambda: (next(tries), ingest(store, shipped(), "bridge", arrivals(records))), stop)
         persist(lambda: (next(tries), publisher.publish("bridge")), stop)
@@ -102,15 +103,58 @@ def test_settings_that_can_lose_data_are_warned_of(launch, caplog):
     assert ["may evict" in caplog.messages[0], "may lose" in caplog.messages[1]] == [True, True]
 
 
-def test_a_full_redis_is_an_outage_that_deleting_a_story_can_end(launch):
-    with launch(Redis) as server, storysofar.connect(server.url) as stories:
-        stories.ingest("old", story(seed=1, size=1))
+@pytest.mark.parametrize("oldest", [False, True])
+def test_a_full_redis_is_an_outage_that_deleting_a_story_can_end(launch, cli, oldest):
+    with launch(Redis, oldest=oldest) as server, closing(open_store(server.url)) as store:
+        stories, news = storysofar.Stories(store), story(seed=1, size=3)
+        stories.ingest("old", news[:1])
+        stories.publish("old")
         server.call("CONFIG", "SET", "maxmemory", "1")
         with pytest.raises(Unavailable):
-            stories.ingest("bridge", story(seed=1, size=1))
-        with closing(open_store(server.url)) as store:
-            store.delete("old")
-            assert store.article_ids("old") == []
+            stories.ingest("old", news)
+        assert cli("stories", "delete", "old", "--yes", "--store", server.url).returncode == 0
+        assert store.article_ids("old") == []
+        assert [(each.revision, each.entries) for each in store.revisions("old", 1, 9)] == [(2, ())]
+
+
+@pytest.mark.parametrize("oldest", [False, True])
+def test_a_user_without_info_or_config_can_do_everything(launch, oldest):
+    with launch(Redis, oldest=oldest) as server:
+        server.call(
+            "ACL", "SETUSER", "desk", "on", ">secret", "~storysofar:*", "+@all", "-@dangerous"
+        )
+        with storysofar.connect(server.url.replace("//", "//desk:secret@")) as stories:
+            stories.ingest("bridge", records := story(seed=1, size=5))
+            stories.close_story("bridge")
+            assert content(stories.show("bridge")) == content(storysofar.build(records))
+
+
+@pytest.mark.parametrize("oldest", [False, True])
+def test_after_a_failover_the_same_address_is_dialled_again(launch, oldest):
+    with launch(Redis, oldest=oldest) as old, launch(Redis) as new:
+        primary = [old.port]
+        with lossy_proxy(lambda: primary[0]) as url, storysofar.connect(url) as stories:
+            stories.ingest("bridge", story(seed=1, size=3)[:1])
+            old.call("REPLICAOF", "127.0.0.1", free_port())
+            primary[0] = new.port
+            with pytest.raises(Unavailable, match="read only"):
+                stories.ingest("bridge", story(seed=2, size=3))
+            stories.ingest("bridge", story(seed=2, size=3))
+        assert new.call("KEYS", "*bridge*:articles")
+
+
+def test_a_redis_that_is_too_old_is_named(redis_url, monkeypatch):
+    monkeypatch.setattr(client, "LEAST_VERSION", (99, 0))
+    with pytest.raises(StoreError, match=r"this is Redis \d.*needs 99.0 or later"):
+        storysofar.connect(redis_url)
+
+
+def test_sentinel_is_refused_by_name(launch, tmp_path):
+    (config := tmp_path / "sentinel.conf").touch()
+    with launch(Redis, options=[config, "--sentinel"]) as sentinel:
+        for url in (sentinel.url, sentinel.url.replace("redis", "redis+sentinel")):
+            with pytest.raises(StorysofarError, match="Sentinel is not supported"):
+                storysofar.connect(url)
 
 
 def test_a_newer_format_is_refused(redis_server, redis_url):

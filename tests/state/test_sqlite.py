@@ -39,3 +39,16 @@ def test_writers_may_create_and_share_one_file_at_once(tmp_path):
 
     with ThreadPoolExecutor(4) as pool:
         assert set(pool.map(write, range(4))) == {content(storysofar.build(records))}
+
+
+def test_an_sqlite_that_is_too_old_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(StoreError, match=r"needs 3\.35 or later"):
+        storysofar.connect(tmp_path / "news.db")
+
+
+def test_a_file_that_is_removed_while_in_use_is_not_written_to(tmp_path):
+    with storysofar.connect(tmp_path / "news.db") as stories:
+        (tmp_path / "news.db").unlink()
+        with pytest.raises(StoreError, match="removed or replaced"):
+            stories.configure("ferry")

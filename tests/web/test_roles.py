@@ -17,6 +17,8 @@ NEEDS = {
     "POST /check": "send",
     **dict.fromkeys(("POST /stories", "POST /stories/{story}/follow"), "admin"),
     **dict.fromkeys(("PATCH /stories/{story}", "DELETE /stories/{story}"), "admin"),
+    **dict.fromkeys(("GET /stories/{story}/export", "POST /stories/import"), "admin"),
+    **dict.fromkeys(("POST /stories/{story}/erase", "POST /stories/{story}/close"), "admin"),
     **dict.fromkeys(("GET /tokens", "POST /tokens", "DELETE /tokens/{name}"), "admin"),
 }
 

@@ -10,7 +10,7 @@ from itertools import islice
 
 from storysofar.consumers.feeds.fetch import FeedFailed, Fetched, Validators, fetch
 from storysofar.consumers.feeds.settings import Feed
-from storysofar.consumers.steps.ingest import Report
+from storysofar.consumers.steps.report import Report
 from storysofar.engine.domain.article import Arrival, Rejection
 from storysofar.formats.inputs import Tap, read_body, untapped
 from storysofar.formats.options import ReadOptions

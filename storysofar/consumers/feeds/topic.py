@@ -2,7 +2,7 @@
 
 from storysofar.consumers.feeds.poller import Record
 from storysofar.consumers.kafka.sender import Message, Sender
-from storysofar.consumers.steps.ingest import Report
+from storysofar.consumers.steps.report import Report
 from storysofar.engine.domain.article import Arrival, Rejection
 from storysofar.formats.records import encode
 

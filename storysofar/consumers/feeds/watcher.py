@@ -12,7 +12,7 @@ from storysofar.consumers.feeds.settings import Feed
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.running.backoff import Backoff, Stopped, persist
 from storysofar.consumers.running.workers import run_together
-from storysofar.consumers.steps.ingest import Report
+from storysofar.consumers.steps.report import Report
 from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import StorysofarError
 

@@ -23,6 +23,8 @@ _TIMELINES = {
     "cleanup.policy": "compact",
     # A subscriber less than this far behind sees every revision.
     "min.compaction.lag.ms": str(6 * HOUR_MS),
+    # And one that has been followed by another is gone after this long, whatever it quoted.
+    "max.compaction.lag.ms": str(24 * HOUR_MS),
     "segment.ms": str(HOUR_MS),
 }
 # Our client unpacks a batch with no bound on its size. This way the broker does the unpacking, and
@@ -35,6 +37,15 @@ _LASTING = (
     kafka_errors.InvalidReplicationFactorError,
     kafka_errors.InvalidSessionTimeoutError,
     kafka_errors.KafkaConfigurationError,
+    kafka_errors.InvalidTopicError,
+    kafka_errors.PolicyViolationError,
+    kafka_errors.InvalidConfigurationError,
+    kafka_errors.InvalidPartitionsError,
+    kafka_errors.InvalidGroupIdError,
+    kafka_errors.InvalidRecordError,
+    kafka_errors.InvalidRequiredAcksError,
+    kafka_errors.UnsupportedCompressionTypeError,
+    kafka_errors.UnsupportedForMessageFormatError,
 )
 
 # kafka-python's log of failed connections, which we read and report in our own words.

@@ -55,7 +55,7 @@ class Member:
         """`caught_up` is told each time by which this member had handled all the topics held."""
         self._settings, self._topics, self._monitor, self._stop = settings, topics, monitor, stop
         self._handle, self._caught_up = handle, caught_up
-        self._expected: dict[Any, int] = {}
+        self._saved: dict[Any, int] = {}
 
     def run(self) -> None:
         """Consume until asked to stop, then finish the batch and leave the group."""
@@ -82,11 +82,17 @@ class Member:
             while not self._stop.is_set():
                 if assignor.blind:
                     raise Unavailable("the group was formed before Kafka had listed the topic")
-                if polled := consumer.poll(POLL_MS, MAX_BATCH):
-                    self._notice_expiry(consumer, polled)
-                    records = [record for partition in polled.values() for record in partition]
+                polled = consumer.poll(POLL_MS, MAX_BATCH)
+                # Past any transactions' markers, which would later look like expired records.
+                moved = {p: n for p, n in _positions(consumer).items() if n != self._saved.get(p)}
+                for partition, position in moved.items():
+                    first = polled[partition][0].offset if partition in polled else position
+                    if first != self._saved.get(partition, 0):
+                        self._notice_expiry(consumer, partition, first)
+                if records := [record for each in polled.values() for record in each]:
                     persist(partial(self._attempt, consumer, records), self._stop)
-                    _commit(consumer, polled)
+                if moved and _commit(consumer, moved):
+                    self._saved |= moved
                 if time.monotonic() - measured > LAG_SECONDS:
                     self._take_stock(consumer)
                     measured = time.monotonic()
@@ -111,33 +117,35 @@ class Member:
     def _lags(self, consumer: Any) -> list[int | None]:
         """The unread records of each partition; None for one that is not ours."""
         ends = consumer.end_offsets(self._partitions(consumer), TIMEOUT_MS)
-        lags = dict.fromkeys(ends)
-        for partition in consumer.assignment() & ends.keys():
-            with suppress(kafka_errors.IllegalStateError, KeyError):  # Just lost in a rebalance.
-                if (position := consumer.position(partition, timeout_ms=POLL_MS)) is not None:
-                    lags[partition] = max(ends[partition] - position, 0)
-        return list(lags.values())
+        positions = _positions(consumer)
+        return [max(ends[p] - positions[p], 0) if p in positions else None for p in ends]
 
     def _partitions(self, consumer: Any) -> list[Any]:
         return [each for topic in self._topics for each in partitions_of(consumer, topic)]
 
-    def _notice_expiry(self, consumer: Any, polled: dict[Any, list[Any]]) -> None:
+    def _notice_expiry(self, consumer: Any, partition: Any, first: int) -> None:
         """Report records that Kafka deleted before we read them. The client skips them silently."""
-        for partition, records in polled.items():
-            if records[0].offset != self._expected.get(partition, 0):
-                saved = consumer.committed(partition, timeout_ms=TIMEOUT_MS)
-                oldest = consumer.beginning_offsets([partition], TIMEOUT_MS)[partition]
-                if saved is not None and saved < oldest:
-                    self._monitor.metrics.expired.inc(oldest - saved)
-                    facts = {"partition": partition.partition, "records": oldest - saved}
-                    _log.error("records expired before they were read", extra=facts)
-            self._expected[partition] = records[-1].offset + 1
+        saved = consumer.committed(partition, timeout_ms=TIMEOUT_MS)
+        oldest = consumer.beginning_offsets([partition], TIMEOUT_MS)[partition]
+        if saved is not None and saved < oldest <= first:
+            self._monitor.metrics.expired.inc(oldest - saved)
+            facts = {"partition": partition.partition, "records": oldest - saved}
+            _log.error("records expired before they were read", extra=facts)
 
 
-def _commit(consumer: Any, polled: dict[Any, list[Any]]) -> None:
-    offsets = {
-        p: OffsetAndMetadata(records[-1].offset + 1, "", -1) for p, records in polled.items()
-    }
+def _commit(consumer: Any, positions: dict[Any, int]) -> bool:
+    offsets = {partition: OffsetAndMetadata(n, "", -1) for partition, n in positions.items()}
     # If the group has moved on, the batch comes again, and counts as duplicates.
     with suppress(kafka_errors.CommitFailedError, kafka_errors.RebalanceInProgressError):
         consumer.commit(offsets, timeout_ms=TIMEOUT_MS)
+        return True
+    return False
+
+
+def _positions(consumer: Any) -> dict[Any, int]:
+    positions = {}
+    for partition in consumer.assignment():
+        with suppress(kafka_errors.IllegalStateError, KeyError):  # Just lost in a rebalance.
+            if (position := consumer.position(partition, timeout_ms=POLL_MS)) is not None:
+                positions[partition] = position
+    return positions

@@ -1,8 +1,10 @@
 """The timelines topic: delivering revisions to it, and keeping each story's newest last."""
 
 import logging
-from collections.abc import Sequence
+import zlib
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 from typing import Any
 
 from storysofar.consumers.kafka.clients import (
@@ -16,11 +18,13 @@ from storysofar.consumers.kafka.rejected import set_aside
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.running.backoff import Backoff
+from storysofar.consumers.running.continuity import go_on_after
+from storysofar.consumers.steps.stories import is_name
 from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import Unavailable
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.state import codec
-from storysofar.state.store import Store
+from storysofar.state.store import Head, Store
 
 POLL_MS = 50
 # Polls in one round, which bounds the round however much there is to catch up on.
@@ -29,15 +33,28 @@ MAX_POLLS = 50
 _log = logging.getLogger("storysofar")
 
 
+@dataclass(slots=True)
+class _Highest:
+    """A story's highest revision on the topic."""
+
+    number: int
+    checksum: int
+    is_twofold: bool = False  # its number came again on other content, which subscribers ignore
+
+
 class TimelineTopic:
-    def __init__(self, store: Store, settings: KafkaSettings) -> None:
-        self._store, self._settings = store, settings
+    def __init__(
+        self, store: Store, settings: KafkaSettings, lost: Callable[[str], None] = lambda _: None
+    ) -> None:
+        """`lost` is told of each sign that the store has less than it once delivered."""
+        self._store, self._settings, self._lost = store, settings, lost
         self._sender = Sender(settings, settings.timelines_topic)
         self._rejected = Sender(settings, settings.rejected_topic)
         self._following = ExitStack()
         self._consumer: Any = None
         self._outage = Backoff()
         self._last: dict[bytes | None, int] = {}  # the revision in each story's last record
+        self._highest: dict[bytes, _Highest] = {}
         self._refused: dict[str | None, int] = {}
 
     def deliver(self, revisions: Sequence[Timeline]) -> None:
@@ -79,13 +96,26 @@ class TimelineTopic:
 
     def _repair(self) -> None:
         # The cursors are read first: whatever they count as delivered is on the topic by now.
-        delivered = {h.story: h.revision for h in self._store.heads() if h.delivered == h.revision}
+        heads = {head.story: head for head in self._store.heads()}
+        delivered = {h.story: h.revision for h in heads.values() if h.delivered == h.revision}
         if not self._catch_up():
             return
+        for key, highest in self._highest.items():
+            story = key.decode(errors="surrogateescape")
+            # Read again before it is believed, since the story may have moved on meanwhile.
+            if _is_behind(heads.get(story) or Head(story), highest) and is_name(story):
+                self._number_on(story, highest)
         for story, revision in delivered.items():
             if max(self._last.get(story.encode(), 0), self._refused.get(story, 0)) < revision:
                 _log.warning("sending again", extra={"story": story, "revision": revision})
                 self.deliver(self._store.revisions(story, revision, revision))
+
+    def _number_on(self, story: str, highest: _Highest) -> None:
+        if _is_behind(self._store.head(story), highest):
+            self._lost(
+                f"the topic has a revision {highest.number} of {story!r} that the store lacks"
+            )
+            go_on_after(self._store, story, highest.number)
 
     def _catch_up(self) -> bool:
         topic = self._settings.timelines_topic
@@ -101,11 +131,29 @@ class TimelineTopic:
                 return True
             for records in consumer.poll(POLL_MS).values():
                 for record in records:
-                    number = dict(record.headers).get("revision") or b""
-                    self._last[record.key] = int(number) if number.isdigit() else 0
+                    self._note(record)
         return False
+
+    def _note(self, record: Any) -> None:
+        header = dict(record.headers).get("revision") or b""
+        number = self._last[record.key] = (
+            int(header) if header.isdigit() and len(header) < 13 else 0
+        )
+        if not (number and record.key and record.value):
+            return
+        checksum, highest = zlib.crc32(record.value), self._highest.get(record.key)
+        if not highest or number > highest.number:
+            self._highest[record.key] = _Highest(number, checksum)
+        elif number == highest.number and checksum != highest.checksum:
+            highest.is_twofold = True
 
     def _stop_following(self) -> None:
         self._following.close()
         self._consumer = None
         self._last.clear()
+        self._highest.clear()
+
+
+def _is_behind(head: Head, highest: _Highest) -> bool:
+    is_short = head.revision < highest.number + highest.is_twofold
+    return is_short and head.owed <= highest.number

@@ -42,7 +42,5 @@ def start_logging(level: str, secrets: Iterable[str]) -> None:
     handler.setFormatter(JsonFormatter(secrets))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("storysofar").setLevel(level.upper())
-    # It warns of every tick that outlasts the interval, which is normal under load.
-    logging.getLogger("apscheduler").setLevel(logging.ERROR)
     # It logs each failed reconnection. We report the outage, at the pace of our back-off.
     logging.getLogger("kafka").setLevel(logging.WARNING if level == "debug" else logging.CRITICAL)

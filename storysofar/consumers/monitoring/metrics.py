@@ -16,6 +16,9 @@ class Metrics:
         self.days = self._counter("days_recomputed", "Days that ingest summarised again.")
         self.revisions = self._counter("revisions", "Revisions published.")
         self.expired = self._counter("expired_records", "Records that Kafka deleted unread.")
+        self.losses = self._counter(
+            "store_losses", "Times that the store was found to have lost data."
+        )
         self.feed_polls = self._counter("feed_polls", "Polls of feeds, by their result.", "outcome")
         self.batch_seconds = self._histogram("batch_seconds", "Time to ingest a batch.")
         self.rank_seconds = self._histogram("rank_seconds", "Time to publish a changed story.")

@@ -10,13 +10,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from storysofar.consumers.monitoring.metrics import Metrics
-from storysofar.consumers.steps.ingest import Report
+from storysofar.consumers.steps.report import Report
 from storysofar.engine.domain.errors import StorysofarError
 from storysofar.formats.wording import abridged
-from storysofar.state.heartbeat import Heartbeat, SetAside
+from storysofar.state.heartbeat import KEPT_SECONDS, Heartbeat, SetAside
 from storysofar.state.store import Store
 
 HEARTBEAT_SECONDS = 5
+# A lost store fails /healthz for this long: enough for a probe to see, while pages go on working.
+LOST_SECONDS = 15
 RATE_WINDOW = 60
 KEPT_REJECTIONS = 20
 KEPT_DELAYS = 200
@@ -36,6 +38,8 @@ class Monitor:
         self._started = time.time()
         self._lock = threading.Lock()
         self._deadlines: dict[str, float] = {}
+        self._lost_at: float | None = None
+        self._lost_until = 0.0
         self._lag: int | None = None
         self._batches: deque[tuple[float, int, int]] = deque()
         self._delays: deque[tuple[float, float]] = deque(maxlen=KEPT_DELAYS)
@@ -53,7 +57,17 @@ class Monitor:
     def problems(self) -> list[str]:
         with self._lock:
             now = time.monotonic()
-            return [f"{work} is stuck" for work, due in self._deadlines.items() if now > due]
+            stuck = [f"{work} is stuck" for work, due in self._deadlines.items() if now > due]
+            return stuck + ["the store was emptied or went back"] * (now < self._lost_until)
+
+    def store_lost(self, sign: str) -> None:
+        """One loss has many signs, and counts once."""
+        with self._lock:
+            if (now := time.monotonic()) < self._lost_until:
+                return
+            self._lost_at, self._lost_until = time.time(), now + LOST_SECONDS
+        self.metrics.losses.inc()
+        _log.error("store lost", extra={"sign": sign})
 
     def ingested(self, reports: Sequence[Report], seconds: float) -> None:
         """Note one batch, which has a report for each story in it."""
@@ -66,6 +80,8 @@ class Monitor:
             _log.warning("rejected", extra={"origin": rejection.origin, "reason": rejection.reason})
         if unlisted := total.rejected - len(listed):
             _log.warning("more rejected", extra={"records": unlisted})
+        if warnings := total.warnings():
+            _log.warning("records without effect", extra=warnings)
         now = time.time()
         with self._lock:
             self._batches.append((now, total.accepted + total.updated + total.retracted, days))
@@ -102,14 +118,26 @@ class Monitor:
                 days_per_second=sum(days for _, _, days in self._batches) / span,
                 delays=tuple(delay for at, delay in self._delays if at >= now - RATE_WINDOW),
                 rejections=tuple(self._rejections),
+                store_lost_at=self._lost_at,
             )
 
     def beat(self, store: Store, stop: threading.Event) -> None:
         """Keep this process's heartbeat in the store until `stop`, then say goodbye."""
+        last = None
         while True:
             stopping = stop.is_set()
             with suppress(StorysofarError):  # The work itself reports an outage.
-                store.put_heartbeat(self.heartbeat(stopped=stopping))
+                if last and _is_missing(last, store):
+                    last = None
+                    self.store_lost("this worker's last heartbeat is gone")
+                store.put_heartbeat(heartbeat := self.heartbeat(stopped=stopping))
+                last = heartbeat
             if stopping:
                 return
             stop.wait(HEARTBEAT_SECONDS)
+
+
+def _is_missing(last: Heartbeat, store: Store) -> bool:
+    """A later one may have been stored though its reply was lost, and an old one may expire."""
+    is_there = any(each.worker == last.worker and each.at >= last.at for each in store.heartbeats())
+    return not is_there and time.time() - last.at < KEPT_SECONDS

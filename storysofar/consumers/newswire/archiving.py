@@ -5,14 +5,15 @@ import os
 import signal
 import threading
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from itertools import chain
 
-from storysofar.consumers.steps.ingest import Report, by_article
+from storysofar.consumers.steps.ingest import by_article
+from storysofar.consumers.steps.report import Report
 from storysofar.consumers.steps.writing import Attempt, until_written
 from storysofar.engine.domain.article import Arrival, Rejection
-from storysofar.engine.domain.versions import Outcome, Versions, settle_all
+from storysofar.engine.domain.versions import Item, Outcome, Versions, settle_all
 from storysofar.engine.filing import file_article
 from storysofar.engine.queries.query import text_of
 from storysofar.state import codec
@@ -34,8 +35,10 @@ class Archiver:
 
     def add(self, batch: Sequence[Arrival | Rejection]) -> Report:
         """Take articles, corrections and retractions. It is safe to add them again."""
-        items = by_article(batch, self._stored)
+        counts = self.settle(by_article(batch, self._stored))
+        return Report.of(counts, [record for record in batch if isinstance(record, Rejection)])
 
+    def settle(self, items: Mapping[str, Sequence[Item]]) -> Counter[Outcome]:
         def attempt(ids: list[str]) -> Attempt[_Change, list[Outcome]]:
             decisions = {}
             for id, read in zip(ids, self._archive.read(ids), strict=True):
@@ -44,8 +47,7 @@ class Archiver:
                 decisions[id] = None if versions is known else (id, read, versions), outcomes
             return Attempt(decisions, self._write)
 
-        counts = Counter(chain.from_iterable(until_written(items, attempt).values()))
-        return Report.of(counts, [record for record in batch if isinstance(record, Rejection)])
+        return Counter(chain.from_iterable(until_written(items, attempt).values()))
 
     def close(self) -> None:
         if self._pool:

@@ -5,16 +5,18 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from typing import Any
 
-from storysofar.consumers.steps.ingest import Report, by_article, ingest, ingest_items
+from storysofar.consumers.steps.ingest import by_article, ingest, ingest_items, stored_in
+from storysofar.consumers.steps.report import Report
 from storysofar.consumers.steps.stories import up_to_date, with_checked_story
 from storysofar.consumers.steps.writing import Attempt, until_written
-from storysofar.engine.domain.article import Arrival, Rejection
+from storysofar.engine.domain.article import Arrival, Article, Rejection, Retraction
+from storysofar.engine.domain.identity import identify
 from storysofar.engine.domain.models import Models
-from storysofar.engine.domain.versions import Item, Outcome, Versions, is_counted, settle_all
+from storysofar.engine.domain.versions import Implied, Item, Outcome, Versions, settle_all
 from storysofar.engine.filing import Filings
 from storysofar.engine.queries.query import parse_query, text_of
 from storysofar.engine.queries.router import Router
@@ -45,7 +47,8 @@ class Routed:
 
     def to_dict(self) -> dict[str, Any]:
         stories = {story: report.to_dict() for story, report in self.stories.items()}
-        return {**self.records.counts(), "unmatched": self.unmatched, "stories": stories}
+        counts = self.records.counts() | self.records.warnings()
+        return {**counts, "unmatched": self.unmatched, "stories": stories}
 
 
 class Newswire:
@@ -73,10 +76,48 @@ class Newswire:
         stories = self._hand_over(records, arrived, Filings())
 
         rejections = [record for record in batch if isinstance(record, Rejection)]
-        usable = (id for id in items for item in items[id] if is_counted(item))
-        unmatched = sum(stories.keys().isdisjoint(records[id].holders) for id in usable)
         reports = {story: report for (story, _), report in stories.items()}
-        return Routed(Report.of(counts, rejections), unmatched, reports)
+        found = self._retract_elsewhere(batch, arrived, reports)
+
+        usable = [(id, each) for id in items for each in items[id] if not isinstance(each, Implied)]
+        unheld = [
+            (id, each)
+            for id, each in usable
+            if id not in found and stories.keys().isdisjoint(records[id].holders)
+        ]
+        retracted = (id for id, each in unheld if isinstance(each, Retraction))
+        not_found = [id for id in retracted if not records[id].versions.any_version]
+        report = replace(Report.of(counts, rejections), not_found=not_found)
+        return Routed(report, len(unheld), reports)
+
+    def _retract_elsewhere(
+        self, batch: Sequence[Arrival | Rejection], arrived: float, reports: dict[str, Report]
+    ) -> set[str]:
+        """Look in every story, since one may have been sent the article by name.
+
+        It adds to `reports`, and returns the ids that were found.
+        """
+        retractions = [
+            r for r in batch if isinstance(r, Arrival) and isinstance(r.item, Retraction)
+        ]
+        found = set()
+        for head in filter(lambda head: head.config, self._store.heads()) if retractions else ():
+            read = stored_in(self._store, head.story)
+            identified = identify(retractions, read)
+            ids = list(dict(identified))
+            held = {
+                id for id, known in zip(ids, read(ids), strict=True) if known and known.any_version
+            }
+            firsts = (id for id, item in identified if not isinstance(item, Implied))
+            found |= {r.item.id for r, id in zip(retractions, firsts, strict=True) if id in held}
+            items = {id: [item for other, item in identified if other == id] for id in sorted(held)}
+            head_of = partial(self._head_of, (head.story, head.epoch))
+            report = ingest_items(self._store, self._models, head_of, items, arrived, Filings())
+            if report.retracted:
+                reports[head.story] = reports.get(head.story, Report()) + replace(
+                    report, duplicates=0, stale=0
+                )
+        return found
 
     def settle(
         self, items: Mapping[str, Sequence[Item]]
@@ -110,7 +151,7 @@ class Newswire:
         queries = {
             (head.story, head.epoch): head.config.settings.query
             for head in self._store.heads()
-            if head.config and head.config.settings.query
+            if head.config and head.config.settings.query and head.is_open
         }
         if changed := queries != self._queries:
             self._router = Router({taker: parse_query(q) for taker, q in queries.items()})
@@ -120,7 +161,7 @@ class Newswire:
     def _settle(
         self, items: Mapping[str, Sequence[Item]], taker: StoryEpoch | None = None
     ) -> tuple[dict[str, WireRecord], Counter[Outcome]]:
-        wire = self._store.wire
+        wire, wanted_by = self._store.wire, cache(self._wanting)
 
         def decide(id: str, stored: bytes) -> tuple[WireChange | None, _Settled]:
             known = codec.wire_record(stored)
@@ -128,9 +169,9 @@ class Newswire:
                 versions, outcomes = settle_all(Versions(), [*items[id], known.versions])
             else:
                 versions, outcomes = settle_all(known.versions, items[id])
-            # A pointer has its article's holders, so that it is kept for as long.
-            meant = items.get(versions.pointer, ()) if versions.is_pointer else [versions]
-            wanting = [taker] if taker else self._wanting(settle_all(Versions(), meant)[0])
+            # A record that leads to an article has its holders, so that it is kept for as long.
+            meant = [item for name in versions.named for item in items.get(name, ())]
+            wanting = [taker] if taker else wanted_by(settle_all(versions, meant)[0].current)
             record = WireRecord(versions, tuple(sorted({*known.holders, *wanting})))
             same = versions is known.versions and record.holders == known.holders
             return None if same else WireChange(id, stored, record), (record, outcomes)
@@ -143,8 +184,7 @@ class Newswire:
         counts = Counter(chain.from_iterable(outcomes for _, outcomes in settled.values()))
         return {id: record for id, (record, _) in settled.items()}, counts
 
-    def _wanting(self, versions: Versions) -> set[StoryEpoch]:
-        article = versions.current
+    def _wanting(self, article: Article | None) -> set[StoryEpoch]:
         return self._router.route(text_of(article)) if article else set()
 
     def _hand_over(
@@ -152,8 +192,10 @@ class Newswire:
     ) -> dict[StoryEpoch, Report]:
         wanted: dict[StoryEpoch, dict[str, list[Item]]] = defaultdict(dict)
         for id, record in records.items():
-            for taker in () if record.versions.is_pointer else record.holders:
-                wanted[taker][id] = [record.versions]
+            versions = record.versions
+            name = versions.named and Implied(pointer=versions.pointer, linked=versions.linked)
+            for taker in record.holders:
+                wanted[taker][id] = [name or versions]
         into = partial(ingest_items, self._store, self._models)
         return {
             taker: into(partial(self._head_of, taker), items, arrived, filings)

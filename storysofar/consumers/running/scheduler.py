@@ -4,13 +4,12 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
-from datetime import UTC, datetime
 from functools import partial
-
-from apscheduler.schedulers.background import BackgroundScheduler
 
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.running.backoff import Backoff
+from storysofar.consumers.running.continuity import Continuity
+from storysofar.consumers.running.workers import run_together
 from storysofar.consumers.steps.publish import Deliver, Publisher
 from storysofar.engine.domain.errors import Unavailable
 from storysofar.engine.domain.excerpt import RULES
@@ -34,8 +33,9 @@ class Scheduler:
         deliver: Deliver | None = None,
     ) -> None:
         self._store, self._monitor, self._deliver = store, monitor, deliver
-        self._models, self._every, self._stop = models, every, stop
+        self._every, self._stop = every, stop
         self._publisher = Publisher(store, models, deliver)
+        self._continuity = Continuity(store, monitor)
         self._outage = Backoff()
         self._quiet = Backoff()  # keeps a long outage from filling the log
         self._failing: dict[str, Backoff] = {}
@@ -43,40 +43,23 @@ class Scheduler:
     def run(self, also: Iterable[Callable[[], None]] = ()) -> None:
         """Tick, and run any other jobs at the same pace, until asked to stop."""
         self._monitor.progress("publishing", self._every)
-        clock = BackgroundScheduler(timezone=UTC)
-        fatal: list[Exception] = []
+        run_together((partial(self._repeat, job) for job in (self.tick, *also)), self._stop)
 
-        def guarded(job: Callable[[], None]) -> None:
-            try:
-                job()
-            except Exception as error:  # Not an outage, which jobs wait out themselves.
-                fatal.append(error)
-                self._stop.set()
-
-        for job in (self.tick, *also):
-            clock.add_job(
-                partial(guarded, job),
-                "interval",
-                seconds=self._every,
-                next_run_time=datetime.now(UTC),
-                misfire_grace_time=None,
-                coalesce=True,
-            )
-        clock.start()
-        self._stop.wait()
-        clock.shutdown()
-        if fatal:
-            raise fatal[0]
+    def _repeat(self, job: Callable[[], None]) -> None:
+        """By the monotonic clock: the time of day may be stepped back."""
+        while not self._stop.is_set():
+            due = time.monotonic() + self._every
+            job()
+            self._stop.wait(due - time.monotonic())
 
     def tick(self) -> None:
         if self._outage.waiting:
             return
         try:
-            heads = self._store.heads()
+            while not self._continuity.check(heads := self._store.heads()):
+                pass
         except Unavailable as error:
             _log.warning("outage", extra={"error": str(error), "retry_in": self._outage.failed()})
-            # The store may come back with less than it had.
-            self._publisher = Publisher(self._store, self._models, self._deliver)
             return
         self._outage.succeeded()
         self._measure(heads)
@@ -104,7 +87,8 @@ class Scheduler:
     def _is_due(self, head: Head) -> bool:
         if head.story in self._failing:
             return not self._failing[head.story].waiting
-        outdated = head.config and (head.config.refiling or head.config.rules != RULES)
+        config = None if head.is_closed else head.config
+        outdated = config and (config.refiling or config.rules != RULES)
         return bool(head.counter > head.ranked or head.dirty or outdated or self._undelivered(head))
 
     def _undelivered(self, head: Head) -> int:
@@ -116,6 +100,7 @@ class Scheduler:
             seconds = time.monotonic() - started
             self._monitor.published(int(bool(ranking.revision)), seconds, ranking.waiting_since)
             if ranking.revision:
+                self._continuity.published(story, ranking.revision.revision)
                 facts = {"revision": ranking.revision.revision, "seconds": round(seconds, 3)}
                 _log.info("published", extra={"story": story, **facts})
         self._publisher.deliver(story)
@@ -123,7 +108,7 @@ class Scheduler:
 
     def _measure(self, heads: Sequence[Head]) -> None:
         metrics, now = self._monitor.metrics, time.time()
-        metrics.stories.set(sum(head.config is not None for head in heads))
+        metrics.stories.set(sum(head.is_listed for head in heads))
         metrics.failing.set(len(self._failing))
         metrics.dirty.set(sum(head.dirty for head in heads))
         metrics.undelivered.set(sum(map(self._undelivered, heads)))

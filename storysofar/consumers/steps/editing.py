@@ -6,7 +6,13 @@ from typing import get_args
 
 from storysofar.consumers.steps.posts import time_of_post
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.consumers.steps.stories import existing, last_revision, settings_of, up_to_date
+from storysofar.consumers.steps.stories import (
+    check_open,
+    existing,
+    last_revision,
+    settings_of,
+    up_to_date,
+)
 from storysofar.consumers.steps.typed import check_seen, clean_text, logged
 from storysofar.engine.domain.article import fingerprint, iso
 from storysofar.engine.domain.edits import Credit, Edit, EditHistory, Kind, LogEntry
@@ -119,6 +125,8 @@ def _save(store: Store, head: Head, entry: LogEntry) -> bool:
     edits = (*others, entry.edit) if entry.action == "made" else others
     settings = replace(config.settings, edits=edits)
     restamp = not settings.summarises_like(config.settings)
+    if restamp:
+        check_open(head, "its bans cannot be changed; hide a day, or retract an article")
     return store.configure(head, replace(config, settings=settings), restamp=restamp, log=entry)
 
 

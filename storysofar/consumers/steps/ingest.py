@@ -3,14 +3,15 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import date
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
+from storysofar.consumers.steps.report import Report
 from storysofar.consumers.steps.stories import configure, settings_of
 from storysofar.consumers.steps.writing import WRITE_SIZE, Attempt, batches, until_written
-from storysofar.engine.domain.article import Arrival, Rejection
+from storysofar.engine.domain.article import Arrival, Article, Rejection, Retraction
 from storysofar.engine.domain.excerpt import Filing, PeriodKey, is_day
 from storysofar.engine.domain.identity import Read, identify
 from storysofar.engine.domain.models import Models
@@ -20,52 +21,11 @@ from storysofar.engine.queries.query import parse_query, text_of
 from storysofar.engine.summarising.summary import summarise
 from storysofar.state.store import Change, Head, Store, StoredArticle
 
-# How each of an article's records counted, and the periods that it touched.
-_Effect = tuple[list[Outcome], list[PeriodKey]]
 
-
-@dataclass(frozen=True, slots=True)
-class Report:
-    """What became of some records. Reports add up with `+`."""
-
-    accepted: int = 0
-    updated: int = 0
-    retracted: int = 0
-    duplicates: int = 0
-    rejections: list[Rejection] = field(default_factory=list)
-    days_recomputed: list[date] = field(default_factory=list)
-
-    @classmethod
-    def of(cls, counts: Counter[Outcome], rejections: list[Rejection]) -> "Report":
-        return cls(
-            counts["accepted"],
-            counts["updated"],
-            counts["retracted"],
-            counts["duplicates"],
-            rejections,
-        )
-
-    @property
-    def rejected(self) -> int:
-        return len(self.rejections)
-
-    def __add__(self, other: "Report") -> "Report":
-        return Report(
-            self.accepted + other.accepted,
-            self.updated + other.updated,
-            self.retracted + other.retracted,
-            self.duplicates + other.duplicates,
-            self.rejections + other.rejections,
-            sorted({*self.days_recomputed, *other.days_recomputed}),
-        )
-
-    def counts(self) -> dict[str, int]:
-        names = ("accepted", "updated", "retracted", "duplicates", "rejected")
-        return {name: getattr(self, name) for name in names}
-
-    def to_dict(self) -> dict[str, Any]:
-        """The five counts and the days, as plain JSON values."""
-        return {**self.counts(), "days_recomputed": list(map(date.isoformat, self.days_recomputed))}
+class _Effect(NamedTuple):
+    outcomes: list[Outcome]  # of each of an article's records
+    touched: Sequence[PeriodKey] = ()
+    not_found: bool = False
 
 
 def ingest(
@@ -76,13 +36,30 @@ def ingest(
     arrived: float | None = None,
 ) -> Report:
     """Store a batch. Acknowledge it only once this returns; after a failure, do it again."""
+    is_open = True
 
-    def stored(ids: list[str]) -> list[Versions | None]:
-        return [each.versions if each.stamp else None for each in store.articles(story, ids)]
+    def head_of() -> Head | None:
+        nonlocal is_open
+        is_open = (head := configure(store, story)).is_open
+        return head if is_open or not any(map(_is_article, batch)) else None
 
-    head_of, items = partial(configure, store, story), by_article(batch, stored)
+    items = by_article(batch, stored_in(store, story))
     report = ingest_items(store, models, head_of, items, arrived or time.time(), Filings())
+    if not is_open and any(map(_is_article, batch)):
+        reason = f"{story!r} is closed, and takes only retractions"
+        refused = [Rejection(each.origin, reason) if _is_article(each) else each for each in batch]
+        return ingest(store, models, story, refused, arrived)
     return replace(report, rejections=[record for record in batch if isinstance(record, Rejection)])
+
+
+def _is_article(record: Arrival | Rejection) -> bool:
+    return isinstance(record, Arrival) and isinstance(record.item, Article)
+
+
+def stored_in(store: Store, story: str) -> Read:
+    return lambda ids: [
+        each.versions if each.stamp else None for each in store.articles(story, ids)
+    ]
 
 
 def ingest_items(
@@ -106,17 +83,18 @@ def ingest_items(
         # 2. File each article unless another writer got there first; if so, decide again.
         return Attempt(decisions, partial(store.file, head, arrived=arrived))
 
-    effects = [
-        each for ids in batches(items, WRITE_SIZE) for each in until_written(ids, attempt).values()
-    ]
-    counts = Counter(outcome for outcomes, _ in effects for outcome in outcomes)
-    touched = {period for _, periods in effects for period in periods}
+    effects: dict[str, _Effect] = {}
+    for ids in batches(items, WRITE_SIZE):
+        effects |= until_written(ids, attempt)
+    counts = Counter(outcome for each in effects.values() for outcome in each.outcomes)
+    touched = {period for each in effects.values() for period in each.touched}
+    not_found = [id for id, each in effects.items() if each.not_found]
 
     # 3. Summarise each touched day once. A crash before this ends leaves them dirty, for publish.
     days = sorted(date.fromisoformat(period) for period in touched if is_day(period))
     if head:
         summarise_days(store, models, head.story, days)
-    return replace(Report.of(counts, []), days_recomputed=days)
+    return replace(Report.of(counts, []), days_recomputed=days, not_found=not_found)
 
 
 def by_article(batch: Iterable[Arrival | Rejection], read: Read) -> dict[str, list[Item]]:
@@ -143,15 +121,33 @@ def summarise_days(store: Store, models: Models, story: str, days: Iterable[date
 def _decide(
     head: Head, article_id: str, read: StoredArticle, items: Sequence[Item], filings: Filings
 ) -> tuple[Change | None, _Effect]:
-    versions, outcomes = settle_all(read.versions, items)
     routed = (read.routed or not read.stamp) and all(isinstance(item, Versions) for item in items)
+    if not head.is_open:
+        items, routed = list(filter(None, map(_withdrawal_in, items))), read.routed
+    versions, outcomes = settle_all(read.versions, items)
+    retracts = any(isinstance(item, Retraction) for item in items)
+    effect = _Effect(outcomes, not_found=retracts and not (versions.any_version or versions.erased))
     # Not `==`: one instant in two offsets compares equal, yet may be two days.
     if versions is read.versions and routed == read.routed:
-        return None, (outcomes, [])
+        return None, effect
     unchanged = versions.current is read.versions.current and routed == read.routed
     excerpts = None if unchanged else excerpts_for(head, versions, routed, filings)
-    change = Change(article_id, read, versions, excerpts, routed)
-    return change, (outcomes, change.touched)
+    change = Change(article_id, as_filed(head, read), versions, excerpts, routed)
+    return change, effect._replace(touched=change.touched)
+
+
+def _withdrawal_in(item: Item) -> Item | None:
+    if isinstance(item, Versions):
+        return (
+            type(item)(retraction=item.retraction, erased=item.erased) if item.retraction else None
+        )
+    return item if isinstance(item, Retraction) else None
+
+
+def as_filed(head: Head, stored: StoredArticle) -> StoredArticle:
+    """A closed story's articles are under its months alone."""
+    months = tuple(period for period in stored.periods if not is_day(period))
+    return replace(stored, periods=months) if head.is_closed else stored
 
 
 def excerpts_for(head: Head, versions: Versions, routed: bool, filings: Filings) -> Filing:

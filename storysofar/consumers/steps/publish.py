@@ -16,7 +16,7 @@ from storysofar.consumers.steps.ingest import summarise_days
 from storysofar.consumers.steps.refile import refile
 from storysofar.consumers.steps.sources import doubts
 from storysofar.consumers.steps.stories import last_revision, settings_of
-from storysofar.engine.domain.article import fingerprint
+from storysofar.engine.domain.article import fingerprint, is_stub
 from storysofar.engine.domain.digest import Candidate
 from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.revisions import next_revision
@@ -83,12 +83,12 @@ class Publisher:
             # 2. Take one consistent snapshot of the story.
             with self._read(story) as copy:
                 head = copy.head
-                if head.ranked >= head.counter:
+                if head.ranked >= head.counter or (head.config and head.config.importing):
                     return None
                 # 3. Rank and select.
                 fresh, waiting = _outcome(self._draft(copy, self._withdrawn(copy)))
             # 4. Record the stamp and any revision, unless another publisher has; if so, look again.
-            revision = next_revision(last_revision(store, head), fresh)
+            revision = next_revision(last_revision(store, head), fresh, head.owed)
             now, since = time.time(), store.waits(story) if waiting else {}
             waits = {place: since.get(place, now) for place in waiting}
             if store.record_ranking(head, revision, now, waits):
@@ -100,7 +100,8 @@ class Publisher:
             head = self._store.head(story)
             for first in range((head.delivered or 0) + 1, head.revision + 1, KEPT_REVISIONS):
                 last = min(first + KEPT_REVISIONS - 1, head.revision)
-                self._deliver(self._store.revisions(story, first, last))
+                if revisions := self._store.revisions(story, first, last):
+                    self._deliver(revisions)
                 self._store.mark_delivered(story, last)
 
     def preview(self, story: str, **view: Unpack[ViewOptions]) -> Timeline:
@@ -151,13 +152,19 @@ class Publisher:
         return Draft(copy.story, settings, gone, partial(doubts, self._store, copy.head))
 
     def _withdrawn(self, copy: _Copy) -> set[Candidate]:
-        """Quotes from articles since corrected or retracted. Only a dirty day can hold any."""
-        digests = filter(None, map(copy.story.digests.get, copy.dirty))
+        """Quotes from articles since corrected or retracted.
+
+        Only a dirty day can hold any, or one of a closed story, which is never summarised again.
+        """
+        days = copy.story.digests if copy.head.is_closed else copy.dirty
+        digests = filter(None, map(copy.story.digests.get, days))
         candidates = [c for d in digests for c in d.shortlist + d.headlines + d.developments]
         return self._changed(copy.head, candidates, math.inf)
 
     def _unpublished(self, copy: _Copy, days: Iterable[date]) -> set[Candidate]:
         head = copy.head
+        if head.is_closed:
+            return self._withdrawn(copy)
         digests = map(copy.story.digests.get, days if head.ranked < head.counter else ())
         return self._changed(head, [c for d in digests if d for c in d.developments], head.ranked)
 
@@ -168,8 +175,10 @@ class Publisher:
         ids = list({candidate.quote.article_id for candidate in candidates})
         stored = self._store.articles(head.story, ids)
         current = (each.versions.current for each in stored if each.stamp <= stamp)
-        standing = {(article.id, fingerprint(article)) for article in current if article}
-        return {c for c in candidates if (c.quote.article_id, c.version) not in standing}
+        standing = {a.id: None if is_stub(a) else fingerprint(a) for a in current if a}
+        return {
+            c for c in candidates if standing.get(c.quote.article_id, "") not in (None, c.version)
+        }
 
 
 def _outcome(draft: Draft) -> tuple[Timeline, list[str]]:

@@ -1,6 +1,7 @@
 """Filing a story's stored articles again, when its rules, time zone or query have changed."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -8,7 +9,7 @@ from storysofar.consumers.steps.ingest import excerpts_for
 from storysofar.consumers.steps.stories import up_to_date
 from storysofar.consumers.steps.writing import WRITE_SIZE, Attempt, batches, until_written
 from storysofar.engine.filing import Filings
-from storysofar.state.store import Change, Head, Store
+from storysofar.state.store import Change, Head, Store, StoredArticle
 
 
 def refile(store: Store, story: str) -> None:
@@ -20,20 +21,26 @@ def refile(store: Store, story: str) -> None:
             # From here on a writer with the old rules is refused, so one pass is enough.
             store.configure(head, config, restamp=False)
             continue
-        if all(_refile(store, head, ids) for ids in batches(store.article_ids(story), WRITE_SIZE)):
+        groups = batches(store.article_ids(story), WRITE_SIZE)
+        if all(change_articles(store, head, ids, partial(_refiled, head)) for ids in groups):
             store.configure(head, replace(config, refiling=False), restamp=False)
 
 
-def _refile(store: Store, head: Head, ids: list[str]) -> bool:
-    """False if the story's config changed meanwhile, and the pass must start over."""
+def change_articles(
+    store: Store, head: Head, ids: list[str], change: Callable[[str, StoredArticle], Change | None]
+) -> bool:
+    """False if the story's config changed meanwhile, and they must be done again."""
 
     def attempt(waiting: list[str]) -> Attempt[Change, None] | None:
         if store.head(head.story).generation != head.generation:
             return None
-        decisions = {}
-        for id, old in zip(waiting, store.articles(head.story, waiting), strict=True):
-            excerpts = excerpts_for(head, old.versions, old.routed, Filings())
-            decisions[id] = Change(id, old, old.versions, excerpts, old.routed), None
+        stored = zip(waiting, store.articles(head.story, waiting), strict=True)
+        decisions = {id: (change(id, old), None) for id, old in stored}
         return Attempt(decisions, partial(store.file, head, arrived=time.time()))
 
     return len(until_written(ids, attempt)) == len(ids)
+
+
+def _refiled(head: Head, id: str, old: StoredArticle) -> Change:
+    excerpts = excerpts_for(head, old.versions, old.routed, Filings())
+    return Change(id, old, old.versions, excerpts, old.routed)

@@ -8,7 +8,7 @@ from cachetools import LRUCache, cached
 
 from storysofar.consumers.steps.ingest import excerpts_for
 from storysofar.consumers.steps.stories import settings_of
-from storysofar.engine.domain.article import fingerprint
+from storysofar.engine.domain.article import fingerprint, is_stub
 from storysofar.engine.domain.edits import Credit, Doubt
 from storysofar.engine.domain.timeline import Quote
 from storysofar.engine.filing import Filings
@@ -30,6 +30,8 @@ def doubts(store: Store, head: Head, quotes: Iterable[Quote]) -> dict[Quote, Dou
 def _doubt(head: Head, stored: StoredArticle, quote: Quote) -> Doubt | None:
     if (article := stored.versions.current) is None:
         return "retracted"
+    if is_stub(article):
+        return None
     version, current = quote.version if isinstance(quote, Credit) else "", fingerprint(article)
     if (quote.source, quote.url) != (article.source, article.url):
         return "corrected"

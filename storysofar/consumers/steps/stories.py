@@ -6,7 +6,7 @@ from typing import Any, Unpack
 import msgspec
 
 from storysofar.engine.domain.article import Arrival, Rejection
-from storysofar.engine.domain.errors import InvalidSetting, NotFound, StoreError
+from storysofar.engine.domain.errors import Conflict, InvalidSetting, NotFound, StoreError
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.engine.domain.settings import Settings, StoryOptions, checked
 from storysofar.engine.domain.timeline import Timeline
@@ -21,24 +21,24 @@ class Listed:
     revision: int
     settings: dict[str, Any]  # as plain JSON values, with a count in place of the edits
     pending: int  # proposals that wait for an editor
+    closed: bool = False
 
 
 def listed(head: Head) -> Listed:
     settings = settings_of(head)
     plain = msgspec.json.decode(msgspec.json.encode(replace(settings, edits=())))
-    return Listed(head.story, head.revision, plain | {"edits": len(settings.edits)}, head.pending)
+    plain["edits"] = len(settings.edits)
+    return Listed(head.story, head.revision, plain, head.pending, not head.is_open)
+
+
+def is_name(story: str) -> bool:
+    """A story's name must be fit for a store key, a URL path and a log line."""
+    is_plain = story.isprintable() and story == story.strip() and "/" not in story
+    return is_plain and 0 < len(story) <= MAX_NAME and story not in (".", "..")
 
 
 def check_name(story: object) -> str:
-    """A story's name must be fit for a store key, a URL path and a log line."""
-    if (
-        not isinstance(story, str)
-        or not story.isprintable()
-        or not 0 < len(story) <= MAX_NAME
-        or story != story.strip()
-        or "/" in story
-        or story in (".", "..")
-    ):
+    if not isinstance(story, str) or not is_name(story):
         raise InvalidSetting(
             f"{str(story)[:60]!r} cannot name a story; use 1 to {MAX_NAME} printable characters, "
             "with no '/' and no space at either end"
@@ -76,7 +76,13 @@ def configure(
             new = replace(new, refiling=True)
         if new == head.config:
             return head
+        check_open(head, "its settings cannot be changed")
         store.configure(head, new, restamp=not settings.summarises_like(old.settings))
+
+
+def check_open(head: Head, consequence: str) -> None:
+    if not head.is_open:
+        raise Conflict(f"{head.story!r} is closed, so {consequence}")
 
 
 def up_to_date(head: Head) -> StoredSettings:
@@ -84,13 +90,16 @@ def up_to_date(head: Head) -> StoredSettings:
     config = head.config or StoredSettings(Settings(), RULES)
     if config.rules > RULES:
         raise StoreError(f"{head.story!r} was rebuilt by a newer storysofar; upgrade this one")
-    return replace(config, rules=RULES, refiling=True) if config.rules < RULES else config
+    is_current = config.rules == RULES or head.is_closed  # which has no text to file again
+    return config if is_current else replace(config, rules=RULES, refiling=True)
 
 
 def existing(store: Store, story: str) -> Head:
     head = store.head(check_name(story))
     if head.config is None:
         raise NotFound(f"there is no story {story!r} in this store")
+    if head.config.importing:
+        raise NotFound(f"{story!r} is being imported; if that was cut short, import it again")
     return head
 
 

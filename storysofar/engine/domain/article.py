@@ -6,6 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, time, timedelta
 
+# How far ahead of the clock an article may be dated: every time zone, and a badly set clock.
+# Anything later would become the story's "now".
+CLOCK_SLACK = timedelta(days=2)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Article:
@@ -26,6 +30,7 @@ class Retraction:
 
     id: str
     updated: datetime | None = None
+    until_republished: bool = False  # a later `published` ends it too, as for Atom's deletions
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +42,7 @@ class Arrival:
     story: str | None = None  # the story that the record names, if any
     guid: str = ""  # a feed's own name for the item, where that is not its id
     aliases: tuple[str, ...] = ()  # other ids that it may have been stored under
+    link: str = ""  # its address less any tracking, where that is not its id
     # For each field, the record's name for it.
     names: Mapping[str, str] = field(default_factory=dict, compare=False)
     note: str = field(default="", compare=False)  # what its sender might not expect of the reading
@@ -60,16 +66,23 @@ def fingerprint(article: Article) -> str:
     return hashlib.blake2b(encoded, digest_size=12).hexdigest()
 
 
+def is_stub(article: Article) -> bool:
+    """What a closed story keeps of an article: no words, but its last version stands."""
+    return not (article.text or article.title)
+
+
 def instant(moment: datetime) -> float:
     """Seconds since the epoch. No offset counts as UTC, never as the machine's zone."""
     return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
 
 
+def is_bare_date(moment: datetime) -> bool:
+    return moment.tzinfo is None and moment.time() == time.min
+
+
 def iso(moment: datetime) -> str:
     """ISO 8601, without inventing a time of day for a source that gave only a date."""
-    if moment.tzinfo is None and moment.time() == time.min:
-        return moment.date().isoformat()
-    return moment.isoformat()
+    return moment.date().isoformat() if is_bare_date(moment) else moment.isoformat()
 
 
 def time_of_report(published: datetime, updated: datetime | None) -> datetime:

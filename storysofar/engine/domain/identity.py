@@ -13,7 +13,7 @@ from datetime import time
 from itertools import product
 
 from storysofar.engine.domain.article import Arrival, Article, Retraction, instant
-from storysofar.engine.domain.versions import Item, Versions, settle
+from storysofar.engine.domain.versions import Implied, Item, Versions, settle
 
 # What is stored under each id, or None if nothing ever was.
 Read = Callable[[list[str]], Iterable[Versions | None]]
@@ -24,8 +24,8 @@ OPENING = 500
 # Seconds within which an item is put out again, and within which it may still be revised.
 AT_ONCE, SOON = 60 * 60, 2 * 24 * 60 * 60
 
-# No id starts with a space, so the pointer for a guid is never in an article's way.
-_GUID = " guid "
+# No id starts with a space, so the records for guids and links are never in an article's way.
+_GUID, _LINK = " guid ", " link "
 _ADDRESS = re.compile(r"(?i:https?://(?:www\.)?)(?P<site>[^/?#]+)(?P<path>[^?#]*)(?P<rest>.*)")
 _CARELESS = re.compile(r"\d{1,3}|[^\d:]*")
 _SHARES = re.compile(r"#[0-9a-f]{12}\Z")
@@ -34,13 +34,25 @@ _LONG_WORD = re.compile(r"\w{4,}")
 
 def identify(arrivals: Sequence[Arrival], read: Read) -> list[tuple[str, Item]]:
     """Each arrival's item under its article's id, and the pointers that it leaves, in order."""
-    known = _Known(read, (name for each in arrivals for name in _names(each)))
+    known = _Known(read, (name for each in arrivals for name in _names(each) if name))
     identified = []
     for arrival in arrivals:
-        for id, item in list(_items(arrival, known)):
+        if isinstance(record := arrival.item, Retraction):
+            items = list(_retracting(record, arrival.aliases, known))
+        else:
+            items = list(_filing(record, arrival, known))
+        for id, item in items:
             known.add(id, item)
             identified.append((id, item))
     return identified
+
+
+def articles_named(name: str, read: Read) -> list[str]:
+    """The ids of the articles that have come under this id, link or guid."""
+    arrival = Arrival("", Retraction(name))
+    known = _Known(read, filter(None, _names(arrival)))
+    ids = (id for id, _ in _retracting(Retraction(name), (), known))
+    return [id for id in ids if known[id].any_version or known[id].erased]
 
 
 class _Known:
@@ -49,7 +61,7 @@ class _Known:
     def __init__(self, read: Read, names: Iterable[str]) -> None:
         self._stored: dict[str, Versions] = {}
         self._load(read, {spelling for name in names for spelling in _spellings(name)})
-        self._load(read, {each.pointer for each in self._stored.values() if each.is_pointer})
+        self._load(read, {id for each in self._stored.values() for id in each.named})
 
     def __getitem__(self, id: str) -> Versions:
         return self._stored.get(id) or Versions()
@@ -73,37 +85,53 @@ class _Known:
 
 
 def _names(arrival: Arrival) -> Iterator[str]:
-    yield from (arrival.item.id, *arrival.aliases)
-    if isinstance(arrival.item, Retraction):
-        yield _GUID + arrival.item.id
-    elif arrival.guid:
-        yield from (_GUID + arrival.guid, arrival.guid, _beside(arrival.item, arrival.guid))
-
-
-def _items(arrival: Arrival, known: _Known) -> Iterator[tuple[str, Item]]:
-    item, guid, own = arrival.item, arrival.guid, known.find(arrival.item.id)
+    item = arrival.item
+    yield from (item.id, *arrival.aliases)
     if isinstance(item, Retraction):
-        # A deleted entry gives its link too, for an article whose guid was never noted.
-        by_link = (id for id in map(known.find, arrival.aliases) if not known[id].guid)
-        id = own or known.find(_GUID + item.id) or next(filter(None, by_link), item.id)
-        yield id, replace(item, id=id)
-        for double in known.doubles(id):
-            yield double, Versions(retraction=replace(item, id=double))
+        yield from (_GUID + item.id, _at_link(item.id))
         return
+    yield _at_link(arrival.link)
+    if arrival.guid:
+        yield from (_GUID + arrival.guid, arrival.guid, _beside(item, arrival.guid))
 
-    id = _id_of(item, arrival, known)
-    yield id, replace(item, id=id)
+
+def _retracting(
+    retraction: Retraction, aliases: Iterable[str], known: _Known
+) -> Iterator[tuple[str, Item]]:
+    name, at_link = retraction.id, _at_link(retraction.id)
+    # A deleted entry gives its link too, for an article whose guid was never noted.
+    by_link = (id for id in map(known.find, aliases) if id and not known[id].guid)
+    own = known.find(name) or known.find(_GUID + name) or next(by_link, name)
+    ids = dict.fromkeys((own, *sorted(known.doubles(own)), *known[at_link].linked))
+    # It is counted where it takes the most effect.
+    first, *others = sorted(ids, key=lambda id: (not known[id].current, not known[id].any_version))
+    yield first, replace(retraction, id=first)
+    for id in filter(None, (*others, at_link)):
+        yield id, Implied(retraction=replace(retraction, id=id))
+
+
+def _filing(article: Article, arrival: Arrival, known: _Known) -> Iterator[tuple[str, Item]]:
+    guid, own, at_link = arrival.guid, known.find(article.id), _at_link(arrival.link)
+    id = _id_of(article, arrival, known)
+    # A retraction that came first, under another of the article's names, must hold.
+    for other in dict.fromkeys((own, known.find(guid), at_link)):
+        if other != id and (early := known[other].retraction) and not known[other].any_version:
+            yield id, Implied(retraction=replace(early, id=id))
+    yield id, replace(article, id=id)
     # Some feeds make up a guid at each poll, so a second is kept only if it is made to last.
     if guid and (known[id].guid in ("", guid) or guid.startswith(("tag:", "urn:"))):
-        yield id, Versions(guid=guid)
+        yield id, Implied(guid=guid)
         if not known.find(_GUID + guid):
-            yield _GUID + guid, Versions(pointer=id)
-    if not own and id != item.id:
-        yield item.id, Versions(pointer=id)
-    # A retraction that came first, under another of the article's names, must hold.
-    for other in {own, known.find(guid)} - {id}:
-        if (early := known[other].retraction) and not known[other].any_version:
-            yield id, Versions(retraction=replace(early, id=id))
+            yield _GUID + guid, Implied(pointer=id)
+    if not own and id != article.id:
+        yield article.id, Implied(pointer=id)
+    if at_link and id not in known[at_link].linked:
+        yield at_link, Implied(linked=(id,))
+
+
+def _at_link(link: str) -> str:
+    """The name of the record that lists the articles which have this link and ids of their own."""
+    return _LINK + _spellings(link)[1] if _ADDRESS.fullmatch(link) else ""
 
 
 def _id_of(article: Article, arrival: Arrival, known: _Known) -> str:

@@ -6,9 +6,14 @@ from dataclasses import replace
 from storysofar.engine.domain.timeline import Changes, Places, Quote, Timeline
 
 
-def next_revision(last: Timeline, fresh: Timeline) -> Timeline | None:
-    """`fresh` numbered and compared with `last`, or None if a reader would see no difference."""
-    if _seen(fresh) == _seen(last):
+def next_revision(last: Timeline, fresh: Timeline, owed: int = 0) -> Timeline | None:
+    """`fresh` numbered and compared with `last`, or None if a reader would see no difference.
+
+    While a revision is `owed`, readers hold one that is not known here, so all of it is new.
+    """
+    if owed > last.revision:
+        last = Timeline(story=last.story, revision=owed - 1)
+    elif _seen(fresh) == _seen(last):
         return None
     old = {entry.date: entry for entry in last.entries}
     new = {entry.date: entry for entry in fresh.entries}

@@ -3,11 +3,23 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from typing import Literal
 
-from storysofar.engine.domain.article import Article, Retraction, fingerprint, instant
+from storysofar.engine.domain.article import (
+    CLOCK_SLACK,
+    Article,
+    Retraction,
+    fingerprint,
+    instant,
+    is_bare_date,
+)
 
-Outcome = Literal["accepted", "updated", "retracted", "duplicates"]
+# A stale version is one that has not come before, and that loses to what has.
+Outcome = Literal["accepted", "updated", "retracted", "duplicates", "stale"]
+
+# So many articles at one link can be found by it. More share a front page, not a report.
+MOST_LINKED = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,10 +32,14 @@ class Versions:
 
     dated: Article | None = None
     undated: Article | None = None
-    superseded: tuple[str, ...] = ()
+    superseded: tuple[str, ...] = ()  # hashes of the undated versions that have lost
     retraction: Retraction | None = None
+    outdated: tuple[str, ...] = ()  # and of the dated ones
+    erased: bool = False  # no version may be kept again
     guid: str = ""  # the first that a feed gave the article
-    pointer: str = ""  # in a record that holds nothing else, the id that this one stands for
+    # In a record that only names others: the id that it stands for, or the ids at its link.
+    pointer: str = ""
+    linked: tuple[str, ...] = ()
 
     @property
     def any_version(self) -> Article | None:
@@ -35,18 +51,40 @@ class Versions:
         return bool(self.pointer) and not (self.any_version or self.retraction)
 
     @property
+    def named(self) -> tuple[str, ...]:
+        """The ids that it leads to, if it is no article itself."""
+        return (self.pointer,) if self.is_pointer else self.linked
+
+    @property
     def current(self) -> Article | None:
         """The version that counts, or None if the article is retracted or yet to come."""
-        best = self.any_version
-        if self.dated and self.undated:
-            best = max(self.dated, self.undated, key=_precedence)
-        if best and self.retraction and _time(best) <= _strength(self.retraction):
-            return None
-        return best
+        dated, undated, retraction = self.dated, self.undated, self.retraction
+        if retraction and not retraction.until_republished:
+            undated = None
+        # A `published` may be wrong by as much as the clock allows, and still be corrected.
+        if dated and undated and _time(undated) <= _time(dated) + CLOCK_SLACK.total_seconds():
+            undated = None
+        standing = (
+            v for v in (undated, dated) if v and not (retraction and _yields(v, retraction))
+        )
+        return next(standing, None)
+
+    def without_text(self) -> "Versions":
+        return replace(self, dated=None, undated=None, superseded=(), outdated=())
+
+
+class Implied(Versions):
+    """What follows from a record for another id, or beside it. It is not counted as a record."""
+
+    __slots__ = ()
 
 
 # One arrival, or everything that is known elsewhere about the same article.
 Item = Article | Retraction | Versions
+
+
+def erasure(id: str) -> Implied:
+    return Implied(retraction=Retraction(id), erased=True)
 
 
 def settle_all(known: Versions, items: Iterable[Item]) -> tuple[Versions, list[Outcome]]:
@@ -54,14 +92,9 @@ def settle_all(known: Versions, items: Iterable[Item]) -> tuple[Versions, list[O
     outcomes = []
     for item in items:
         before, known = known, settle(known, item)
-        if is_counted(item):
+        if not isinstance(item, Implied):
             outcomes.append(_outcome(item, before, known))
     return known, outcomes
-
-
-def is_counted(item: Item) -> bool:
-    """A guid or a pointer comes with a record, and is not one itself."""
-    return not isinstance(item, Versions) or bool(item.any_version or item.retraction)
 
 
 def settle(known: Versions, item: Item) -> Versions:
@@ -72,48 +105,84 @@ def settle(known: Versions, item: Item) -> Versions:
         if known.retraction and _strength(item) <= _strength(known.retraction):
             return known
         return replace(known, retraction=item)
+    if known.erased:
+        return known
     if item.updated:
-        if known.dated and _precedence(item) <= _precedence(known.dated):
-            return known
-        return replace(known, dated=item)
+        return _with_dated(known, item)
     seen = (*known.superseded, fingerprint(known.undated)) if known.undated else ()
     if fingerprint(item) in seen:
         return known
     return replace(known, undated=item, superseded=seen)
 
 
+def _with_dated(known: Versions, article: Article) -> Versions:
+    if not known.dated:
+        return replace(known, dated=article)
+    if _precedence(article) == _precedence(known.dated):
+        return known
+    loser, winner = sorted((article, known.dated), key=_precedence)
+    if (lost := f"{fingerprint(loser)[:12]}{_time(loser):.0f}") in known.outdated:
+        return known if winner is known.dated else replace(known, dated=winner)
+    return replace(known, dated=winner, outdated=tuple(sorted((*known.outdated, lost))))
+
+
 def _merge(known: Versions, other: Versions) -> Versions:
+    if other.erased and not known.erased:
+        known = replace(known.without_text(), erased=True)
     for item in (other.dated, other.undated, other.retraction):
         known = settle(known, item) if item else known
-    if other.guid and not known.guid:
-        known = replace(known, guid=other.guid)
-    if other.pointer and not known.pointer:
-        known = replace(known, pointer=other.pointer)
     # What the other has superseded must not come back, even if it never came here.
     standing = known.undated and fingerprint(known.undated)
     unseen = [old for old in other.superseded if old not in known.superseded and old != standing]
-    return replace(known, superseded=(*known.superseded, *unseen)) if unseen else known
+    merged = {
+        "superseded": () if known.erased else (*known.superseded, *unseen),
+        "outdated": () if known.erased else tuple(sorted({*known.outdated, *other.outdated})),
+        "guid": known.guid or other.guid,
+        "pointer": known.pointer or other.pointer,
+        "linked": tuple(dict.fromkeys(known.linked + other.linked))[:MOST_LINKED],
+    }
+    changes = {name: value for name, value in merged.items() if value != getattr(known, name)}
+    return replace(known, **changes) if changes else known  # type: ignore[arg-type]
 
 
 def _outcome(item: Item, before: Versions, after: Versions) -> Outcome:
-    """Anything that had no effect, a late old version too, is a duplicate."""
     if isinstance(item, Retraction):
-        return "retracted" if after is not before and after.current is None else "duplicates"
+        if after is before:
+            return "duplicates"
+        return "stale" if after.current else "retracted"
     if after.current is before.current:
-        return "duplicates"
+        return "stale" if isinstance(item, Article) and after is not before else "duplicates"
     if after.current is None:
         return "retracted"
     return "updated" if before.current else "accepted"
 
 
 def _time(article: Article) -> float:
-    return instant(article.updated or article.published)
+    """An `updated` that gives only the day of publication cannot mean a time before that."""
+    updated, published = article.updated or article.published, article.published
+    return instant(published if _is_day_of(updated, published) else updated)
 
 
-def _precedence(article: Article) -> tuple[float, str, str]:
+def _is_day_of(day: datetime, moment: datetime) -> bool:
+    return is_bare_date(day) and day.date() == moment.date()
+
+
+def _precedence(article: Article) -> tuple[float, bool, str, str]:
+    is_later = bool(article.updated) and article.updated != article.published
     # One instant can be written in many offsets, so the spelling breaks the very last tie.
-    return _time(article), fingerprint(article), str(article.updated)
+    return _time(article), is_later, fingerprint(article), str(article.updated)
 
 
-def _strength(retraction: Retraction) -> float:
-    return instant(retraction.updated) if retraction.updated else math.inf
+def _yields(article: Article, retraction: Retraction) -> bool:
+    since, issued = retraction.updated, article.updated or article.published
+    if since and is_bare_date(since):
+        return issued.date() <= since.date()
+    return _time(article) <= _strength(retraction)[0]
+
+
+def _strength(retraction: Retraction) -> tuple[float, bool]:
+    """A bare date covers the whole of its day."""
+    if not (since := retraction.updated):
+        return math.inf, not retraction.until_republished
+    end = since + timedelta(days=1, microseconds=-1) if is_bare_date(since) else since
+    return instant(end), not retraction.until_republished

@@ -96,6 +96,7 @@ def _retraction(entry: dict[str, Any], base: str) -> Record:
         "id": entry.get("id"),
         "status": "retracted",
         "updated": entry["deleted"],
+        "until_republished": True,
         "former_ids": [without_tracking(link) for link in dict.fromkeys(links) if link],
     }
 

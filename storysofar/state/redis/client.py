@@ -1,6 +1,7 @@
 """Connecting to one Redis server or a cluster, and what its errors and settings mean for us."""
 
 import logging
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
@@ -9,11 +10,16 @@ import redis
 from redis import exceptions
 from redis.backoff import NoBackoff
 from redis.retry import Retry
+from redis.utils import str_if_bytes
 
 from storysofar.engine.domain.errors import InvalidSetting, StoreError, Unavailable
 
 CONNECT_TIMEOUT = 5
 REPLY_TIMEOUT = 10
+# The oldest that the tests run on.
+LEAST_VERSION = 6, 2
+
+NO_SENTINEL = "Redis Sentinel is not supported; give an address that always leads to the primary"
 
 _PASSING = (
     exceptions.ConnectionError,
@@ -24,8 +30,9 @@ _PASSING = (
     exceptions.ReadOnlyError,
     exceptions.TryAgainError,
 )
-# A slow script, a full disk, too few replicas: replies that have no class of their own.
-_PASSING_REPLIES = ("BUSY", "MISCONF", "NOREPLICAS")
+# A slow script, a full disk and too few replicas have no class of their own. Before 7.0, Redis
+# also wraps whatever a script meets in an error about the script.
+_PASSING_REPLY = re.compile(r"(?:^|: -)(BUSY|MISCONF|NOREPLICAS|OOM|READONLY)\b")
 
 _log = logging.getLogger("storysofar")
 
@@ -40,8 +47,8 @@ def connect(url: str) -> Any:
     }
     try:
         server: Any = redis.Redis.from_url(url, **options)
-        with errors(), closing(server):
-            clustered = server.info("cluster").get("cluster_enabled")
+        with errors(server), closing(server):
+            clustered = _checked_mode(server) == "cluster"
             _warn_of_risks(server)
             return (redis.RedisCluster if clustered else redis.Redis).from_url(url, **options)
     except (ValueError, TypeError):
@@ -53,15 +60,41 @@ def connect(url: str) -> Any:
 
 
 @contextmanager
-def errors() -> Iterator[None]:
+def errors(client: Any) -> Iterator[None]:
     try:
         yield
     except (exceptions.AuthenticationError, exceptions.NoPermissionError) as error:
         raise StoreError(f"Redis refused the credentials in the store's URL: {error}") from error
     except (exceptions.RedisError, exceptions.RedisClusterException) as error:
-        if isinstance(error, _PASSING) or str(error).startswith(_PASSING_REPLIES):
+        passing = _PASSING_REPLY.search(str(error))
+        if isinstance(error, exceptions.ReadOnlyError) or (passing and passing[1] == "READONLY"):
+            _hang_up(client)
+        if isinstance(error, _PASSING) or passing:
             raise Unavailable(f"Redis is unavailable: {error}") from error
         raise StoreError(f"Redis refused a command: {error}") from error
+
+
+def _checked_mode(server: Any) -> str:
+    """HELLO is allowed to every user, as INFO is not."""
+    try:
+        hello = server.execute_command("HELLO")
+    except exceptions.ResponseError:  # Before 6.2 it is unknown, or needs an argument.
+        info = server.info("server")
+        hello = {"version": info["redis_version"], "mode": info.get("redis_mode", "")}
+    pairs = hello.items() if isinstance(hello, dict) else zip(hello[::2], hello[1::2], strict=True)
+    said = {str_if_bytes(name): str_if_bytes(value) for name, value in pairs}
+    if tuple(map(int, str(said["version"]).split(".")[:2])) < LEAST_VERSION:
+        least = ".".join(map(str, LEAST_VERSION))
+        raise StoreError(f"this is Redis {said['version']}, and storysofar needs {least} or later")
+    if said["mode"] == "sentinel":
+        raise StoreError(NO_SENTINEL)
+    return str(said["mode"])
+
+
+def _hang_up(client: Any) -> None:
+    """The node has been demoted. A new connection finds where its name or proxy now leads."""
+    if pool := getattr(client, "connection_pool", None):  # A cluster's client follows by itself.
+        pool.disconnect(inuse_connections=False)
 
 
 def _warn_of_risks(server: Any) -> None:

@@ -1,4 +1,5 @@
--- Every operation on one story, each atomic and safe to run twice. ARGV[1] names the operation.
+-- Every operation on one story, each atomic and safe to run twice. ARGV[1] names the operation,
+-- ARGV[2] is the mark for it to leave if it writes, and ARGV[3] is how many marks are kept.
 -- The keys share the story's hash tag. See state/store.py for what each operation promises.
 
 local HEAD,       -- string: the story's head, as JSON
@@ -14,10 +15,12 @@ local HEAD,       -- string: the story's head, as JSON
   LOG,            -- list: edits made and undone
   APPROVALS,      -- hash: day -> body
   APPROVAL_STAMPS, -- sorted set: day, by the stamp of storing its approvals
-  WAITS           -- string: when each proposal began to wait
+  WAITS,          -- string: when each proposal began to wait
+  MARKS,          -- string: the marks of the last writes, end to end, in a ring
+  TRAIL           -- string: the head's fields that a running worker of format 1 would fail on
   = unpack(KEYS)
 
-local taken = 1
+local mark, kept_marks, taken = ARGV[2], tonumber(ARGV[3]), 3
 local function text() taken = taken + 1; return ARGV[taken] end
 local function number() return tonumber(text()) end
 local function more() return taken < #ARGV end
@@ -26,9 +29,18 @@ local stored_head = redis.call('GET', HEAD)
 local head = stored_head and cjson.decode(stored_head)
   or {counter = 0, epoch = 0, generation = 0, dirty = 0, ranked = 0, revision = 0}
 
+local stored_trail, counter_before = redis.call('GET', TRAIL), head.counter
+local trail = stored_trail and cjson.decode(stored_trail) or {writes = 0, mark = '', owed = 0}
+
+local function place_of(writes) return writes % kept_marks * #mark end
+
 local function save()
+  if head.counter ~= counter_before then
+    trail.writes, trail.mark = trail.writes + 1, mark
+    redis.call('SETRANGE', MARKS, place_of(trail.writes), mark)
+  end
   head.dirty = redis.call('HLEN', DIRTY)
-  redis.call('SET', HEAD, cjson.encode(head))
+  redis.call('MSET', HEAD, cjson.encode(head), TRAIL, cjson.encode(trail))
 end
 
 local function next_stamp()
@@ -58,6 +70,27 @@ local function trim_revisions(kept)
   redis.call('ZREMRANGEBYSCORE', REVISIONS, 0, math.min(expired, head.delivered or expired))
 end
 
+local function set_approval(stamp)
+  local day, body = text(), text()
+  redis.call('HSET', APPROVALS, day, body)
+  redis.call('ZADD', APPROVAL_STAMPS, stamp, day)
+end
+
+local function set_waits()
+  if more() then
+    head.pending, head.pending_since = number(), number()
+    redis.call('SET', WAITS, text())
+  elseif head.pending then
+    head.pending, head.pending_since = nil, nil
+    redis.call('DEL', WAITS)
+  end
+end
+
+-- A full Redis refuses a script's first write, unless that is a deletion, and then allows the rest.
+local function despite_full_memory()
+  redis.call('DEL', WAITS)
+end
+
 local operations = {}
 
 function operations.configure()
@@ -66,11 +99,7 @@ function operations.configure()
   head.config, head.generation = config, generation + 1
   local stamp = next_stamp()
   if logged ~= '' then redis.call('RPUSH', LOG, logged) end
-  while more() do
-    local day, body = text(), text()
-    redis.call('HSET', APPROVALS, day, body)
-    redis.call('ZADD', APPROVAL_STAMPS, stamp, day)
-  end
+  while more() do set_approval(stamp) end
   if restamp == 1 then
     for _, hash in ipairs({DIRTY, DIGESTS}) do
       for _, day in ipairs(redis.call('HKEYS', hash)) do redis.call('HSET', DIRTY, day, stamp) end
@@ -83,11 +112,43 @@ end
 function operations.delete()
   if not stored_head then return end
   redis.call('UNLINK', ARTICLES, ARTICLE_STAMPS, EXCERPTS, DIRTY, MONTHS, DIGESTS, SUMMARISED,
-    DIGEST_STAMPS, LOG, APPROVALS, APPROVAL_STAMPS, WAITS)
+    DIGEST_STAMPS, LOG, APPROVALS, APPROVAL_STAMPS, WAITS, MARKS)
   head.pending, head.pending_since = nil, nil
   head.config, head.epoch, head.generation = nil, head.epoch + 1, head.generation + 1
   next_stamp()
   trim_revisions()
+  save()
+end
+
+function operations.rewrite()
+  if head.generation ~= number() or head.revision ~= number() then return 0 end
+  redis.call('UNLINK', LOG, APPROVALS, APPROVAL_STAMPS, REVISIONS, MARKS)
+  head.config, head.generation, head.revision = text(), number(), number()
+  local delivered, owed_read, owed, closed = number(), number(), number(), number()
+  if delivered then head.delivered = math.max(head.delivered or 0, delivered) end
+  if trail.owed == owed_read then trail.owed = owed end
+  if closed == 1 then
+    for _, hash in ipairs({DIRTY, DIGESTS}) do
+      for _, day in ipairs(redis.call('HKEYS', hash)) do
+        with_prefix('ZREMRANGEBYLEX', day .. '\n')
+      end
+    end
+    redis.call('DEL', DIRTY)
+  end
+  local stamp = next_stamp()
+  for _ = 1, number() do redis.call('RPUSH', LOG, text()) end
+  for _ = 1, number() do set_approval(stamp) end
+  for _ = 1, number() do redis.call('ZADD', REVISIONS, text(), text()) end
+  set_waits()
+  save()
+  return 1
+end
+
+function operations.owe()
+  local revision, owed = number(), number()
+  if head.revision ~= revision or trail.owed >= owed then return end
+  trail.owed = owed
+  if head.config then next_stamp() end
   save()
 end
 
@@ -131,7 +192,7 @@ end
 function operations.read_day()
   local day = text()
   local stamp = stamp_in(DIRTY, day)
-  return stamp > 0 and {stored_head, stamp, with_prefix('ZRANGEBYLEX', day .. '\n')}
+  return stamp > 0 and {stored_head, stored_trail, stamp, with_prefix('ZRANGEBYLEX', day .. '\n')}
 end
 
 function operations.store_digests()
@@ -149,40 +210,38 @@ function operations.store_digests()
 end
 
 function operations.snapshot()
-  local epoch, counter = number(), number()
-  local whole = head.epoch ~= epoch or head.counter < counter
+  local epoch, counter, place, seen = number(), number(), place_of(number()), text()
+  local known = counter == 0 or seen == trail.mark
+    or (seen ~= '' and seen == redis.call('GETRANGE', MARKS, place, place + #mark - 1))
+  local whole = head.epoch ~= epoch or head.counter < counter or not known
   local first, months = whole and 0 or counter + 1, {}
   for i, month in ipairs(redis.call('ZRANGEBYSCORE', MONTHS, first, '+inf')) do
     months[i] = {month, with_prefix('ZRANGEBYLEX', month .. '\n')}
   end
-  return {stored_head, whole and 1 or 0, stamped_from(first, DIGEST_STAMPS, DIGESTS), months,
-    redis.call('HKEYS', DIRTY), stamped_from(first, APPROVAL_STAMPS, APPROVALS)}
+  return {stored_head, stored_trail, whole and 1 or 0, stamped_from(first, DIGEST_STAMPS, DIGESTS),
+    months, redis.call('HKEYS', DIRTY), stamped_from(first, APPROVAL_STAMPS, APPROVALS)}
 end
 
 function operations.record_ranking()
   local epoch, revision, stamp, at = number(), number(), number(), number()
-  local body, kept = text(), number()
+  local body, next_revision, kept = text(), number(), number()
   local overtaken = not stored_head or head.epoch ~= epoch or head.revision ~= revision
-  if overtaken or head.ranked >= stamp then return 0 end
+  if overtaken or head.ranked >= stamp or head.counter < stamp then return 0 end
+  if not head.config then despite_full_memory() end
   head.ranked, head.ranked_at, head.waiting_since = stamp, at, head.counter > stamp and at or nil
   if body ~= '' then
-    head.revision = revision + 1
+    head.revision = next_revision
     redis.call('ZADD', REVISIONS, head.revision, body)
     trim_revisions(kept)
   end
-  if more() then
-    head.pending, head.pending_since = number(), number()
-    redis.call('SET', WAITS, text())
-  elseif head.pending then
-    head.pending, head.pending_since = nil, nil
-    redis.call('DEL', WAITS)
-  end
+  set_waits()
   save()
   return 1
 end
 
 function operations.mark_delivered()
   if not stored_head then return end
+  if not head.config then despite_full_memory() end
   head.delivered = math.max(head.delivered or 0, number())
   trim_revisions(number())
   save()

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from datetime import date
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -21,14 +22,17 @@ from storysofar.state.redis.tokens import RedisTokens
 from storysofar.state.redis.wire import RedisWire
 from storysofar.state.store import (
     FORMAT,
+    KEPT_MARKS,
     KEPT_REVISIONS,
     Change,
     DirtyDay,
     Head,
+    History,
     Snapshot,
     StoredArticle,
     StoredSettings,
     Waits,
+    new_mark,
 )
 
 _FORMAT, _STORIES, _HEARTBEATS = "storysofar:format", "storysofar:stories", "storysofar:heartbeats"
@@ -36,7 +40,7 @@ _FORMAT, _STORIES, _HEARTBEATS = "storysofar:format", "storysofar:stories", "sto
 _PARTS = (
     *("head", "articles", "article-stamps", "excerpts", "dirty"),
     *("months", "digests", "summarised", "digest-stamps", "revisions", "log"),
-    *("approvals", "approval-stamps", "waits"),
+    *("approvals", "approval-stamps", "waits", "marks", "trail"),
 )
 
 
@@ -66,11 +70,12 @@ class RedisStore:
         stories = sorted(name.decode() for name in self._call("smembers", _STORIES))
         # A cluster's MGET takes one slot's keys; its other form pipelines them by slot.
         command = "mget_nonatomic" if hasattr(self._redis, "mget_nonatomic") else "mget"
-        bodies = self._call(command, [_key(story, "head") for story in stories]) if stories else []
-        return [_head(story, body) for story, body in zip(stories, bodies, strict=True)]
+        keys = [key for story in stories for key in _head_keys(story)]
+        bodies = self._call(command, keys) if keys else []
+        return list(map(_head, stories, bodies[::2], bodies[1::2]))
 
     def head(self, story: str) -> Head:
-        return _head(story, self._call("get", _key(story, "head")))
+        return _head(story, *self._call("mget", _head_keys(story)))
 
     def configure(
         self,
@@ -87,7 +92,7 @@ class RedisStore:
             codec.encode(config),
             int(restamp),
             codec.encode(log) if log else b"",
-            *(cell for each in approvals for cell in (each.day.isoformat(), codec.encode(each))),
+            *_approvals(approvals),
         )
         return bool(self._run("configure", read.story, *arguments))
 
@@ -98,8 +103,30 @@ class RedisStore:
     def delete(self, story: str) -> None:
         self._run("delete", story)
 
-    def article_ids(self, story: str) -> list[str]:
-        return sorted(name.decode() for name in self._call("hkeys", _key(story, "article-stamps")))
+    def rewrite(self, read: Head, config: StoredSettings, history: History) -> bool:
+        revision, delivered, owed = history.numbers_after(read)
+        generation = max(read.generation + 1, history.generation)
+        revisions = ((each.revision, codec.encode(each)) for each in history.revisions)
+        arguments = (
+            *(read.generation, read.revision, codec.encode(config), generation, revision),
+            *("" if delivered is None else delivered, read.owed, owed),
+            int(config.stage == "closed"),
+            *(len(history.log), *map(codec.encode, history.log)),
+            *(len(history.approvals), *_approvals(history.approvals)),
+            *(len(history.revisions), *chain.from_iterable(revisions)),
+        )
+        return bool(self._run("rewrite", read.story, *arguments, *_waits(history.waits)))
+
+    def owe(self, read: Head, revision: int) -> None:
+        self._call("sadd", _STORIES, read.story)
+        self._run("owe", read.story, read.revision, revision)
+
+    def purge(self) -> None:
+        """Redis frees memory at once. Its log and snapshots are the operator's to rewrite."""
+
+    def article_ids(self, story: str, *, names: bool = False) -> list[str]:
+        ids = self._call("hkeys", _key(story, "article-stamps"))
+        return sorted(id.decode() for id in ids if names or not id.startswith(b" "))
 
     def articles(self, story: str, ids: Sequence[str]) -> list[StoredArticle]:
         rows = self._run("articles", story, *ids)
@@ -123,19 +150,19 @@ class RedisStore:
     def read_day(self, story: str, day: date) -> DirtyDay | None:
         if not (found := self._run("read_day", story, day.isoformat())):
             return None
-        head, stamp, members = found
-        return DirtyDay(_head(story, head), stamp, _excerpts(members))
+        head, trail, stamp, members = found
+        return DirtyDay(_head(story, head, trail), stamp, _excerpts(members))
 
     def store_digests(self, read: Head, digests: Sequence[tuple[int, Digest]]) -> None:
-        rows = ((digest.day.isoformat(), stamp, codec.encode(digest)) for stamp, digest in digests)
+        rows = ((d.day.isoformat(), stamp, codec.encode_digest(d, read)) for stamp, d in digests)
         self._run("store_digests", read.story, read.epoch, *(cell for row in rows for cell in row))
 
     def snapshot(self, since: Head) -> Snapshot:
-        head, whole, digests, months, dirty, approvals = self._run(
-            "snapshot", since.story, since.epoch, since.counter
+        head, trail, whole, digests, months, dirty, approvals = self._run(
+            "snapshot", since.story, since.epoch, since.counter, since.writes, since.mark
         )
         return Snapshot(
-            _head(since.story, head),
+            _head(since.story, head, trail),
             bool(whole),
             [codec.digest(body) for body in digests],
             {month.decode(): _excerpts(members) for month, members in months},
@@ -147,9 +174,10 @@ class RedisStore:
         self, read: Head, revision: Timeline | None, at: float, waits: Waits | None = None
     ) -> bool:
         body = codec.encode(revision) if revision else b""
-        arguments = read.epoch, read.revision, read.counter, at, body, KEPT_REVISIONS
-        pending = (len(waits), min(waits.values()), codec.encode(waits)) if waits else ()
-        return bool(self._run("record_ranking", read.story, *arguments, *pending))
+        arguments = read.epoch, read.revision, read.counter, at, body, (revision or read).revision
+        return bool(
+            self._run("record_ranking", read.story, *arguments, KEPT_REVISIONS, *_waits(waits))
+        )
 
     def waits(self, story: str) -> Waits:
         return codec.waits(self._call("get", _key(story, "waits")) or b"{}")
@@ -170,22 +198,35 @@ class RedisStore:
         return [codec.heartbeat(body) for body in self._call("hvals", _HEARTBEATS)]
 
     def _call(self, command: str, *arguments: object) -> Any:
-        with errors():
+        with errors(self._redis):
             return getattr(self._redis, command)(*arguments)
 
     def _run(self, operation: str, story: str, *arguments: object) -> Any:
-        with errors():
-            return self._script([_key(story, part) for part in _PARTS], [operation, *arguments])
+        keys = [_key(story, part) for part in _PARTS]
+        with errors(self._redis):
+            return self._script(keys, [operation, new_mark(), KEPT_MARKS, *arguments])
 
 
 def _key(story: str, part: str) -> str:
     return f"storysofar:{{{quote(story, safe='')}}}:{part}"
 
 
-def _head(story: str, body: bytes | None) -> Head:
-    fields = json.loads(body or "{}")
+def _head_keys(story: str) -> list[str]:
+    return [_key(story, "head"), _key(story, "trail")]
+
+
+def _head(story: str, body: bytes | None, trail: bytes | None) -> Head:
+    fields = json.loads(body or "{}") | json.loads(trail or "{}")
     config = fields.pop("config", None)
     return Head(story, config=codec.config(config) if config else None, **fields)
+
+
+def _approvals(approvals: Iterable[Approved]) -> list[object]:
+    return [cell for each in approvals for cell in (each.day.isoformat(), codec.encode(each))]
+
+
+def _waits(waits: Waits | None) -> tuple[object, ...]:
+    return (len(waits), min(waits.values()), codec.encode(waits)) if waits else ()
 
 
 def _days(periods: Iterable[bytes]) -> list[date]:

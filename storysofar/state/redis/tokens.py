@@ -14,10 +14,10 @@ class RedisTokens:
         self._redis = redis
 
     def all(self) -> dict[str, Token]:
-        with errors():
+        with errors(self._redis):
             found = self._redis.hgetall(_TOKENS)
         return {key.decode(): codec.token(body) for key, body in found.items()}
 
     def put(self, hashed: str, token: Token) -> None:
-        with errors():
+        with errors(self._redis):
             self._redis.hset(_TOKENS, hashed, codec.encode(token))

@@ -40,7 +40,7 @@ class RedisWire:
 
     def read(self, ids: Sequence[str]) -> list[bytes]:
         found: dict[str, bytes | None] = {}
-        with errors():
+        with errors(self._redis):
             for shard, own in _by_shard(ids).items():
                 found.update(zip(own, self._redis.hmget(_keys(shard)[0], own), strict=True))
         return [found[id] or b"" for id in ids]
@@ -51,14 +51,14 @@ class RedisWire:
             for c in changes
         }
         applied: dict[str, int] = {}
-        with errors():
+        with errors(self._redis):
             for shard, own in _by_shard(rows).items():
                 arguments = [at, at - WIRE_SECONDS, *(cell for id in own for cell in rows[id])]
                 applied.update(zip(own, self._write(_keys(shard), arguments), strict=True))
         return [bool(applied[change.article_id]) for change in changes]
 
     def changed_since(self, at: float) -> list[str]:
-        with errors():
+        with errors(self._redis):
             found = [self._redis.zrangebyscore(_keys(n)[1], at, "+inf") for n in range(SHARDS)]
         return [id.decode() for ids in found for id in ids]
 

@@ -81,6 +81,12 @@ class Archive:
             current = codec.filing(filing) if rules == RULES else None
             yield Archived(id, codec.versions(versions), current)
 
+    def purge(self) -> None:
+        """Leave nothing in the file of what has been replaced. It takes time in the file's size."""
+        with self._database.transaction(write=True) as db:
+            db.execute("INSERT INTO words (words) VALUES ('optimize')")
+        self._database.purge()
+
     def caught_up_at(self) -> float:
         """When the archive last held everything on its topics; 0 if it follows none."""
         with self._database.transaction() as db:

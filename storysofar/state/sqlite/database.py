@@ -4,25 +4,34 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from storysofar.engine.domain.errors import StoreError, Unavailable
 
 # How long to wait for another process's transaction, in seconds.
 BUSY_TIMEOUT = 30
+# The first with RETURNING.
+LEAST_VERSION = 3, 35
 _PASSING = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
 class Database:
     def __init__(self, path: Path, formats: Sequence[str], application_id: int) -> None:
         """Open the file if it is new or ours. Each script in `formats` makes the next format."""
+        if sqlite3.sqlite_version_info < LEAST_VERSION:
+            raise StoreError(
+                f"this Python has SQLite {sqlite3.sqlite_version}, and storysofar needs "
+                f"{'.'.join(map(str, LEAST_VERSION))} or later; use a newer Python, or Redis"
+            )
         self._path = path
         self._lock = threading.Lock()
         with self._errors():
             self._db = sqlite3.connect(
                 path, BUSY_TIMEOUT, isolation_level=None, check_same_thread=False
             )
+        self._place = path.absolute()
+        self._file = self._file_there()
         try:
             self._prepare(formats, application_id)
         except BaseException:
@@ -36,8 +45,26 @@ class Database:
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
         with self._lock, self._errors(), self._db:
+            # SQLite would go on writing to a file that no one can open again.
+            if self._file_there() != self._file:
+                raise StoreError(
+                    f"{self._path} was removed or replaced while in use; stop every process that "
+                    "has it open, and restore it as the manual says"
+                )
             self._db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             yield self._db
+
+    def purge(self) -> None:
+        """Rebuild the file and empty its journal, where deleted rows would otherwise linger."""
+        with self._lock, self._errors():
+            self._db.execute("VACUUM")
+            if self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise Unavailable(f"a reader keeps {self._path}'s journal from being emptied")
+
+    def _file_there(self) -> int | None:
+        with suppress(OSError):
+            return self._place.stat().st_ino
+        return None
 
     def _prepare(self, formats: Sequence[str], application_id: int) -> None:
         with self._errors():

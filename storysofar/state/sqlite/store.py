@@ -19,21 +19,25 @@ from storysofar.state.sqlite.tokens import SqliteTokens
 from storysofar.state.sqlite.wire import SqliteWire
 from storysofar.state.store import (
     FORMAT,
+    KEPT_MARKS,
     KEPT_REVISIONS,
     Change,
     DirtyDay,
     Head,
+    History,
     Snapshot,
     StoredArticle,
     StoredSettings,
     Waits,
+    new_mark,
 )
 
 APPLICATION_ID = int.from_bytes(b"ssfr")
 
 _HEADS = """SELECT story, counter, epoch, generation, config, dirty, ranked, revision, delivered,
-    ranked_at, waiting_since, pending, pending_since FROM stories"""
-_CONTENT = "articles", "excerpts", "dirty", "months", "digests", "log", "approvals", "waits"
+    ranked_at, waiting_since, pending, pending_since, writes, mark, owed FROM stories"""
+_HISTORY = "log", "approvals", "waits", "marks"
+_CONTENT = "articles", "excerpts", "dirty", "months", "digests", *_HISTORY
 _RESTAMP = "ON CONFLICT DO UPDATE SET stamp = excluded.stamp"
 
 
@@ -72,15 +76,9 @@ class SqliteStore:
             db.execute("INSERT OR IGNORE INTO stories (story) VALUES (?)", (story,))
             if _head(db, story).generation != read.generation:
                 return False
-            db.execute(
-                "UPDATE stories SET config = ?, generation = generation + 1 WHERE story = ?",
-                (codec.encode(config), story),
-            )
-            stamp = _next_stamp(db, story)
+            stamp = _set_config(db, story, config, read.generation + 1, approvals)
             if log:
                 db.execute("INSERT INTO log VALUES (?, ?, ?)", (story, stamp, codec.encode(log)))
-            rows = ((story, each.day.isoformat(), stamp, codec.encode(each)) for each in approvals)
-            db.executemany("REPLACE INTO approvals VALUES (?, ?, ?, ?)", rows)
             if restamp:
                 db.execute("UPDATE dirty SET stamp = ? WHERE story = ?", (stamp, story))
                 db.execute(
@@ -108,9 +106,39 @@ class SqliteStore:
             )
             _trim_revisions(db, story)
 
-    def article_ids(self, story: str) -> list[str]:
+    def rewrite(self, read: Head, config: StoredSettings, history: History) -> bool:
+        story = read.story
+        with self._database.transaction(write=True) as db:
+            head = _head(db, story)
+            if (head.generation, head.revision) != (read.generation, read.revision):
+                return False
+            for table in (*_HISTORY, "revisions"):
+                db.execute(f"DELETE FROM {table} WHERE story = ?", (story,))
+            if config.stage == "closed":
+                db.execute("DELETE FROM dirty WHERE story = ?", (story,))
+                db.execute("DELETE FROM excerpts WHERE story = ? AND period LIKE '%-%-%'", (story,))
+            generation = max(read.generation + 1, history.generation)
+            _set_config(db, story, config, generation, history.approvals)
+            _set_history(db, head, history)
+            return True
+
+    def owe(self, read: Head, revision: int) -> None:
+        with self._database.transaction(write=True) as db:
+            db.execute("INSERT OR IGNORE INTO stories (story) VALUES (?)", (read.story,))
+            db.execute(
+                """UPDATE stories SET owed = :owed, counter = counter + (config IS NOT NULL)
+                   WHERE story = :story AND revision = :revision AND owed < :owed""",
+                {"owed": revision, "story": read.story, "revision": read.revision},
+            )
+            _leave_mark(db, read.story)
+
+    def purge(self) -> None:
+        self._database.purge()
+
+    def article_ids(self, story: str, *, names: bool = False) -> list[str]:
+        query = "SELECT id FROM articles WHERE story = ? AND (? OR id NOT LIKE ' %') ORDER BY id"
         with self._database.transaction() as db:
-            return _column(db, "SELECT id FROM articles WHERE story = ? ORDER BY id", story)
+            return _column(db, query, story, names)
 
     def articles(self, story: str, ids: Sequence[str]) -> list[StoredArticle]:
         query = "SELECT body, stamp FROM articles WHERE story = ? AND id = ?"
@@ -128,6 +156,7 @@ class SqliteStore:
                        WHERE story = :story""",
                     {"at": arrived, "story": read.story},
                 )
+                _leave_mark(db, read.story)
             return applied
 
     def dirty_days(self, story: str) -> list[date]:
@@ -148,15 +177,16 @@ class SqliteStore:
                 key = read.story, digest.day.isoformat(), stamp
                 newer = "SELECT 1 FROM digests WHERE story = ? AND period = ? AND summarised >= ?"
                 if not _column(db, newer, *key):
-                    row = *key, _next_stamp(db, read.story), codec.encode(digest)
+                    row = *key, _next_stamp(db, read.story), codec.encode_digest(digest, read)
                     db.execute("REPLACE INTO digests VALUES (?, ?, ?, ?, ?)", row)
                 db.execute("DELETE FROM dirty WHERE story = ? AND period = ? AND stamp = ?", key)
+            _leave_mark(db, read.story)
 
     def snapshot(self, since: Head) -> Snapshot:
         story = since.story
         with self._database.transaction() as db:
             head = _head(db, story)
-            whole = head.epoch != since.epoch or head.counter < since.counter
+            whole = not _follows(db, head, since)
             after = story, 0 if whole else since.counter
             digests, months, approvals = (
                 _column(db, f"SELECT {what} WHERE story = ? AND stamp > ?", *after)
@@ -177,13 +207,13 @@ class SqliteStore:
         with self._database.transaction(write=True) as db:
             head = _head(db, read.story)
             overtaken = (head.epoch, head.revision) != (read.epoch, read.revision)
-            if overtaken or head.ranked >= read.counter:
+            if overtaken or not head.ranked < read.counter <= head.counter:
                 return False
             waiting_since = at if head.counter > read.counter else None
             db.execute(
-                """UPDATE stories SET ranked = ?, revision = revision + ?, ranked_at = ?,
+                """UPDATE stories SET ranked = ?, revision = ?, ranked_at = ?,
                    waiting_since = ? WHERE story = ?""",
-                (read.counter, revision is not None, at, waiting_since, read.story),
+                (read.counter, (revision or head).revision, at, waiting_since, read.story),
             )
             if waits or head.pending:
                 _set_waits(db, read.story, waits or {})
@@ -241,6 +271,51 @@ def _apply(db: Connection, story: str, change: Change) -> bool:
         table = "dirty" if is_day(period) else "months"
         db.execute(f"INSERT INTO {table} VALUES (?, ?, ?) {_RESTAMP}", (story, period, stamp))
     return True
+
+
+def _set_config(
+    db: Connection,
+    story: str,
+    config: StoredSettings,
+    generation: int,
+    approvals: Sequence[Approved],
+) -> int:
+    """Returns the change's stamp."""
+    query = "UPDATE stories SET config = ?, generation = ? WHERE story = ?"
+    db.execute(query, (codec.encode(config), generation, story))
+    stamp = _next_stamp(db, story)
+    rows = ((story, each.day.isoformat(), stamp, codec.encode(each)) for each in approvals)
+    db.executemany("REPLACE INTO approvals VALUES (?, ?, ?, ?)", rows)
+    _leave_mark(db, story)
+    return stamp
+
+
+def _set_history(db: Connection, head: Head, history: History) -> None:
+    story, log = head.story, history.log
+    # Below every stamp, so that later entries come after them.
+    entries = ((story, n, codec.encode(each)) for n, each in enumerate(log, start=-len(log)))
+    db.executemany("INSERT INTO log VALUES (?, ?, ?)", entries)
+    revisions = ((story, each.revision, codec.encode(each)) for each in history.revisions)
+    db.executemany("INSERT INTO revisions VALUES (?, ?, ?)", revisions)
+    _set_waits(db, story, history.waits)
+    revision, delivered, owed = history.numbers_after(head)
+    query = "UPDATE stories SET revision = ?, delivered = ?, owed = ? WHERE story = ?"
+    db.execute(query, (revision, delivered, owed, story))
+
+
+def _leave_mark(db: Connection, story: str) -> None:
+    query = "UPDATE stories SET writes = writes + 1, mark = ? WHERE story = ? RETURNING writes"
+    for writes in _column(db, query, mark := new_mark(), story):
+        db.execute("REPLACE INTO marks VALUES (?, ?, ?)", (story, writes % KEPT_MARKS, mark))
+
+
+def _follows(db: Connection, head: Head, since: Head) -> bool:
+    """Whether the story came to `head` by way of `since`."""
+    if head.epoch != since.epoch or head.counter < since.counter:
+        return False
+    query = "SELECT mark FROM marks WHERE story = ? AND place = ?"
+    marks = [head.mark, *_column(db, query, head.story, since.writes % KEPT_MARKS)]
+    return not since.counter or since.mark in marks
 
 
 def _set_waits(db: Connection, story: str, waits: Waits) -> None:

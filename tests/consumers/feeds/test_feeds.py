@@ -21,7 +21,7 @@ from storysofar.consumers.feeds.settings import Feed
 from storysofar.consumers.feeds.watcher import LONGEST_WAIT, Watcher
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.running.backoff import Stopped
-from storysofar.consumers.steps.ingest import Report
+from storysofar.consumers.steps.report import Report
 from storysofar.engine.domain.article import Arrival
 from storysofar.engine.domain.errors import Unavailable
 from tests.newsroom import article

@@ -1,7 +1,9 @@
 import time
+from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
+import time_machine
 
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.running.scheduler import Scheduler
@@ -11,6 +13,7 @@ from storysofar.engine.domain.errors import StoreError, Unavailable
 from storysofar.models import shipped
 from tests.consumers.stepping import Crash, Watched, crash_before
 from tests.newsroom import arrivals, article
+from tests.servers import wait_for
 
 NEWS = arrivals([article("a", "2024-03-26", "A ferry sank off Port Ellery.")])
 
@@ -100,3 +103,17 @@ def test_a_store_that_refuses_us_stops_the_scheduler(store):
 
     with pytest.raises(StoreError, match="wrong password"):
         scheduler(Watched(store, refuse)).run()
+
+
+def test_ticks_go_on_when_the_clock_is_stepped_back(store):
+    stop, ticks = Event(), []
+    running = Scheduler(store, shipped(), Monitor("schedule", 60), 0.01, stop)
+    with ThreadPoolExecutor(1) as pool, time_machine.travel(time.time()) as clock:
+        pool.submit(running.run, [lambda: ticks.append(1)])
+        try:
+            wait_for(lambda: ticks)
+            clock.shift(-3_600)
+            ingest(store, shipped(), "ferry", NEWS)
+            wait_for(lambda: store.head("ferry").revision, seconds=20)
+        finally:
+            stop.set()

@@ -152,6 +152,7 @@ def test_each_record_is_counted_once(store):
         "duplicates": 4,
         "rejected": 1,
         "days_recomputed": ["2024-03-25", "2024-03-26"],
+        "stale": 1,
     }
 
 

@@ -10,6 +10,8 @@ FIRST = article("a", "2024-03-26T08:00Z", "Six are dead.")
 SECOND = article("a", "2024-03-26T08:00Z", "Eight are dead.")
 NOON = article("a", "2024-03-26T08:00Z", "Ten are dead.", updated="2024-03-26T12:00Z")
 EVENING = article("a", "2024-03-26T08:00Z", "Forty are dead.", updated="2024-03-26T11:00-08:00")
+MISDATED = article("a", "2024-03-27T08:00Z", "Two are dead.")
+THAT_DAY = article("a", "2024-03-26T08:00Z", "Nine are dead.", updated="2024-03-26")
 FINAL = {"id": "a", "status": "retracted"}
 AFTERNOON = {**FINAL, "updated": "2024-03-26T15:00Z"}
 
@@ -27,6 +29,15 @@ def standing(*records):
         ([NOON, AFTERNOON, EVENING], "Forty are dead."),
         ([EVENING, AFTERNOON, FINAL], None),
         ([NOON, {**FINAL, "updated": NOON["updated"]}], None),
+        ([MISDATED, NOON], "Ten are dead."),
+        ([MISDATED, {**NOON, "published": MISDATED["published"]}], "Ten are dead."),
+        ([MISDATED, AFTERNOON], None),
+        ([{**MISDATED, "published": "2024-04-09"}, NOON], "Two are dead."),
+        ([FIRST, THAT_DAY], "Nine are dead."),
+        ([{**FIRST, "updated": FIRST["published"]}, THAT_DAY], "Nine are dead."),
+        ([FIRST, THAT_DAY, NOON], "Ten are dead."),
+        ([FIRST, EVENING, {**FINAL, "updated": "2024-03-26"}], None),
+        ([THAT_DAY, {**FINAL, "updated": "2024-03-25"}], "Nine are dead."),
     ],
 )
 def test_the_same_version_stands_in_any_order(records, expected):
@@ -44,6 +55,6 @@ def test_without_update_times_the_later_arrival_wins_and_redelivery_undoes_nothi
 
 
 def test_a_dated_version_may_arrive_anywhere_among_undated_ones():
-    late = {**FIRST, "published": "2024-03-26T20:00Z"}
+    late = {**FIRST, "published": "2024-03-30T20:00Z"}
     orders = [(NOON, late, SECOND), (late, NOON, SECOND), (late, SECOND, NOON)]
     assert {standing(*order) for order in orders} == {"Ten are dead."}

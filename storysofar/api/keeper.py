@@ -1,0 +1,69 @@
+"""The administrators' part of `Stories`: moving a story, erasing from it and closing it."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from os import PathLike
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, cast
+
+from storysofar.api.desk import Desk
+from storysofar.consumers.steps.stories import Listed, listed
+from storysofar.engine.domain.errors import UnusableInput
+
+if TYPE_CHECKING:
+    from storysofar.consumers.keeping.erasing import Erased
+
+
+class Keeper(Desk):
+    def export_story(self, story: str) -> Iterator[bytes]:
+        """The lines of one file that holds the whole story, read as they are asked for."""
+        from storysofar.consumers.keeping.exporting import export_story
+
+        return export_story(self._store, story)
+
+    def import_story(
+        self,
+        file: str | PathLike[str] | IO[bytes],
+        *,
+        story: str | None = None,
+        merge: bool = False,
+    ) -> Listed:
+        """Make the story that was exported, under its own name or as `story`, and publish.
+
+        With `merge`, a story of that name is given what it lacks instead of being a `Conflict`.
+        """
+        from storysofar.consumers.keeping.importing import Importer
+        from storysofar.models import shipped
+
+        importer = Importer(self._store, shipped(), self._publisher)
+        with ExitStack() as stack:
+            if isinstance(file, str | PathLike):
+                opener = gzip.open if Path(file).suffix.lower() == ".gz" else open
+                file = cast(IO[bytes], stack.enter_context(opener(file, "rb")))
+            try:
+                name = importer.load(file, story, merge=merge)
+            except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+                raise UnusableInput(f"the export is damaged or cut short: {error}") from None
+        return listed(self._store.head(name))
+
+    def erase(
+        self, story: str, article_id: str, *, archive: str | PathLike[str] | None = None
+    ) -> "Erased":
+        """Retract an article for good, and remove its words from the store and the `archive`."""
+        from storysofar.consumers.keeping.erasing import Eraser
+        from storysofar.models import shipped
+        from storysofar.state.sqlite.archive import Archive
+
+        with ExitStack() as stack:
+            past = archive and stack.enter_context(closing(Archive(Path(archive), create=False)))
+            eraser = Eraser(self._store, shipped(), self._publisher)
+            return eraser.erase(story, article_id, past if isinstance(past, Archive) else None)
+
+    def close_story(self, story: str) -> Listed:
+        """Keep the story's page, take no more articles, and free most of its space, for good."""
+        from storysofar.consumers.keeping.closing import close_story
+
+        close_story(*self._of(story))
+        return listed(self._store.head(story))

@@ -1,0 +1,106 @@
+"""`storysofar stories`: export, import, erase and close."""
+
+import gzip
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from storysofar import api
+from storysofar.cli import options as o
+from storysofar.cli.console import print_json, warn
+from storysofar.cli.stories import story_line
+from storysofar.formats.inputs import STDIN
+from storysofar.formats.wording import counted, printable
+from storysofar.processes.deployment import load
+
+app = typer.Typer(rich_markup_mode=None)
+
+
+@app.command()
+def export(
+    story: o.StoryArgument,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="In place of standard output. It may end in .gz.")
+    ] = None,
+    store: o.Store = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """Write the whole story as one file: articles, settings, edits, approvals and revisions."""
+    with o.stored(store, config) as stories:
+        lines = stories.export_story(story)
+        if out:
+            _replace(out, lines)
+        else:
+            sys.stdout.buffer.writelines(lines)
+
+
+def _replace(path: Path, lines: Iterable[bytes]) -> None:
+    """The last export stays until this one is whole."""
+    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as draft:
+        if path.suffix.lower() == ".gz":
+            with gzip.GzipFile(path.name, "wb", fileobj=draft) as packed:
+                packed.writelines(lines)
+        else:
+            draft.writelines(lines)
+        draft.flush()
+        os.fsync(draft.fileno())
+        os.link(draft.name, whole := f"{draft.name}.whole")
+        Path(whole).replace(path)
+
+
+@app.command("import")
+def import_story(
+    file: Annotated[Path, Argument(metavar="FILE", help="An export, or -.", allow_dash=True)],
+    story: Annotated[str | None, Option(metavar="NAME", help="In place of its own name.")] = None,
+    merge: Annotated[
+        bool, Option("--merge", help="If the story exists, give it what it lacks.")
+    ] = False,
+    store: o.Store = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """Make a story from its export."""
+    with api.connect(load(config, store=store).store) as stories:
+        source = sys.stdin.buffer if file == STDIN else file
+        print(story_line(stories.import_story(source, story=story, merge=merge)))
+
+
+@app.command()
+def erase(
+    story: o.StoryArgument,
+    article: Annotated[str, Option(metavar="ID", help="The article's id, link or guid.")],
+    yes: o.Yes = False,
+    archive: o.Archive = None,
+    as_json: o.Json = False,
+    store: o.Store = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """Take an article down for good, and remove its words from the store and the archive."""
+    past = load(config, store=store, archive=archive).archive
+    with o.stored(store, config) as stories:
+        if not yes:
+            question = f"Erase {article!r} from {story!r}, and the edits that rest on it, for good?"
+            typer.confirm(question, abort=True, err=True)
+        erased = stories.erase(story, article, archive=past)
+    if as_json:
+        print_json(erased)
+        return
+    what = f"{counted(len(erased.articles), 'article')} and {counted(erased.edits, 'edit')}"
+    print(printable(f"{', '.join(erased.stories)}: {what} erased"))
+    if erased.copies:
+        warn(f"These articles repeat some of it, and stay: {', '.join(erased.copies)}")
+    if not past:
+        warn("No archive was named. If you keep one, run this again with --archive FILE.")
+    warn("Kafka, Redis's log, backups and exports may still hold the text; see docs/keeping.md.")
+
+
+@app.command()
+def close(story: o.StoryArgument, store: o.Store = None, config: o.ConfigFile = None) -> None:
+    """Keep a story's page, take no more articles, and free most of its space, for good."""
+    with o.stored(store, config) as stories:
+        print(story_line(stories.close_story(story)))

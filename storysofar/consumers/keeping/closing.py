@@ -1,0 +1,72 @@
+"""Closing a story: its digests stay, and with them its page. Its articles' texts go."""
+
+from dataclasses import replace
+from functools import partial
+
+from storysofar.consumers.keeping.history import rewrite
+from storysofar.consumers.steps.ingest import as_filed
+from storysofar.consumers.steps.publish import Publisher
+from storysofar.consumers.steps.refile import change_articles
+from storysofar.consumers.steps.sources import doubts
+from storysofar.consumers.steps.stories import existing, settings_of, up_to_date
+from storysofar.consumers.steps.writing import WRITE_SIZE, batches
+from storysofar.engine.selecting.erasing import approved_without
+from storysofar.state.store import (
+    Change,
+    Head,
+    History,
+    Snapshot,
+    Store,
+    StoredArticle,
+    StoredSettings,
+)
+
+
+def close_story(store: Store, publisher: Publisher, story: str) -> None:
+    """Safe to do again, and to be done again if it was interrupted."""
+    # 1. Take no more articles, and summarise those that have come.
+    while (head := existing(store, story)).is_open:
+        store.configure(head, replace(up_to_date(head), stage="closing"), restamp=False)
+    publisher.publish(story)
+
+    # 2. Drop the days' excerpts and the old revisions.
+    rewrite(store, story, partial(_closed, store))
+
+    # 3. Drop the texts.
+    for ids in batches(store.article_ids(story), WRITE_SIZE):
+        while not change_articles(store, head := existing(store, story), ids, partial(_stub, head)):
+            pass
+
+    # 4. Store the digests again, which compresses them.
+    whole = store.snapshot(Head(story))
+    for digests in batches(whole.digests, WRITE_SIZE):
+        store.store_digests(whole.head, [(whole.head.counter, digest) for digest in digests])
+    publisher.publish(story)
+    store.purge()
+
+
+def _closed(
+    store: Store, whole: Snapshot, config: StoredSettings, history: History
+) -> tuple[StoredSettings, History]:
+    head = whole.head
+    # Without its text there is no telling that an article no longer bears out an approved line.
+    lines = (quote for each in history.approvals for quote in each.lines if not quote.edited)
+    doubted = doubts(store, head, lines)
+    approvals = [approved_without(each, doubted.__contains__) for each in history.approvals]
+    first = head.revision if head.delivered is None else min(head.revision, head.delivered + 1)
+    revisions = [each for each in history.revisions if each.revision >= first]
+    return replace(config, stage="closed"), replace(
+        history, approvals=approvals, revisions=revisions
+    )
+
+
+def _stub(head: Head, id: str, stored: StoredArticle) -> Change | None:
+    """An article that an edit rests on stays whole, so that the edit can still be checked."""
+    versions, edits = stored.versions, settings_of(head).edits
+    article = versions.current or versions.any_version
+    if not article or any(credit.article_id == id for edit in edits for credit in edit.credits):
+        return None
+    stub = replace(article, title="", text="")
+    slot = {"dated": stub} if stub.updated else {"undated": stub}
+    bare = replace(versions.without_text(), **slot)  # type: ignore[arg-type]
+    return Change(id, as_filed(head, stored), bare, None, stored.routed)

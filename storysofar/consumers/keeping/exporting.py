@@ -1,0 +1,37 @@
+"""Writing all that a story holds as one file."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from storysofar.consumers.keeping.history import every_article, read_history
+from storysofar.consumers.steps.stories import existing
+from storysofar.engine.domain.errors import Conflict
+from storysofar.engine.domain.excerpt import Filing
+from storysofar.state import story_file as file
+from storysofar.state.store import History, Snapshot, Store, StoredSettings
+
+
+def export_story(store: Store, story: str) -> Iterator[bytes]:
+    """Articles are read last, so the file has every one that its revisions and edits rest on."""
+    existing(store, story)
+    return file.encode(_lines(store, *read_history(store, story)))
+
+
+def _lines(
+    store: Store, whole: Snapshot, config: StoredSettings, history: History
+) -> Iterator[file.Line]:
+    head, story = whole.head, whole.head.story
+    yield file.Header(file.VERSION, story, config, head.generation, head.delivered, history.waits)
+    yield from map(file.Revision, history.revisions)
+    yield from map(file.Logged, history.log)
+    yield from map(file.Verdicts, history.approvals)
+    months: dict[str, Filing] = defaultdict(dict)
+    if head.is_closed:
+        yield from map(file.Summary, whole.digests)
+        for month, excerpts in whole.months.items():
+            for excerpt in excerpts:
+                months[excerpt.article_id][month] = excerpt
+    for id, stored in every_article(store, story):
+        yield file.Kept(id, stored.versions, stored.routed, months.get(id, {}))
+    if (now := store.head(story)).epoch != head.epoch or now.is_closed != head.is_closed:
+        raise Conflict(f"{story!r} was deleted or closed while it was exported")

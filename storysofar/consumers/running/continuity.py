@@ -1,0 +1,42 @@
+"""Noticing that the store has been emptied or has gone back, and numbering on from before that."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.state.store import Head, Store
+
+
+class Continuity:
+    """Remembers how far each story had come."""
+
+    def __init__(self, store: Store, monitor: Monitor) -> None:
+        self._store, self._monitor = store, monitor
+        self._seen: dict[str, Head] = {}
+
+    def check(self, heads: Sequence[Head]) -> bool:
+        """Whether the store still has all that it had."""
+        now = {head.story: head for head in heads}
+        pairs = ((now.get(story) or Head(story), seen) for story, seen in self._seen.items())
+        lost = [(head, seen) for head, seen in pairs if _has_lost(head, seen)]
+        if lost:
+            self._monitor.store_lost(f"{lost[0][0].story!r} has less than it had")
+        for head, seen in lost:
+            if highest := max(seen.revision, seen.owed - 1):
+                go_on_after(self._store, head.story, highest)
+        self._seen = now
+        return not lost
+
+    def published(self, story: str, revision: int) -> None:
+        self._seen[story] = replace(self._seen[story], revision=revision)
+
+
+def go_on_after(store: Store, story: str, revision: int) -> None:
+    """Subscribers hold that revision and the store does not, so the next must be higher."""
+    while (head := store.head(story)).owed <= revision and head.revision <= revision:
+        store.owe(head, revision + 1)
+
+
+def _has_lost(head: Head, seen: Head) -> bool:
+    went_back = head.counter < seen.counter or head.revision < seen.revision
+    return went_back or (head.writes == seen.writes and head.mark != seen.mark)

@@ -1,0 +1,133 @@
+import re
+import zlib
+from contextlib import suppress
+from itertools import count
+
+import pytest
+
+import storysofar
+from storysofar import Stories
+from storysofar.engine.domain.errors import NotFound
+from tests.consumers.stepping import Crash, Watched, crash_at
+from tests.newsroom import article, content, texts
+
+SANK = article("sank", "2024-03-26", "A ferry sank off Port Ellery with forty people aboard.")
+FIRST = "Police arrested Captain Zorblatt at Port Ellery on Wednesday."
+SECOND = "Zorblatt had been drinking at the wheel, a deckhand said in February."
+LIBEL = article("libel", "2024-03-27", f"{FIRST} {SECOND}", title="Zorblatt held over ferry wreck")
+LIBEL["url"] = "https://gazette.example/captain"
+
+
+@pytest.fixture
+def traces(store_url, tmp_path, request):
+    """How often the name is in the store and the archive, compressed or not."""
+
+    def stored():
+        yield from (path.read_bytes() for path in tmp_path.iterdir() if path.is_file())
+        if store_url.startswith("redis"):
+            server = request.getfixturevalue("redis_server")
+            server.call("CONFIG", "SET", "rdbcompression", "no")
+            yield from (server.call("DUMP", key) for key in server.call("KEYS", "*"))
+
+    def unpacked(data):
+        yield data
+        for start in re.finditer(rb"\x78[\x01\x9c]", data):
+            with suppress(zlib.error):
+                yield zlib.decompressobj().decompress(data[start.start() : start.start() + 9_000])
+
+    return lambda: sum(each.lower().count(b"zorblatt") for d in stored() for each in unpacked(d))
+
+
+def edit_in_every_way(stories, story):
+    day = "2024-03-27"
+    stories.edit(story, "key-point", text=FIRST)
+    stories.edit(
+        story, "reword-line", replaces=FIRST, text="Zorblatt, the captain, is under arrest."
+    )
+    stories.undo(story, stories.edit(story, "pick", day=day, text=SECOND).id)
+    stories.edit(story, "reword", day=day, text="Zorblatt was held.")
+    stories.edit(
+        story, "post", text="Zorblatt is in a cell.", article_id="libel", at=f"{day}T12:00Z"
+    )
+    stories.edit(story, "ban-sentence", text=SECOND)
+    stories.edit(story, "pin", day="2024-03-26")
+
+
+@pytest.mark.parametrize("closed", [False, True])
+@pytest.mark.parametrize("retracted", [False, True])
+def test_no_word_of_it_is_left_anywhere_and_none_comes_back(
+    stories, tmp_path, traces, closed, retracted
+):
+    archive = tmp_path / "archive"
+    for name in ("ferry", "port"):
+        stories.follow(name, "ellery")
+    stories.configure("port", approval=True)
+    stories.route(
+        [SANK, LIBEL | {"text": "Zorblatt fled Port Ellery in a stolen van."}], archive=archive
+    )
+    stories.approve("port", stories.pending("port"))
+    stories.publish("ferry")
+    stories.route([LIBEL], archive=archive)
+    stories.reject("port", stories.pending("port")[:1])
+    stories.approve("port", stories.pending("port"), reword={})
+    edit_in_every_way(stories, "ferry")
+    if retracted:
+        stories.route([{"id": "libel", "status": "retracted"}], archive=archive)
+    if closed:
+        stories.close_story("ferry")
+    assert traces() > 10
+
+    erased = stories.erase("ferry", LIBEL["url"], archive=archive)
+    assert (erased.articles, erased.stories, erased.edits) == (["libel"], ["ferry", "port"], 5)
+    assert traces() == 0
+    assert [edit.kind for edit in stories.edits("ferry").in_force] == ["pin"]
+
+    again = LIBEL | {"updated": "2024-04-01T09:00Z"}
+    stories.route([LIBEL, again, again | {"story": "ferry"}], archive=archive)
+    assert [set(texts(stories.publish(name))) for name in ("ferry", "port")] == [{SANK["text"]}] * 2
+    assert storysofar.search("ellery", archive).matched == 1
+    assert traces() == 0
+
+
+def test_what_is_left_is_as_if_it_had_never_come(stories):
+    stories.ingest("ferry", [SANK, LIBEL])
+    stories.publish("ferry")
+    stories.erase("ferry", "libel")
+    assert content(stories.show("ferry")) == content(storysofar.build([SANK]))
+    assert set(texts(stories.show("ferry", revision=1))) == {SANK["text"]}
+
+
+def test_a_copy_is_pointed_out_and_its_ban_is_kept(stories):
+    stories.ingest("ferry", [SANK, LIBEL, article("copy", "2024-03-27", FIRST, source="Post")])
+    stories.edit("ferry", "ban-sentence", text=FIRST)
+    assert stories.erase("ferry", "libel").copies == ["copy"]
+    assert FIRST not in texts(stories.show("ferry"))
+
+
+def test_another_article_under_the_same_id_is_left_alone(stories):
+    stories.follow("wire", "ellery")
+    stories.route([SANK | {"id": "libel"}])
+    stories.ingest("named", [SANK | {"id": "libel"}])
+    stories.ingest("ferry", [LIBEL])
+    assert stories.erase("ferry", "libel").stories == ["ferry"]
+    assert [stories.publish(name).articles for name in ("wire", "named")] == [1, 1]
+
+
+def test_an_id_that_never_came_is_refused(stories):
+    stories.ingest("ferry", [SANK])
+    with pytest.raises(NotFound, match="has no article 'libel'"):
+        stories.erase("ferry", "libel")
+
+
+def test_an_erasure_that_dies_anywhere_is_finished_by_doing_it_again(store, stories):
+    for step in count(step=3):
+        name, id = str(step), f"libel {step}"
+        stories.ingest(name, [SANK, LIBEL | {"id": id}])
+        stories.edit(name, "ban-sentence", text=SECOND)
+        try:
+            Stories(Watched(store, crash_at(step))).erase(name, id)
+            break
+        except Crash:
+            stories.erase(name, id)
+        assert b"orblatt" not in b"".join(stories.export_story(name))
+    assert step > 30
