@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -35,23 +35,28 @@ def export(
     with o.stored(store, config) as stories:
         lines = stories.export_story(story)
         if out:
-            _replace(out, lines)
+            _save(out, lines)
         else:
             sys.stdout.buffer.writelines(lines)
 
 
-def _replace(path: Path, lines: Iterable[bytes]) -> None:
-    """The last export stays until this one is whole."""
-    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as draft:
-        if path.suffix.lower() == ".gz":
-            with gzip.GzipFile(path.name, "wb", fileobj=draft) as packed:
-                packed.writelines(lines)
-        else:
-            draft.writelines(lines)
-        draft.flush()
-        os.fsync(draft.fileno())
-        os.link(draft.name, whole := f"{draft.name}.whole")
-        Path(whole).replace(path)
+def _save(path: Path, lines: Iterable[bytes]) -> None:
+    """The last export stays until this one is whole. A pipe or a device is only written to."""
+    if path.exists() and not path.is_file():
+        _write(path, lines)
+        return
+    target = path.resolve()
+    with TemporaryDirectory(dir=target.parent, prefix=".export-") as folder:
+        (draft := Path(folder, path.name)).touch(mode=0o600)
+        _write(draft, lines)
+        with draft.open("ab") as written:
+            os.fsync(written.fileno())
+        draft.replace(target)
+
+
+def _write(path: Path, lines: Iterable[bytes]) -> None:
+    with gzip.open(path, "wb") if path.suffix.lower() == ".gz" else path.open("wb") as file:
+        file.writelines(lines)
 
 
 @app.command("import")
@@ -91,7 +96,7 @@ def erase(
         print_json(erased)
         return
     what = f"{counted(len(erased.articles), 'article')} and {counted(erased.edits, 'edit')}"
-    print(printable(f"{', '.join(erased.stories)}: {what} erased"))
+    print(printable(f"{', '.join(erased.stories) or story}: {what} erased"))
     if erased.copies:
         warn(f"These articles repeat some of it, and stay: {', '.join(erased.copies)}")
     if not past:

@@ -65,7 +65,7 @@ def check_fields(origin: str, fields: Fields, options: ReadOptions) -> Arrival |
     if isinstance(item, Article) and not item.id:
         item, aliases = _by_content(item, tidied=not options.keep_entities)
     story = next(map(str, fields["story"].values()), None)
-    link = without_tracking(item.url or "") if isinstance(item, Article) else ""
+    link = without_tracking(values.label("url"))
     link = "" if item.id == link or item.id.startswith(f"{link}#") else link
     return Arrival(origin, item, story, guid, aliases, link, values.names, _note(item, values))
 

@@ -89,6 +89,9 @@ class StoredArticle:
     stamp: int = 0  # of its last write; 0 if there has been none
 
 
+UNKNOWN = StoredArticle()
+
+
 @dataclass(frozen=True, slots=True)
 class Change:
     """Replace what is stored for an article, provided that it is still what was `read`."""
@@ -195,8 +198,11 @@ class Store(Protocol):
         void. A config that is closed drops the days' excerpts, and leaves no day dirty.
         """
 
-    def owe(self, read: Head, revision: int) -> None:
-        """Have the next ranking make a revision this high, unless one was added since `read`."""
+    def owe(self, read: Head, revision: int, *, at_once: bool) -> None:
+        """Have the next ranking make a revision this high, unless one was added since `read`.
+
+        With `at_once` the story counts as changed, so that ranking is due.
+        """
 
     def purge(self) -> None:
         """Give back the space of what was deleted, and leave none of it in the store's files."""

@@ -25,7 +25,11 @@ class WireRecord:
     def after_expiry(self) -> "WireRecord | None":
         """What is kept for good, if anything: no text, but the names, holders and retraction."""
         kept = self.versions.without_text()
-        return WireRecord(kept, self.holders) if self.holders or kept.retraction else None
+        return (
+            WireRecord(kept, self.holders)
+            if self.holders or kept.retraction or kept.refused
+            else None
+        )
 
 
 @dataclass(frozen=True, slots=True)

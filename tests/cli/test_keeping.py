@@ -11,7 +11,9 @@ def test_a_story_is_exported_imported_erased_from_and_closed(cli, tmp_path, stor
     assert cli("stories", "import", "-", *there, stdin=piped).stdout.startswith("flood: revision 1")
     assert cli("show", "flood", "--format", "json", *there).stdout == shown
 
-    assert cli("stories", "export", "flood", "--out", "flood.gz").returncode == 0
+    (tmp_path / "newest.gz").symlink_to("flood.gz")
+    assert cli("stories", "export", "flood", "--out", "newest.gz").returncode == 0
+    assert (tmp_path / "newest.gz").is_symlink()
     assert cli("stories", "export", "typo", "--out", "flood.gz").returncode == 1
     assert [path.name for path in tmp_path.glob("*flood*")] == ["flood.gz"]
     refused = cli("stories", "import", "flood.gz", *there)

@@ -1,5 +1,6 @@
 """The streaming commands, against Apache Kafka."""
 
+import io
 import json
 import uuid
 from concurrent.futures import ThreadPoolExecutor
@@ -353,3 +354,19 @@ def test_a_new_store_numbers_on_from_the_topic(settings, tmp_path, admin, revisi
     resource = kafka.admin.ConfigResource("TOPIC", settings.timelines_topic)
     configs = admin.describe_configs([resource])["topic"][settings.timelines_topic]
     assert configs["max.compaction.lag.ms"]["value"] == "86400000"
+
+
+def test_the_old_copy_of_a_moved_story_does_not_outbid_the_new(settings, store, stories, tmp_path):
+    with (
+        closing(TimelineTopic(store, settings)) as old_topic,
+        closing(open_store(str(tmp_path / "new"))) as new,
+        closing(TimelineTopic(new, settings)) as new_topic,
+    ):
+        stories.ingest("ferry", [GOOD])
+        (old_publisher := Publisher(store, shipped(), old_topic.deliver)).publish("ferry")
+        Stories(new).import_story(io.BytesIO(b"".join(stories.export_story("ferry"))))
+        Stories(new).ingest("ferry", [{"id": "good", "status": "retracted"}])
+        Publisher(new, shipped(), new_topic.deliver).publish("ferry")
+        wait_for(lambda: old_topic.repair() or store.head("ferry").owed)
+        old_publisher.publish("ferry")
+    assert published(settings) == [1, 2]

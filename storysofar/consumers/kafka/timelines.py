@@ -39,12 +39,13 @@ class _Highest:
 
     number: int
     checksum: int
+    at: float
     is_twofold: bool = False  # its number came again on other content, which subscribers ignore
 
 
 class TimelineTopic:
     def __init__(
-        self, store: Store, settings: KafkaSettings, lost: Callable[[str], None] = lambda _: None
+        self, store: Store, settings: KafkaSettings, lost: Callable[[str], object] = lambda _: None
     ) -> None:
         """`lost` is told of each sign that the store has less than it once delivered."""
         self._store, self._settings, self._lost = store, settings, lost
@@ -111,11 +112,13 @@ class TimelineTopic:
                 self.deliver(self._store.revisions(story, revision, revision))
 
     def _number_on(self, story: str, highest: _Highest) -> None:
-        if _is_behind(self._store.head(story), highest):
+        if _is_behind(head := self._store.head(story), highest):
             self._lost(
                 f"the topic has a revision {highest.number} of {story!r} that the store lacks"
             )
-            go_on_after(self._store, story, highest.number)
+            # Not for a story that has been idle since: it may have been moved to another store.
+            is_newer = highest.is_twofold or (head.ranked_at or 0) > highest.at
+            go_on_after(self._store, story, highest.number, at_once=is_newer)
 
     def _catch_up(self) -> bool:
         topic = self._settings.timelines_topic
@@ -143,7 +146,7 @@ class TimelineTopic:
             return
         checksum, highest = zlib.crc32(record.value), self._highest.get(record.key)
         if not highest or number > highest.number:
-            self._highest[record.key] = _Highest(number, checksum)
+            self._highest[record.key] = _Highest(number, checksum, record.timestamp / 1000)
         elif number == highest.number and checksum != highest.checksum:
             highest.is_twofold = True
 

@@ -10,6 +10,7 @@ from storysofar.consumers.steps.refile import change_articles
 from storysofar.consumers.steps.sources import doubts
 from storysofar.consumers.steps.stories import existing, settings_of, up_to_date
 from storysofar.consumers.steps.writing import WRITE_SIZE, batches
+from storysofar.engine.domain.edits import wording
 from storysofar.engine.selecting.erasing import approved_without
 from storysofar.state.store import (
     Change,
@@ -61,12 +62,17 @@ def _closed(
 
 
 def _stub(head: Head, id: str, stored: StoredArticle) -> Change | None:
-    """An article that an edit rests on stays whole, so that the edit can still be checked."""
+    """An article that an edit rests on or quotes stays whole, to check or erase the edit by."""
     versions, edits = stored.versions, settings_of(head).edits
     article = versions.current or versions.any_version
     if not article or any(credit.article_id == id for edit in edits for credit in edit.credits):
         return None
-    stub = replace(article, title="", text="")
+    quoted = [e.text if e.kind == "ban-sentence" else e.replaces for e in edits]
+    words = wording.__wrapped__(f"{article.title} {article.text}") if any(quoted) else ""
+    if any(wording(text) in words for text in quoted if text):
+        return None
+    # Only a retraction after closing has an outlet to take out of the digests.
+    stub = replace(article, title="", text="", source=article.source if versions.current else None)
     slot = {"dated": stub} if stub.updated else {"undated": stub}
     bare = replace(versions.without_text(), **slot)  # type: ignore[arg-type]
     return Change(id, as_filed(head, stored), bare, None, stored.routed)

@@ -1,7 +1,7 @@
 """A legal takedown: an article's words leave every place where they are stored."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,21 +10,24 @@ from storysofar.consumers.newswire.archiving import Archiver
 from storysofar.consumers.newswire.routing import Newswire
 from storysofar.consumers.steps.ingest import ingest_items, stored_in
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.consumers.steps.stories import existing, settings_of
+from storysofar.consumers.steps.stories import check_name, existing, settings_of
 from storysofar.engine.domain.article import Article, Retraction
 from storysofar.engine.domain.edits import wording
 from storysofar.engine.domain.errors import NotFound
-from storysofar.engine.domain.identity import articles_named
+from storysofar.engine.domain.identity import Read, articles_named
 from storysofar.engine.domain.models import Models
-from storysofar.engine.domain.versions import Item, Versions, erasure
+from storysofar.engine.domain.versions import Implied, Item, Versions, erasure, traces
 from storysofar.engine.filing import Filings
 from storysofar.engine.selecting.erasing import Erasure, quotes_in, sentences_of
+from storysofar.formats.links import without_tracking
 from storysofar.state import codec
 from storysofar.state.sqlite.archive import Archive
-from storysofar.state.store import History, Snapshot, Store, StoredSettings
+from storysofar.state.store import History, Snapshot, Store, StoredArticle, StoredSettings
 
 # Articles that share fewer sentences, none of them ever quoted, share only an outlet's boilerplate.
 COPIED = 3
+
+_Items = Mapping[str, Sequence[Item]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,51 +47,86 @@ class Eraser:
     def erase(self, story: str, name: str, archive: Archive | None) -> Erased:
         """Safe to do again, and to be done again if it was interrupted."""
         store = self._store
-        existing(store, story)
-        if not (ids := articles_named(name, stored_in(store, story)) or self._at_link(story, name)):
-            raise NotFound(f"{story!r} has no article {name!r}")
-        stories, edits, copies = {story}, 0, set[str]()
-        for id in ids:
-            own = store.articles(story, [id])[0].versions
-            wired = codec.wire_record(store.wire.read([id])[0])
-            archived = codec.versions(archive.read([id])[0] if archive else b"")
-            # An id that was sent to a story by name may mean another article elsewhere.
-            on_wire, in_archive = (_may_be(own, each) for each in (wired.versions, archived))
-            holders = (
-                holder for holder, epoch in wired.holders if store.head(holder).epoch == epoch
+        ids = articles_named(name, stored_in(store, check_name(story))) or self._at_link(
+            story, name
+        )
+        if is_held := bool(ids):
+            existing(store, story)
+        for read, _ in () if is_held else self._elsewhere(archive):  # Its story may be gone.
+            ids = ids or articles_named(name, read)
+        if not ids:
+            raise NotFound(
+                f"{story!r} has no article {name!r}, and nor has the wire or the archive"
             )
-            known = [own, *[wired.versions] * on_wire, *[archived] * in_archive]
-            for each in sorted({story, *(holders if on_wire else ())}):
-                undone, others = self.erase_from(each, id, known)
-                stories, edits, copies = stories | {each}, edits + undone, copies | others
-            if on_wire:
-                Newswire(store, self._models).settle({id: [erasure(id)]})
-            if archive and in_archive:
-                Archiver(archive, processes=1).settle({id: [erasure(id)]})
+        done = [self.everywhere(story if is_held else None, id, Versions(), archive) for id in ids]
         store.purge()
         if archive:
             archive.purge()
-        return Erased(ids, sorted(stories), edits, sorted(copies))
+        stories = sorted({name for each in done for name in each.stories})
+        copies = sorted({id for each in done for id in each.copies}.difference(ids))
+        return Erased(ids, stories, sum(each.edits for each in done), copies)
 
-    def erase_from(self, story: str, id: str, known: Sequence[Versions]) -> tuple[int, set[str]]:
+    def everywhere(
+        self, story: str | None, id: str, text: Versions, archive: Archive | None
+    ) -> Erased:
+        """`text` is what is known of the article beside what is stored."""
+        store = self._store
+        stored = store.articles(story, [id])[0] if story else StoredArticle()
+        known, elsewhere = [text, stored.versions], []
+        for read, write in self._elsewhere(archive):
+            # An id that was sent to a story by name may mean another article there.
+            own, ids = _traces(known), articles_named(id, read) or [id]
+            found = {i: versions or Versions() for i, versions in zip(ids, read(ids), strict=True)}
+            same = [i for i in ids if not story or stored.routed or _has_any(found[i], own)]
+            known += [found[each] for each in same]
+            elsewhere.append((write, same))
+        refused = tuple(sorted(_traces(known)))
+
+        wired = elsewhere[0][1]
+        records = zip(wired, map(codec.wire_record, store.wire.read(wired)), strict=True)
+        held = {
+            (s, i) for i, r in records for s, epoch in r.holders if store.head(s).epoch == epoch
+        }
+        held |= {(story, id)} if story else set()
+        edits, copies = 0, set[str]()
+        for name, each in sorted(held):
+            undone, others = self._erase_from(name, each, known, refused)
+            edits, copies = edits + undone, copies | others
+        for write, same in elsewhere:
+            write(_refusals(id, known, refused) | {each: [erasure(each, refused)] for each in same})
+        return Erased([id], sorted({name for name, _ in held}), edits, sorted(copies))
+
+    def _elsewhere(self, archive: Archive | None) -> list[tuple[Read, Callable[[_Items], object]]]:
+        """The wire, and then the archive."""
+        places: list[Newswire | Archiver] = [Newswire(self._store, self._models)]
+        places += [Archiver(archive, processes=1)] if archive else []
+        return [(each.stored, each.settle) for each in places]
+
+    def _erase_from(
+        self, story: str, id: str, known: Sequence[Versions], refused: tuple[str, ...]
+    ) -> tuple[int, set[str]]:
         """How many edits were dropped, and the copies. The text goes last: it finds the rest."""
         store = self._store
         found, copies = self._erasure(story, id, known)
         edits = sum(map(found.reaches, settings_of(store.head(story)).edits))
-        self._file(story, id, Retraction(id))
+        self._file(story, {id: [Retraction(id)]})
         # Twice: the first time leads to a clean revision, and the second cleans the one before it.
         for _ in range(2):
             rewrite(store, story, partial(_without, found))
             self._prune_if_closed(story, found)
             self._publisher.publish(story)
-        self._file(story, id, erasure(id))
+        self._file(story, _refusals(id, known, refused) | {id: [erasure(id, refused)]})
         self._publisher.publish(story)
         return edits, copies
 
     def _at_link(self, story: str, link: str) -> list[str]:
         """One that came from an archive, or an older release, has no record of its link."""
         found = ((id, each.versions.any_version) for id, each in every_article(self._store, story))
-        return [id for id, article in found if article and article.url == link]
+        return [
+            id
+            for id, article in found
+            if article and without_tracking(article.url or "") == without_tracking(link)
+        ]
 
     def _erasure(self, story: str, id: str, known: Sequence[Versions]) -> tuple[Erasure, set[str]]:
         whole, config, history = read_history(self._store, story)
@@ -101,21 +139,23 @@ class Eraser:
         quotes += [
             c.quote for d in whole.digests for c in d.shortlist + d.developments + d.headlines
         ]
-        quoted = {wording(quote.text) for quote in quotes if quote.article_id == id} - {""}
-        sentences = quoted.union(*map(sentences_of, _versions(known)))
+        quoted = {wording(quote.text) for quote in quotes}
+        sentences = {wording(quote.text) for quote in quotes if quote.article_id == id} - {""}
+        sentences.update(*map(sentences_of, _versions(known)))
 
         copies, shared = set(), set()
         for other, stored in every_article(self._store, story):
-            if other != id and (article := stored.versions.current):
+            if other != id and (article := stored.versions.current or stored.versions.any_version):
                 words = f" {wording.__wrapped__(f'{article.title} {article.text}')} "
-                shared |= (same := {each for each in sentences if f" {each} " in words})
+                same = {each for each in sentences if f" {each} " in words}
+                shared |= same if stored.versions.current else set()
                 if same & quoted or len(same) >= COPIED:
                     copies.add(other)
         return Erasure(id, frozenset(sentences - shared)).with_words_of(edits), copies
 
-    def _file(self, story: str, id: str, item: Item) -> None:
+    def _file(self, story: str, items: _Items) -> None:
         head_of = partial(existing, self._store, story)
-        ingest_items(self._store, self._models, head_of, {id: [item]}, time.time(), Filings())
+        ingest_items(self._store, self._models, head_of, items, time.time(), Filings())
 
     def _prune_if_closed(self, story: str, found: Erasure) -> None:
         """An open story's digests are made again from what is left."""
@@ -148,9 +188,18 @@ def _versions(known: Iterable[Versions]) -> list[Article]:
     return [version for each in known for version in (each.dated, each.undated) if version]
 
 
-def _may_be(own: Versions, other: Versions) -> bool:
-    pairs = [(a, b) for a in _versions([own]) for b in _versions([other])]
-    return not pairs or any(
-        a.published == b.published or a.text == b.text != "" or (a.url and a.url == b.url)
-        for a, b in pairs
-    )
+def _has_any(other: Versions, own: set[str]) -> bool:
+    """What a record merely refuses is no trace of the article that it holds."""
+    return bool(own & traces(other if other.erased else replace(other, refused=())))
+
+
+def _traces(known: Iterable[Versions]) -> set[str]:
+    return set[str]().union(*map(traces, known))
+
+
+def _refusals(
+    id: str, known: Iterable[Versions], refused: tuple[str, ...]
+) -> dict[str, list[Item]]:
+    """Under its id and its link, so that it is refused even if it comes again with no id."""
+    links = (without_tracking(each.url) for each in _versions(known) if each.url)
+    return {name: [Implied(refused=refused)] for name in (id, *links)}

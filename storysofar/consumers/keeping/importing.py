@@ -71,13 +71,13 @@ class Importer:
         revisions = [replace(each, story=story) for each in past.revisions]
         numbers = header.generation, header.delivered
         history = History(past.log, past.approvals, header.waits, revisions, *numbers)
-        rewrite(store, story, partial(_finished, config, history))
-        if head.is_listed:
-            eraser = Eraser(store, self._models, self._publisher)
-            for id, versions in erased.items():
-                eraser.erase_from(story, id, [versions])
-            if erased:
-                store.purge()
+        rewrite(store, story, partial(_finished, config, history, erased))
+
+        # 4. Carry out any erasure that only the file or only the store knew of.
+        for id, versions in erased.items():
+            Eraser(store, self._models, self._publisher).everywhere(story, id, versions, None)
+        if erased:
+            store.purge()
         self._publisher.publish(story)
         return story
 
@@ -143,10 +143,15 @@ class Importer:
 
 
 def _finished(
-    config: StoredSettings, history: History, _: Snapshot, held: StoredSettings, own: History
+    config: StoredSettings,
+    history: History,
+    erased: Mapping[str, Versions],
+    _: Snapshot,
+    held: StoredSettings,
+    own: History,
 ) -> tuple[StoredSettings, History]:
     if not held.importing:
-        config, history = merged(config, history, own)
+        config, history = merged(config, history, held, own, erased)
     if _newest(own.revisions) >= _newest(history.revisions):
         # The name has been used since, and numbers only go forward.
         return config, replace(history, revisions=own.revisions, delivered=own.delivered)

@@ -40,6 +40,7 @@ class Monitor:
         self._deadlines: dict[str, float] = {}
         self._lost_at: float | None = None
         self._lost_until = 0.0
+        self.unplaced_losses = 0  # those that only a missing heartbeat has shown
         self._lag: int | None = None
         self._batches: deque[tuple[float, int, int]] = deque()
         self._delays: deque[tuple[float, float]] = deque(maxlen=KEPT_DELAYS)
@@ -60,14 +61,15 @@ class Monitor:
             stuck = [f"{work} is stuck" for work, due in self._deadlines.items() if now > due]
             return stuck + ["the store was emptied or went back"] * (now < self._lost_until)
 
-    def store_lost(self, sign: str) -> None:
-        """One loss has many signs, and counts once."""
+    def store_lost(self, sign: str) -> bool:
+        """Whether it is news: one loss has many signs."""
         with self._lock:
             if (now := time.monotonic()) < self._lost_until:
-                return
+                return False
             self._lost_at, self._lost_until = time.time(), now + LOST_SECONDS
         self.metrics.losses.inc()
         _log.error("store lost", extra={"sign": sign})
+        return True
 
     def ingested(self, reports: Sequence[Report], seconds: float) -> None:
         """Note one batch, which has a report for each story in it."""
@@ -129,7 +131,7 @@ class Monitor:
             with suppress(StorysofarError):  # The work itself reports an outage.
                 if last and _is_missing(last, store):
                     last = None
-                    self.store_lost("this worker's last heartbeat is gone")
+                    self.unplaced_losses += self.store_lost("this worker's last heartbeat is gone")
                 store.put_heartbeat(heartbeat := self.heartbeat(stopped=stopping))
                 last = heartbeat
             if stopping:

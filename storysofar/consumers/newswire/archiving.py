@@ -35,7 +35,7 @@ class Archiver:
 
     def add(self, batch: Sequence[Arrival | Rejection]) -> Report:
         """Take articles, corrections and retractions. It is safe to add them again."""
-        counts = self.settle(by_article(batch, self._stored))
+        counts = self.settle(by_article(batch, self.stored))
         return Report.of(counts, [record for record in batch if isinstance(record, Rejection)])
 
     def settle(self, items: Mapping[str, Sequence[Item]]) -> Counter[Outcome]:
@@ -53,7 +53,7 @@ class Archiver:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
-    def _stored(self, ids: list[str]) -> list[Versions | None]:
+    def stored(self, ids: list[str]) -> list[Versions | None]:
         return [codec.versions(body) if body else None for body in self._archive.read(ids)]
 
     def _write(self, changes: list[_Change]) -> list[bool]:

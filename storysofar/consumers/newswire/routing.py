@@ -9,12 +9,12 @@ from functools import cache, partial
 from itertools import chain
 from typing import Any
 
-from storysofar.consumers.steps.ingest import by_article, ingest, ingest_items, stored_in
+from storysofar.consumers.newswire.retracting import retract_in_stories
+from storysofar.consumers.steps.ingest import by_article, ingest, ingest_items
 from storysofar.consumers.steps.report import Report
 from storysofar.consumers.steps.stories import up_to_date, with_checked_story
 from storysofar.consumers.steps.writing import Attempt, until_written
 from storysofar.engine.domain.article import Arrival, Article, Rejection, Retraction
-from storysofar.engine.domain.identity import identify
 from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.versions import Implied, Item, Outcome, Versions, settle_all
 from storysofar.engine.filing import Filings
@@ -70,14 +70,15 @@ class Newswire:
         return routed + Routed(records, 0, reports)
 
     def _route(self, batch: Sequence[Arrival | Rejection], arrived: float) -> Routed:
-        items = by_article(batch, self._stored)
+        items = by_article(batch, self.stored)
         records, counts = self.settle(items)
         # 3. Hand each story its articles, even unchanged ones: a crash may have come before this.
         stories = self._hand_over(records, arrived, Filings())
 
         rejections = [record for record in batch if isinstance(record, Rejection)]
         reports = {story: report for (story, _), report in stories.items()}
-        found = self._retract_elsewhere(batch, arrived, reports)
+        found, elsewhere = retract_in_stories(self._store, self._models, batch, records, arrived)
+        reports |= {name: reports.get(name, Report()) + each for name, each in elsewhere.items()}
 
         usable = [(id, each) for id in items for each in items[id] if not isinstance(each, Implied)]
         unheld = [
@@ -89,35 +90,6 @@ class Newswire:
         not_found = [id for id in retracted if not records[id].versions.any_version]
         report = replace(Report.of(counts, rejections), not_found=not_found)
         return Routed(report, len(unheld), reports)
-
-    def _retract_elsewhere(
-        self, batch: Sequence[Arrival | Rejection], arrived: float, reports: dict[str, Report]
-    ) -> set[str]:
-        """Look in every story, since one may have been sent the article by name.
-
-        It adds to `reports`, and returns the ids that were found.
-        """
-        retractions = [
-            r for r in batch if isinstance(r, Arrival) and isinstance(r.item, Retraction)
-        ]
-        found = set()
-        for head in filter(lambda head: head.config, self._store.heads()) if retractions else ():
-            read = stored_in(self._store, head.story)
-            identified = identify(retractions, read)
-            ids = list(dict(identified))
-            held = {
-                id for id, known in zip(ids, read(ids), strict=True) if known and known.any_version
-            }
-            firsts = (id for id, item in identified if not isinstance(item, Implied))
-            found |= {r.item.id for r, id in zip(retractions, firsts, strict=True) if id in held}
-            items = {id: [item for other, item in identified if other == id] for id in sorted(held)}
-            head_of = partial(self._head_of, (head.story, head.epoch))
-            report = ingest_items(self._store, self._models, head_of, items, arrived, Filings())
-            if report.retracted:
-                reports[head.story] = reports.get(head.story, Report()) + replace(
-                    report, duplicates=0, stale=0
-                )
-        return found
 
     def settle(
         self, items: Mapping[str, Sequence[Item]]
@@ -142,7 +114,7 @@ class Newswire:
         records, _ = self._settle({id: [each] for id, each in articles.items()}, taker)
         return self._hand_over(records, time.time(), filings).get(taker, Report())
 
-    def _stored(self, ids: list[str]) -> list[Versions | None]:
+    def stored(self, ids: list[str]) -> list[Versions | None]:
         bodies = self._store.wire.read(ids)
         return [codec.wire_record(body).versions if body else None for body in bodies]
 

@@ -13,13 +13,17 @@ class Continuity:
     def __init__(self, store: Store, monitor: Monitor) -> None:
         self._store, self._monitor = store, monitor
         self._seen: dict[str, Head] = {}
+        self._unplaced = 0
 
     def check(self, heads: Sequence[Head]) -> bool:
         """Whether the store still has all that it had."""
         now = {head.story: head for head in heads}
         pairs = ((now.get(story) or Head(story), seen) for story, seen in self._seen.items())
         lost = [(head, seen) for head, seen in pairs if _has_lost(head, seen)]
-        if lost:
+        if self._unplaced < self._monitor.unplaced_losses:  # Any story may have caught up since.
+            self._unplaced = self._monitor.unplaced_losses
+            lost += [(head, head) for head in heads]
+        elif lost:
             self._monitor.store_lost(f"{lost[0][0].story!r} has less than it had")
         for head, seen in lost:
             if highest := max(seen.revision, seen.owed - 1):
@@ -31,10 +35,10 @@ class Continuity:
         self._seen[story] = replace(self._seen[story], revision=revision)
 
 
-def go_on_after(store: Store, story: str, revision: int) -> None:
+def go_on_after(store: Store, story: str, revision: int, *, at_once: bool = True) -> None:
     """Subscribers hold that revision and the store does not, so the next must be higher."""
     while (head := store.head(story)).owed <= revision and head.revision <= revision:
-        store.owe(head, revision + 1)
+        store.owe(head, revision + 1, at_once=at_once)
 
 
 def _has_lost(head: Head, seen: Head) -> bool:

@@ -138,9 +138,8 @@ def _decide(
 
 def _withdrawal_in(item: Item) -> Item | None:
     if isinstance(item, Versions):
-        return (
-            type(item)(retraction=item.retraction, erased=item.erased) if item.retraction else None
-        )
+        kept = type(item)(retraction=item.retraction, erased=item.erased, refused=item.refused)
+        return kept if item.retraction or item.refused else None
     return item if isinstance(item, Retraction) else None
 
 

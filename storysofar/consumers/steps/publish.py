@@ -16,6 +16,7 @@ from storysofar.consumers.steps.ingest import summarise_days
 from storysofar.consumers.steps.refile import refile
 from storysofar.consumers.steps.sources import doubts
 from storysofar.consumers.steps.stories import last_revision, settings_of
+from storysofar.consumers.steps.uncredit import uncredit
 from storysofar.engine.domain.article import fingerprint, is_stub
 from storysofar.engine.domain.digest import Candidate
 from storysofar.engine.domain.models import Models
@@ -72,12 +73,15 @@ class Publisher:
     def rank(self, story: str) -> Ranked | None:
         """None if the story as it stands was ranked already, here or by another publisher."""
         store = self._store
-        if self._deliver and store.head(story).delivered is None:
+        head = store.head(story)
+        if self._deliver and head.delivered is None:
             store.mark_delivered(story, 0)
 
         # 1. Finish what a crash in ingest, or a change of settings or rules, has left undone.
         refile(store, story)
         summarise_days(store, self._models, story, store.dirty_days(story))
+        if head.is_closed and head.ranked < head.counter:
+            uncredit(store, story)
 
         while True:
             # 2. Take one consistent snapshot of the story.

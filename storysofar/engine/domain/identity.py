@@ -47,6 +47,11 @@ def identify(arrivals: Sequence[Arrival], read: Read) -> list[tuple[str, Item]]:
     return identified
 
 
+def exact_names(retraction: Retraction) -> list[str]:
+    """The few ids of which a store must hold one for this to match, other spellings apart."""
+    return list(filter(None, (retraction.id, _GUID + retraction.id, _at_link(retraction.id))))
+
+
 def articles_named(name: str, read: Read) -> list[str]:
     """The ids of the articles that have come under this id, link or guid."""
     arrival = Arrival("", Retraction(name))

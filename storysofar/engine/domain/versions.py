@@ -1,5 +1,6 @@
 """Which version of an article stands, whatever order its versions and retractions arrive in."""
 
+import hashlib
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -36,6 +37,7 @@ class Versions:
     retraction: Retraction | None = None
     outdated: tuple[str, ...] = ()  # and of the dated ones
     erased: bool = False  # no version may be kept again
+    refused: tuple[str, ...] = ()  # the `traces` of an erased article, which may not come here
     guid: str = ""  # the first that a feed gave the article
     # In a record that only names others: the id that it stands for, or the ids at its link.
     pointer: str = ""
@@ -61,9 +63,10 @@ class Versions:
         dated, undated, retraction = self.dated, self.undated, self.retraction
         if retraction and not retraction.until_republished:
             undated = None
-        # A `published` may be wrong by as much as the clock allows, and still be corrected.
-        if dated and undated and _time(undated) <= _time(dated) + CLOCK_SLACK.total_seconds():
-            undated = None
+        if dated and undated:
+            # A `published` may be wrong by as much as the clock allows, and still be corrected.
+            slack = CLOCK_SLACK.total_seconds() if dated.updated != dated.published else 0
+            undated = undated if _time(undated) > _time(dated) + slack else None
         standing = (
             v for v in (undated, dated) if v and not (retraction and _yields(v, retraction))
         )
@@ -83,8 +86,18 @@ class Implied(Versions):
 Item = Article | Retraction | Versions
 
 
-def erasure(id: str) -> Implied:
-    return Implied(retraction=Retraction(id), erased=True)
+def erasure(id: str, refused: tuple[str, ...]) -> Implied:
+    return Implied(retraction=Retraction(id), erased=True, refused=refused)
+
+
+def traces(known: Versions) -> set[str]:
+    """Hashes of its text, link and time. Another article under the same id has none of them."""
+    found = set(known.refused)
+    for each in filter(None, (known.dated, known.undated)):
+        time = "" if is_bare_date(each.published) else f"{each.source} {instant(each.published)}"
+        signs = filter(None, (each.text or each.title, each.url, time))
+        found |= {hashlib.blake2b(sign.encode(), digest_size=8).hexdigest() for sign in signs}
+    return found
 
 
 def settle_all(known: Versions, items: Iterable[Item]) -> tuple[Versions, list[Outcome]]:
@@ -105,7 +118,7 @@ def settle(known: Versions, item: Item) -> Versions:
         if known.retraction and _strength(item) <= _strength(known.retraction):
             return known
         return replace(known, retraction=item)
-    if known.erased:
+    if known.erased or (known.refused and traces(Versions(item)).intersection(known.refused)):
         return known
     if item.updated:
         return _with_dated(known, item)
@@ -137,6 +150,7 @@ def _merge(known: Versions, other: Versions) -> Versions:
     merged = {
         "superseded": () if known.erased else (*known.superseded, *unseen),
         "outdated": () if known.erased else tuple(sorted({*known.outdated, *other.outdated})),
+        "refused": tuple(sorted({*known.refused, *other.refused})),
         "guid": known.guid or other.guid,
         "pointer": known.pointer or other.pointer,
         "linked": tuple(dict.fromkeys(known.linked + other.linked))[:MOST_LINKED],

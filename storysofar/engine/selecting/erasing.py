@@ -1,5 +1,6 @@
 """Taking an article's words out of past revisions, edits, approvals and digests."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -32,7 +33,9 @@ class Erasure:
     def holds(self, text: str) -> bool:
         """Whether the text has one of the sentences in it, or is cut from one."""
         words = wording(text)
-        return words in self.sentences or any(
+        # The log joins the lines of one verdict.
+        parts = {words, *map(wording, re.split(" [|/] ", text))}
+        return not self.sentences.isdisjoint(parts) or any(
             _is_within(words, each) or _is_within(each, words) for each in self.sentences
         )
 

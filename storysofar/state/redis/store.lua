@@ -148,7 +148,7 @@ function operations.owe()
   local revision, owed = number(), number()
   if head.revision ~= revision or trail.owed >= owed then return end
   trail.owed = owed
-  if head.config then next_stamp() end
+  if number() == 1 and head.config then next_stamp() end
   save()
 end
 

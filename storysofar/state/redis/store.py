@@ -24,6 +24,7 @@ from storysofar.state.store import (
     FORMAT,
     KEPT_MARKS,
     KEPT_REVISIONS,
+    UNKNOWN,
     Change,
     DirtyDay,
     Head,
@@ -117,9 +118,9 @@ class RedisStore:
         )
         return bool(self._run("rewrite", read.story, *arguments, *_waits(history.waits)))
 
-    def owe(self, read: Head, revision: int) -> None:
+    def owe(self, read: Head, revision: int, *, at_once: bool) -> None:
         self._call("sadd", _STORIES, read.story)
-        self._run("owe", read.story, read.revision, revision)
+        self._run("owe", read.story, read.revision, revision, int(at_once))
 
     def purge(self) -> None:
         """Redis frees memory at once. Its log and snapshots are the operator's to rewrite."""
@@ -130,7 +131,7 @@ class RedisStore:
 
     def articles(self, story: str, ids: Sequence[str]) -> list[StoredArticle]:
         rows = self._run("articles", story, *ids)
-        return [codec.article(body, stamp) if body else StoredArticle() for body, stamp in rows]
+        return [codec.article(body, stamp) if body else UNKNOWN for body, stamp in rows]
 
     def file(self, read: Head, changes: Sequence[Change], arrived: float) -> list[bool]:
         arguments: list[object] = [read.generation, arrived]

@@ -21,6 +21,7 @@ from storysofar.state.store import (
     FORMAT,
     KEPT_MARKS,
     KEPT_REVISIONS,
+    UNKNOWN,
     Change,
     DirtyDay,
     Head,
@@ -38,6 +39,7 @@ _HEADS = """SELECT story, counter, epoch, generation, config, dirty, ranked, rev
     ranked_at, waiting_since, pending, pending_since, writes, mark, owed FROM stories"""
 _HISTORY = "log", "approvals", "waits", "marks"
 _CONTENT = "articles", "excerpts", "dirty", "months", "digests", *_HISTORY
+_IDS_A_QUERY = 500
 _RESTAMP = "ON CONFLICT DO UPDATE SET stamp = excluded.stamp"
 
 
@@ -122,13 +124,19 @@ class SqliteStore:
             _set_history(db, head, history)
             return True
 
-    def owe(self, read: Head, revision: int) -> None:
+    def owe(self, read: Head, revision: int, *, at_once: bool) -> None:
         with self._database.transaction(write=True) as db:
             db.execute("INSERT OR IGNORE INTO stories (story) VALUES (?)", (read.story,))
             db.execute(
-                """UPDATE stories SET owed = :owed, counter = counter + (config IS NOT NULL)
+                """UPDATE stories SET owed = :owed,
+                   counter = counter + (:at_once AND config NOTNULL)
                    WHERE story = :story AND revision = :revision AND owed < :owed""",
-                {"owed": revision, "story": read.story, "revision": read.revision},
+                {
+                    "owed": revision,
+                    "story": read.story,
+                    "revision": read.revision,
+                    "at_once": at_once,
+                },
             )
             _leave_mark(db, read.story)
 
@@ -141,10 +149,13 @@ class SqliteStore:
             return _column(db, query, story, names)
 
     def articles(self, story: str, ids: Sequence[str]) -> list[StoredArticle]:
-        query = "SELECT body, stamp FROM articles WHERE story = ? AND id = ?"
+        found = {}
         with self._database.transaction() as db:
-            rows = [db.execute(query, (story, article_id)).fetchone() for article_id in ids]
-        return [codec.article(*row) if row else StoredArticle() for row in rows]
+            for start in range(0, len(ids), _IDS_A_QUERY):
+                marks = ",".join("?" * len(some := ids[start : start + _IDS_A_QUERY]))
+                query = f"SELECT id, body, stamp FROM articles WHERE story = ? AND id IN ({marks})"
+                found |= {id: row for id, *row in db.execute(query, (story, *some))}
+        return [codec.article(*found[id]) if id in found else UNKNOWN for id in ids]
 
     def file(self, read: Head, changes: Sequence[Change], arrived: float) -> list[bool]:
         with self._database.transaction(write=True) as db:

@@ -30,8 +30,8 @@ def flood(stories):
 
 
 @pytest.fixture
-def other(tmp_path):
-    with storysofar.connect(tmp_path / "other.db") as opened:
+def other(tmp_path_factory):
+    with storysofar.connect(tmp_path_factory.mktemp("other") / "other.db") as opened:
         yield opened
 
 

@@ -71,6 +71,14 @@ def test_it_honours_retractions_on_every_page(stories, flood, seen, named, appro
     assert [id for id in ids if f"article_id={id!r}" in shown] == []
 
 
+def test_an_outlet_that_retracts_its_copy_is_no_longer_credited(stories):
+    stories.ingest("flood", [LATER, LATER | {"id": "post", "source": "Post"}])
+    stories.close_story("flood")
+    assert "Post" in repr(stories.show("flood"))
+    stories.ingest("flood", [{"id": "post", "status": "retracted"}])
+    assert "Post" not in repr(stories.publish("flood")) and texts(stories.show("flood"))
+
+
 def test_an_approved_line_that_was_corrected_stays_down(stories):
     stories.ingest("flood", [LATER])
     stories.publish("flood")

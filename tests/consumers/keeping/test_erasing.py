@@ -1,3 +1,4 @@
+import io
 import re
 import zlib
 from contextlib import suppress
@@ -99,6 +100,7 @@ def test_what_is_left_is_as_if_it_had_never_come(stories):
 
 def test_a_copy_is_pointed_out_and_its_ban_is_kept(stories):
     stories.ingest("ferry", [SANK, LIBEL, article("copy", "2024-03-27", FIRST, source="Post")])
+    stories.publish("ferry")
     stories.edit("ferry", "ban-sentence", text=FIRST)
     assert stories.erase("ferry", "libel").copies == ["copy"]
     assert FIRST not in texts(stories.show("ferry"))
@@ -109,8 +111,53 @@ def test_another_article_under_the_same_id_is_left_alone(stories):
     stories.route([SANK | {"id": "libel"}])
     stories.ingest("named", [SANK | {"id": "libel"}])
     stories.ingest("ferry", [LIBEL])
-    assert stories.erase("ferry", "libel").stories == ["ferry"]
+    assert [stories.erase("ferry", "libel").stories for _ in range(2)] == [["ferry"]] * 2
     assert [stories.publish(name).articles for name in ("wire", "named")] == [1, 1]
+
+
+def test_the_wire_refuses_it_later_by_id_or_link_but_takes_another_under_its_id(stories):
+    stories.ingest("ferry", [LIBEL])
+    stories.erase("ferry", "libel")
+    stories.follow("wire", "ellery")
+    without_id = LIBEL | {"id": None}
+    stories.route([LIBEL, without_id, without_id | {"story": "ferry"}, SANK | {"id": "libel"}])
+    assert [set(texts(stories.publish(name))) for name in ("ferry", "wire")] == [
+        set(),
+        {SANK["text"]},
+    ]
+
+
+def test_an_article_whose_story_is_gone_is_erased_from_the_wire_and_archive(
+    stories, tmp_path, traces
+):
+    stories.route([LIBEL], archive=tmp_path / "archive")
+    assert stories.erase("ferry", "libel", archive=tmp_path / "archive").stories == []
+    assert traces() == 0
+
+
+def test_a_short_line_in_a_verdict_and_a_ban_in_a_closed_story_go_too(stories, traces):
+    stories.configure("ferry", approval=True)
+    stories.ingest(
+        "ferry", [SANK, article("libel", "2024-03-27", f"Police arrested Zorblatt. {SECOND}")]
+    )
+    stories.edit("ferry", "ban-sentence", text=SECOND)
+    stories.approve("ferry", stories.pending("ferry"))
+    stories.close_story("ferry")
+    stories.erase("ferry", "libel")
+    assert traces() == 0
+
+
+def test_merging_carries_an_erasure_to_the_wire_and_revives_no_edit(stories, other, traces):
+    for each in (stories, other):
+        each.follow("ferry", "ellery")
+        each.route([SANK, LIBEL])
+    before = io.BytesIO(b"".join(other.export_story("ferry")))
+    other.edit("ferry", "post", text="He is in a cell.", article_id="libel", at="2024-03-27T12:00Z")
+    other.erase("ferry", "libel")
+    other.import_story(before, merge=True)
+    stories.import_story(io.BytesIO(b"".join(other.export_story("ferry"))), merge=True)
+    assert (other.edits("ferry").in_force, stories.edits("ferry").in_force) == ((), ())
+    assert (stories.follow("new", "ellery").articles, traces()) == (1, 0)
 
 
 def test_an_id_that_never_came_is_refused(stories):

@@ -141,3 +141,13 @@ def test_merging_an_old_export_undoes_no_withdrawal(stories, flood):
     assert not {first.text, second.text} & set(texts(stories.show("flood")))
     assert stories.edits("flood").in_force == ()
     assert second.text.encode() not in exported(stories).read()
+
+
+def test_merging_an_old_export_publishes_nothing_that_was_rejected_since(stories):
+    stories.configure("flood")
+    file = exported(stories)
+    stories.configure("flood", approval=True)
+    stories.ingest("flood", [LATER])
+    stories.reject("flood", stories.pending("flood"))
+    stories.import_story(file, merge=True)
+    assert (texts(stories.show("flood")), stories.pending("flood")) == ([], [])

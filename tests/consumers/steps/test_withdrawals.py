@@ -33,6 +33,13 @@ def test_a_retraction_that_names_no_story_finds_every_story_with_its_article(sto
     assert [stories.publish(name).articles for name in ("named", "routed", "other")] == [0, 0, 1]
 
 
+@pytest.mark.parametrize("on_the_wire", [False, True])
+def test_it_spares_a_story_where_the_id_means_another_article(stories, on_the_wire):
+    stories.route([SANK] * on_the_wire + [RAISED | {"id": "a", "story": "other"}])
+    stories.route([{"id": "a", "status": "retracted", "url": None if on_the_wire else URL}])
+    assert stories.publish("other").articles == 1
+
+
 def test_a_routed_article_is_found_by_its_link_in_its_story(stories):
     stories.follow("ferry", "ellery")
     assert stories.route([SANK]).stories["ferry"].counts()["duplicates"] == 0

@@ -33,6 +33,7 @@ def standing(*records):
         ([MISDATED, {**NOON, "published": MISDATED["published"]}], "Ten are dead."),
         ([MISDATED, AFTERNOON], None),
         ([{**MISDATED, "published": "2024-04-09"}, NOON], "Two are dead."),
+        ([{**FIRST, "updated": FIRST["published"]}, MISDATED], "Two are dead."),
         ([FIRST, THAT_DAY], "Nine are dead."),
         ([{**FIRST, "updated": FIRST["published"]}, THAT_DAY], "Nine are dead."),
         ([FIRST, THAT_DAY, NOON], "Ten are dead."),

@@ -1,0 +1,51 @@
+"""Taking a retracted article's outlet off the lines of a closed story that it also carried."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import TypeVar
+
+from storysofar.consumers.steps.writing import WRITE_SIZE, batches
+from storysofar.engine.domain.article import Article, instant
+from storysofar.engine.domain.digest import Candidate, Digest, Reported
+from storysofar.state.store import Head, Store
+
+# Which lines it carried is no longer known, so its outlet comes off all that are this near in time.
+NEAR_SECONDS = 2 * 24 * 60 * 60
+
+C = TypeVar("C", bound=Candidate)
+
+
+def uncredit(store: Store, story: str) -> None:
+    whole = store.snapshot(Head(story))
+    groups = (store.articles(story, ids) for ids in batches(store.article_ids(story), WRITE_SIZE))
+    withdrawn = (each.versions for group in groups for each in group if not each.versions.current)
+    gone = [
+        article for versions in withdrawn if (article := versions.any_version) and article.source
+    ]
+    changed = [new for old in whole.digests if gone and (new := _digest(old, gone)) != old]
+    if changed:
+        store.store_digests(whole.head, [(whole.head.counter, digest) for digest in changed])
+
+
+def _digest(digest: Digest, gone: Sequence[Article]) -> Digest:
+    return replace(
+        digest,
+        shortlist=tuple(_candidate(each, gone) for each in digest.shortlist),
+        developments=tuple(_candidate(each, gone) for each in digest.developments),
+        headlines=tuple(_candidate(each, gone) for each in digest.headlines),
+    )
+
+
+def _candidate(candidate: C, gone: Sequence[Article]) -> C:
+    quote = candidate.quote
+    at = instant(datetime.fromisoformat(quote.published))
+    near = {a.source for a in gone if abs(instant(a.published) - at) <= NEAR_SECONDS} - {
+        quote.source
+    }
+    changed = replace(
+        candidate, quote=replace(quote, also=tuple(o for o in quote.also if o not in near))
+    )
+    if isinstance(changed, Reported):
+        return replace(changed, outlets=tuple(o for o in changed.outlets if o not in near))
+    return changed
