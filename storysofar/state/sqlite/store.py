@@ -149,7 +149,7 @@ class SqliteStore:
             return _column(db, query, story, names)
 
     def articles(self, story: str, ids: Sequence[str]) -> list[StoredArticle]:
-        found = {}
+        found: dict[str, list[Any]] = {}
         with self._database.transaction() as db:
             for start in range(0, len(ids), _IDS_A_QUERY):
                 marks = ",".join("?" * len(some := ids[start : start + _IDS_A_QUERY]))
