@@ -97,7 +97,8 @@ def run(folder, stories, kills, restarts, seed):
             for burst in itertools.islice(bursts, 8):
                 sent.append(sending.submit(persist, partial(sender.send, burst), stop))
                 time.sleep(rng.uniform(0.05, 0.5))
-            events.get(number, int)()
+            if number in events:
+                events[number]()
             assert victim.child.poll() is None, f"it had died by itself: {victim.log.read_text()}"
             if victim is kafka:  # A lone broker does not sync each write, so it must stop cleanly.
                 victim.stop()

@@ -6,7 +6,7 @@ that need them are imported where they are first used.
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import asdict
 from datetime import date
 from functools import cached_property, partial
@@ -15,10 +15,11 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack, cast
 
-from storysofar.api.keeper import Keeper
+from storysofar.api.keeper import Keeper, open_archive
 from storysofar.consumers.steps.stories import (
     Listed,
     check_name,
+    config_of,
     configure,
     existing,
     last_revision,
@@ -170,15 +171,9 @@ class Stories(Keeper):
     ) -> Timeline:
         """Give the story a query, fill it from the archive and the recent wire, and publish."""
         from storysofar.consumers.newswire.following import follow
-        from storysofar.state.sqlite.archive import Archive
 
         options = self._usable_options(story, options)
-        with ExitStack() as stack:
-            past = (
-                stack.enter_context(closing(Archive(Path(archive), create=False)))
-                if archive
-                else None
-            )
+        with open_archive(archive) as past:
             follow(self._store, _models(), check_name(story), query, past, **options)
         return self.publish(story)
 
@@ -260,8 +255,7 @@ class Stories(Keeper):
 
     def delete(self, story: str) -> None:
         """Delete a story's articles, settings and edits. Its subscribers get an empty timeline."""
-        if not self._store.head(check_name(story)).config:  # One that is half imported may go too.
-            existing(self._store, story)
+        config_of(self._store.head(check_name(story)))  # One that is half imported may go too.
         self._store.delete(story)
         self._publisher.publish(story)
 

@@ -3,7 +3,7 @@
 import gzip
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, cast
@@ -14,6 +14,14 @@ from storysofar.engine.domain.errors import UnusableInput
 
 if TYPE_CHECKING:
     from storysofar.consumers.keeping.erasing import Erased
+    from storysofar.state.sqlite.archive import Archive
+
+
+def open_archive(path: str | PathLike[str] | None) -> AbstractContextManager["Archive | None"]:
+    """One that exists, if any is named."""
+    from storysofar.state.sqlite.archive import Archive
+
+    return closing(Archive(Path(path), create=False)) if path else nullcontext()
 
 
 class Keeper(Desk):
@@ -54,12 +62,9 @@ class Keeper(Desk):
         """Retract an article for good, and remove its words from the store and the `archive`."""
         from storysofar.consumers.keeping.erasing import Eraser
         from storysofar.models import shipped
-        from storysofar.state.sqlite.archive import Archive
 
-        with ExitStack() as stack:
-            past = archive and stack.enter_context(closing(Archive(Path(archive), create=False)))
-            eraser = Eraser(self._store, shipped(), self._publisher)
-            return eraser.erase(story, article_id, past if isinstance(past, Archive) else None)
+        with open_archive(archive) as past:
+            return Eraser(self._store, shipped(), self._publisher).erase(story, article_id, past)
 
     def close_story(self, story: str) -> Listed:
         """Keep the story's page, take no more articles, and free most of its space, for good."""

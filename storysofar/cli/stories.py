@@ -9,8 +9,7 @@ import typer
 from storysofar import api
 from storysofar.cli import options as o
 from storysofar.cli.console import print_list
-from storysofar.consumers.keeping.history import every_article
-from storysofar.consumers.steps.stories import Listed, check_name
+from storysofar.consumers.steps.stories import Listed, check_name, every_article
 from storysofar.engine.domain.settings import Settings, StoryOptions
 from storysofar.formats.wording import counted, printable
 from storysofar.processes.deployment import load

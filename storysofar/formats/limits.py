@@ -16,6 +16,8 @@ MAX_BRACKETS = 500_000
 MAX_FIELDS = 10_000
 # Strings and brackets in a record that has to be walked through, in a large JSON document.
 MAX_STEPS = 100_000
+# Bytes in a request that holds articles, or in a Kafka value once it is unpacked.
+MAX_ARTICLES_BODY = 32 * 2**20
 # Lines in one body: a request, a Kafka value or a polled feed.
 MAX_BODY_LINES = 1_000_000
 # Unusable records in one input. Past this, it is the wrong input or it needs a map.

@@ -55,9 +55,8 @@ class Zero(UnusableInput):
 
 def parse_timestamp(value: object, day_first: bool | None = None) -> datetime:
     text = str(value).strip()
-    zero = Zero(f"is {text[:60]!r}, which is how programs write no date")
     if _ZERO.match(text):
-        raise zero
+        raise _zero(text)
     try:
         moment = _parse(text, day_first) if len(text) <= LONGEST_TIMESTAMP else None
         offset = moment.utcoffset() if moment else None
@@ -71,8 +70,12 @@ def parse_timestamp(value: object, day_first: bool | None = None) -> datetime:
         )
     seconds = instant(moment)
     if seconds == -1 or (abs(seconds) <= WIDEST_OFFSET and seconds % (30 * 60) == 0):
-        raise zero
+        raise _zero(text)
     return moment
+
+
+def _zero(text: str) -> Zero:
+    return Zero(f"is {text[:60]!r}, which is how programs write no date")
 
 
 def possible_orders(value: object) -> set[bool]:

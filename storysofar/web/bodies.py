@@ -9,8 +9,8 @@ import msgspec
 from fastapi import HTTPException, Request
 
 from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.formats.limits import MAX_ARTICLES_BODY
 
-MAX_ARTICLES_BODY = 32 * 2**20
 MAX_PROPOSALS_BODY = 8 * 2**20
 MAX_EXPORT_BODY = 4 * 2**30
 MAX_FORM_BODY = 64 * 2**10

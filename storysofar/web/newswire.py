@@ -13,8 +13,9 @@ from storysofar import api
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.formats import inputs
 from storysofar.formats.exports import export_named
+from storysofar.formats.limits import MAX_ARTICLES_BODY
 from storysofar.web.access import ADMINS, EDITORS, SENDERS
-from storysofar.web.bodies import MAX_ARTICLES_BODY, read_json, receive_body
+from storysofar.web.bodies import read_json, receive_body
 from storysofar.web.responses import PRIVATE, page
 from storysofar.web.site import Site, TheSite
 from storysofar.web.timelines import ARTICLES_BODY, receipt

@@ -18,10 +18,11 @@ from storysofar.engine.domain.settings import required_day
 from storysofar.engine.domain.timeline import DayLog, Timeline
 from storysofar.formats import inputs
 from storysofar.formats.exports import EXPORTS, export, export_named
+from storysofar.formats.limits import MAX_ARTICLES_BODY
 from storysofar.formats.wording import abridged
 from storysofar.state.store import Head
 from storysofar.web.access import SENDERS, Anyone, Insider, demand
-from storysofar.web.bodies import MAX_ARTICLES_BODY, receive_body
+from storysofar.web.bodies import receive_body
 from storysofar.web.hub import BUFFERED_REVISIONS, event
 from storysofar.web.responses import BY_READER, CORS, PRIVATE, PUBLIC, attachment, tagged
 from storysofar.web.site import Site, TheSite

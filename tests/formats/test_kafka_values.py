@@ -3,7 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from storysofar.consumers.kafka.records import MAX_VALUE, read_record
+from storysofar.consumers.kafka.records import read_record
+from storysofar.formats.limits import MAX_ARTICLES_BODY
 
 
 def test_an_envelope_gives_each_good_article_and_is_set_aside_once_for_the_bad():
@@ -21,7 +22,7 @@ def test_an_envelope_gives_each_good_article_and_is_set_aside_once_for_the_bad()
 @pytest.mark.parametrize(
     ("value", "cause"),
     [
-        (lambda: b" " * (MAX_VALUE + 1), "the limit is 33,554,432"),
+        (lambda: b" " * (MAX_ARTICLES_BODY + 1), "the limit is 33,554,432"),
         (lambda: b"{}", "no publication date"),
         (lambda: b"{}\n" * 20_000, "the rest was not read"),
     ],

@@ -10,12 +10,11 @@ from storysofar.engine.domain.article import Arrival, Article, Rejection
 from storysofar.engine.domain.errors import StorysofarError
 from storysofar.engine.filing import file_article
 from storysofar.formats.inputs import read_body
+from storysofar.formats.limits import MAX_ARTICLES_BODY
 from storysofar.formats.wording import abridged
 
 # A value is set aside once, however many of its records are bad, with this many of their reasons.
 MAX_REASONS = 20
-# Bytes, once unpacked: the same as for a request's body.
-MAX_VALUE = 32 * 2**20
 
 T = TypeVar("T")
 
@@ -30,8 +29,8 @@ def read_record(record: Any, *, keyed_by_story: bool) -> Iterator[Arrival | Reje
     if record.value is None:
         yield Rejection(origin, "the record's value is null; to retract, send status 'retracted'")
         return
-    if (size := len(record.value)) > MAX_VALUE:  # The broker limits only its compressed size.
-        yield Rejection(origin, f"the value has {size:,} bytes; the limit is {MAX_VALUE:,}")
+    if (size := len(record.value)) > MAX_ARTICLES_BODY:  # The broker limits it only as compressed.
+        yield Rejection(origin, f"the value has {size:,} bytes; the limit is {MAX_ARTICLES_BODY:,}")
         return
     key = (record.key or b"").decode(errors="surrogateescape") if keyed_by_story else None
     results = [_with_story(result, key) for result in read_body(record.value, "value")]

@@ -11,7 +11,7 @@ from storysofar.consumers.steps.sources import doubts
 from storysofar.consumers.steps.stories import existing, settings_of, up_to_date
 from storysofar.consumers.steps.writing import WRITE_SIZE, batches
 from storysofar.engine.domain.edits import wording
-from storysofar.engine.selecting.erasing import approved_without
+from storysofar.engine.selecting.erasing import approved_without, wording_of
 from storysofar.state.store import (
     Change,
     Head,
@@ -68,7 +68,7 @@ def _stub(head: Head, id: str, stored: StoredArticle) -> Change | None:
     if not article or any(credit.article_id == id for edit in edits for credit in edit.credits):
         return None
     quoted = [e.text if e.kind == "ban-sentence" else e.replaces for e in edits]
-    words = wording.__wrapped__(f"{article.title} {article.text}") if any(quoted) else ""
+    words = wording_of(article) if any(quoted) else ""
     if any(wording(text) in words for text in quoted if text):
         return None
     # Only a retraction after closing has an outlet to take out of the digests.

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from storysofar.consumers.keeping.history import every_article, read_history, rewrite
+from storysofar.consumers.keeping.history import read_history, rewrite
 from storysofar.consumers.newswire.archiving import Archiver
 from storysofar.consumers.newswire.routing import Newswire
 from storysofar.consumers.steps.ingest import ingest_items, stored_in
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.consumers.steps.stories import check_name, existing, settings_of
+from storysofar.consumers.steps.stories import check_name, every_article, existing, settings_of
 from storysofar.engine.domain.article import Article, Retraction
 from storysofar.engine.domain.edits import wording
 from storysofar.engine.domain.errors import NotFound
@@ -18,11 +18,11 @@ from storysofar.engine.domain.identity import Read, articles_named
 from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.versions import Implied, Item, Versions, erasure, traces
 from storysofar.engine.filing import Filings
-from storysofar.engine.selecting.erasing import Erasure, quotes_in, sentences_of
+from storysofar.engine.selecting.erasing import Erasure, quotes_in, sentences_of, wording_of
 from storysofar.formats.links import without_tracking
 from storysofar.state import codec
 from storysofar.state.sqlite.archive import Archive
-from storysofar.state.store import History, Snapshot, Store, StoredArticle, StoredSettings
+from storysofar.state.store import Head, History, Snapshot, Store, StoredArticle, StoredSettings
 
 # Articles that share fewer sentences, none of them ever quoted, share only an outlet's boilerplate.
 COPIED = 3
@@ -121,11 +121,10 @@ class Eraser:
 
     def _at_link(self, story: str, link: str) -> list[str]:
         """One that came from an archive, or an older release, has no record of its link."""
+        link = without_tracking(link)
         found = ((id, each.versions.any_version) for id, each in every_article(self._store, story))
         return [
-            id
-            for id, article in found
-            if article and without_tracking(article.url or "") == without_tracking(link)
+            id for id, article in found if article and without_tracking(article.url or "") == link
         ]
 
     def _erasure(self, story: str, id: str, known: Sequence[Versions]) -> tuple[Erasure, set[str]]:
@@ -136,9 +135,7 @@ class Eraser:
         quotes = [quote for revision in history.revisions for quote in quotes_in(revision)]
         quotes += [quote for each in history.approvals for quote in each.lines]
         quotes += [credit for edit in edits for credit in edit.credits]
-        quotes += [
-            c.quote for d in whole.digests for c in d.shortlist + d.developments + d.headlines
-        ]
+        quotes += [each.quote for digest in whole.digests for each in digest.candidates]
         quoted = {wording(quote.text) for quote in quotes}
         sentences = {wording(quote.text) for quote in quotes if quote.article_id == id} - {""}
         sentences.update(*map(sentences_of, _versions(known)))
@@ -146,7 +143,7 @@ class Eraser:
         copies, shared = set(), set()
         for other, stored in every_article(self._store, story):
             if other != id and (article := stored.versions.current or stored.versions.any_version):
-                words = f" {wording.__wrapped__(f'{article.title} {article.text}')} "
+                words = f" {wording_of(article)} "
                 same = {each for each in sentences if f" {each} " in words}
                 shared |= same if stored.versions.current else set()
                 if same & quoted or len(same) >= COPIED:
@@ -160,7 +157,7 @@ class Eraser:
     def _prune_if_closed(self, story: str, found: Erasure) -> None:
         """An open story's digests are made again from what is left."""
         while self._store.head(story).is_closed:
-            whole = read_history(self._store, story)[0]
+            whole = self._store.snapshot(Head(story))
             pruned = [new for old in whole.digests if (new := found.from_digest(old)) != old]
             if not pruned:
                 return

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from storysofar.consumers.keeping.history import every_article, read_history
-from storysofar.consumers.steps.stories import existing
+from storysofar.consumers.keeping.history import read_history
+from storysofar.consumers.steps.stories import every_article, existing
 from storysofar.engine.domain.errors import Conflict
 from storysofar.engine.domain.excerpt import Filing
 from storysofar.state import story_file as file
@@ -31,7 +31,7 @@ def _lines(
         for month, excerpts in whole.months.items():
             for excerpt in excerpts:
                 months[excerpt.article_id][month] = excerpt
-    for id, stored in every_article(store, story):
+    for id, stored in every_article(store, story, names=True):
         yield file.Kept(id, stored.versions, stored.routed, months.get(id, {}))
     if (now := store.head(story)).epoch != head.epoch or now.is_closed != head.is_closed:
         raise Conflict(f"{story!r} was deleted or closed while it was exported")

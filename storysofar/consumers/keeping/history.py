@@ -1,10 +1,9 @@
 """Reading a story's history at one moment, and replacing it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-from storysofar.consumers.steps.writing import WRITE_SIZE, batches
-from storysofar.engine.domain.errors import NotFound
-from storysofar.state.store import Head, History, Snapshot, Store, StoredArticle, StoredSettings
+from storysofar.consumers.steps.stories import config_of
+from storysofar.state.store import Head, History, Snapshot, Store, StoredSettings
 
 Rewrite = Callable[[Snapshot, StoredSettings, History], tuple[StoredSettings, History]]
 
@@ -12,13 +11,11 @@ Rewrite = Callable[[Snapshot, StoredSettings, History], tuple[StoredSettings, Hi
 def read_history(store: Store, story: str) -> tuple[Snapshot, StoredSettings, History]:
     while True:
         whole = store.snapshot(Head(story))
-        if not (config := (head := whole.head).config):
-            raise NotFound(f"there is no story {story!r} in this store")
+        head, config = whole.head, config_of(whole.head)
         log, waits = store.log(story), store.waits(story)
         revisions = store.revisions(story, 1, head.revision)
-        if (
-            now := store.head(story)
-        ).generation == head.generation and now.revision == head.revision:
+        now = store.head(story)
+        if (now.generation, now.revision) == (head.generation, head.revision):
             approvals = sorted(whole.approvals, key=lambda each: each.day)
             history = History(log, approvals, waits, revisions, head.generation, head.delivered)
             return whole, config, history
@@ -30,8 +27,3 @@ def rewrite(store: Store, story: str, change: Rewrite) -> None:
         whole, config, history = read_history(store, story)
         if store.rewrite(whole.head, *change(whole, config, history)):
             return
-
-
-def every_article(store: Store, story: str) -> Iterator[tuple[str, StoredArticle]]:
-    for ids in batches(store.article_ids(story, names=True), WRITE_SIZE):
-        yield from zip(ids, store.articles(story, ids), strict=True)

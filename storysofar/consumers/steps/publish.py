@@ -162,8 +162,7 @@ class Publisher:
         """
         days = copy.story.digests if copy.head.is_closed else copy.dirty
         digests = filter(None, map(copy.story.digests.get, days))
-        candidates = [c for d in digests for c in d.shortlist + d.headlines + d.developments]
-        return self._changed(copy.head, candidates, math.inf)
+        return self._changed(copy.head, [c for d in digests for c in d.candidates], math.inf)
 
     def _unpublished(self, copy: _Copy, days: Iterable[date]) -> set[Candidate]:
         head = copy.head

@@ -1,16 +1,18 @@
 """A story's name and settings in the store."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 import msgspec
 
+from storysofar.consumers.steps.writing import WRITE_SIZE, batches
 from storysofar.engine.domain.article import Arrival, Rejection
 from storysofar.engine.domain.errors import Conflict, InvalidSetting, NotFound, StoreError
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.engine.domain.settings import Settings, StoryOptions, checked
 from storysofar.engine.domain.timeline import Timeline
-from storysofar.state.store import Head, Store, StoredSettings
+from storysofar.state.store import Head, Store, StoredArticle, StoredSettings
 
 MAX_NAME = 200
 
@@ -96,11 +98,23 @@ def up_to_date(head: Head) -> StoredSettings:
 
 def existing(store: Store, story: str) -> Head:
     head = store.head(check_name(story))
-    if head.config is None:
-        raise NotFound(f"there is no story {story!r} in this store")
-    if head.config.importing:
+    if config_of(head).importing:
         raise NotFound(f"{story!r} is being imported; if that was cut short, import it again")
     return head
+
+
+def config_of(head: Head) -> StoredSettings:
+    """Unlike `existing`, it finds a story that is half imported."""
+    if head.config is None:
+        raise NotFound(f"there is no story {head.story!r} in this store")
+    return head.config
+
+
+def every_article(
+    store: Store, story: str, *, names: bool = False
+) -> Iterator[tuple[str, StoredArticle]]:
+    for ids in batches(store.article_ids(story, names=names), WRITE_SIZE):
+        yield from zip(ids, store.articles(story, ids), strict=True)
 
 
 def settings_of(head: Head) -> Settings:

@@ -3,23 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import TypeVar
 
-from storysofar.consumers.steps.writing import WRITE_SIZE, batches
+from storysofar.consumers.steps.stories import every_article
 from storysofar.engine.domain.article import Article, instant
-from storysofar.engine.domain.digest import Candidate, Digest, Reported
+from storysofar.engine.domain.digest import C, Digest, Reported
 from storysofar.state.store import Head, Store
 
 # Which lines it carried is no longer known, so its outlet comes off all that are this near in time.
 NEAR_SECONDS = 2 * 24 * 60 * 60
 
-C = TypeVar("C", bound=Candidate)
-
 
 def uncredit(store: Store, story: str) -> None:
     whole = store.snapshot(Head(story))
-    groups = (store.articles(story, ids) for ids in batches(store.article_ids(story), WRITE_SIZE))
-    withdrawn = (each.versions for group in groups for each in group if not each.versions.current)
+    withdrawn = (s.versions for _, s in every_article(store, story) if not s.versions.current)
     gone = [
         article for versions in withdrawn if (article := versions.any_version) and article.source
     ]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import TypeVar
 
 from storysofar.engine.domain.excerpt import NO_GIST, Gist
 from storysofar.engine.domain.timeline import Quote
@@ -26,6 +27,9 @@ class Reported(Candidate):
     outlets: tuple[str, ...] = ()  # earliest first
     articles: int = 1
     last: float = 0.0  # when it was last reported, in epoch seconds
+
+
+C = TypeVar("C", bound=Candidate)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +61,10 @@ class Digest:
         tuple[str, int], ...
     ] = ()  # terms, and how many of its articles' gists have each
     omitted: int = 0  # the developments that there was no room for
+
+    @property
+    def candidates(self) -> tuple[Candidate, ...]:
+        return self.shortlist + self.headlines + self.developments
 
     @property
     def votes(self) -> int:

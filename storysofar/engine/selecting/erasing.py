@@ -3,14 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from storysofar.engine.cleaning.clutter import body_sentences, title_sentence
 from storysofar.engine.domain.approvals import Approved
 from storysofar.engine.domain.article import Article
-from storysofar.engine.domain.digest import Candidate, Digest
+from storysofar.engine.domain.digest import C, Digest
 from storysofar.engine.domain.edits import Edit, LogEntry, wording
-from storysofar.engine.domain.timeline import Entry, Quote, Timeline
+from storysofar.engine.domain.timeline import Entry, Q, Quote, Timeline
 from storysofar.engine.text.words import terms
 
 ERASED = "(erased)"
@@ -18,8 +17,6 @@ ERASED = "(erased)"
 FEWEST_WORDS = 5
 
 Gone = Callable[[Quote], bool]
-Q = TypeVar("Q", bound=Quote)
-C = TypeVar("C", bound=Candidate)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +86,11 @@ class Erasure:
 def sentences_of(article: Article) -> set[str]:
     body = (sentence for _, _, sentence in body_sentences(article.text))
     return {*map(wording, body), wording(title_sentence(article.title, article.source))} - {""}
+
+
+def wording_of(article: Article) -> str:
+    """Past the cache, which is for sentences."""
+    return wording.__wrapped__(f"{article.title} {article.text}")
 
 
 def quotes_in(timeline: Timeline) -> Iterator[Quote]:

@@ -40,16 +40,21 @@ def unpack(origin: str, value: object, table: Table) -> Iterator[Found | Rejecti
 
 def is_article(record: Record, table: Table) -> bool:
     """Whether an object is an article, even though it has a field such as `data` or `items`."""
-    fields = fields_of(record, table)
-    withdrawn = fields["pubstatus"] or "retracted" in fields["status"].values()
-    return bool(withdrawn or (fields["published"] and (fields["text"] or fields["url"])))
+    return _make_an_article(fields_of(record, table))
+
+
+def _make_an_article(fields: Fields) -> bool:
+    return _withdraws(fields) or bool(fields["published"] and (fields["text"] or fields["url"]))
 
 
 def _is_more_than_error(value: object, table: Table) -> bool:
     """An error may have a timestamp, a title and a description, but no link or body as well."""
     fields = fields_of(value if isinstance(value, Mapping) else {}, table)
-    withdrawn = fields["pubstatus"] or "retracted" in fields["status"].values()
-    return bool(withdrawn or (fields["published"] and (fields["url"] or _has_body(fields))))
+    return _withdraws(fields) or bool(fields["published"] and (fields["url"] or _has_body(fields)))
+
+
+def _withdraws(fields: Fields) -> bool:
+    return bool(fields["pubstatus"]) or "retracted" in fields["status"].values()
 
 
 def _has_body(fields: Fields) -> bool:
@@ -67,7 +72,7 @@ def _members(value: object, table: Table) -> list[object] | None:
     found = [members for each in inside if (members := _members(each, table)) is not None]
     members = [member for members in found for member in members]
     fields = fields_of(value, table)
-    if is_article(value, table):
+    if _make_an_article(fields):
         # A feed that was turned into JSON has a date, a link and a blurb of its own.
         wraps = any(isinstance(each, dict) and is_article(each, table) for each in members[:1])
         return members if wraps and not (_has_body(fields) or fields["pubstatus"]) else None
