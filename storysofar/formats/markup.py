@@ -112,7 +112,7 @@ def _prose_in(paragraph: str) -> str:
     outside, links = _LINK.subn(" ", paragraph)
     if not links or len(outside := " ".join(outside.split())) > LONGEST_LABELS:
         return line
-    # The full stop of "Alder Post Inc." ends no sentence.
+    # The full stop of "Ellery Post Inc." ends no sentence.
     is_sentence = is_finished(line) and (links == 1 or is_finished(outside))
     credits_outlet = paragraph.lstrip().startswith(_LINK_START) and _OUTLET.fullmatch(outside)
     is_label = _LABELS.fullmatch(outside) or credits_outlet

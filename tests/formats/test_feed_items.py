@@ -12,7 +12,7 @@ from tests.newsroom import atom, read, rss
 
 HEADLINE = "Ferry sinks off Port Ellery"
 REPORT = "A ferry sank off Port Ellery with forty people aboard."
-CAPTION = "The harbour wall, seen in calmer weather."
+CAPTION = "Gulls perch on a mooring post at dawn."
 UPDATED = "<updated>2024-03-26T09:00:00Z</updated>"
 
 
@@ -56,7 +56,7 @@ def test_a_videos_description_is_its_text():
     "outlet", ["Ellery Post", "Ellery Post Inc.", "EBC - News, Sport and Weather"]
 )
 @pytest.mark.parametrize(
-    "others", ["", f"<li>{link('Forty are saved')} <font>Coast Times</font></li>"]
+    "others", ["", f"<li>{link('Forty are saved')} <font>Tide Courier</font></li>"]
 )
 def test_an_aggregators_item_is_its_headline_under_its_own_outlet(outlet, others):
     html = f"<ol><li>{link(HEADLINE)}&nbsp;&nbsp;<font>{outlet}</font></li>{others}</ol>"
@@ -72,7 +72,7 @@ def test_an_aggregators_item_is_its_headline_under_its_own_outlet(outlet, others
         f"submitted by {link('/u/gull')} to {link('/r/news')}<br/>{link('[link]')} {link('[9 comments]')}",  # noqa: E501
         link("Comments"),
         f"<p>Read the full story at {link('the Gazette')}.</p>",
-        f"<li>{link('Forty are saved')} (The Coast Times of Port Ellery)</li>",
+        f"<li>{link('Forty are saved')} (The Tide Courier of Port Ellery)</li>",
         f'<figure><img src="p.jpg"><div class="caption">{CAPTION}</div></figure>',
         f'<p>[caption id="1"]<img src="p.jpg"> {CAPTION}[/caption]</p>',
         f"<p>{link('Continue reading...')}</p>",

@@ -199,8 +199,8 @@ def test_the_first_day_of_1970_can_still_be_written():
         "Content not available in your plan.",
         "We use cookies. Some are essential to the site. Others help improve it. Accept all",
         "Gazette is one of our brands. When you visit, we and our partners use cookies.",
-        "The inquiry, which families had demanded for wee... [1234 chars]",
-        "The inquiry, which families had demanded for wee… [+12,345 chars]",
+        "The pilot, who had steered the route since la... [2718 chars]",
+        "The pilot, who had steered the route since la… [+12,345 chars]",
         "Cookies help us run this site. If you carry on, you accept that we set them.",
         "We value your privacy\nWe and our partners store data on your device.\nAccept all",
         "Please enable JavaScript to view this page.",
@@ -244,7 +244,7 @@ def test_a_title_that_is_like_filler_is_kept(title):
 
 
 def test_a_text_that_trails_off_gives_way_only_to_a_whole_one():
-    record = PLAIN | {"text": "The inquiry, which families had […]"}
+    record = PLAIN | {"text": "The pilot, who had steered the […]"}
     assert check("here", record | {"summary": TEXT}).item.text == TEXT
 
 

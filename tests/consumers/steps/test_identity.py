@@ -14,10 +14,10 @@ from storysofar.state import codec
 from tests.newsroom import atom, content, rss, texts
 
 SITE = "https://gazette.example"
-THREE = "Three people died when a ferry sank off Port Ellery."
-FIVE = "Five people died when a ferry sank off Port Ellery."
-SHUT = "Port Ellery shut its bridge to all traffic."
-OPEN = "One lane reopened for buses at Port Ellery."
+THREE = "Rescuers pulled three sailors from the water near Port Ellery."
+FIVE = "Rescuers pulled five sailors from the water near Port Ellery."
+SHUT = "Port Ellery shut its fish market after a gas leak."
+OPEN = "Traders returned to their stalls at Port Ellery."
 
 
 def item(text, link, guid="", day=26, title=""):
@@ -50,7 +50,7 @@ def retraction(**identity):
     return list(read_body(json.dumps({**identity, "status": "retracted"}).encode()))
 
 
-A, B = f"{SITE}/three-dead", f"{SITE}/five-dead"
+A, B = f"{SITE}/three-rescued", f"{SITE}/five-rescued"
 # Each case's polls, and the lines that are left.
 CASES = {
     "a new link under one guid": ([poll(item(THREE, A, "p1")), poll(item(FIVE, B, "p1"))], [FIVE]),
@@ -220,7 +220,7 @@ ROW = list(read_body(unicodedata.normalize("NFD", "date,text\n2024-03-26,A café
     [
         (poll(item(THREE, A, "p1")), A),
         (poll(item(THREE, A, "p1")), A.replace("https", "http")),
-        (poll(item(THREE, A, "p1")), f"{A}#ae02f41dd265"),
+        (poll(item(THREE, A, "p1")), f"{A}#34ef6fb11b11"),
         (RELATIVE, "/a"),
         (ROW, "16019c8bd81bacf9b93e8c4c"),
     ],
