@@ -29,6 +29,19 @@ class Redis(Process):
     def flush(self):
         self.call("FLUSHALL")
 
+    def back_up(self):
+        """Returns a function that puts the keys back in one step, as clients see a restore."""
+        dumps = {key: self.call("DUMP", key) for key in self.call("KEYS", "*")}
+
+        def put_back():
+            with redis.Redis.from_url(self.url) as client:
+                transaction = client.pipeline().flushall()
+                for key, dump in dumps.items():
+                    transaction.restore(key, 0, dump)
+                transaction.execute()
+
+        return put_back
+
     def snapshot(self):
         self.call("SAVE")
         return (self.log.parent / "dump.rdb").read_bytes()

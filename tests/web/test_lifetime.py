@@ -63,9 +63,7 @@ def back_up(store_url, tmp_path, request):
         return lambda: copy(tmp_path / "backup", store_url)
 
     def redis():
-        server = request.getfixturevalue("redis_server")
-        dumps = {key: server.call("DUMP", key) for key in server.call("KEYS", "*")}
-        return lambda: (server.flush(), [server.call("RESTORE", k, 0, v) for k, v in dumps.items()])
+        return request.getfixturevalue("redis_server").back_up()
 
     return redis if store_url.startswith("redis") else sqlite
 
