@@ -9,6 +9,7 @@ from hypothesis import settings
 from storysofar import Stories
 from storysofar.state import open_store
 from tests.servers import Kafka, Missing, Redis, RedisCluster
+from tests.servers.feeds import FeedServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -80,6 +81,14 @@ def store(store_url):
 @pytest.fixture
 def stories(store):
     return Stories(store)
+
+
+@pytest.fixture
+def publisher(monkeypatch):
+    """A site on loopback that offers feeds."""
+    monkeypatch.setenv("no_proxy", "*")
+    with FeedServer() as server:
+        yield server
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ import pytest
 import yaml
 
 from storysofar.consumers.monitoring.metrics import Metrics
+from storysofar.consumers.monitoring.troubles import KINDS
 from tests.servers.process import program
 
 ROOT = Path(__file__).parent.parent
@@ -37,7 +38,7 @@ def chart_queries():
 
 def metrics_named(query):
     """The words left when labels, ranges, functions and operators are taken out."""
-    bare = re.sub(r"\{.*?\}|\[.*?\]|\bby \(.*?\)", "", query)
+    bare = re.sub(r"\{.*?\}|\[.*?\]|\b(?:by|on) \(.*?\)", "", query)
     return set(re.findall(r"\b[A-Za-z_]\w*\b(?!\s*\()", bare)) - {"and", "or", "unless", "offset"}
 
 
@@ -58,6 +59,12 @@ def test_each_alert_fires_when_it_should():
     checks = [check for case in cases for check in case.get("alert_rule_test", [])]
     fired = {check["alertname"] for check in checks if check["exp_alerts"]}
     assert fired == {rule["alert"] for rule in alerts()}
+
+
+def test_the_alerts_are_the_troubles_that_the_operations_page_names():
+    assert [rule["alert"] for rule in alerts()] == list(KINDS)
+    for rule in alerts():
+        assert f'max(storysofar_trouble{{kind="{rule["alert"]}"}}) > 0' in rule["expr"]
 
 
 def test_the_dashboards_queries_are_valid(tmp_path):

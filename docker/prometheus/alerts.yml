@@ -1,13 +1,21 @@
-# docs/monitoring.md says what to do about each alert.
+# Each alert is a kind of trouble that /ops names. The workers decide what counts as one, so the
+# page and the alerts agree; `for` only keeps a passing fault from paging anyone.
+# Every worker reports the whole deployment: hence max. docs/monitoring.md says what to do.
 groups:
   - name: storysofar
     rules:
-      - alert: WorkerDown
-        expr: up{job="storysofar"} == 0
-        for: 2m
-        labels: {severity: warning}
+      - alert: StoreUnreachable
+        expr: max(storysofar_trouble{kind="StoreUnreachable"}) > 0
+        for: 1m
+        labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.service }} at {{ $labels.instance }} does not answer."
+          summary: "A worker cannot reach the store."
+
+      - alert: StoreLost
+        expr: max(storysofar_trouble{kind="StoreLost"}) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "The store was emptied or went back."
 
       # A stopped container leaves DNS, so it is absent rather than down.
       - alert: ServiceMissing
@@ -15,73 +23,74 @@ groups:
           absent(storysofar_healthy{service="consumer"})
           or absent(storysofar_healthy{service="scheduler"})
           or absent(storysofar_healthy{service="web"})
+          or on () max(storysofar_trouble{kind="ServiceMissing"}) > 0
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: "No {{ $labels.service }} is running."
+          summary: "{{ with $labels.service }}No {{ . }} is running.{{ else }}A worker has gone, and nothing does its work.{{ end }}"
 
       - alert: WorkerStuck
-        expr: storysofar_healthy == 0
+        expr: |
+          storysofar_healthy == 0
+          or on () max(storysofar_trouble{kind="WorkerStuck"}) > 0
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.service }} at {{ $labels.instance }} is stuck."
+          summary: "{{ with $labels.instance }}{{ $labels.service }} at {{ . }}{{ else }}A worker{{ end }} is stuck."
 
-      # Every scheduler reports the whole store, and consumers report 0: hence max, not sum.
+      - alert: StoriesFailing
+        expr: max(storysofar_trouble{kind="StoriesFailing"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "A story cannot be published."
+
+      - alert: RevisionsUndelivered
+        expr: max(storysofar_trouble{kind="RevisionsUndelivered"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Revisions have not reached Kafka."
+
+      - alert: ConsumersBehind
+        expr: max(storysofar_trouble{kind="ConsumersBehind"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Records are waiting in Kafka."
+
       - alert: TimelinesStale
-        expr: max(storysofar_oldest_wait_seconds) > 120
+        expr: max(storysofar_trouble{kind="TimelinesStale"}) > 0
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: "An article has waited {{ $value | humanizeDuration }} to be ranked."
+          summary: "Articles are waiting to be ranked."
 
-      - alert: ConsumersBehind
-        expr: sum(storysofar_consumer_lag) > 1000
+      - alert: FeedsFailing
+        expr: max(storysofar_trouble{kind="FeedsFailing"}) > 0
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $value }} records are unread."
+          summary: "A feed is failing."
 
-      - alert: StoriesFailing
-        expr: max(storysofar_failing_stories) > 0
-        for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: "Stories that cannot be published: {{ $value }}."
-
-      - alert: RevisionsUndelivered
-        expr: max(storysofar_undelivered_revisions) > 0
-        for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: "Revisions not yet on the topic: {{ $value }}."
-
-      # The floor keeps one bad record on a quiet night from raising it.
-      - alert: ManyRejections
-        expr: |
-          sum(rate(storysofar_records_total{outcome="rejected"}[10m]))
-          / sum(rate(storysofar_records_total[10m])) > 0.1
-          and sum(increase(storysofar_records_total{outcome="rejected"}[10m])) >= 10
-        for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: "{{ $value | humanizePercentage }} of records are rejected."
-
-      # A consumer finds the gap as it starts, often before its first scrape, and increase()
-      # misses a counter that is born above zero.
       - alert: RecordsExpired
-        expr: |
-          sum(storysofar_expired_records_total
-            unless storysofar_expired_records_total offset 1h) > 0
-          or sum(increase(storysofar_expired_records_total[1h])) > 0
+        expr: max(storysofar_trouble{kind="RecordsExpired"}) > 0
         labels: {severity: critical}
         annotations:
           summary: "Kafka deleted records before they were read."
 
-      - alert: StoreLost
-        expr: |
-          sum(storysofar_store_losses_total unless storysofar_store_losses_total offset 1h) > 0
-          or sum(increase(storysofar_store_losses_total[1h])) > 0
-        labels: {severity: critical}
+      - alert: ManyRejections
+        expr: max(storysofar_trouble{kind="ManyRejections"}) > 0
+        for: 5m
+        labels: {severity: warning}
         annotations:
-          summary: "The store was emptied or went back."
+          summary: "Many records are being rejected."
+
+      - alert: WorkerDown
+        expr: |
+          up{job="storysofar"} == 0
+          or on () max(storysofar_trouble{kind="WorkerDown"}) > 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ with $labels.instance }}{{ $labels.service }} at {{ . }}{{ else }}A worker{{ end }} does not answer."

@@ -5,7 +5,7 @@ that need them are imported where they are first used.
 """
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import asdict
 from datetime import date
@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack, cast
 
 from storysofar.api.keeper import Keeper, open_archive
+from storysofar.api.operator import Operator
 from storysofar.consumers.steps.stories import (
     Listed,
     check_name,
@@ -119,7 +120,7 @@ def connect(store: str | PathLike[str] = DEFAULT_STORE) -> "Stories":
     return Stories(open_store(fspath(store)))
 
 
-class Stories(Keeper):
+class Stories(Keeper, Operator):
     """The stories in one store. Threads may share it, and other processes the store."""
 
     def ingest(
@@ -167,14 +168,18 @@ class Stories(Keeper):
         query: str,
         *,
         archive: str | PathLike[str] | None = None,
+        progress: Callable[[int, int], object] | None = None,
         **options: Unpack[StoryOptions],
     ) -> Timeline:
-        """Give the story a query, fill it from the archive and the recent wire, and publish."""
+        """Give the story a query, fill it from the archive and the recent wire, and publish.
+
+        `progress` is told how many of the archive's matches are done, and how many there are.
+        """
         from storysofar.consumers.newswire.following import follow
 
         options = self._usable_options(story, options)
         with open_archive(archive) as past:
-            follow(self._store, _models(), check_name(story), query, past, **options)
+            follow(self._store, _models(), check_name(story), query, past, progress, **options)
         return self.publish(story)
 
     def publish(self, story: str) -> Timeline:
@@ -257,6 +262,7 @@ class Stories(Keeper):
         """Delete a story's articles, settings and edits. Its subscribers get an empty timeline."""
         config_of(self._store.head(check_name(story)))  # One that is half imported may go too.
         self._store.delete(story)
+        self._store.rejections.change(story, lambda _: None)
         self._publisher.publish(story)
 
     def add_token(self, name: str, role: Role) -> str:

@@ -12,6 +12,7 @@ from storysofar.cli import (
     evaluate,
     keeping,
     newswire,
+    ops,
     serve,
     stories,
     streaming,
@@ -32,7 +33,7 @@ app = typer.Typer(
 for command in (
     *(timelines.build, check.check, timelines.tag, timelines.ingest, timelines.show),
     *(streaming.send, streaming.consume, streaming.schedule, streaming.follow),
-    *(watch.watch, serve.serve, serve.demo),
+    *(watch.watch, serve.serve, serve.demo, ops.ops),
     *(newswire.route, newswire.archive, newswire.search, evaluate.evaluate),
 ):
     app.command()(command)

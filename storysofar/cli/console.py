@@ -2,9 +2,13 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 import typer
@@ -13,11 +17,15 @@ from storysofar.consumers.steps.report import Report
 from storysofar.engine.domain.article import Arrival, Rejection
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.engine.domain.timeline import DayLog, Timeline
+from storysofar.engine.queries.hints import hint_for
 from storysofar.formats.exports import export
 from storysofar.formats.inputs import list_files, read_file
 from storysofar.formats.limits import LISTED_REJECTIONS
 from storysofar.formats.options import DEFAULTS, ReadOptions
-from storysofar.formats.wording import counted, printable
+from storysofar.formats.wording import abridged, counted, printable
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 # Lines longer than this are tiring to read, however wide the window.
 MAX_WIDTH = 110
@@ -57,22 +65,19 @@ class Reading:
         if len(self.rejections) - self._before_file < LISTED_REJECTIONS:
             warn(f"skipped {rejection}")
 
+    def completed(self, report: Report) -> Report:
+        """With all the rejections: those of the reading, and those that came later."""
+        for rejection in report.rejections:
+            self.skip(rejection)
+        return replace(report, rejections=self.rejections)
+
     def finish(self, strict: bool) -> None:
         if strict and self.rejections:
             raise typer.Exit(1)
 
     def _records(self) -> Iterator[Arrival | Rejection]:
-        from rich.console import Console
-        from rich.progress import Progress
-
         size = sum(file.stat().st_size for file in self._files if file.is_file())
-        bar = Progress(
-            console=Console(stderr=True),
-            transient=True,
-            disable=not self._progress,
-            redirect_stdout=False,
-        )
-        with bar:
+        with _bar(shown=self._progress) as bar:
             task = bar.add_task("Reading articles", total=size)
             for file in self._files:
                 yield from read_file(file, partial(bar.wrap_file, task_id=task), self._options)
@@ -96,11 +101,43 @@ def tally(report: Report) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
 
 
+def warn_of_rejections(report: Report) -> None:
+    for rejection in (listed := abridged(report.rejections)):
+        warn(f"skipped {rejection}")
+    if unlisted := report.rejected - len(listed):
+        warn(f"skipped {unlisted:,} more")
+
+
 def warn_of_misses(report: Report) -> None:
     if report.stale:
         warn(f"{counted(report.stale, 'record')} lost to a later version or a retraction")
     for id in report.warnings().get("not_found", ()):
         warn(f"the retraction of {id!r} matched no article; it holds if one comes")
+    for id, why in islice(report.no_sentence.items(), MOST_NOTES):
+        warn(f"note: {id!r} gives no sentence, because {why}")
+    if (more := len(report.no_sentence) - MOST_NOTES) > 0:
+        warn(f"note: {more:,} more give no sentence; `storysofar check` groups them by cause")
+
+
+def warn_of_query(query: str | None) -> None:
+    if hint := hint_for(query):
+        warn(f"note: {hint}")
+
+
+@contextmanager
+def progress_of(work: str) -> Iterator[Callable[[int, int], None]]:
+    """Gives a function that takes how much is done, and how much there is."""
+    with _bar(shown=sys.stderr.isatty()) as bar:
+        task = bar.add_task(work, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _bar(*, shown: bool) -> "Progress":
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    return Progress(console=console, transient=True, disable=not shown, redirect_stdout=False)
 
 
 def warn(message: str) -> None:

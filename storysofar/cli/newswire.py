@@ -9,9 +9,19 @@ from typer import Argument, Option
 
 from storysofar import api
 from storysofar.cli import options as o
-from storysofar.cli.console import Reading, tally, warn, warn_of_misses, write
+from storysofar.cli.console import (
+    Reading,
+    progress_of,
+    tally,
+    warn,
+    warn_of_misses,
+    warn_of_query,
+    write,
+)
+from storysofar.cli.feeding import feeding
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.settings import StoryOptions
+from storysofar.engine.domain.timeline import Timeline
 from storysofar.formats.options import ReadOptions
 from storysofar.formats.wording import counted
 from storysofar.processes.deployment import Deployment, load
@@ -29,11 +39,11 @@ def route(
 ) -> None:
     """Add each article to every story whose query it matches, and publish those."""
     reading, deployment = Reading(inputs, how), load(config, store=store, archive=archive)
-    with api.connect(deployment.store) as stories:
-        routed = stories.route(reading, archive=deployment.archive)
+    with feeding(deployment.store, reading, "route") as (stories, records):
+        routed = stories.route(records, archive=deployment.archive)
         for story in routed.stories:
             stories.publish(story)
-    routed = replace(routed, records=replace(routed.records, rejections=reading.rejections))
+    routed = replace(routed, records=reading.completed(routed.records))
     warn_of_misses(routed.records)
     if as_json:
         print(json.dumps(routed.to_dict()))
@@ -69,7 +79,7 @@ def archive(
         return
     reading = Reading(inputs, how)
     report = api.archive(reading, _path(deployment), processes=None)
-    report = replace(report, rejections=reading.rejections)
+    report = reading.completed(report)
     counts = report.counts() | report.warnings()
     print(json.dumps(counts) if as_json else f"{deployment.archive}: {tally(report)}")
     reading.finish(strict)
@@ -91,21 +101,38 @@ def search(
     config: o.ConfigFile = None,
 ) -> None:
     """Print a timeline of the archived articles that match."""
+    from storysofar.consumers.newswire.search import nothing_found
+
     deployment = load(config, archive=archive, store=store)
+    warn_of_query(query)
     if follow:
-        with api.connect(deployment.store) as stories:
-            timeline = stories.follow(follow, query, archive=_path(deployment), **options)
-        if not timeline.articles:
-            warn("No article matches yet.")
-        write(timeline, format)
+        write(_follow(deployment, follow, query, options), format)
         return
     found = api.search(query, _path(deployment), limit=limit, **options)
     matched = counted(found.matched, "article")
     if found.capped:
         warn(f"{matched} match; the best {limit:,} were used. Raise --limit, or narrow the search.")
     elif not found.matched:
-        warn("No article matches.")
+        warn(nothing_found(found.covers))
     write(found.timeline, format)
+
+
+def _follow(deployment: Deployment, story: str, query: str, options: StoryOptions) -> Timeline:
+    """The story gets the search's window, so that it holds what the search shows."""
+    options = {"start": None, "end": None, **options}
+    with api.connect(deployment.store) as stories:
+        old = next((s.settings["query"] for s in stories.list_stories() if s.story == story), None)
+        with progress_of("Filling from the archive") as show:
+            timeline = stories.follow(
+                story, query, archive=_path(deployment), progress=show, **options
+            )
+    if old not in (None, query):
+        warn(
+            f"note: articles that matched only the story's old query have left it. That was: {old}"
+        )
+    if not timeline.articles:
+        warn("No article matches yet.")
+    return timeline
 
 
 def _path(deployment: Deployment) -> Path:

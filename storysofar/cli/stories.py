@@ -8,7 +8,14 @@ import typer
 
 from storysofar import api
 from storysofar.cli import options as o
-from storysofar.cli.console import print_list
+from storysofar.cli.console import (
+    print_list,
+    tally,
+    warn,
+    warn_of_misses,
+    warn_of_query,
+    warn_of_rejections,
+)
 from storysofar.consumers.steps.stories import Listed, check_name, every_article
 from storysofar.engine.domain.settings import Settings, StoryOptions
 from storysofar.formats.wording import counted, printable
@@ -54,6 +61,10 @@ def configure(
     approval: Annotated[
         Literal["on", "off"] | None, typer.Option(help="Publish only what an editor approves.")
     ] = None,
+    add_feed: Annotated[
+        str | None, typer.Option(metavar="URL", help="Poll it now, and then in every `serve`.")
+    ] = None,
+    remove_feed: Annotated[str | None, typer.Option(metavar="URL", help="Stop polling it.")] = None,
     archive: o.Archive = None,
     store: o.Store = None,
     config: o.ConfigFile = None,
@@ -61,10 +72,19 @@ def configure(
     """Change a story's settings, creating it if need be, and rebuild what they affect."""
     deployment = load(config, store=store, archive=archive)
     switch = None if approval is None else approval == "on"
+    warn_of_query(query)
     with api.connect(deployment.store) as stories:
+        if remove_feed is not None:
+            stories.remove_feed(story, remove_feed)
         changed = stories.configure(
             story, approval=switch, query=query, archive=deployment.archive, **options
         )
+        if add_feed is not None:  # Last, so that its articles wait if they need approval.
+            report = stories.add_feed(story, add_feed)
+            warn_of_rejections(report)
+            warn_of_misses(report)
+            warn(f"first poll: {tally(report) or 'the feed is empty'}")
+            changed = stories.configure(story)
     print(story_line(changed))
 
 
@@ -93,7 +113,11 @@ def story_line(story: Listed) -> str:
             settings[length] = "default"
     shown = {name: ",".join(v) if isinstance(v, list) else v for name, v in settings.items()}
     listed = " ".join(f"{name}={value}" for name, value in shown.items() if value)
-    waiting = f"; {story.pending:,} waiting" if story.pending else ""
-    return printable(
-        f"{story.story}: revision {story.revision}; {listed}{waiting}{'; closed' * story.closed}"
+    states = (
+        *(f"feed {feed}" for feed in story.feeds),
+        story.pending and f"{story.pending:,} waiting",
+        story.filling and "only partly filled from the archive",
+        story.closed and "closed",
     )
+    facts = [f"revision {story.revision}", listed, *(str(each) for each in states if each)]
+    return printable(f"{story.story}: {'; '.join(facts)}")

@@ -3,7 +3,6 @@
 import json
 import sys
 from dataclasses import asdict, replace
-from itertools import chain
 from typing import Annotated
 
 from typer import Option
@@ -11,6 +10,7 @@ from typer import Option
 from storysofar import api
 from storysofar.cli import options as o
 from storysofar.cli.console import Reading, tally, warn, warn_of_misses, write
+from storysofar.cli.feeding import feeding
 from storysofar.consumers.steps.stories import check_name
 from storysofar.engine.domain.article import Article
 from storysofar.engine.domain.errors import InvalidSetting
@@ -74,13 +74,11 @@ def ingest(
     """
     check_name(story)
     reading = Reading(inputs, how)
-    records = iter(reading)
-    first = next(records)  # Input with nothing usable must leave the store as it was.
-    with api.connect(load(config, store=store).store) as stories:
-        report = stories.ingest(story, chain([first], records), batch_size=batch_size, **options)
+    with feeding(load(config, store=store).store, reading, "ingest", story) as (stories, records):
+        report = stories.ingest(story, records, batch_size=batch_size, **options)
         timeline = stories.publish(story)
 
-    report = replace(report, rejections=reading.rejections)
+    report = reading.completed(report)
     warn_of_misses(report)
     if as_json:
         print(json.dumps(report.to_dict()))

@@ -8,11 +8,10 @@ from msgspec.structs import asdict
 from typer import Argument, Option
 
 from storysofar.cli import options as o
-from storysofar.cli.console import warn
+from storysofar.cli.console import warn, warn_of_misses, warn_of_rejections
 from storysofar.consumers.feeds.settings import POLL_SECONDS, Feed
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.formats.options import ReadOptions
-from storysofar.formats.wording import abridged
 from storysofar.processes.deployment import Deployment, checked, load
 
 
@@ -57,10 +56,8 @@ def _poll_once(deployment: Deployment) -> bool:
             warn(f"error: {feed.name}: {str(result) or 'interrupted'}")
             succeeded = False
             continue
-        for rejection in (listed := abridged(result.rejections)):
-            warn(f"skipped {rejection}")
-        if unlisted := result.rejected - len(listed):
-            warn(f"skipped {unlisted:,} more")
+        warn_of_rejections(result)
+        warn_of_misses(result)
         counts = ", ".join(f"{count:,} {name}" for name, count in result.counts().items())
         sent = f"read into {deployment.articles_topic}, {result.rejected:,} rejected"
         print(f"{feed.story}: {feed.name}: {sent if deployment.kafka else counts}")

@@ -9,7 +9,7 @@ from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from storysofar.engine import dates
-from storysofar.engine.cleaning.clutter import body_sentences, title_sentence
+from storysofar.engine.cleaning.clutter import body_sentences, title_sentence, why_no_sentence
 from storysofar.engine.dates.roles import role_of
 from storysofar.engine.domain.article import Article, fingerprint, instant, iso, time_of_report
 from storysofar.engine.domain.excerpt import (
@@ -102,6 +102,14 @@ def file_article(article: Article, timezone: str | None = None) -> Filing:
         )
         for period, sentences in filed.items()
     }
+
+
+def why_unquotable(article: Article) -> str:
+    """Why no timeline can quote the article; empty if one can."""
+    text = article.text[:READ_CHARACTERS]
+    if next(body_sentences(text), None) or title_sentence(article.title, article.source):
+        return ""
+    return why_no_sentence(text, article.title)
 
 
 def tagged_sentences(text: str, published: date, *, opening: int | None = None) -> Iterator[Tagged]:

@@ -95,6 +95,8 @@ class _Tally:
             yield found
 
     def add(self, record: Arrival | Rejection) -> None:
+        from storysofar.engine.filing import why_unquotable
+
         if isinstance(record, Rejection):
             self.counts["rejected"] += 1
             if len(self.skipped) >= LISTED_REJECTIONS and record.reason not in self.skipped:
@@ -112,6 +114,8 @@ class _Tally:
             self.first.append(article)
         if record.note:
             self.notes[record.note] += 1
+        if why := why_unquotable(article):
+            self.notes[f"gives no sentence, because {why}"] += 1
         opening = replace(record, item=replace(article, text=article.text[:OPENING]))
         for id, item in identify([opening], partial(map, self.known.get)):
             known = self.known.get(id, Versions())

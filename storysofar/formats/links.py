@@ -29,3 +29,9 @@ def resolved(link: str, base: str) -> str:
         return urljoin(base, link) if link and not urlsplit(link).scheme else link
     except ValueError:
         return link
+
+
+def without_credentials(url: str) -> str:
+    """The address without the parts that may hold a password or a key."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 
@@ -57,14 +58,13 @@ def map_fields(found: Found, options: ReadOptions) -> Fields | Rejection:
 
 
 def check_fields(origin: str, fields: Fields, options: ReadOptions) -> Arrival | Rejection:
-    values = Values(fields, options)
+    values, story = Values(fields, options), next(map(str, fields["story"].values()), None)
     try:
         item, aliases, guid = _item(values), _aliases(values), values.label("feed_guid")
     except UnusableInput as error:
-        return Rejection(origin, str(error))
+        return Rejection(origin, str(error), _id_if_any(values), story)
     if isinstance(item, Article) and not item.id:
         item, aliases = _by_content(item, tidied=not options.keep_entities)
-    story = next(map(str, fields["story"].values()), None)
     link = without_tracking(values.label("url"))
     link = "" if item.id == link or item.id.startswith(f"{link}#") else link
     return Arrival(origin, item, story, guid, aliases, link, values.names, _note(item, values))
@@ -136,6 +136,12 @@ def _retraction(identity: str, values: Values) -> Retraction | None:
             identity, values.past("updated"), bool(values.fields["until_republished"])
         )
     return None
+
+
+def _id_if_any(values: Values) -> str:
+    with suppress(UnusableInput):
+        return values.label("id") or values.label("url")
+    return ""
 
 
 def _aliases(values: Values) -> tuple[str, ...]:

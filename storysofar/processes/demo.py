@@ -48,7 +48,7 @@ def run_demo(port: int, pause: float) -> None:
                 print(f"Try {page}/edit and {site}/ops too. Ctrl-C stops.", flush=True)
                 worker.stop.wait()
 
-            worker.run(lambda: worker.serve(listener), worker.schedule, replay)
+            worker.run(lambda: worker.serve(listener), worker.schedule, worker.watch_stored, replay)
 
 
 def _replay(worker: Process, stories: Stories, pause: float) -> None:

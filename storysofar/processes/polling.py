@@ -1,40 +1,55 @@
 """Running the feeds of some settings: into Kafka if they name a broker, else into the store."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
-from functools import partial
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cache, partial
 
+from storysofar.api import DEFAULT_STORE
 from storysofar.consumers.feeds.fetch import FeedFailed
 from storysofar.consumers.feeds.poller import Destination, Poller, Record
 from storysofar.consumers.feeds.settings import Feed
 from storysofar.consumers.feeds.topic import send_records
 from storysofar.consumers.feeds.watcher import watch_feeds
 from storysofar.consumers.kafka.sender import Sender
+from storysofar.consumers.monitoring.pulse import Pulse
 from storysofar.consumers.running.backoff import Stopped
+from storysofar.consumers.running.workers import run_together
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.publish import Publisher
+from storysofar.consumers.steps.rejections import note_rejections
 from storysofar.consumers.steps.report import Report
+from storysofar.engine.domain.errors import StorysofarError
 from storysofar.models import shipped
 from storysofar.processes.deployment import Deployment
 from storysofar.processes.process import monitored, process, stop_on_signal
 from storysofar.state import open_store
+from storysofar.state.store import Store
 
 
 def keep_polling(deployment: Deployment) -> None:
-    if deployment.kafka:
-        with monitored("watch", deployment) as (monitor, stop), _topic(deployment) as destination:
-            watch_feeds(deployment.feeds, destination, monitor, stop)
-    else:
+    if not deployment.kafka:
         with process("watch", deployment) as worker:
             worker.run(worker.watch, worker.schedule)
+        return
+    with (
+        monitored("watch", deployment) as (monitor, stop),
+        _store_to_report_to(deployment) as store,
+        _topic(deployment, store) as destination,
+    ):
+        reporting = [partial(Pulse(store, monitor).run, stop)] if store else []
+        watching = partial(watch_feeds, deployment.feeds, destination, monitor, stop)
+        run_together([watching, *reporting], stop)
 
 
 def poll_once(deployment: Deployment) -> Iterator[tuple[Feed, Report | FeedFailed | Stopped]]:
     """What became of each feed. An outage is an error here: the caller will try again."""
     stop, feeds = stop_on_signal(), deployment.feeds
-    opened = _topic(deployment) if deployment.kafka else _publishing(deployment)
-    with opened as destination, ThreadPoolExecutor(len(feeds)) as pool:
+    with (
+        _store_to_report_to(deployment) as store,
+        _topic(deployment, store) if deployment.kafka else _publishing(deployment) as destination,
+        ThreadPoolExecutor(len(feeds)) as pool,
+    ):
         polls = [pool.submit(Poller(feed, destination, stop).poll) for feed in feeds]
         for feed, poll in zip(feeds, polls, strict=True):
             try:
@@ -44,9 +59,24 @@ def poll_once(deployment: Deployment) -> Iterator[tuple[Feed, Report | FeedFaile
 
 
 @contextmanager
-def _topic(deployment: Deployment) -> Iterator[Destination]:
+def _store_to_report_to(deployment: Deployment) -> Iterator[Callable[[], Store] | None]:
+    """If the settings name one. Feeds that go to Kafka do not wait for it."""
+    with ExitStack() as opened:
+        store = cache(lambda: opened.enter_context(closing(open_store(deployment.store))))
+        yield None if deployment.store == DEFAULT_STORE else store
+
+
+@contextmanager
+def _topic(deployment: Deployment, store: Callable[[], Store] | None) -> Iterator[Destination]:
+    def send(story: str, records: list[Record]) -> Report:
+        report = send_records(sender, story, records)
+        if store and report.rejections:
+            with suppress(StorysofarError):
+                note_rejections(store(), report.rejections, story)
+        return report
+
     with closing(Sender(deployment, deployment.articles_topic)) as sender:
-        yield partial(send_records, sender)
+        yield send
 
 
 @contextmanager

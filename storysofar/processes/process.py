@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 
 from storysofar.consumers.monitoring.logs import start_logging
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.monitoring.probe import probe
+from storysofar.consumers.monitoring.pulse import Pulse
 from storysofar.consumers.running.backoff import Stopped, persist
 from storysofar.consumers.running.workers import Loop, run_together
 from storysofar.consumers.steps.ingest import ingest
@@ -33,7 +35,12 @@ class Process:
     stop: threading.Event
 
     def run(self, *loops: Loop) -> None:
-        run_together([*loops, partial(self.monitor.beat, self.store, self.stop)], self.stop)
+        pulse = Pulse(lambda: self.store, self.monitor)
+        if self.deployment.kafka:
+            from storysofar.consumers.kafka.backlog import watch_backlog
+
+            loops += (partial(watch_backlog, self.deployment, self.monitor, self.stop),)
+        run_together([*loops, partial(pulse.run, self.stop)], self.stop)
 
     def consume(self) -> None:
         from storysofar.consumers.kafka.consume import Consumer
@@ -45,6 +52,12 @@ class Process:
 
         destination = partial(ingest, self.store, self.models)
         watch_feeds(self.deployment.feeds, destination, self.monitor, self.stop)
+
+    def watch_stored(self) -> None:
+        from storysofar.consumers.feeds.stored import watch_stored_feeds
+
+        every, numbers = self.deployment.every, count(len(self.deployment.feeds) + 1)
+        watch_stored_feeds(self.store, self.models, self.monitor, every, self.stop, numbers)
 
     def schedule(self) -> None:
         from storysofar.consumers.running.scheduler import Scheduler

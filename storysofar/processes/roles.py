@@ -33,7 +33,7 @@ def serve(deployment: Deployment) -> None:
     listener = listen(deployment.host, deployment.port, guarded)
     with listener, process("serve", deployment) as worker:
         consuming = [worker.consume] if deployment.kafka else []
-        watching = [worker.watch] if deployment.feeds else []
+        watching = [worker.watch_stored, *[worker.watch] * bool(deployment.feeds)]
         worker.run(lambda: worker.serve(listener), worker.schedule, *consuming, *watching)
 
 

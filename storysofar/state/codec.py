@@ -11,6 +11,7 @@ from storysofar.engine.domain.excerpt import Excerpt, Filing, PeriodKey
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.engine.domain.versions import Versions
 from storysofar.state.heartbeat import Heartbeat
+from storysofar.state.rejections import Tally
 from storysofar.state.store import Change, Head, StoredArticle, StoredSettings, Waits
 from storysofar.state.tokens import Token
 from storysofar.state.wire import WireRecord
@@ -21,6 +22,8 @@ config = msgspec.json.Decoder(StoredSettings).decode
 excerpt = msgspec.json.Decoder(Excerpt).decode
 heartbeat = msgspec.json.Decoder(Heartbeat).decode
 logged = msgspec.json.Decoder(LogEntry).decode
+moment = msgspec.json.Decoder(float).decode
+tally = msgspec.json.Decoder(Tally).decode
 timeline = msgspec.json.Decoder(Timeline).decode
 token = msgspec.json.Decoder(Token).decode
 waits = msgspec.json.Decoder(Waits).decode

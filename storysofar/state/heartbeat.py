@@ -1,16 +1,49 @@
 """What each long-running process reports about itself, so that any of them can show them all."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-# A dead worker's last report, and the rejections in it, stay on show for a day.
-KEPT_SECONDS = 24 * 60 * 60
+HEARTBEAT_SECONDS = 5
+HOUR = 60 * 60
+# The one problem that is not stuck work.
+LOST = "the store was emptied or went back"
+
+Duty = Literal["publishing", "delivering", "consuming", "serving"]
+
+
+class Minute(NamedTuple):
+    number: int  # since the epoch
+    articles: int = 0  # accepted, updated or retracted
+    records: int = 0
+    rejected: int = 0
+    staleness: float = 0.0  # the longest that an article was seen to wait, in seconds
 
 
 @dataclass(frozen=True, slots=True)
-class SetAside:
-    at: float
-    origin: str
-    reason: str
+class Failure:
+    since: float
+    error: str  # the latest
+    delivering: bool = False  # the story was ranked, and only its delivery failed
+
+
+@dataclass(frozen=True, slots=True)
+class Backlog:
+    """What the whole consumer group has yet to read."""
+
+    records: int
+    since: float | None  # when the oldest of them was first seen
+
+
+@dataclass(frozen=True, slots=True)
+class FeedState:
+    key: str  # the same in every process that polls this feed
+    feed: str  # its address, less any secret
+    story: str
+    stored: bool  # it is in the store, and not in this process's settings
+    succeeded_at: float | None = None
+    failed_at: float | None = None
+    error: str = ""  # of the last poll that failed
+    failing_since: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,12 +51,20 @@ class Heartbeat:
     worker: str
     role: str
     at: float
+    started: float = 0.0
     stopped: bool = False  # it said goodbye, as a crashed worker cannot
+    duties: tuple[str, ...] = ()  # a newer release may have more kinds of `Duty`
+    patience: float = 0.0  # for how many seconds its settings let work wait
     problems: tuple[str, ...] = ()
+    failing: dict[str, Failure] = field(default_factory=dict)  # by story
+    feeds: tuple[FeedState, ...] = ()
     lag: int | None = None  # records not yet consumed, in the partitions that it holds
+    backlog: Backlog | None = None
     # Over the last minute:
     articles_per_second: float = 0.0
     days_per_second: float = 0.0
     delays: tuple[float, ...] = ()  # a sample of seconds from arrival to publication
-    rejections: tuple[SetAside, ...] = ()  # the most recent, however old
-    store_lost_at: float | None = None  # when it last found the store emptied or gone back
+    minutes: tuple[Minute, ...] = ()  # of the last hour
+    # When it last found the store emptied or gone back, and records that Kafka deleted unread.
+    store_lost_at: float | None = None
+    expired_at: float | None = None

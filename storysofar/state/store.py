@@ -21,7 +21,9 @@ from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.engine.domain.versions import Versions
 from storysofar.state.heartbeat import Heartbeat
-from storysofar.state.tokens import Tokens
+from storysofar.state.rejections import Tally
+from storysofar.state.shelf import Shelf
+from storysofar.state.tokens import Token
 from storysofar.state.wire import Wire
 
 # The version of the stored format. A store written with a higher one is refused.
@@ -35,6 +37,21 @@ Waits = dict[str, float]
 
 
 @dataclass(frozen=True, slots=True)
+class StoredFeed:
+    url: str = field(repr=False)  # It may hold a key.
+    every: float
+
+
+@dataclass(frozen=True, slots=True)
+class Filling:
+    """How far a story has been filled with the past articles that its query matches."""
+
+    at: float
+    done: int = 0
+    total: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class StoredSettings:
     """What the stores keep as a story's `config`: its settings, and how it has been filed."""
 
@@ -44,6 +61,8 @@ class StoredSettings:
     # From "closing" on it takes no articles. Once "closed", its days keep only their digests.
     stage: Literal["open", "closing", "closed"] = "open"
     importing: str = ""  # the checksum of the file that it is being made from, unseen by readers
+    filling: Filling | None = None  # stays if the filling is cut short
+    feeds: tuple[StoredFeed, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +86,7 @@ class Head:
     writes: int = 0
     mark: str = ""  # of its last write
     owed: int = 0  # until its revision is this high, subscribers hold one that the store has lost
+    news_at: float | None = None  # the arrival of its latest article or correction
 
     @property
     def is_open(self) -> bool:
@@ -101,6 +121,7 @@ class Change:
     versions: Versions
     excerpts: dict[PeriodKey, Excerpt] | None  # None keeps the ones it has
     routed: bool = False
+    is_news: bool = False  # as filing again, restoring and retracting are not
 
     @property
     def periods(self) -> tuple[PeriodKey, ...]:
@@ -160,7 +181,16 @@ class Store(Protocol):
     def wire(self) -> Wire: ...
 
     @property
-    def tokens(self) -> Tokens: ...
+    def tokens(self) -> Shelf[Token]:
+        """Every token that was ever made, by the hash of its secret."""
+
+    @property
+    def rejections(self) -> Shelf[Tally]:
+        """By story."""
+
+    @property
+    def dismissals(self) -> Shelf[float]:
+        """For a worker or a kind of trouble, up to when an operator has dismissed it."""
 
     def close(self) -> None: ...
 
@@ -248,6 +278,8 @@ class Store(Protocol):
         """Move the cursor forward. From the first call on, revisions past it are never dropped."""
 
     def put_heartbeat(self, heartbeat: Heartbeat) -> None:
-        """Replace the worker's heartbeat, and forget workers that have long been silent."""
+        """Replace the worker's heartbeat."""
+
+    def drop_heartbeat(self, worker: str) -> None: ...
 
     def heartbeats(self) -> list[Heartbeat]: ...

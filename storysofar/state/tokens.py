@@ -1,7 +1,7 @@
 """Named tokens as the stores keep them, which is never the secret itself."""
 
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal
 
 Role = Literal["send", "edit", "admin"]
 
@@ -12,10 +12,3 @@ class Token:
     role: Role
     created: str
     revoked: bool = False
-
-
-class Tokens(Protocol):
-    def all(self) -> dict[str, Token]:
-        """Every token that was ever made, by the hash of its secret."""
-
-    def put(self, hashed: str, token: Token) -> None: ...

@@ -7,12 +7,11 @@ administrator: a site that points its own name at 127.0.0.1 is not one.
 
 import hmac
 import ipaddress
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from http import HTTPStatus
-from typing import Annotated
+from typing import Annotated, Any
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import Depends, HTTPException, Request, Security
 from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPBearer
 
@@ -85,7 +84,7 @@ def demand(caller: Caller | None, role: Role, site: Site) -> Caller:
     raise HTTPException(HTTPStatus.FORBIDDEN, message)
 
 
-def _only(role: Role) -> Callable[..., Awaitable[Caller]]:
+def _only(role: Role) -> Any:
     async def guard(
         request: Request, caller: Anyone, site: TheSite, _: Annotated[object, Depends(_bearer)]
     ) -> Caller:
@@ -95,10 +94,10 @@ def _only(role: Role) -> Callable[..., Awaitable[Caller]]:
         request.state.user, request.state.signed_in = allowed, site.guarded
         return allowed
 
-    return guard
+    return Security(guard, scopes=[role])
 
 
-SENDERS, EDITORS, ADMINS = Depends(_only("send")), Depends(_only("edit")), Depends(_only("admin"))
+SENDERS, EDITORS, ADMINS = _only("send"), _only("edit"), _only("admin")
 Editor = Annotated[Caller, EDITORS]
 
 

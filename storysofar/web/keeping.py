@@ -36,7 +36,11 @@ def export_story(story: str, site: TheSite) -> Response:
     return StreamingResponse(site.stories.export_story(story), headers=headers, media_type=EXPORT)
 
 
-@router.post("/stories/import", openapi_extra={"requestBody": {"content": {EXPORT: {}}}})
+@router.post(
+    "/stories/import",
+    status_code=HTTPStatus.CREATED,
+    openapi_extra={"requestBody": {"content": {EXPORT: {}}}},
+)
 async def import_story(
     request: Request,
     site: TheSite,

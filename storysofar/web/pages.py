@@ -1,18 +1,18 @@
-"""The pages for readers and editors."""
+"""A story's page, for readers and for editors."""
 
+from functools import partial
 from http import HTTPStatus
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
-from storysofar.consumers.steps.stories import existing, last_revision, settings_of
+from storysofar.consumers.steps.stories import existing, settings_of
 from storysofar.state.store import Head
 from storysofar.web import access
 from storysofar.web.editions import DeskView
 from storysofar.web.responses import (
     BY_READER,
     PRIVATE,
-    page,
     private_page,
     public_page,
     render,
@@ -25,20 +25,6 @@ from storysofar.web.story_page import Asked, contents, read_address
 from storysofar.web.views import TheView
 
 router = APIRouter(tags=["Pages"], default_response_class=Response)
-
-
-@router.get("/", dependencies=[access.EDITORS])
-def index(request: Request, site: TheSite) -> Response:
-    """The list of stories, the most recently ranked first."""
-    heads = sorted(
-        (h for h in site.store.heads() if h.is_listed), key=lambda h: -(h.ranked_at or 0)
-    )
-    return page(
-        request,
-        "index.html",
-        stories=[(last_revision(site.store, head), head.pending) for head in heads],
-        searchable=bool(site.archive),
-    )
 
 
 async def _page_of(
@@ -66,11 +52,14 @@ def story_page(
     if asked.view and insider:
         html = _story_page(request, site, head, asked, insider=True)
         return tagged(request, html, "text/html", public_page() | PRIVATE)
-    name = root_of(request), theme_of(request), repr(asked)
-    html = site.editions.pages.get(head, name, lambda: _story_page(request, site, head, asked))
+    name = root_of(request), theme_of(request), repr(asked), insider
+    make = partial(_story_page, request, site, head, asked, insider=insider)
+    html = site.editions.pages.get(head, name, make)
+    # An insider's copy differs only by its links, so a CDN may give insiders the public's.
+    headers = public_page() | (PRIVATE if insider and site.guarded else BY_READER if view else {})
     if asked.problem:
-        return Response(html, HTTPStatus.BAD_REQUEST, public_page(), "text/html")
-    return tagged(request, html, "text/html", public_page() | (BY_READER if view else {}))
+        return Response(html, HTTPStatus.BAD_REQUEST, headers, "text/html")
+    return tagged(request, html, "text/html", headers)
 
 
 @router.get("/stories/{story}/edit", dependencies=[access.EDITORS])
@@ -91,7 +80,7 @@ def _story_page(
     asked: Asked,
     desk: DeskView | None = None,
     *,
-    insider: bool = False,
+    insider: bool,
 ) -> str:
     values = contents(site.editions, head, asked, insider=insider)
     return render(request, "day.html" if asked.day else "story.html", desk=desk, **values)

@@ -1,20 +1,88 @@
 """The API's reference, for people and for programs."""
 
+from copy import deepcopy
+from typing import Any
+
 import msgspec
 from fastapi import APIRouter, Request, Response
 
 from storysofar.web.access import EDITORS
+from storysofar.web.examples import Example, curl, load_examples
 from storysofar.web.responses import page
+from storysofar.web.site import TheSite
+
+INTRODUCTION = """\
+Reading a story is public. Once the server has a token, every other route needs the header \
+`Authorization: Bearer TOKEN`, with a token of the right role.
+
+An error is a JSON object whose `detail` gives the cause.
+
+The examples build on one another, so run them in order. The search needs a server with \
+`--archive`, and where one names a feed or a worker, put in your own."""
+
+_FIELDS = {
+    "published": "When it came out, such as `2024-03-26` or `2024-03-26T02:10:00-04:00`. Required.",
+    "text": "Its body, as plain text or HTML. An article needs a `text` or a `title`.",
+    "title": "Its headline.",
+    "id": "Its identity in the story. Without one, its `url` serves, or else its content.",
+    "url": "The link that is shown beside its sentences.",
+    "source": "The outlet's name.",
+    "updated": "When this version was issued. Send the same `id` again to correct an article.",
+    "status": "`retracted` withdraws the article. Such a record needs only its `id` or `url`.",
+    "embargoed": "It is rejected if it arrives before this time.",
+    "story": "For `POST /articles`, the one story that it goes to.",
+}
+_ARTICLE = {
+    "type": "object",
+    "description": "One article, correction or retraction. Other fields are ignored.",
+    "properties": {name: {"type": "string", "description": text} for name, text in _FIELDS.items()},
+    "anyOf": [
+        {"required": names}
+        for names in (
+            ["published", "text"],
+            ["published", "title"],
+            ["status", "id"],
+            ["status", "url"],
+        )
+    ],
+}
 
 router = APIRouter(dependencies=[EDITORS], include_in_schema=False)
 
 
 @router.get("/openapi.json")
-def openapi(request: Request) -> Response:
-    return Response(msgspec.json.encode(request.app.openapi()), media_type="application/json")
+def openapi(request: Request, site: TheSite) -> Response:
+    described = _described(request, site.guarded)
+    return Response(msgspec.json.encode(described), media_type="application/json")
 
 
 @router.get("/docs")
-def docs(request: Request) -> Response:
+def docs(request: Request, site: TheSite) -> Response:
     # FastAPI's own page loads its scripts from another site.
-    return page(request, "docs.html", paths=request.app.openapi()["paths"])
+    api = _described(request, site.guarded)
+    routes = [(example, _route(api, example)) for example in load_examples()]
+    return page(request, "docs.html", api=api, routes=routes, address=request.base_url)
+
+
+def _described(request: Request, guarded: bool) -> dict[str, Any]:
+    api: dict[str, Any] = deepcopy(request.app.openapi())
+    api["info"]["description"] = INTRODUCTION
+    api["components"]["schemas"]["Article"] = _ARTICLE
+    for example in load_examples():
+        route = _route(api, example)
+        command = curl(example, str(request.base_url), with_token=guarded and "security" in route)
+        route["x-codeSamples"] = [{"lang": "Shell", "source": command}]
+        for parameter in route.get("parameters", ()):
+            if parameter["name"] in example.given:
+                parameter["example"] = example.given[parameter["name"]]
+        if example.body is not None:
+            route["requestBody"]["content"]["application/json"]["example"] = example.body
+        answer = route["responses"][str(example.status)]
+        if example.media_type:
+            schema = answer.get("content", {}).get(example.media_type, {})
+            answer["content"] = {example.media_type: schema | {"example": example.answer}}
+    return api
+
+
+def _route(api: dict[str, Any], example: Example) -> Any:
+    return api["paths"][example.path][example.method.lower()]

@@ -1,6 +1,7 @@
 """Rendering pages, and the headers that make responses cacheable and inert."""
 
 import hashlib
+import json
 from http import HTTPStatus
 from urllib.parse import quote, urlencode
 
@@ -34,6 +35,7 @@ _templates.filters |= {
     "days_meant": wording.days_meant,
     "headline": wording.headline,
     "json": lambda value: msgspec.json.encode(value).decode(),
+    "pretty": lambda value: json.dumps(value, indent=2, ensure_ascii=False),
     "time_of": wording.time_of,
     "key_points": captions.key_points,
     "other_outlets": wording.other_outlets,
@@ -61,6 +63,10 @@ def root_of(request: Request) -> str:
     """Links are relative to this, so pages work under any prefix that a proxy adds."""
     path: bytes = request.scope["raw_path"]
     return "../" * (path.count(b"/") - 1) or "./"
+
+
+def wants_page(request: Request) -> bool:
+    return "text/html" in request.headers.get("accept", "")
 
 
 def theme_of(request: Request) -> str | None:

@@ -41,6 +41,7 @@ def serve(site: Site, listener: socket.socket) -> None:
             return await super().on_tick(counter) or site.stop.is_set()
 
     _allow_many_connections()
+    site.monitor.take_on("serving")
     config = uvicorn.Config(
         create_app(site),
         log_config=None,

@@ -69,9 +69,17 @@ def list_tokens(site: TheSite) -> Response:
     return private_json(site.stories.list_tokens())
 
 
-@router.post("/tokens", dependencies=[access.ADMINS], openapi_extra=documented(NewToken))
+@router.post(
+    "/tokens",
+    dependencies=[access.ADMINS],
+    status_code=HTTPStatus.CREATED,
+    openapi_extra=documented(NewToken),
+)
 async def add_token(request: Request, site: TheSite) -> Response:
-    """Make a token from `{"name", "role"}`. Only this answer ever holds its secret, as `token`."""
+    """Make a token from `{"name", "role"}`. Only this answer ever holds its secret, as `token`.
+
+    From the first token on, the server asks everyone for one, so keep it.
+    """
     new = await read_json(request, NewToken)
     secret = await run_in_threadpool(site.stories.add_token, new.name, new.role)
     made = {"name": new.name, "role": new.role, "token": secret}

@@ -1,7 +1,9 @@
 """What every route is handed."""
 
 import threading
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -9,6 +11,7 @@ from fastapi import Depends, Request
 from storysofar.api import Stories
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.steps.publish import Publisher
+from storysofar.consumers.steps.report import Report
 from storysofar.engine.domain.errors import StorysofarError
 from storysofar.engine.domain.models import Models
 from storysofar.state.store import Store
@@ -36,6 +39,14 @@ class Site:
         # Once there has been a token, one is needed, even if the store then loses them.
         self.guarded = bool(token)
         self.check_for_tokens()
+
+    @contextmanager
+    def ingesting(self) -> Iterator[list[Report]]:
+        """Time a batch, and tell the monitor of the reports that are put in the list."""
+        reports: list[Report] = []
+        started = time.monotonic()
+        yield reports
+        self.monitor.ingested(reports, time.monotonic() - started)
 
     def check_for_tokens(self) -> bool:
         with suppress(StorysofarError):  # Operators need their pages most in an outage.

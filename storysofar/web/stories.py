@@ -40,7 +40,12 @@ def list_stories(site: TheSite) -> Response:
     return private_json(site.stories.list_stories())
 
 
-@router.post("/stories", dependencies=[ADMINS], openapi_extra=documented(NewStory))
+@router.post(
+    "/stories",
+    dependencies=[ADMINS],
+    status_code=HTTPStatus.CREATED,
+    openapi_extra=documented(NewStory),
+)
 async def create_story(request: Request, site: TheSite) -> Response:
     """Create `{"story": NAME}`, with any settings. A name that is in use is refused with 409."""
     settings = msgspec.to_builtins(await read_json(request, NewStory))

@@ -70,7 +70,9 @@ def contents(editions: Editions, head: Head, asked: Asked, *, insider: bool) -> 
     values = {
         "path": f"stories/{quote(head.story, safe='')}",
         "ranked": ranking_of(head),
+        "insider": insider,
         "closed": not head.is_open,
+        "partial": bool(head.config and head.config.filling),
         "asked": asked,
         "timeline": timeline,
         # A revision's own count stands still while articles change nothing in it.

@@ -1,28 +1,18 @@
-"""The API for programs: articles in; timelines, logs and events out."""
+"""The API for reading: timelines, logs and events."""
 
-import time
 from http import HTTPStatus
 from typing import Annotated
 
-import msgspec
 from fastapi import APIRouter, Header, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import JSONResponse
 from sse_starlette import EventSourceResponse
 
-from storysofar.api.checking import check_with
-from storysofar.consumers.steps.ingest import ingest
-from storysofar.consumers.steps.report import Report
-from storysofar.consumers.steps.stories import check_name, existing, last_revision
+from storysofar.consumers.steps.stories import existing, last_revision
 from storysofar.engine.domain.settings import required_day
 from storysofar.engine.domain.timeline import DayLog, Timeline
-from storysofar.formats import inputs
 from storysofar.formats.exports import EXPORTS, export, export_named
-from storysofar.formats.limits import MAX_ARTICLES_BODY
-from storysofar.formats.wording import abridged
 from storysofar.state.store import Head
-from storysofar.web.access import SENDERS, Anyone, Insider, demand
-from storysofar.web.bodies import receive_body
+from storysofar.web.access import Anyone, Insider, demand
 from storysofar.web.hub import BUFFERED_REVISIONS, event
 from storysofar.web.responses import BY_READER, CORS, PRIVATE, PUBLIC, attachment, tagged
 from storysofar.web.site import Site, TheSite
@@ -34,52 +24,10 @@ HEARTBEAT_SECONDS = 15
 SEND_SECONDS = 30
 RECONNECT_MS = 1_000
 
-ARTICLES_BODY: dict[str, object] = {
-    "requestBody": {"content": {"application/json": {}, "application/jsonl": {}}}
-}
-
 router = APIRouter(tags=["Timelines"])
 
 
 Download = Annotated[bool, Query(description="Have a browser save it as a file.")]
-
-
-@router.post("/stories/{story}/articles", dependencies=[SENDERS], openapi_extra=ARTICLES_BODY)
-async def add_articles(story: str, request: Request, site: TheSite) -> Response:
-    """Take articles in any input format, and answer with the counts once they are stored.
-
-    Good records are kept, and the first bad ones listed under `rejections`; with none usable, 422.
-    """
-    check_name(story)
-    report = await run_in_threadpool(
-        _ingest, site, story, await receive_body(request, MAX_ARTICLES_BODY)
-    )
-    return receipt(report, report.to_dict())
-
-
-@router.post("/check", dependencies=[SENDERS], openapi_extra=ARTICLES_BODY)
-async def check_articles(request: Request) -> Response:
-    """Show how the body would be read, and what would be skipped. Nothing is stored."""
-    [checked] = await run_in_threadpool(check_with, await receive_body(request, MAX_ARTICLES_BODY))
-    return JSONResponse(checked.to_dict())
-
-
-def receipt(report: Report, counts: dict[str, object]) -> Response:
-    listed = abridged(report.rejections)
-    answer = counts | {"rejections": msgspec.to_builtins(listed)}
-    if unlisted := report.rejected - len(listed):
-        answer["unlisted"] = unlisted
-    if sum(report.counts().values()) > report.rejected:
-        return JSONResponse(answer)
-    answer["detail"] = "no usable record in the body"
-    return JSONResponse(answer, HTTPStatus.UNPROCESSABLE_ENTITY)
-
-
-def _ingest(site: Site, story: str, body: bytes) -> Report:
-    started = time.monotonic()
-    report = ingest(site.store, site.models, story, list(inputs.read_body(body)))
-    site.monitor.ingested([report], time.monotonic() - started)
-    return report
 
 
 @router.get("/stories/{story}/timeline")

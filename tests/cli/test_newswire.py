@@ -1,6 +1,6 @@
 import json
 
-from storysofar import search
+from storysofar import archive, connect, search
 from tests.newsroom import article, story, write_lines
 
 
@@ -30,3 +30,16 @@ def test_archive_search_follow_and_route_from_files(cli, tmp_path):
 
     malformed = cli("search", 'oil" OR 1=1; --', "--archive", "a.db")
     assert (malformed.returncode, "quotation mark is never closed" in malformed.stderr) == (2, True)
+
+
+def test_search_points_out_a_small_or_and_follows_in_its_own_window(cli, tmp_path):
+    path = tmp_path / "a.db"
+    archive([article("a", "2024-03-26", "A ferry sank off Port Ellery.")], path)
+    missed = cli("search", "ferry or wreck", "--archive", path)
+    assert "did you mean: ferry OR wreck" in missed.stderr
+    assert "published from Tue 26 Mar 2024 to Tue 26 Mar 2024" in missed.stderr
+
+    with connect(tmp_path / "storysofar.db") as stories:
+        stories.follow("ship", "wreck", start="2024-04-01")
+    followed = cli("search", "ferry", "--archive", path, "--follow", "ship")
+    assert "A ferry sank" in followed.stdout and "old query have left it" in followed.stderr

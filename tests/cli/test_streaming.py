@@ -25,6 +25,7 @@ from storysofar.state import open_store
 from storysofar.state.sqlite.archive import Archive
 from tests.newsroom import article, content, sample_records, story, write_lines
 from tests.servers import Worker, wait_for
+from tests.servers.feeds import answer
 from tests.servers.kafka import PASSWORD, USER
 
 pytestmark = [pytest.mark.kafka, pytest.mark.xdist_group("kafka")]
@@ -52,8 +53,11 @@ def variables(settings):
 def start(tmp_path, store_url):
     with ExitStack() as running:
 
-        def worker(settings, *arguments):
-            named = variables(settings) | {"STORYSOFAR_STORE": store_url, "STORYSOFAR_EVERY": "0.1"}
+        def worker(settings, *arguments, **named):
+            named |= variables(settings) | {
+                "STORYSOFAR_STORE": store_url,
+                "STORYSOFAR_EVERY": "0.1",
+            }
             log = tmp_path / f"{uuid.uuid4().hex}.log"
             return running.enter_context(Worker(arguments, log, variables=named))
 
@@ -149,6 +153,7 @@ def test_unusable_records_are_set_aside_and_the_next_is_processed(settings, star
         assert cause in note["reason"]
         assert note["truncated"] == (offset == 4)
     assert json.loads(notes[2]["record"]) == GOOD
+    assert {row.story: row.total for row in Stories(store).ops().rejected} == {"ferry": 4, None: 2}
     [position] = admin.list_group_offsets(settings.group)[settings.group].values()
     assert position.offset == 8
 
@@ -179,6 +184,61 @@ def test_records_that_expired_unread_are_reported_and_consumption_goes_on(
     second = start(settings, "consume")
     wait_for(lambda: store.article_ids("ferry") == ["good", "kept"])
     assert [e["records"] for e in second.events("records expired before they were read")] == [2]
+    wait_for(lambda: troubles(store) == {"RecordsExpired"})
+    Stories(store).dismiss("RecordsExpired")
+    assert troubles(store) == set()
+
+
+def troubles(store):
+    return {each.kind for each in Stories(store).ops().troubles}
+
+
+def test_lag_behind_a_stopped_consumer_is_seen_to_grow_and_to_clear(
+    settings, start, stories, store
+):
+    consumer = start(settings, "consume", STORYSOFAR_STUCK_AFTER="3")
+    start(settings, "schedule", STORYSOFAR_STUCK_AFTER="3")
+    produce(settings, (b"ferry", GOOD))
+    wait_for(lambda: store.head("ferry").delivered and not troubles(store))
+
+    assert consumer.stop() == 0
+    assert "Nothing consumes articles from Kafka" in stories.ops().troubles[0].message
+    produce(settings, *((b"ferry", {**GOOD, "id": f"late-{n}"}) for n in range(7)))
+    wait_for(lambda: troubles(store) == {"ServiceMissing", "ConsumersBehind"})
+    wait_for(lambda: stories.ops().consumer_lag == 7)
+    assert not stories.ops().current and stories.ops().staleness > 3
+
+    consumer.start()
+    wait_for(lambda: not troubles(store) and stories.ops().consumer_lag == 0)
+    assert len(store.article_ids("ferry")) == 8
+
+
+def test_revisions_that_kafka_refuses_are_trouble_until_it_takes_them(
+    settings, start, stories, store, admin
+):
+    def stamps_may_be_older_by(ms):
+        limit = {"message.timestamp.before.max.ms": str(ms)}
+        admin.alter_configs([kafka.admin.ConfigResource("TOPIC", settings.timelines_topic, limit)])
+
+    clients.create_topics(settings, settings.timelines_topic)
+    stamps_may_be_older_by(0)
+    stories.ingest("ferry", [GOOD])
+    start(settings, "schedule")
+    wait_for(lambda: troubles(store) == {"RevisionsUndelivered"})
+    assert "in 'ferry': Kafka" in stories.ops().troubles[0].message
+    stamps_may_be_older_by(10**9)
+    wait_for(lambda: store.head("ferry").delivered == 1 and not troubles(store))
+
+
+def test_a_watch_that_feeds_kafka_reports_to_the_store_that_is_named(
+    settings, start, stories, store, publisher
+):
+    url = publisher.offer("/feed", answer([GOOD, {"id": "undated", "text": "Divers went down."}]))
+    watcher = start(settings, "watch", url, "--story", "ferry")
+    wait_for(lambda: [feed.state for feed in stories.ops().feeds] == ["working"])
+    assert [(r.story, r.article_id) for r in stories.ops().rejections] == [("ferry", "undated")]
+    assert watcher.stop() == 0
+    assert troubles(store) == {"ServiceMissing"}
 
 
 def test_send_skips_a_record_too_large_for_the_topic_and_sends_the_rest(

@@ -14,18 +14,13 @@ class Watched:
     def __init__(self, store, before):
         self._store, self._before = store, before
 
-    @property
-    def tokens(self):
-        return self._store.tokens
-
-    @property
-    def wire(self):
-        return self._store.wire
-
     def __getattr__(self, name):
+        if not callable(part := getattr(self._store, name)):
+            return part
+
         def call(*arguments, **options):
             self._before(name)
-            return getattr(self._store, name)(*arguments, **options)
+            return part(*arguments, **options)
 
         return call
 

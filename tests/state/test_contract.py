@@ -1,5 +1,6 @@
 """What every store must do."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
 
@@ -13,7 +14,7 @@ from storysofar.engine.domain.timeline import Timeline
 from storysofar.engine.domain.versions import Versions
 from storysofar.engine.filing import file_article
 from storysofar.state import codec
-from storysofar.state.heartbeat import KEPT_SECONDS, Heartbeat
+from storysofar.state.heartbeat import Heartbeat
 from storysofar.state.store import KEPT_REVISIONS, Change, Head, StoredArticle, StoredSettings
 from storysofar.state.tokens import Token
 from storysofar.state.wire import WIRE_SECONDS, WireChange, WireRecord
@@ -221,13 +222,22 @@ def test_a_story_waits_from_its_oldest_arrival_until_it_is_ranked(store, head):
     assert (store.head("ferry").waiting_since, store.head("ferry").ranked_at) == (None, NOW + 2)
 
 
-def test_each_worker_has_one_heartbeat_until_it_has_long_been_silent(store):
+def test_each_worker_has_one_heartbeat_until_it_is_dropped(store):
     store.put_heartbeat(Heartbeat("gone", "consume", NOW))
     store.put_heartbeat(Heartbeat("here", "schedule", NOW))
+    store.put_heartbeat(later := Heartbeat("here", "schedule", NOW + 10**6))
     assert len(store.heartbeats()) == 2
-    later = Heartbeat("here", "schedule", NOW + KEPT_SECONDS + 1)
-    store.put_heartbeat(later)
+    store.drop_heartbeat("gone")
     assert store.heartbeats() == [later]
+
+
+def test_no_change_to_a_shelf_is_lost_to_another(store):
+    with ThreadPoolExecutor(4) as pool:
+        for _ in range(100):
+            pool.submit(store.dismissals.change, "count", lambda old: (old or 0) + 1)
+    assert store.dismissals.all() == {"count": 100}
+    store.dismissals.change("count", lambda _: None)
+    assert store.dismissals.all() == {}
 
 
 def test_a_wire_record_is_written_only_over_what_was_read_and_expires(store):
@@ -270,6 +280,6 @@ def test_a_ranking_replaces_the_waits(store, head):
 
 
 def test_a_token_is_kept_and_replaced_by_its_hash(store):
-    store.tokens.put("1f", token := Token("night desk", "edit", "2024-03-26"))
-    store.tokens.put("1f", revoked := replace(token, revoked=True))
-    assert store.tokens.all() == {"1f": revoked}
+    store.tokens.change("1f", lambda _: Token("night desk", "edit", "2024-03-26"))
+    store.tokens.change("1f", lambda token: replace(token, revoked=True))
+    assert store.tokens.all() == {"1f": Token("night desk", "edit", "2024-03-26", revoked=True)}

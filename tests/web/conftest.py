@@ -1,12 +1,15 @@
 import re
 import threading
 from contextlib import ExitStack
+from itertools import count
 
 import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from storysofar.consumers.feeds.stored import watch_stored_feeds
 from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.monitoring.pulse import Pulse
 from storysofar.consumers.running.scheduler import Scheduler
 from storysofar.models import shipped
 from storysofar.web.server import listen, serve
@@ -29,12 +32,19 @@ def server(store):
             subscribers=100,
             stuck_after=60,
             archive=None,
+            reporting=False,
         ):
             stop, monitor = threading.Event(), Monitor("serve", stuck_after)
             listener = running.enter_context(listen("127.0.0.1", 0, bool(token)))
+            monitor.worker += f":{listener.getsockname()[1]}"  # Servers here share a process.
             site = Site(store, shipped(), monitor, stop, token, 0.05, subscribers, archive)
             loops = [lambda: serve(site, listener)]
             loops += [Scheduler(store, shipped(), monitor, 0.05, stop).run] * scheduling
+            if reporting:
+                loops.append(lambda: Pulse(lambda: store, monitor).run(stop))
+                loops.append(
+                    lambda: watch_stored_feeds(store, shipped(), monitor, 0.05, stop, count())
+                )
             for loop in loops:
                 (thread := threading.Thread(target=loop)).start()
                 running.callback(thread.join)

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from storysofar.consumers.monitoring import monitor as monitoring
+from storysofar.consumers.monitoring.pulse import Pulse
 from tests.newsroom import article, texts
 from tests.servers import Redis, Worker, free_port, wait_for
 from tests.web.test_timelines import events
@@ -93,25 +94,24 @@ def test_a_server_raises_the_alarm_and_its_streams_go_on(server, stories, back_u
         wait_for(lambda: client.get("/healthz").status_code == 503)
         assert next(old) == 4
     assert "Saboteurs" not in client.get("/stories/ferry").text
-    assert "emptied or went back" in client.get("/ops").text
     assert "storysofar_store_losses_total 1.0" in client.get("/metrics").text
     wait_for(lambda: client.get("/healthz").status_code == 200)
 
+    ops = client.get("/ops?format=json").json()
+    assert (ops["current"], [each["kind"] for each in ops["troubles"]]) == (False, ["StoreLost"])
+    client.post("/ops/dismiss", json={"name": ops["troubles"][0]["dismiss"]})
+    assert client.get("/ops?format=json").json()["current"]
+
 
 def test_any_worker_notices_that_its_heartbeat_is_gone(store, back_up):
-    monitor, restore, rounds = monitoring.Monitor("consume", 60), back_up(), []
-
-    class Stop:
-        def is_set(self):
-            return len(rounds) == 2
-
-        def wait(self, _):
-            rounds.append(monitor.problems())
-            if len(rounds) == 2:
-                restore()
-
-    monitor.beat(store, Stop())
-    assert (rounds, monitor.problems()) == ([[], []], ["the store was emptied or went back"])
+    monitor, restore = monitoring.Monitor("consume", 60), back_up()
+    pulse = Pulse(lambda: store, monitor)
+    pulse.beat()
+    pulse.beat()
+    assert monitor.problems() == []
+    restore()
+    pulse.beat()
+    assert monitor.problems() == ["the store was emptied or went back"]
 
 
 @pytest.mark.redis

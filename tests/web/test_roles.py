@@ -19,6 +19,8 @@ NEEDS = {
     **dict.fromkeys(("PATCH /stories/{story}", "DELETE /stories/{story}"), "admin"),
     **dict.fromkeys(("GET /stories/{story}/export", "POST /stories/import"), "admin"),
     **dict.fromkeys(("POST /stories/{story}/erase", "POST /stories/{story}/close"), "admin"),
+    **dict.fromkeys(("POST /stories/{story}/feeds", "DELETE /stories/{story}/feeds"), "admin"),
+    "POST /sample": "admin",
     **dict.fromkeys(("GET /tokens", "POST /tokens", "DELETE /tokens/{name}"), "admin"),
 }
 
@@ -43,7 +45,9 @@ def test_a_role_is_let_through_on_its_own_routes_and_refused_on_the_rest(server,
     assert len(routes) > 15
     for method, path in routes:
         answer = client.request(method, re.sub(r"\{\w+\}", "1", path), headers=bearing(token))
-        allowed = role in ("admin", NEEDS.get(f"{method} {path}", "edit"))
+        needed = NEEDS.get(f"{method} {path}", "edit")
+        assert paths[path][method.lower()]["security"] == [{"HTTPBearer": [needed]}]
+        allowed = role in ("admin", needed)
         assert (answer.status_code not in (401, 403)) == allowed, (method, path)
     private = (f"/stories/ferry/timeline?{query}" for query in ("proposed=1", "revision=1"))
     statuses = {client.get(path, headers=bearing(token)).status_code for path in private}

@@ -10,6 +10,7 @@ from itertools import islice
 
 from storysofar.consumers.feeds.fetch import FeedFailed, Fetched, Validators, fetch
 from storysofar.consumers.feeds.settings import Feed
+from storysofar.consumers.steps.rejections import sent_by
 from storysofar.consumers.steps.report import Report
 from storysofar.engine.domain.article import Arrival, Rejection
 from storysofar.formats.inputs import Tap, read_body, untapped
@@ -51,7 +52,7 @@ class Poller:
 
         # 2. Pass on what has not been seen.
         seen = set(self._seen)
-        fresh = [record for key, record in records.items() if key not in seen]
+        fresh = list(sent_by("feed", (each for key, each in records.items() if key not in seen)))
         report = self._destination(feed.story, fresh) if fresh else None
 
         # 3. Remember only now, so that after a failure above the next poll gets it all again.

@@ -1,5 +1,6 @@
 """A feed as the operator describes it."""
 
+import hashlib
 from typing import Annotated
 from urllib.parse import parse_qsl, urlsplit
 
@@ -7,6 +8,7 @@ from msgspec import Meta, Struct
 
 from storysofar.consumers.steps.stories import check_name
 from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.formats.links import without_credentials
 from storysofar.formats.options import ReadOptions
 
 # Often enough for a running story, and seldom enough that publishers do not block the poller.
@@ -14,7 +16,9 @@ POLL_SECONDS = 300
 # A shorter value in a query is a page number or a language.
 SHORTEST_KEY = 6
 
-Seconds = Annotated[float, Meta(ge=0.1, le=86_400)]
+SHORTEST_WAIT, LONGEST_WAIT = 0.1, 86_400
+
+Seconds = Annotated[float, Meta(ge=SHORTEST_WAIT, le=LONGEST_WAIT)]
 
 
 class Feed(Struct, frozen=True, forbid_unknown_fields=True):
@@ -29,14 +33,20 @@ class Feed(Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         check_name(self.story)
         self.read_options()  # A bad one is refused now, and not at every poll.
+        if not SHORTEST_WAIT <= self.every <= LONGEST_WAIT:
+            raise InvalidSetting(f"every must be from {SHORTEST_WAIT} to {LONGEST_WAIT:,} seconds")
         if not is_web_address(self.url):  # Not quoted: there is no telling which part is secret.
             raise InvalidSetting("a feed's url must be http://HOST/… or https://HOST/…")
 
     @property
     def name(self) -> str:
         """The URL without the parts that may hold a password or a key. Show only this."""
-        parts = urlsplit(self.url)
-        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+        return without_credentials(self.url)
+
+    @property
+    def key(self) -> str:
+        """Tells apart feeds of one name, and is too short to give away a secret."""
+        return hashlib.blake2b(f"{self.story}\n{self.url}".encode(), digest_size=4).hexdigest()
 
     def without_secrets(self, message: str) -> str:
         """Some services quote the key that they refuse."""

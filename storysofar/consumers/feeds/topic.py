@@ -10,12 +10,12 @@ from storysofar.formats.records import encode
 def send_records(sender: Sender, story: str, records: list[Record]) -> Report:
     """Report only the rejections: the consumer that ingests the rest will count those."""
     rejections = [record for record in records if isinstance(record, Rejection)]
-    origins = {
-        Message(story.encode(), encode(each.item, story, each.guid, each.aliases)): each.origin
+    arrivals = {
+        Message(story.encode(), encode(each.item, story, each.guid, each.aliases)): each
         for each in records
         if isinstance(each, Arrival)
     }
-    for refused in sender.send(list(origins)):
+    for refused in sender.send(list(arrivals)):
         reason = f"at {len(refused.value):,} bytes it is too large for the topic"
-        rejections.append(Rejection(origins[refused], reason))
+        rejections.append(arrivals[refused].rejected(reason))
     return Report(rejections=rejections)

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 from storysofar.consumers.feeds.fetch import FeedFailed
@@ -13,8 +14,9 @@ from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.running.backoff import Backoff, Stopped, persist
 from storysofar.consumers.running.workers import run_together
 from storysofar.consumers.steps.report import Report
-from storysofar.engine.domain.article import Rejection
-from storysofar.engine.domain.errors import StorysofarError
+from storysofar.engine.domain.errors import StorysofarError, in_words
+from storysofar.formats.wording import printable
+from storysofar.state.heartbeat import FeedState
 
 # A feed that comes back is noticed within the hour, unless it is polled less often anyway.
 LONGEST_WAIT = 60 * 60
@@ -37,12 +39,15 @@ class Watcher:
         destination: Destination,
         monitor: Monitor,
         stop: threading.Event,
+        *,
+        stored: bool = False,
     ) -> None:
         self._feed, self._destination, self._monitor, self._stop = feed, destination, monitor, stop
         self._poller = Poller(feed, self._deliver, stop)
         # Twice, so that with jitter a failing feed is still asked no more often than a sound one.
         self._backoff = Backoff(2 * feed.every, max(2 * feed.every, LONGEST_WAIT))
-        self._failure: str | None = None
+        self._number = number
+        self._report(FeedState(feed.key, feed.name, feed.story, stored))
         # The number tells apart feeds that differ only in their queries, and suits the public
         # /healthz, where a name would not.
         self._work = f"storing feed {number}"
@@ -63,7 +68,7 @@ class Watcher:
             raise
         except Exception as error:
             _log.exception("poll crashed", extra=self._facts)
-            return self._failed(FeedFailed(f"an unexpected {type(error).__name__}; see the log"))
+            return self._failed(FeedFailed(in_words(error)))
         self._succeeded("changed" if report else "unchanged")
         return self._feed.every
 
@@ -82,19 +87,19 @@ class Watcher:
     def _succeeded(self, outcome: str) -> None:
         self._monitor.metrics.feed_polls.labels(outcome).inc()
         self._backoff.succeeded()
-        if self._failure:
-            self._failure = None
-            self._monitor.metrics.failing_feeds.dec()
+        if self._state.failing_since:
             _log.info("feed recovered", extra=self._facts)
+        self._report(replace(self._state, succeeded_at=time.time(), failing_since=None))
 
     def _failed(self, failure: FeedFailed) -> float:
         reason, seconds = str(failure), max(self._backoff.failed(), failure.retry_after)
         _log.warning("feed failed", extra={**self._facts, "error": reason, "retry_in": seconds})
         self._monitor.metrics.feed_polls.labels("failed").inc()
-        if not self._failure:
-            self._monitor.metrics.failing_feeds.inc()
-        if reason != self._failure:  # Once, so that /ops lists it and it crowds out nothing.
-            rejection = Rejection(self._feed.name, f"the feed failed: {reason}")
-            self._monitor.ingested([Report(rejections=[rejection])], seconds=0)
-        self._failure = reason
+        now, error = time.time(), printable(reason)
+        since = self._state.failing_since or now
+        self._report(replace(self._state, failed_at=now, error=error, failing_since=since))
         return seconds
+
+    def _report(self, state: FeedState) -> None:
+        self._state = state
+        self._monitor.polled(self._number, state)

@@ -86,6 +86,12 @@ def open_consumer(settings: KafkaSettings, **options: object) -> Iterator[Any]:
                 consumer.close(autocommit=False, timeout_ms=TIMEOUT_MS)
 
 
+@contextmanager
+def open_admin(settings: KafkaSettings) -> Iterator[Any]:
+    with errors(), closing(_admin(settings)) as admin:
+        yield admin
+
+
 def new_producer(settings: KafkaSettings) -> Any:
     """An idempotent producer that waits for every replica: kafka-python's defaults."""
     return kafka.KafkaProducer(
@@ -100,7 +106,7 @@ def new_producer(settings: KafkaSettings) -> Any:
 
 def create_topics(settings: KafkaSettings, *topics: str) -> None:
     """Create those that are missing. One that exists is left as it is."""
-    with errors(), closing(_admin(settings)) as admin:
+    with open_admin(settings) as admin:
         for topic in sorted(set(topics) - set(admin.list_topics())):
             own = _TIMELINES if topic == settings.timelines_topic else _ARTICLES
             layout = {

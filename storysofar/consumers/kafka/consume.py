@@ -36,6 +36,7 @@ class Consumer:
 
     def run(self) -> None:
         topics = sorted({self._settings.articles_topic, *self._settings.newswires})
+        self._monitor.take_on("consuming")
         with closing(self._rejected):
             Member(self._settings, topics, self._monitor, self._stop, self._handle).run()
 

@@ -128,7 +128,7 @@ class Member:
         saved = consumer.committed(partition, timeout_ms=TIMEOUT_MS)
         oldest = consumer.beginning_offsets([partition], TIMEOUT_MS)[partition]
         if saved is not None and saved < oldest <= first:
-            self._monitor.metrics.expired.inc(oldest - saved)
+            self._monitor.expired(oldest - saved)
             facts = {"partition": partition.partition, "records": oldest - saved}
             _log.error("records expired before they were read", extra=facts)
 

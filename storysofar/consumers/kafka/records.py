@@ -3,10 +3,11 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from storysofar.consumers.steps.stories import with_checked_story
-from storysofar.engine.domain.article import Arrival, Article, Rejection
+from storysofar.engine.domain.article import Arrival, Article, JointRejection, Rejection
 from storysofar.engine.domain.errors import StorysofarError
 from storysofar.engine.filing import file_article
 from storysofar.formats.inputs import read_body
@@ -17,6 +18,7 @@ from storysofar.formats.wording import abridged
 MAX_REASONS = 20
 
 T = TypeVar("T")
+R = TypeVar("R", Arrival, Rejection)
 
 
 def origin_of(record: Any) -> str:
@@ -25,26 +27,32 @@ def origin_of(record: Any) -> str:
 
 def read_record(record: Any, *, keyed_by_story: bool) -> Iterator[Arrival | Rejection]:
     """Each article in the value, with its story if it has one; then one rejection for the rest."""
-    origin = origin_of(record)
+    key = (record.key or b"").decode(errors="surrogateescape") if keyed_by_story else None
+    origin, sender = origin_of(record), f"topic {record.topic}"
+    rejected = partial(Rejection, origin, story=key, sender=sender)
+
+    def placed(each: R) -> R:
+        return replace(each, origin=origin, sender=sender, story=each.story or key)
+
     if record.value is None:
-        yield Rejection(origin, "the record's value is null; to retract, send status 'retracted'")
+        yield rejected("the record's value is null; to retract, send status 'retracted'")
         return
     if (size := len(record.value)) > MAX_ARTICLES_BODY:  # The broker limits it only as compressed.
-        yield Rejection(origin, f"the value has {size:,} bytes; the limit is {MAX_ARTICLES_BODY:,}")
+        yield rejected(f"the value has {size:,} bytes; the limit is {MAX_ARTICLES_BODY:,}")
         return
-    key = (record.key or b"").decode(errors="surrogateescape") if keyed_by_story else None
     results = [_with_story(result, key) for result in read_body(record.value, "value")]
-    yield from (replace(each, origin=origin) for each in results if isinstance(each, Arrival))
+    yield from (placed(each) for each in results if isinstance(each, Arrival))
     rejections = [result for result in results if isinstance(result, Rejection)]
     if not (value := record.value.strip()):
-        yield Rejection(origin, "not valid JSON: the record's value is empty")
+        yield rejected("not valid JSON: the record's value is empty")
     elif value == b"{}":
-        yield Rejection(origin, "no publication date, nor any other field")
+        yield rejected("no publication date, nor any other field")
     elif rejections and len(results) == 1:
-        yield Rejection(origin, rejections[0].reason)
+        yield placed(rejections[0])
     elif rejections:
         reasons = " | ".join(map(str, abridged(rejections, MAX_REASONS)))
-        yield Rejection(origin, f"{len(rejections):,} of {len(results):,} records: {reasons}")
+        reason = f"{len(rejections):,} of {len(results):,} records: {reasons}"
+        yield JointRejection(origin, reason, parts=tuple(map(placed, rejections)))
 
 
 def _with_story(result: Arrival | Rejection, key: str | None) -> Arrival | Rejection:
@@ -52,7 +60,7 @@ def _with_story(result: Arrival | Rejection, key: str | None) -> Arrival | Rejec
         return result
     if not story:
         reason = "the record belongs to no story; give it a key or a 'story' field"
-        return Rejection(result.origin, reason)
+        return result.rejected(reason)
     return with_checked_story(replace(result, story=story))
 
 
@@ -74,5 +82,5 @@ def _unless_poison(arrival: Arrival) -> Arrival | Rejection:
         if isinstance(arrival.item, Article):
             file_article(arrival.item)
     except Exception as error:
-        return Rejection(arrival.origin, f"storysofar failed on this article: {error!r:.200}")
+        return arrival.rejected(f"storysofar failed on this article: {error!r:.200}")
     return arrival

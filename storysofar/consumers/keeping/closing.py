@@ -56,7 +56,7 @@ def _closed(
     approvals = [approved_without(each, doubted.__contains__) for each in history.approvals]
     first = head.revision if head.delivered is None else min(head.revision, head.delivered + 1)
     revisions = [each for each in history.revisions if each.revision >= first]
-    return replace(config, stage="closed"), replace(
+    return replace(config, stage="closed", feeds=(), filling=None), replace(
         history, approvals=approvals, revisions=revisions
     )
 

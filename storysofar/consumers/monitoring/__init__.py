@@ -1,1 +1,1 @@
-"""What a process says about itself: metrics, health and logs."""
+"""What each process says about itself, and what all that means for readers."""

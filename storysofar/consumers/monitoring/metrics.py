@@ -2,6 +2,8 @@
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
+from storysofar.consumers.monitoring.troubles import KINDS
+
 _SECONDS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300)
 
 
@@ -33,6 +35,9 @@ class Metrics:
         self.pending = self._gauge("pending_approvals", "Proposals that wait for an editor.")
         self.oldest_pending = self._gauge("oldest_approval_seconds", "The longest such wait.")
         self.healthy = self._gauge("healthy", "1 unless this process's work is stuck.")
+        self.trouble = self._gauge("trouble", "Troubles that /ops names, by their kind.", "kind")
+        for kind in KINDS:
+            self.trouble.labels(kind)
         for outcome in ("accepted", "updated", "retracted", "duplicates", "rejected"):
             self.records.labels(outcome)
         for outcome in ("changed", "unchanged", "failed"):
@@ -41,8 +46,8 @@ class Metrics:
     def _counter(self, name: str, meaning: str, *labels: str) -> Counter:
         return Counter(f"storysofar_{name}", meaning, labels, registry=self.registry)
 
-    def _gauge(self, name: str, meaning: str) -> Gauge:
-        return Gauge(f"storysofar_{name}", meaning, registry=self.registry)
+    def _gauge(self, name: str, meaning: str, *labels: str) -> Gauge:
+        return Gauge(f"storysofar_{name}", meaning, labels, registry=self.registry)
 
     def _histogram(self, name: str, meaning: str) -> Histogram:
         return Histogram(f"storysofar_{name}", meaning, buckets=_SECONDS, registry=self.registry)

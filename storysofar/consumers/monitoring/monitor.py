@@ -7,20 +7,24 @@ import threading
 import time
 from collections import deque
 from collections.abc import Sequence
-from contextlib import suppress
 
 from storysofar.consumers.monitoring.metrics import Metrics
 from storysofar.consumers.steps.report import Report
-from storysofar.engine.domain.errors import StorysofarError
 from storysofar.formats.wording import abridged
-from storysofar.state.heartbeat import KEPT_SECONDS, Heartbeat, SetAside
-from storysofar.state.store import Store
+from storysofar.state.heartbeat import (
+    HOUR,
+    LOST,
+    Backlog,
+    Duty,
+    Failure,
+    FeedState,
+    Heartbeat,
+    Minute,
+)
 
-HEARTBEAT_SECONDS = 5
 # A lost store fails /healthz for this long: enough for a probe to see, while pages go on working.
 LOST_SECONDS = 15
 RATE_WINDOW = 60
-KEPT_REJECTIONS = 20
 KEPT_DELAYS = 200
 
 _log = logging.getLogger("storysofar")
@@ -44,7 +48,19 @@ class Monitor:
         self._lag: int | None = None
         self._batches: deque[tuple[float, int, int]] = deque()
         self._delays: deque[tuple[float, float]] = deque(maxlen=KEPT_DELAYS)
-        self._rejections: deque[SetAside] = deque(maxlen=KEPT_REJECTIONS)
+        self._minutes: deque[Minute] = deque(maxlen=HOUR // 60)
+        self._duties: dict[Duty, float] = {}
+        self._failing: dict[str, Failure] = {}
+        self._feeds: dict[int, FeedState] = {}
+        self._backlog: Backlog | None = None
+        self._expired_at: float | None = None
+        self.changed = threading.Event()  # set by what the other processes should hear of soon
+
+    def take_on(self, duty: Duty, every: float = 0) -> None:
+        """From now on, this process is missed if it goes and no other has the duty."""
+        with self._lock:
+            self._duties[duty] = every
+        self.changed.set()
 
     def progress(self, work: str, next_in: float = 0) -> None:
         """Note that a loop is getting on. From the first call on, its silence is a problem."""
@@ -59,7 +75,7 @@ class Monitor:
         with self._lock:
             now = time.monotonic()
             stuck = [f"{work} is stuck" for work, due in self._deadlines.items() if now > due]
-            return stuck + ["the store was emptied or went back"] * (now < self._lost_until)
+            return stuck + [LOST] * (now < self._lost_until)
 
     def store_lost(self, sign: str) -> bool:
         """Whether it is news: one loss has many signs."""
@@ -84,10 +100,10 @@ class Monitor:
             _log.warning("more rejected", extra={"records": unlisted})
         if warnings := total.warnings():
             _log.warning("records without effect", extra=warnings)
-        now = time.time()
+        articles = total.accepted + total.updated + total.retracted
+        self._count(articles, sum(total.counts().values()), total.rejected)
         with self._lock:
-            self._batches.append((now, total.accepted + total.updated + total.retracted, days))
-            self._rejections.extend(SetAside(now, r.origin, r.reason) for r in total.rejections)
+            self._batches.append((time.time(), articles, days))
 
     def published(self, revisions: int, seconds: float, waiting_since: float | None) -> None:
         self.metrics.revisions.inc(revisions)
@@ -96,12 +112,45 @@ class Monitor:
             now = time.time()
             delay = max(now - waiting_since, 0)
             self.metrics.delay_seconds.observe(delay)
+            self.waited(delay)
             with self._lock:
                 self._delays.append((now, round(delay, 3)))
+
+    def waited(self, seconds: float) -> None:
+        self._count(wait=seconds)
 
     def lagging(self, records: int) -> None:
         self._lag = records
         self.metrics.lag.set(records)
+
+    def backlogged(self, backlog: Backlog | None) -> None:
+        self._backlog = backlog
+
+    def expired(self, records: int) -> None:
+        self._expired_at = time.time()
+        self.metrics.expired.inc(records)
+
+    def story_failed(self, story: str, error: str, *, delivering: bool) -> None:
+        with self._lock:
+            old = self._failing.get(story)
+            self._failing[story] = Failure(old.since if old else time.time(), error, delivering)
+        if not old:
+            self.changed.set()
+
+    def story_succeeded(self, story: str) -> None:
+        with self._lock:
+            if self._failing.pop(story, None):
+                self.changed.set()
+
+    def polled(self, number: int, feed: FeedState | None) -> None:
+        """Note how one watcher's feed stands, or with None that it is no longer wanted."""
+        with self._lock:
+            old = self._feeds.pop(number, None)
+            if feed:
+                self._feeds[number] = feed
+            self.metrics.failing_feeds.set(sum(bool(f.failing_since) for f in self._feeds.values()))
+        if not (old and feed and old.succeeded_at) or old.failing_since != feed.failing_since:
+            self.changed.set()
 
     def heartbeat(self, *, stopped: bool = False) -> Heartbeat:
         problems, now = self.problems(), time.time()
@@ -113,33 +162,27 @@ class Monitor:
                 worker=self.worker,
                 role=self.role,
                 at=now,
+                started=self._started,
                 stopped=stopped,
+                duties=tuple(self._duties),
+                patience=self._stuck_after + max(self._duties.values(), default=0),
                 problems=tuple(problems),
+                failing=dict(self._failing),
+                feeds=tuple(self._feeds.values()),
                 lag=self._lag,
+                backlog=self._backlog,
                 articles_per_second=sum(articles for _, articles, _ in self._batches) / span,
                 days_per_second=sum(days for _, _, days in self._batches) / span,
                 delays=tuple(delay for at, delay in self._delays if at >= now - RATE_WINDOW),
-                rejections=tuple(self._rejections),
+                minutes=tuple(self._minutes),
                 store_lost_at=self._lost_at,
+                expired_at=self._expired_at,
             )
 
-    def beat(self, store: Store, stop: threading.Event) -> None:
-        """Keep this process's heartbeat in the store until `stop`, then say goodbye."""
-        last = None
-        while True:
-            stopping = stop.is_set()
-            with suppress(StorysofarError):  # The work itself reports an outage.
-                if last and _is_missing(last, store):
-                    last = None
-                    self.unplaced_losses += self.store_lost("this worker's last heartbeat is gone")
-                store.put_heartbeat(heartbeat := self.heartbeat(stopped=stopping))
-                last = heartbeat
-            if stopping:
-                return
-            stop.wait(HEARTBEAT_SECONDS)
-
-
-def _is_missing(last: Heartbeat, store: Store) -> bool:
-    """A later one may have been stored though its reply was lost, and an old one may expire."""
-    is_there = any(each.worker == last.worker and each.at >= last.at for each in store.heartbeats())
-    return not is_there and time.time() - last.at < KEPT_SECONDS
+    def _count(self, articles: int = 0, read: int = 0, rejected: int = 0, wait: float = 0) -> None:
+        number = int(time.time() // 60)
+        with self._lock:
+            is_same = self._minutes and self._minutes[-1].number == number
+            old = self._minutes.pop() if is_same else Minute(number)
+            counts = old.articles + articles, old.records + read, old.rejected + rejected
+            self._minutes.append(Minute(number, *counts, round(max(old.staleness, wait), 2)))

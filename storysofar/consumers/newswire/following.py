@@ -1,11 +1,14 @@
 """Giving a story a query: it is filled from the past, and the stream keeps it current."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 from typing import Unpack
 
 from storysofar.consumers.newswire.routing import Newswire
 from storysofar.consumers.newswire.search import filings_of
-from storysofar.consumers.steps.stories import configure, settings_of
+from storysofar.consumers.steps.stories import amend, configure, settings_of
 from storysofar.consumers.steps.writing import batches
 from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.settings import StoryOptions
@@ -14,9 +17,10 @@ from storysofar.engine.filing import Filings
 from storysofar.engine.queries.query import Query, keywords_of, parse_query, text_of
 from storysofar.state import codec
 from storysofar.state.sqlite.archive import Archive
-from storysofar.state.store import Store
+from storysofar.state.store import Filling, Store, StoredSettings
 
-BATCH = 1_000
+# A step of progress: a second or two.
+BATCH = 250
 # How far the clocks of the archive's and the router's machines may differ, in seconds.
 CLOCK_SKEW = 300
 
@@ -27,9 +31,14 @@ def follow(
     story: str,
     query: str,
     archive: Archive | None,
+    progress: Callable[[int, int], object] | None = None,
     **options: Unpack[StoryOptions],
 ) -> None:
-    """Safe to do again, and to be done again if it was interrupted."""
+    """Safe to do again. The story is marked as partial until this has run to its end."""
+
+    def mark(filling: Filling | None) -> None:
+        amend(store, story, partial(_marked, query, filling))
+
     parsed, old = parse_query(query), settings_of(store.head(story))
     # Keywords that came from the last query give way to this one's; chosen ones stay.
     inherited = old.with_options(keywords=keywords_of(parse_query(old.query)) if old.query else ())
@@ -44,11 +53,21 @@ def follow(
     if archive:
         # The archive trails the stream. What it has yet to see is still on the wire.
         gap_starts = archive.caught_up_at() - CLOCK_SKEW
-        for numbers in batches(archive.find(parsed), BATCH):
-            found = list(archive.fetch(numbers))
+        matches = sorted(archive.find(parsed))  # Those archived together tend to share days.
+        for done in range(0, len(matches), BATCH):
+            mark(Filling(time.time(), done, len(matches)))
+            if progress:
+                progress(done, len(matches))
+            found = list(archive.fetch(matches[done : done + BATCH]))
             newswire.backfill(taker, {each.id: each.versions for each in found}, filings_of(found))
     for recent in _on_the_wire(store, parsed, gap_starts):
         newswire.backfill(taker, _with_archived(recent, archive) if archive else recent, Filings())
+    mark(None)
+
+
+def _marked(query: str, filling: Filling | None, config: StoredSettings) -> StoredSettings:
+    """Not if the story has since been given another query, which has its own filling."""
+    return replace(config, filling=filling) if config.settings.query == query else config
 
 
 def _with_archived(recent: dict[str, Versions], archive: Archive) -> dict[str, Versions]:

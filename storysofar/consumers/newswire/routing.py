@@ -11,6 +11,7 @@ from typing import Any
 
 from storysofar.consumers.newswire.retracting import retract_in_stories
 from storysofar.consumers.steps.ingest import by_article, ingest, ingest_items
+from storysofar.consumers.steps.rejections import note_rejections
 from storysofar.consumers.steps.report import Report
 from storysofar.consumers.steps.stories import up_to_date, with_checked_story
 from storysofar.consumers.steps.writing import Attempt, until_written
@@ -88,7 +89,9 @@ class Newswire:
         ]
         retracted = (id for id, each in unheld if isinstance(each, Retraction))
         not_found = [id for id in retracted if not records[id].versions.any_version]
-        report = replace(Report.of(counts, rejections), not_found=not_found)
+        mute = {id: why for each in reports.values() for id, why in each.no_sentence.items()}
+        note_rejections(self._store, rejections)
+        report = replace(Report.of(counts, rejections), not_found=not_found, no_sentence=mute)
         return Routed(report, len(unheld), reports)
 
     def settle(

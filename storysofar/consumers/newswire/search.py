@@ -11,8 +11,10 @@ from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.settings import Settings, StoryOptions
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.engine.filing import Filings
+from storysofar.engine.queries.hints import Hint, hint_for
 from storysofar.engine.queries.query import keywords_of, parse_query
 from storysofar.engine.selecting.draft import Draft
+from storysofar.formats.wording import day_name
 from storysofar.state.sqlite.archive import Archive, Archived
 
 
@@ -21,6 +23,8 @@ class Result:
     timeline: Timeline
     matched: int  # articles in the window that match the query
     capped: bool  # whether only the best of them were used: `timeline.articles`
+    hint: Hint | None = None  # on the query
+    covers: tuple[date, date] | None = None  # if nothing matched, the archive's first and last day
 
 
 def search(
@@ -36,7 +40,15 @@ def search(
     articles = filter(None, (each.versions.current for each in found))
     filed = file_all(articles, settings.timezone, filings_of(found))
     timeline = Draft(summarise_all(filed, settings, models), settings).timeline()
-    return Result(timeline, len(numbers), len(numbers) > limit)
+    covers = None if numbers else archive.span()
+    return Result(timeline, len(numbers), len(numbers) > limit, hint_for(query), covers)
+
+
+def nothing_found(covers: tuple[date, date] | None) -> str:
+    if not covers:
+        return "No article matches, because the archive is empty."
+    first, last = map(day_name, covers)
+    return f"No article matches. The archive has articles published from {first} to {last}."
 
 
 def filings_of(archived: Iterable[Archived]) -> Filings:

@@ -11,7 +11,7 @@ from storysofar.consumers.running.backoff import Backoff
 from storysofar.consumers.running.continuity import Continuity
 from storysofar.consumers.running.workers import run_together
 from storysofar.consumers.steps.publish import Deliver, Publisher
-from storysofar.engine.domain.errors import Unavailable
+from storysofar.engine.domain.errors import Unavailable, in_words
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.engine.domain.models import Models
 from storysofar.state.store import Head, Store
@@ -39,9 +39,13 @@ class Scheduler:
         self._outage = Backoff()
         self._quiet = Backoff()  # keeps a long outage from filling the log
         self._failing: dict[str, Backoff] = {}
+        self._held: set[str] = set()  # by an outage
 
     def run(self, also: Iterable[Callable[[], None]] = ()) -> None:
         """Tick, and run any other jobs at the same pace, until asked to stop."""
+        self._monitor.take_on("publishing", self._every)
+        if self._deliver:
+            self._monitor.take_on("delivering", self._every)
         self._monitor.progress("publishing", self._every)
         run_together((partial(self._repeat, job) for job in (self.tick, *also)), self._stop)
 
@@ -72,6 +76,7 @@ class Scheduler:
                 self._publish(head.story)
             except Unavailable as error:
                 reachable = False
+                self._held.add(head.story)
                 if not self._quiet.waiting:
                     self._quiet.failed()
                     _log.warning("outage", extra={"error": str(error), "story": head.story})
@@ -87,6 +92,8 @@ class Scheduler:
     def _is_due(self, head: Head) -> bool:
         if head.story in self._failing:
             return not self._failing[head.story].waiting
+        if head.story in self._held:  # Even if another scheduler has seen to it, to find that out.
+            return True
         config = None if head.is_closed else head.config
         outdated = config and (config.refiling or config.rules != RULES)
         return bool(head.counter > head.ranked or head.dirty or outdated or self._undelivered(head))
@@ -95,6 +102,19 @@ class Scheduler:
         return head.revision - (head.delivered or 0) if self._deliver else 0
 
     def _publish(self, story: str) -> None:
+        is_ranked = False
+        try:
+            self._rank(story)
+            is_ranked = True
+            self._publisher.deliver(story)
+        except Exception as error:
+            self._monitor.story_failed(story, in_words(error), delivering=is_ranked)
+            raise
+        self._failing.pop(story, None)
+        self._held.discard(story)
+        self._monitor.story_succeeded(story)
+
+    def _rank(self, story: str) -> None:
         started = time.monotonic()
         if ranking := self._publisher.rank(story):
             seconds = time.monotonic() - started
@@ -103,8 +123,6 @@ class Scheduler:
                 self._continuity.published(story, ranking.revision.revision)
                 facts = {"revision": ranking.revision.revision, "seconds": round(seconds, 3)}
                 _log.info("published", extra={"story": story, **facts})
-        self._publisher.deliver(story)
-        self._failing.pop(story, None)
 
     def _measure(self, heads: Sequence[Head]) -> None:
         metrics, now = self._monitor.metrics, time.time()

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
+from storysofar.consumers.steps.rejections import note_rejections
 from storysofar.consumers.steps.report import Report
 from storysofar.consumers.steps.stories import configure, settings_of
 from storysofar.consumers.steps.writing import WRITE_SIZE, Attempt, batches, until_written
@@ -16,7 +17,7 @@ from storysofar.engine.domain.excerpt import Filing, PeriodKey, is_day
 from storysofar.engine.domain.identity import Read, identify
 from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.versions import Item, Outcome, Versions, settle_all
-from storysofar.engine.filing import Filings
+from storysofar.engine.filing import Filings, why_unquotable
 from storysofar.engine.queries.query import parse_query, text_of
 from storysofar.engine.summarising.summary import summarise
 from storysofar.state.store import Change, Head, Store, StoredArticle
@@ -26,6 +27,7 @@ class _Effect(NamedTuple):
     outcomes: list[Outcome]  # of each of an article's records
     touched: Sequence[PeriodKey] = ()
     not_found: bool = False
+    no_sentence: str = ""  # why
 
 
 def ingest(
@@ -47,12 +49,14 @@ def ingest(
     report = ingest_items(store, models, head_of, items, arrived or time.time(), Filings())
     if not is_open and any(map(_is_article, batch)):
         reason = f"{story!r} is closed, and takes only retractions"
-        refused = [Rejection(each.origin, reason) if _is_article(each) else each for each in batch]
+        refused = [each.rejected(reason) if _is_article(each) else each for each in batch]
         return ingest(store, models, story, refused, arrived)
-    return replace(report, rejections=[record for record in batch if isinstance(record, Rejection)])
+    rejections = [record for record in batch if isinstance(record, Rejection)]
+    note_rejections(store, rejections, story)
+    return replace(report, rejections=rejections)
 
 
-def _is_article(record: Arrival | Rejection) -> bool:
+def _is_article(record: Arrival | Rejection) -> TypeGuard[Arrival]:
     return isinstance(record, Arrival) and isinstance(record.item, Article)
 
 
@@ -89,12 +93,15 @@ def ingest_items(
     counts = Counter(outcome for each in effects.values() for outcome in each.outcomes)
     touched = {period for each in effects.values() for period in each.touched}
     not_found = [id for id, each in effects.items() if each.not_found]
+    mute = {id: each.no_sentence for id, each in effects.items() if each.no_sentence}
 
     # 3. Summarise each touched day once. A crash before this ends leaves them dirty, for publish.
     days = sorted(date.fromisoformat(period) for period in touched if is_day(period))
     if head:
         summarise_days(store, models, head.story, days)
-    return replace(Report.of(counts, []), days_recomputed=days, not_found=not_found)
+    return replace(
+        Report.of(counts, []), days_recomputed=days, not_found=not_found, no_sentence=mute
+    )
 
 
 def by_article(batch: Iterable[Arrival | Rejection], read: Read) -> dict[str, list[Item]]:
@@ -132,7 +139,9 @@ def _decide(
         return None, effect
     unchanged = versions.current is read.versions.current and routed == read.routed
     excerpts = None if unchanged else excerpts_for(head, versions, routed, filings)
-    change = Change(article_id, as_filed(head, read), versions, excerpts, routed)
+    if excerpts and versions.current and not any(each.sentences for each in excerpts.values()):
+        effect = effect._replace(no_sentence=why_unquotable(versions.current))
+    change = Change(article_id, as_filed(head, read), versions, excerpts, routed, bool(excerpts))
     return change, effect._replace(touched=change.touched)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import islice
 from typing import Any
 
 from storysofar.engine.domain.article import Rejection
@@ -22,6 +23,7 @@ class Report:
     days_recomputed: list[date] = field(default_factory=list)
     stale: int = 0  # of the duplicates, those that are new but lose to what had come before
     not_found: list[str] = field(default_factory=list)  # retractions' ids that match no article yet
+    no_sentence: dict[str, str] = field(default_factory=dict)  # why, by the article's id
 
     @classmethod
     def of(cls, counts: Counter[Outcome], rejections: list[Rejection]) -> "Report":
@@ -48,6 +50,7 @@ class Report:
             sorted({*self.days_recomputed, *other.days_recomputed}),
             self.stale + other.stale,
             self.not_found + other.not_found,
+            self.no_sentence | other.no_sentence,
         )
 
     def counts(self) -> dict[str, int]:
@@ -56,7 +59,11 @@ class Report:
 
     def warnings(self) -> dict[str, Any]:
         """Of the records that did not do what their sender meant, if there are any."""
-        found = {"stale": self.stale, "not_found": self.not_found[:LISTED_REJECTIONS]}
+        found = {
+            "stale": self.stale,
+            "not_found": self.not_found[:LISTED_REJECTIONS],
+            "no_sentence": dict(islice(self.no_sentence.items(), LISTED_REJECTIONS)),
+        }
         return {name: value for name, value in found.items() if value}
 
     def to_dict(self) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A story's name and settings in the store."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
@@ -12,9 +13,15 @@ from storysofar.engine.domain.errors import Conflict, InvalidSetting, NotFound, 
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.engine.domain.settings import Settings, StoryOptions, checked
 from storysofar.engine.domain.timeline import Timeline
-from storysofar.state.store import Head, Store, StoredArticle, StoredSettings
+from storysofar.engine.queries.hints import Hint, hint_for
+from storysofar.formats.links import without_credentials
+from storysofar.state.store import Filling, Head, Store, StoredArticle, StoredSettings
 
 MAX_NAME = 200
+NAME_RULE = (
+    f"1 to {MAX_NAME} printable characters, with no '/' and no space at either end, "
+    "other than '.' and '..'"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,13 +31,18 @@ class Listed:
     settings: dict[str, Any]  # as plain JSON values, with a count in place of the edits
     pending: int  # proposals that wait for an editor
     closed: bool = False
+    feeds: tuple[str, ...] = ()  # their addresses, less any secret
+    filling: Filling | None = None  # from the archive: it is under way, or was cut short
+    hint: Hint | None = None  # on its query
 
 
 def listed(head: Head) -> Listed:
-    settings = settings_of(head)
+    settings, config = settings_of(head), config_of(head)
     plain = msgspec.json.decode(msgspec.json.encode(replace(settings, edits=())))
     plain["edits"] = len(settings.edits)
-    return Listed(head.story, head.revision, plain, head.pending, not head.is_open)
+    feeds = tuple(without_credentials(feed.url) for feed in config.feeds)
+    states = head.pending, not head.is_open, feeds, config.filling, hint_for(settings.query)
+    return Listed(head.story, head.revision, plain, *states)
 
 
 def is_name(story: str) -> bool:
@@ -41,10 +53,7 @@ def is_name(story: str) -> bool:
 
 def check_name(story: object) -> str:
     if not isinstance(story, str) or not is_name(story):
-        raise InvalidSetting(
-            f"{str(story)[:60]!r} cannot name a story; use 1 to {MAX_NAME} printable characters, "
-            "with no '/' and no space at either end"
-        )
+        raise InvalidSetting(f"{str(story)[:60]!r} cannot name a story; use {NAME_RULE}")
     return story
 
 
@@ -54,7 +63,7 @@ def with_checked_story(record: Arrival | Rejection) -> Arrival | Rejection:
         try:
             check_name(record.story)
         except InvalidSetting as error:
-            return Rejection(record.origin, str(error))
+            return record.rejected(str(error))
     return record
 
 
@@ -63,15 +72,16 @@ def configure(
 ) -> Head:
     """Create the story if need be, save the options given, and keep its other settings.
 
-    What a change affects is marked, for the next publish to rebuild.
+    What a change affects is marked, for the next publish to rebuild. A query marks the story as
+    partial, until its caller has filled it.
     """
     check_name(story)
-    changes = checked(options)
+    changes, started = checked(options), Filling(time.time())
     while True:
         head = store.head(story)
         old = up_to_date(head)
         settings = replace(old.settings.with_options(**changes), query=query or old.settings.query)
-        new = replace(old, settings=settings)
+        new = replace(old, settings=settings, filling=started if query else old.filling)
         if settings.parsed_method.edges == "w4":
             raise InvalidSetting("edges=w4 needs the whole story at once, so only build takes it")
         if head.config and not settings.files_like(old.settings):
@@ -80,6 +90,13 @@ def configure(
             return head
         check_open(head, "its settings cannot be changed")
         store.configure(head, new, restamp=not settings.summarises_like(old.settings))
+
+
+def amend(store: Store, story: str, change: Callable[[StoredSettings], StoredSettings]) -> None:
+    """Change a part of an existing story's config on which no timeline depends."""
+    while (new := change(config_of(head := store.head(story)))) != head.config:
+        if store.configure(head, new, restamp=False):
+            return
 
 
 def check_open(head: Head, consequence: str) -> None:

@@ -33,7 +33,7 @@ def add_token(store: Store, name: str, role: Role) -> str:
     if _named(store, name):
         raise InvalidSetting(f"there is a token named {name!r}; revoke it, or choose another name")
     secret, now = f"ssf_{secrets.token_hex(24)}", datetime.now(UTC).isoformat(timespec="seconds")
-    store.tokens.put(hashed(session_for(secret)), Token(name, role, now))
+    store.tokens.change(hashed(session_for(secret)), lambda _: Token(name, role, now))
     return secret
 
 
@@ -41,9 +41,9 @@ def revoke_token(store: Store, name: str) -> Token:
     """It stays on record, so that revoking the last token does not open the server to all."""
     if not (found := _named(store, name)):
         raise NotFound(f"there is no token named {name!r} to revoke")
-    for key, token in found.items():
-        store.tokens.put(key, revoked := replace(token, revoked=True))
-    return revoked
+    for key in found:
+        store.tokens.change(key, lambda token: token and replace(token, revoked=True))
+    return replace(found[key], revoked=True)
 
 
 def _named(store: Store, name: str) -> dict[str, Token]:

@@ -75,10 +75,21 @@ def body_sentences(text: str, wanted: Wanted = everything) -> Iterator[tuple[int
         sentence = _without_furniture(line, at_head=position < HEAD)
         after = text[end : end + LOOK_AHEAD].lstrip()
         whole = is_finished(sentence) or not punctuated or (lead and _is_lead(sentence, after))
-        if whole and _is_prose(sentence) and not is_caption(sentence, after):
+        if whole and not _flaw(sentence) and not is_caption(sentence, after):
             lead = False
             furniture = line[: len(line) - len(sentence)]
             yield _skip(text, start, furniture), end, without_day_label(sentence)
+
+
+def why_no_sentence(text: str, title: str) -> str:
+    """For an article in which neither `body_sentences` nor `title_sentence` finds one."""
+    lines = [tidy(text[start:end]) for start, end in sentence_spans(text)]
+    longest = _without_furniture(max(lines, key=len, default=""), at_head=True)
+    flaw = _flaw(longest) or ("reads as a caption" if is_finished(longest) else "is unfinished")
+    which = "the longest sentence of its text" if len(lines) > 1 else "its text"
+    of_text = f"{which} {flaw}" if lines else "it has no text"
+    of_title = "its title is one word, too long or a notice" if title else "it has no title"
+    return f"{of_text}, and {of_title}"
 
 
 def title_sentence(title: str, source: str | None) -> str:
@@ -108,20 +119,24 @@ def _without_furniture(line: str, *, at_head: bool) -> str:
     return without_headline(line) if at_head and line.endswith(" .") else line
 
 
-def _is_prose(sentence: str) -> bool:
+def _flaw(sentence: str) -> str:
+    """What keeps it from being prose, if anything."""
     words = sentence.split()
+    if len(words) < FEWEST_WORDS and not _is_subject_and_verb(words):
+        return f"has fewer than {FEWEST_WORDS} words"
+    if len(sentence) > LONGEST_SENTENCE:
+        return f"has over {LONGEST_SENTENCE} characters"
+    if _starts_midway(sentence, words[0]):
+        return "starts with a small letter, as if midway"
     # A score such as 6-3 is not a table's cell.
     numbers = sum("-" not in word[1:] for word in words if word[-1].isdigit())
-    return (
-        (len(words) >= FEWEST_WORDS or _is_subject_and_verb(words))
-        and len(sentence) <= LONGEST_SENTENCE
-        and not _starts_midway(sentence, words[0])
-        and numbers <= max(TABLE_NUMBERS * len(words), 3)
-        and not _CUT_OFF.search(sentence, len(sentence) - 8)
-        and sentence.count(": ") <= MOST_COLONS
-        and not (_BYLINE_OR_DATE.match(sentence) and not is_finished(sentence))
-        and not is_notice(sentence)
-    )
+    if numbers > max(TABLE_NUMBERS * len(words), 3) or sentence.count(": ") > MOST_COLONS:
+        return "reads as a table or a fact box"
+    if _CUT_OFF.search(sentence, len(sentence) - 8):
+        return "is cut off"
+    if _BYLINE_OR_DATE.match(sentence) and not is_finished(sentence):
+        return "is a byline or a date"
+    return "reads as a site's notice or advertisement" if is_notice(sentence) else ""
 
 
 def _is_subject_and_verb(words: list[str]) -> bool:

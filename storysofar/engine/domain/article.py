@@ -46,6 +46,10 @@ class Arrival:
     # For each field, the record's name for it.
     names: Mapping[str, str] = field(default_factory=dict, compare=False)
     note: str = field(default="", compare=False)  # what its sender might not expect of the reading
+    sender: str = field(default="", compare=False)
+
+    def rejected(self, reason: str) -> "Rejection":
+        return Rejection(self.origin, reason, self.item.id, self.story, self.sender)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +58,20 @@ class Rejection:
 
     origin: str
     reason: str
+    # As far as they are known:
+    article_id: str = field(default="", compare=False)
+    story: str | None = field(default=None, compare=False)
+    sender: str = field(default="", compare=False)
 
     def __str__(self) -> str:
         return f"{self.origin}: {self.reason}"
+
+
+@dataclass(frozen=True, slots=True)
+class JointRejection(Rejection):
+    """Several records that came as one message, which is set aside once."""
+
+    parts: tuple[Rejection, ...] = ()
 
 
 def fingerprint(article: Article) -> str:

@@ -31,3 +31,10 @@ class StoreError(StorysofarError):
 
 class Unavailable(StorysofarError):
     """A store or broker is out of reach for now. The same call is safe to make again."""
+
+
+def in_words(error: Exception) -> str:
+    """For a page. An unexpected error's own message might quote an article or a secret."""
+    if isinstance(error, StorysofarError):
+        return str(error)
+    return f"an unexpected {type(error).__name__}; see the log"

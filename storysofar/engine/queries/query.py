@@ -23,7 +23,7 @@ _BREAK = "¶"
 _WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]|['’]s\\b")
 # The comma in 1,000 separates no alternatives.
-_SYNTAX = re.compile(r'"[^"]*"?|[(),]|(?:[^\s(),"]|(?<=\d),(?=\d{3}\b))+')
+PIECE = re.compile(r'["“”][^"“”]*["“”]?|[(),]|(?:[^\s(),"“”]|(?<=\d),(?=\d{3}\b))+')
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +81,7 @@ def keywords_of(query: Query) -> list[str]:
 def parse_query(query: str) -> Query:
     if len(query) > MAX_QUERY or not "".join(query.split()).isprintable():
         raise InvalidSetting(f"a query is up to {MAX_QUERY:,} printable characters")
-    pieces = deque(_SYNTAX.findall(re.sub("[“”]", '"', query)))
+    pieces = deque(PIECE.findall(re.sub("[“”]", '"', query)))
     try:
         parsed = _alternatives(pieces, depth=0)
         if pieces:

@@ -113,7 +113,7 @@ function operations.delete()
   if not stored_head then return end
   redis.call('UNLINK', ARTICLES, ARTICLE_STAMPS, EXCERPTS, DIRTY, MONTHS, DIGESTS, SUMMARISED,
     DIGEST_STAMPS, LOG, APPROVALS, APPROVAL_STAMPS, WAITS, MARKS)
-  head.pending, head.pending_since = nil, nil
+  head.pending, head.pending_since, trail.news_at = nil, nil, nil
   head.config, head.epoch, head.generation = nil, head.epoch + 1, head.generation + 1
   next_stamp()
   trim_revisions()
@@ -164,13 +164,14 @@ end
 function operations.file()
   local current, arrived, applied = head.generation == number(), number(), {}
   while more() do
-    local id, read_stamp, body, periods = text(), number(), text(), number()
+    local id, read_stamp, body, news, periods = text(), number(), text(), number(), number()
     local stamp = current and stamp_in(ARTICLE_STAMPS, id) == read_stamp and next_stamp()
     applied[#applied + 1] = stamp and 1 or 0
     if stamp then
       redis.call('HSET', ARTICLES, id, body)
       redis.call('HSET', ARTICLE_STAMPS, id, stamp)
       head.waiting_since = math.min(head.waiting_since or arrived, arrived)
+      if news == 1 then trail.news_at = math.max(trail.news_at or 0, arrived) end
     end
     for _ = 1, periods do
       local period, prefix, excerpt = text(), text(), text()

@@ -16,9 +16,9 @@ from storysofar.engine.domain.errors import StoreError
 from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.state import codec
-from storysofar.state.heartbeat import KEPT_SECONDS, Heartbeat
+from storysofar.state.heartbeat import Heartbeat
 from storysofar.state.redis.client import connect, errors
-from storysofar.state.redis.tokens import RedisTokens
+from storysofar.state.redis.shelf import RedisShelf
 from storysofar.state.redis.wire import RedisWire
 from storysofar.state.store import (
     FORMAT,
@@ -50,7 +50,10 @@ class RedisStore:
 
     def __init__(self, url: str) -> None:
         self._redis = connect(url)
-        self.wire, self.tokens = RedisWire(self._redis), RedisTokens(self._redis)
+        self.wire = RedisWire(self._redis)
+        self.tokens = RedisShelf(self._redis, "tokens", codec.token)
+        self.rejections = RedisShelf(self._redis, "rejections", codec.tally)
+        self.dismissals = RedisShelf(self._redis, "dismissals", codec.moment)
         self._script = self._redis.register_script(Path(__file__).with_suffix(".lua").read_bytes())
         with ExitStack() as on_failure:
             on_failure.callback(self.close)
@@ -137,7 +140,8 @@ class RedisStore:
         arguments: list[object] = [read.generation, arrived]
         for change in changes:
             article, touched = codec.encode_article(change), change.touched
-            arguments += change.article_id, change.read.stamp, article, len(touched)
+            arguments += change.article_id, change.read.stamp, article
+            arguments += int(change.is_news), len(touched)
             for period in touched:
                 excerpt = (change.excerpts or {}).get(period)
                 # JSON holds no raw newline, so one id is never the start of another.
@@ -192,8 +196,9 @@ class RedisStore:
 
     def put_heartbeat(self, heartbeat: Heartbeat) -> None:
         self._call("hset", _HEARTBEATS, heartbeat.worker, codec.encode(heartbeat))
-        if silent := [h.worker for h in self.heartbeats() if h.at < heartbeat.at - KEPT_SECONDS]:
-            self._call("hdel", _HEARTBEATS, *silent)
+
+    def drop_heartbeat(self, worker: str) -> None:
+        self._call("hdel", _HEARTBEATS, worker)
 
     def heartbeats(self) -> list[Heartbeat]:
         return [codec.heartbeat(body) for body in self._call("hvals", _HEARTBEATS)]

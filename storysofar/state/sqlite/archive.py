@@ -81,6 +81,12 @@ class Archive:
             current = codec.filing(filing) if rules == RULES else None
             yield Archived(id, codec.versions(versions), current)
 
+    def span(self) -> tuple[date, date] | None:
+        """The first and last day on which one of its articles was published."""
+        with self._database.transaction() as db:
+            first, last = (next(_publication_days(db, order), None) for order in ("ASC", "DESC"))
+        return (first, last) if first and last else None
+
     def purge(self) -> None:
         """Leave nothing in the file of what has been replaced. It takes time in the file's size."""
         with self._database.transaction(write=True) as db:
@@ -100,6 +106,15 @@ class Archive:
 def _versions(db: Connection, id: str) -> bytes:
     row = db.execute("SELECT versions FROM articles WHERE id = ?", (id,)).fetchone()
     return bytes(row[0]) if row else b""
+
+
+def _publication_days(db: Connection, order: str) -> Iterator[date]:
+    """The table of days also has those that articles only name."""
+    for day, number in db.execute(f"SELECT day, number FROM days ORDER BY day {order}"):
+        row = db.execute("SELECT versions FROM articles WHERE number = ?", (number,)).fetchone()
+        article = codec.versions(row[0]).current
+        if article and article.published.date().isoformat() == day:
+            yield article.published.date()
 
 
 def _replace(db: Connection, row: Tagged) -> bool:

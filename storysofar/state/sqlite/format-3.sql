@@ -6,3 +6,9 @@ CREATE TABLE marks (
     story TEXT NOT NULL, place INTEGER NOT NULL, mark TEXT NOT NULL,
     PRIMARY KEY (story, place)
 ) WITHOUT ROWID;
+
+ALTER TABLE stories ADD COLUMN news_at REAL;
+
+ALTER TABLE tokens RENAME COLUMN hash TO name;
+CREATE TABLE rejections (name TEXT PRIMARY KEY, body BLOB NOT NULL);
+CREATE TABLE dismissals (name TEXT PRIMARY KEY, body BLOB NOT NULL);

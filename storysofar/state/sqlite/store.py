@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from itertools import compress
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
@@ -13,9 +14,9 @@ from storysofar.engine.domain.errors import StoreError
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey, is_day
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.state import codec
-from storysofar.state.heartbeat import KEPT_SECONDS, Heartbeat
+from storysofar.state.heartbeat import Heartbeat
 from storysofar.state.sqlite.database import Database
-from storysofar.state.sqlite.tokens import SqliteTokens
+from storysofar.state.sqlite.shelf import SqliteShelf
 from storysofar.state.sqlite.wire import SqliteWire
 from storysofar.state.store import (
     FORMAT,
@@ -36,7 +37,7 @@ from storysofar.state.store import (
 APPLICATION_ID = int.from_bytes(b"ssfr")
 
 _HEADS = """SELECT story, counter, epoch, generation, config, dirty, ranked, revision, delivered,
-    ranked_at, waiting_since, pending, pending_since, writes, mark, owed FROM stories"""
+    ranked_at, waiting_since, pending, pending_since, writes, mark, owed, news_at FROM stories"""
 _HISTORY = "log", "approvals", "waits", "marks"
 _CONTENT = "articles", "excerpts", "dirty", "months", "digests", *_HISTORY
 _IDS_A_QUERY = 500
@@ -51,7 +52,10 @@ class SqliteStore:
             raise StoreError(f"there is no store at {path}; check --store, or ingest first")
         scripts = (Path(__file__).with_name(f"format-{n + 1}.sql") for n in range(FORMAT))
         self._database = Database(path, [each.read_text() for each in scripts], APPLICATION_ID)
-        self.wire, self.tokens = SqliteWire(self._database), SqliteTokens(self._database)
+        self.wire = SqliteWire(self._database)
+        self.tokens = SqliteShelf(self._database, "tokens", codec.token)
+        self.rejections = SqliteShelf(self._database, "rejections", codec.tally)
+        self.dismissals = SqliteShelf(self._database, "dismissals", codec.moment)
 
     def close(self) -> None:
         self._database.close()
@@ -102,7 +106,7 @@ class SqliteStore:
                 db.execute(f"DELETE FROM {table} WHERE story = ?", (story,))
             db.execute(
                 """UPDATE stories SET config = NULL, counter = counter + 1, epoch = epoch + 1,
-                   generation = generation + 1, pending = 0, pending_since = NULL
+                   generation = generation + 1, pending = 0, pending_since = NULL, news_at = NULL
                    WHERE story = ?""",
                 (story,),
             )
@@ -161,11 +165,12 @@ class SqliteStore:
         with self._database.transaction(write=True) as db:
             current = _head(db, read.story).generation == read.generation
             applied = [current and _apply(db, read.story, change) for change in changes]
-            if any(applied):
+            if made := list(compress(changes, applied)):
                 db.execute(
-                    """UPDATE stories SET waiting_since = min(ifnull(waiting_since, :at), :at)
+                    """UPDATE stories SET waiting_since = min(ifnull(waiting_since, :at), :at),
+                       news_at = iif(:news, max(ifnull(news_at, 0), :at), news_at)
                        WHERE story = :story""",
-                    {"at": arrived, "story": read.story},
+                    {"at": arrived, "story": read.story, "news": any(c.is_news for c in made)},
                 )
                 _leave_mark(db, read.story)
             return applied
@@ -257,7 +262,10 @@ class SqliteStore:
         row = heartbeat.worker, heartbeat.at, codec.encode(heartbeat)
         with self._database.transaction(write=True) as db:
             db.execute("REPLACE INTO heartbeats VALUES (?, ?, ?)", row)
-            db.execute("DELETE FROM heartbeats WHERE at < ?", (heartbeat.at - KEPT_SECONDS,))
+
+    def drop_heartbeat(self, worker: str) -> None:
+        with self._database.transaction(write=True) as db:
+            db.execute("DELETE FROM heartbeats WHERE worker = ?", (worker,))
 
     def heartbeats(self) -> list[Heartbeat]:
         with self._database.transaction() as db:

@@ -1,14 +1,83 @@
-// Creates a story, and opens its desk.
-const form = document.querySelector("#new-story");
+// Filters the list of stories as one types, and starts stories.
+import { ask, element, onAsk, pathOf } from "./ask.js";
+import { refresh } from "./fresh.js";
+import "./command.js";
 
-form.onsubmit = async (event) => {
+const LISTED = 5;
+const form = document.querySelector("#new-story");
+const outcome = document.querySelector("#outcome");
+const created = new Set();
+const line = (...parts) => element("p", {}, ...parts);
+const bad = (text) => element("p", { className: "bad" }, text);
+
+function remarks({ rejections = [], rejected = 0, no_sentence: mute = {} }) {
+  const more = rejected - Math.min(rejections.length, LISTED);
+  return [
+    ...rejections.slice(0, LISTED).map(({ origin, reason }) => bad(`Skipped ${origin}: ${reason}.`)),
+    ...(more ? [bad(`Skipped ${more} more.`)] : []),
+    ...Object.entries(mute).slice(0, LISTED).map(([id, why]) => bad(`Article ${id} gives no sentence, because ${why}.`)),
+  ];
+}
+
+function receipt(from, answer) {
+  const counts = ["accepted", "updated", "retracted", "duplicates", "rejected"].filter((name) => answer[name]);
+  return [line(`${from}: ${counts.map((name) => `${answer[name]} ${name}`).join(", ") || "no articles yet"}.`), ...remarks(answer)];
+}
+
+function advice({ message, mended }, path) {
+  const mend = element("button", { type: "button" }, `Change it to: ${mended}`);
+  mend.onclick = () => attempt(mend, async () => {
+    await ask("PATCH", path, { query: mended });
+    return [line(`The query is now: ${mended}`), opener(path)];
+  });
+  return [bad(`In the query, ${message}.`), ...(mended ? [line(mend)] : [])];
+}
+
+const opener = (path) => line(element("a", { href: path }, "Open the story"));
+
+async function create() {
+  const [story, query, url] = [form.story, form.query, form.feed].map((field) => field.value.trim());
+  const [path, [file], approval] = [pathOf(story), form.file.files, form.approval.checked];
+  const said = [];
+  if (query || approval || !(url || file)) {
+    // A second try, after a feed or file has failed, finds the story made.
+    const settings = { query: query || undefined, approval };
+    const { hint } = await (created.has(story) ? ask("PATCH", path, settings) : ask("POST", "stories", { story, ...settings }));
+    if (hint) said.push(...advice(hint, path));
+    else if (!(url || file)) location.assign(`${path}/edit`);
+    created.add(story);
+  }
+  if (url) said.push(...receipt("From the feed", await ask("POST", `${path}/feeds`, { url })));
+  if (file) said.push(...receipt(`From ${file.name}`, await ask("POST", `${path}/articles`, file)));
+  created.delete(story);
+  form.reset();
+  return [...said, opener(path)];
+}
+
+async function attempt(button, work) {
+  button.disabled = true;
+  outcome.replaceChildren(line("Working…"));
+  const failed = (error) => [bad(`Not done: ${error.message}.`), ...remarks(error.answer ?? {})];
+  outcome.replaceChildren(...(await work().catch(failed)));
+  outcome.scrollIntoView({ block: "nearest" });
+  button.disabled = false;
+  refresh();
+}
+
+form?.addEventListener("submit", (event) => {
   event.preventDefault();
-  const [story, query] = [form.story.value.trim(), form.query.value.trim() || undefined];
-  event.submitter.disabled = true;
-  const body = JSON.stringify({ story, query, approval: form.approval.checked });
-  const response = await fetch("stories", { method: "POST", body }).catch(() => null);
-  event.submitter.disabled = false;
-  if (response?.ok) return location.assign(`stories/${encodeURIComponent(story)}/edit`);
-  const problem = (await response?.json().catch(() => null))?.detail ?? "the server is out of reach";
-  form.querySelector("[role=alert]").textContent = `Not created: ${problem}.`;
-};
+  attempt(event.submitter, create);
+});
+
+document.querySelector("#sample")?.addEventListener("click", ({ target }) => attempt(target, async () => {
+  const path = pathOf((await ask("POST", "sample")).story);
+  location.assign(path);
+  return [opener(path)];
+}));
+
+document.querySelector("#filter").addEventListener("input", ({ target }) => {
+  history.replaceState(null, "", target.value ? `?${new URLSearchParams({ name: target.value })}` : location.pathname);
+  refresh();
+});
+
+onAsk(refresh);

@@ -1,5 +1,4 @@
-// On the error page that stands in for a story: goes back to the story once it can be had.
-import "./frame.js";
+// On an error page that stands in for another: goes back to that once it can be had.
 
 const RETRY_MS = 3000;
 

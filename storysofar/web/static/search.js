@@ -1,22 +1,48 @@
 // Turns the search on the page into a live story, and goes to it.
+import { ask, pathOf } from "./ask.js";
 
-document.querySelector("#follow")?.addEventListener("submit", async (event) => {
+const PROGRESS_MS = 1000;
+const form = document.querySelector("#follow");
+const status = document.querySelector("#following");
+const listed = async (name) => (await ask("GET", "stories")).find((each) => each.story === name);
+const say = (textContent, className = "facts") => Object.assign(status, { textContent, className });
+
+function consequences({ settings: { query, start, end } }, window) {
+  const span = (from, to) => `from ${from ?? "the beginning"} ${to ? `to ${to}` : "on"}`;
+  return [
+    "There is already a story of that name.",
+    query && query !== form.dataset.query && `Its query is: ${query}\nArticles that match only that query will leave the story.`,
+    !query && "It will keep its articles, and gain those that match.",
+    (start !== window.from || end !== window.to) && `It runs ${span(start, end)}, and will run ${span(window.from, window.to)}.`,
+    "Give it this search?",
+  ].filter(Boolean).join("\n\n");
+}
+
+async function showProgress(name, isOver) {
+  const { done, total } = (await listed(name).catch(() => null))?.filling ?? {};
+  if (isOver()) return;
+  if (total) say(`Filling the story from the archive: ${done.toLocaleString("en")} of ${total.toLocaleString("en")} articles.`);
+  setTimeout(showProgress, PROGRESS_MS, name, isOver);
+}
+
+form?.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const { target: form, submitter: button } = event;
-  const story = `stories/${encodeURIComponent(form.story.value.trim())}`;
-  button.disabled = true;
+  const name = form.story.value.trim();
+  const window = { from: form.dataset.from || null, to: form.ends?.checked ? form.ends.value : null };
+  let over = false;
+  event.submitter.disabled = true;
   try {
-    const exists = (await fetch(`${story}/timeline`, { cache: "no-store" })).ok;
-    if (exists && !confirm("There is already a story of that name. Give it this query?")) return;
-    // A live story has no end, so only the window's start carries over.
-    const from = new URLSearchParams({ from: new URLSearchParams(location.search).get("from") ?? "" });
-    const body = JSON.stringify({ query: form.dataset.query });
-    const response = await fetch(`${story}/follow?${from}`, { method: "POST", body });
-    if (!response.ok) throw new Error((await response.json()).detail);
-    location.assign(story);
+    const [path, old] = [pathOf(name), await listed(name)];
+    if (old && !confirm(consequences(old, window))) return;
+    say("Filling the story from the archive…");
+    setTimeout(showProgress, PROGRESS_MS / 2, name, () => over);
+    const view = new URLSearchParams({ from: window.from ?? "open", to: window.to ?? "open" });
+    await ask("POST", `${path}/follow?${view}`, { query: form.dataset.query });
+    location.assign(path);
   } catch (error) {
-    alert(`Not followed: ${error.message}.`);
+    say(`Not followed: ${error.message}.`, "bad");
   } finally {
-    button.disabled = false;
+    over = true;
+    event.submitter.disabled = false;
   }
 });

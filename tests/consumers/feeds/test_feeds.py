@@ -205,7 +205,9 @@ def test_a_dead_feed_backs_off_and_is_visible_but_leaves_the_process_healthy(sit
     waits = [feed.tick() for _ in range(8)]
     assert 60 <= waits[0] <= 120 <= waits[1] <= LONGEST_WAIT / 2 <= waits[-1] <= LONGEST_WAIT
     assert (failing_feeds(monitor), monitor.problems()) == (1, [])
-    assert len(monitor.heartbeat().rejections) == 1
+    assert [each.error for each in monitor.heartbeat().feeds] == [
+        "the server answered 500 Internal Server Error"
+    ]
 
     site.offer("/feed", answer([SANK]))
     assert (feed.tick(), failing_feeds(monitor)) == (60, 0)

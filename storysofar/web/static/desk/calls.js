@@ -1,4 +1,5 @@
 // The desk's calls to the server, and what it tells the editor of them.
+import { element } from "../ask.js";
 import { refresh } from "../story.js";
 
 const MESSAGE_MS = 12_000;
@@ -16,12 +17,6 @@ if (editor) {
   editor.value = localStorage.getItem("storysofar-editor") ?? "";
   editor.oninput = () => localStorage.setItem("storysofar-editor", editor.value);
 }
-
-export const element = (tag, properties, ...children) => {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-};
 
 export function tell(text) {
   message.textContent = text;

@@ -1,5 +1,6 @@
 // The dialog that lists a day's other sentences. One click on a sentence publishes it.
-import { call, element, explain, make, open } from "./calls.js";
+import { element } from "../ask.js";
+import { call, explain, make, open } from "./calls.js";
 
 const dialog = document.querySelector("#picking");
 const list = dialog.querySelector("ol");

@@ -1,6 +1,7 @@
 // The dialog in which an editor types. Every keystroke is kept in the browser until it is published
 // or discarded, together with what the editor was looking at when they began.
-import { decide, element, explain, make, open, owner } from "./calls.js";
+import { element } from "../ask.js";
+import { decide, explain, make, open, owner } from "./calls.js";
 
 const KEY = `storysofar-drafts ${owner}`;
 const dialog = document.querySelector("#writing");

@@ -1,0 +1,117 @@
+"""Feeds that are kept with their story, and which every server polls."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from storysofar.consumers.feeds.fetch import FeedFailed
+from storysofar.consumers.feeds.poller import Poller, Record
+from storysofar.consumers.feeds.settings import Feed, is_web_address
+from storysofar.consumers.feeds.watcher import Watcher
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.running.backoff import Stopped
+from storysofar.consumers.steps.ingest import ingest
+from storysofar.consumers.steps.report import Report
+from storysofar.consumers.steps.stories import amend, check_open, configure, existing
+from storysofar.engine.domain.errors import (
+    InvalidSetting,
+    NotFound,
+    StoreError,
+    Unavailable,
+    UnusableInput,
+)
+from storysofar.engine.domain.models import Models
+from storysofar.formats.links import without_credentials
+from storysofar.state.store import Head, Store, StoredFeed, StoredSettings
+
+# Each has a thread in every server.
+MAX_FEEDS = 50
+
+
+def add_feed(store: Store, models: Models, feed: Feed) -> Report:
+    """Poll it once, and keep it only if that worked."""
+
+    def with_feed(config: StoredSettings) -> StoredSettings:
+        others = [each for each in config.feeds if each.url != feed.url]
+        if len(others) >= MAX_FEEDS:
+            raise InvalidSetting(f"a story may have up to {MAX_FEEDS} feeds; remove one first")
+        return replace(config, feeds=(*others, StoredFeed(feed.url, feed.every)))
+
+    check_open(store.head(feed.story), "it takes no feed")
+    try:
+        report = Poller(feed, partial(ingest, store, models), threading.Event()).poll()
+    except FeedFailed as failure:
+        raise UnusableInput(f"{feed.name}: {failure}") from None
+    configure(store, feed.story)
+    amend(store, feed.story, with_feed)
+    return report or Report()
+
+
+def remove_feed(store: Store, story: str, url: str) -> None:
+    """By its whole address if there is such a feed, or else by the address that is shown."""
+
+    def without_feed(config: StoredSettings) -> StoredSettings:
+        feeds = config.feeds
+        named = [each for each in feeds if each.url == url]
+        if not (named := named or [each for each in feeds if without_credentials(each.url) == url]):
+            raise NotFound(f"{story!r} keeps no feed at that address")
+        return replace(config, feeds=tuple(each for each in feeds if each not in named))
+
+    existing(store, story)
+    amend(store, story, without_feed)
+
+
+def watch_stored_feeds(
+    store: Store,
+    models: Models,
+    monitor: Monitor,
+    every: float,
+    stop: threading.Event,
+    numbers: Iterator[int],
+) -> None:
+    """Start and stop watchers as feeds come and go, looking `every` so many seconds."""
+    watching: dict[Feed, tuple[threading.Thread, threading.Event]] = {}
+
+    def into_story(feed: Feed, story: str, records: list[Record]) -> Report:
+        if feed not in _feeds_of(store.head(story)):  # A deleted story must stay deleted.
+            raise Stopped
+        try:
+            return ingest(store, models, story, records)
+        except StoreError as error:  # It fails this feed, where it would end `watch`.
+            raise FeedFailed(str(error)) from error
+
+    def watch(number: int, feed: Feed, dropped: threading.Event) -> None:
+        try:
+            with suppress(Stopped):
+                Watcher(
+                    number, feed, partial(into_story, feed), monitor, dropped, stored=True
+                ).run()
+        finally:
+            monitor.polled(number, None)
+
+    def keep_only(wanted: set[Feed]) -> None:
+        unwanted = [f for f, (t, _) in watching.items() if f not in wanted or not t.is_alive()]
+        for feed in unwanted:
+            watching[feed][1].set()
+        for feed in unwanted:
+            watching.pop(feed)[0].join()
+        for feed in wanted - watching.keys():
+            dropped = threading.Event()
+            thread = threading.Thread(target=watch, args=(next(numbers), feed, dropped))
+            watching[feed] = thread, dropped
+            thread.start()
+
+    try:
+        while not stop.is_set():
+            with suppress(Unavailable):
+                keep_only({feed for head in store.heads() for feed in _feeds_of(head)})
+            stop.wait(every)
+    finally:
+        keep_only(set())
+
+
+def _feeds_of(head: Head) -> list[Feed]:
+    stored = head.config.feeds if head.config and head.is_listed and head.is_open else ()
+    return [Feed(each.url, head.story, each.every) for each in stored if is_web_address(each.url)]

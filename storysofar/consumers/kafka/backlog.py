@@ -1,0 +1,72 @@
+"""How far the whole consumer group is behind. It is measured from outside, so a dead one counts."""
+
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import Mapping
+from typing import Any
+
+from kafka import IsolationLevel, OffsetSpec, TopicPartition
+
+from storysofar.consumers.kafka.clients import TIMEOUT_MS, open_admin
+from storysofar.consumers.kafka.settings import KafkaSettings
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.running.backoff import Backoff
+from storysofar.state.heartbeat import Backlog
+
+EVERY_SECONDS = 2
+# Past this many sightings the newest is replaced, which can only understate a wait.
+MOST_SIGHTINGS = 2_000
+
+Offsets = Mapping[Any, int]
+
+
+def watch_backlog(settings: KafkaSettings, monitor: Monitor, stop: threading.Event) -> None:
+    """No work depends on it, so even a broker that refuses to tell is only logged."""
+    sightings: deque[tuple[float, Offsets]] = deque()  # when the topics were seen to end where
+    backoff = Backoff(EVERY_SECONDS, 60)
+    while not stop.is_set():
+        try:
+            with open_admin(settings) as admin:
+                while not stop.is_set():
+                    monitor.backlogged(_backlog(sightings, *_offsets(admin, settings)))
+                    backoff.succeeded()
+                    stop.wait(EVERY_SECONDS)
+        except Exception as error:
+            logging.getLogger("storysofar").warning("lag unknown", extra={"error": str(error)})
+            monitor.backlogged(None)
+            stop.wait(backoff.failed())
+
+
+def _backlog(sightings: deque[tuple[float, Offsets]], read: Offsets, ends: Offsets) -> Backlog:
+    def unread(until: Offsets) -> int:
+        return sum(max(min(until.get(p, 0), end) - read[p], 0) for p, end in ends.items())
+
+    if len(sightings) == MOST_SIGHTINGS:
+        sightings.pop()
+    sightings.append((time.time(), ends))
+    while sightings and not unread(sightings[0][1]):
+        sightings.popleft()
+    return Backlog(unread(ends), sightings[0][0] if sightings else None)
+
+
+def _offsets(admin: Any, settings: KafkaSettings) -> tuple[Offsets, Offsets]:
+    """For each partition, where the group has read to and where it ends."""
+    topics = admin.describe_topics([settings.articles_topic, *settings.newswires])
+    partitions = [
+        TopicPartition(topic["name"], each["partition_index"])
+        for topic in topics
+        for each in topic["partitions"]
+    ]
+    if not partitions:
+        return {}, {}
+    starts, ends = (
+        admin.list_partition_offsets(
+            dict.fromkeys(partitions, spec), IsolationLevel.READ_COMMITTED, TIMEOUT_MS
+        )
+        for spec in (OffsetSpec.EARLIEST, OffsetSpec.LATEST)
+    )
+    saved = admin.list_group_offsets({settings.group: partitions})[settings.group]
+    read = {p: max(starts[p].offset, saved[p].offset if p in saved else 0) for p in partitions}
+    return read, {p: ends[p].offset for p in partitions}

@@ -1,0 +1,244 @@
+"""Everything that someone on call is shown, across all the processes that share a store."""
+
+import statistics
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from storysofar.consumers.monitoring import troubles as t
+from storysofar.consumers.monitoring.roll import Roll, State, call_roll
+from storysofar.consumers.steps.rejections import unless_expired
+from storysofar.engine.domain.errors import NotFound
+from storysofar.formats.links import without_credentials
+from storysofar.state.heartbeat import HOUR, Failure, FeedState, Heartbeat, Minute
+from storysofar.state.rejections import SetAside, Tally
+from storysofar.state.store import Head, Store
+
+# A worker that has gone and is not missed stays on the list for this long.
+LISTED_SECONDS = 15 * 60
+LATEST_REJECTIONS = 50
+
+
+@dataclass(frozen=True, slots=True)
+class WorkerRow:
+    worker: str
+    role: str
+    state: State
+    problems: tuple[str, ...]
+    heard_ago: float
+    articles_per_second: float
+    lag: int | None
+    missed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class StoryRow:
+    story: str
+    revision: int
+    dirty_days: int
+    undelivered: int | None
+    ranked_ago: float | None
+    waiting: float | None
+    error: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class FeedRow:
+    feed: str
+    story: str
+    state: Literal["failing", "unwatched", "starting", "working"]
+    stored: bool
+    succeeded_ago: float | None = None
+    failed_ago: float | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RejectedRow:
+    story: str | None
+    total: int
+    since: float
+    causes: dict[str, int]
+    recent: tuple[SetAside, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """One minute. It has no figures if no worker was there."""
+
+    at: float
+    articles: int | None
+    staleness: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    at: float
+    current: bool
+    headline: str
+    troubles: list[t.Trouble]
+    staleness: float
+    articles_per_second: float
+    days_per_article: float | None
+    consumer_lag: int | None
+    dirty_days: int
+    delay_median: float | None
+    delay_worst: float | None
+    last_hour: list[Point]
+    workers: list[WorkerRow]
+    feeds: list[FeedRow]
+    stories: list[StoryRow]
+    rejected: list[RejectedRow]
+    rejections: list[SetAside]
+    store_lost_ago: float | None
+
+
+def roll_of(store: Store, own: Heartbeat | None = None) -> Roll:
+    """A process's `own` heartbeat is fresher than the one that it has stored."""
+    others = [beat for beat in store.heartbeats() if not own or beat.worker != own.worker]
+    return call_roll([own, *others] if own else others, store.dismissals.all(), time.time())
+
+
+def survey(store: Store, own: Heartbeat | None = None) -> Overview:
+    roll, heads = roll_of(store, own), store.heads()
+    return _overview(roll, heads, store.rejections.all(), t.find_troubles(roll, heads))
+
+
+def survey_without_store(own: Heartbeat, error: Exception) -> Overview:
+    trouble = t.Trouble("StoreUnreachable", f"The store is out of reach: {error}")
+    return _overview(call_roll([own], {}, own.at), [], {}, [trouble])
+
+
+def dismiss(store: Store, name: str, own: Heartbeat | None = None) -> None:
+    """Stop counting a worker that has gone, or a loss that is over, as trouble."""
+    roll = roll_of(store, own)
+    over = {beat.worker: beat.at for beat in roll.everyone if beat not in roll.live}
+    over |= {kind: at for kind, at in t.last_losses(roll).items() if at}
+    if name not in over:
+        raise NotFound(f"{name[:100]!r} is neither a worker that has gone nor a recent loss")
+    store.dismissals.change(name, lambda _: over[name])
+
+
+def _overview(
+    roll: Roll, heads: Sequence[Head], tallies: Mapping[str, Tally], troubles: list[t.Trouble]
+) -> Overview:
+    now, live, failed = roll.now, roll.live, t.failures(roll)
+    articles = sum(beat.articles_per_second for beat in live)
+    lags = [beat.lag for beat in live if beat.lag is not None]
+    unread = max(sum(lags), t.backlog(roll).records)
+    delays = [delay for beat in live for delay in beat.delays]
+    stories = [_story(head, failed.get(head.story), now) for head in heads if head.is_listed]
+    rejected = [
+        RejectedRow(story or None, sum(each.causes.values()), each.since, each.causes, each.recent)
+        for story, each in tallies.items()
+        if unless_expired(each, now)
+    ]
+    latest = [each for row in rejected for each in row.recent] + list(_failed_polls(roll))
+    current = all(trouble.kind in t.HARMLESS for trouble in troubles)
+    lost_ago = now - t.last_losses(roll)["StoreLost"]
+    return Overview(
+        at=now,
+        current=current,
+        headline=_headline(current, troubles),
+        troubles=troubles,
+        staleness=t.staleness(roll, heads),
+        articles_per_second=articles,
+        days_per_article=sum(b.days_per_second for b in live) / articles if articles else None,
+        consumer_lag=unread if lags or any(beat.backlog for beat in live) else None,
+        dirty_days=sum(head.dirty for head in heads),
+        delay_median=statistics.median(delays) if delays else None,
+        delay_worst=max(delays, default=None),
+        last_hour=_last_hour(roll),
+        workers=sorted(_workers(roll), key=_worst_worker_first),
+        feeds=sorted(_feeds(roll, heads), key=lambda f: (f.state == "working", f.state, f.story)),
+        stories=sorted(stories, key=_worst_story_first),
+        rejected=sorted(rejected, key=lambda row: -row.recent[0].at),
+        rejections=sorted(latest, key=lambda each: -each.at)[:LATEST_REJECTIONS],
+        store_lost_ago=lost_ago if lost_ago < HOUR else None,
+    )
+
+
+def _headline(current: bool, troubles: Sequence[t.Trouble]) -> str:
+    if not current:
+        return "Readers are not all getting current timelines"
+    return "Readers are getting current timelines" + ", but something needs a look" * bool(troubles)
+
+
+def _last_hour(roll: Roll) -> list[Point]:
+    seen: dict[int, list[Minute]] = defaultdict(list)
+    for minute in (minute for beat in roll.everyone for minute in beat.minutes):
+        seen[minute.number].append(minute)
+    last = int(roll.now // 60)
+    return [
+        Point(60 * n, sum(m.articles for m in seen[n]), max(m.staleness for m in seen[n]))
+        if n in seen
+        else Point(60 * n, None, None)
+        for n in range(last - HOUR // 60 + 1, last + 1)
+    ]
+
+
+def _workers(roll: Roll) -> Iterator[WorkerRow]:
+    for beat in roll.everyone:
+        ago, missed = max(roll.now - beat.at, 0), beat.worker in roll.missed
+        if missed or (ago < LISTED_SECONDS and roll.dismissed.get(beat.worker, 0) < beat.at):
+            figures = ago, beat.articles_per_second, beat.lag, missed
+            yield WorkerRow(beat.worker, beat.role, roll.state(beat), beat.problems, *figures)
+
+
+def _worst_worker_first(row: WorkerRow) -> tuple[object, ...]:
+    return not row.missed, row.state != "stuck", row.state != "working", row.role, row.worker
+
+
+def _feeds(roll: Roll, heads: Sequence[Head]) -> Iterator[FeedRow]:
+    polled = t.polled_feeds(roll)
+    # A watcher that has been restarted does not know when its feed last worked.
+    known = (feed for beat in roll.everyone for feed in beat.feeds)
+    worked = {f.key: f.succeeded_at for f in sorted(known, key=lambda f: f.succeeded_at or 0)}
+    yield from (_feed(replace(f, succeeded_at=worked[f.key]), roll.now) for f in polled.values())
+    left = (feed for beat in roll.everyone if beat.worker in roll.missed for feed in beat.feeds)
+    for feed in {each.key: each for each in left if each.key not in polled}.values():
+        if not feed.stored:
+            yield replace(_feed(feed, roll.now), state="unwatched")
+    served = any("serving" in beat.duties for beat in roll.live)
+    named = {(each.feed, each.story) for each in polled.values()}
+    for head in heads:
+        for stored in head.config.feeds if head.config else ():
+            if ((name := without_credentials(stored.url)), head.story) not in named:
+                yield FeedRow(name, head.story, "starting" if served else "unwatched", stored=True)
+
+
+def _feed(feed: FeedState, now: float) -> FeedRow:
+    return FeedRow(
+        feed.feed,
+        feed.story,
+        "failing" if feed.failing_since else "working" if feed.succeeded_at else "starting",
+        feed.stored,
+        feed.succeeded_at and now - feed.succeeded_at,
+        feed.failed_at and now - feed.failed_at,
+        feed.error or None,
+    )
+
+
+def _failed_polls(roll: Roll) -> Iterator[SetAside]:
+    for feed in t.polled_feeds(roll).values():
+        if feed.failing_since:
+            reason = f"the feed failed: {feed.error}"
+            yield SetAside(feed.failing_since, feed.feed, reason, feed.story, sender="feed")
+
+
+def _story(head: Head, failure: Failure | None, now: float) -> StoryRow:
+    return StoryRow(
+        story=head.story,
+        revision=head.revision,
+        dirty_days=head.dirty,
+        undelivered=None if head.delivered is None else head.revision - head.delivered,
+        ranked_ago=head.ranked_at and now - head.ranked_at,
+        waiting=head.waiting_since and now - head.waiting_since,
+        error=failure.error if failure else None,
+    )
+
+
+def _worst_story_first(row: StoryRow) -> tuple[object, ...]:
+    return not row.error, -(row.waiting or 0), -(row.undelivered or 0), row.ranked_ago or 0

@@ -1,0 +1,81 @@
+"""Keeping a process's heartbeat in the store, and its metrics in step with what /ops shows."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.monitoring.overview import roll_of
+from storysofar.consumers.monitoring.roll import Roll
+from storysofar.consumers.monitoring.troubles import KINDS, Kind, find_troubles, staleness
+from storysofar.consumers.steps.rejections import unless_expired
+from storysofar.engine.domain.errors import StorysofarError
+from storysofar.state.heartbeat import HEARTBEAT_SECONDS, HOUR, Heartbeat
+from storysofar.state.store import Store
+
+# News of a failure or a recovery goes out this soon, without waiting for the next heartbeat.
+SOONEST = 0.25
+TIDY_SECONDS = 10 * 60
+
+
+class Pulse:
+    def __init__(self, store: Callable[[], Store], monitor: Monitor) -> None:
+        """The store is asked for at each beat, so that it need not be up at the start."""
+        self._store, self._monitor = store, monitor
+        self._last: Heartbeat | None = None
+        self._tidied = -float("inf")
+
+    def run(self, stop: threading.Event) -> None:
+        """Beat until `stop`, then say goodbye."""
+        changed = self._monitor.changed
+        while not stop.is_set():
+            changed.clear()
+            self.beat()
+            due = time.monotonic() + HEARTBEAT_SECONDS
+            while not (stop.wait(SOONEST) or changed.is_set() or time.monotonic() > due):
+                pass
+        self.beat(stopped=True)
+
+    def beat(self, *, stopped: bool = False) -> None:
+        try:
+            self._show(self._beat(self._store(), stopped))
+        except StorysofarError:  # The work itself logs an outage.
+            self._show(["StoreUnreachable"])
+
+    def _beat(self, store: Store, stopped: bool) -> list[Kind]:
+        monitor = self._monitor
+        if self._last and _is_missing(self._last, store):
+            self._last = None
+            monitor.unplaced_losses += monitor.store_lost("this worker's last heartbeat is gone")
+        roll, heads = roll_of(store, monitor.heartbeat()), store.heads()
+        monitor.waited(staleness(roll, heads))
+        store.put_heartbeat(heartbeat := monitor.heartbeat(stopped=stopped))
+        self._last = heartbeat
+        if time.monotonic() - self._tidied > TIDY_SECONDS:
+            _tidy(store, roll)
+            self._tidied = time.monotonic()
+        return [trouble.kind for trouble in find_troubles(roll, heads)]
+
+    def _show(self, kinds: Iterable[Kind]) -> None:
+        counts = Counter(kinds)
+        for kind in KINDS:
+            self._monitor.metrics.trouble.labels(kind).set(counts[kind])
+
+
+def _is_missing(last: Heartbeat, store: Store) -> bool:
+    """A later one may have been stored though its reply was lost, and an old one may be dropped."""
+    is_there = any(each.worker == last.worker and each.at >= last.at for each in store.heartbeats())
+    return not is_there and time.time() - last.at < HOUR
+
+
+def _tidy(store: Store, roll: Roll) -> None:
+    """A worker that is missed is never forgotten. The oldest go first, as the roll relies on."""
+    for beat in sorted(roll.everyone, key=lambda beat: beat.at):
+        if roll.now - beat.at > HOUR and beat.worker not in roll.missed:
+            store.drop_heartbeat(beat.worker)
+            store.dismissals.change(beat.worker, lambda _: None)
+    for story, tally in store.rejections.all().items():
+        if not unless_expired(tally, roll.now):
+            store.rejections.change(story, partial(unless_expired, now=roll.now))

@@ -1,0 +1,17 @@
+// Completes the commands on a page: with the address by which the reader came, which behind a proxy
+// only the browser knows, and with a token, if one is typed.
+
+const root = new URL("..", import.meta.url).href.replaceAll("'", "%27");
+const token = document.querySelector("#command-token");
+const commands = new Map([...document.querySelectorAll("pre.command")].map((pre) => [pre, pre.textContent]));
+
+function complete() {
+  const typed = token?.value.trim().replace(/["$`\\]/g, "\\$&").replaceAll("!", `"'!'"`);
+  for (const [pre, command] of commands) {
+    const here = command.replace(pre.dataset.root, () => root);
+    pre.textContent = typed ? here.replace("$STORYSOFAR_TOKEN", () => typed) : here;
+  }
+}
+
+token?.addEventListener("input", complete);
+complete();

@@ -1,0 +1,66 @@
+"""Feeds that are kept with their story."""
+
+import io
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+
+import pytest
+
+from storysofar import StorysofarError
+from storysofar.consumers.feeds.stored import watch_stored_feeds
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.models import shipped
+from tests.newsroom import article
+from tests.servers import wait_for
+from tests.servers.feeds import answer
+
+SANK = article("sank", "2024-03-26", "A ferry sank off Port Ellery with forty people aboard.")
+
+
+@pytest.fixture
+def polled(store):
+    """Gives the stories whose feeds a running server has polled."""
+    stop, monitor = threading.Event(), Monitor("serve", 60)
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(watch_stored_feeds, store, shipped(), monitor, 0.02, stop, count())
+        yield lambda: {each.story for each in monitor.heartbeat().feeds if each.succeeded_at}
+        stop.set()
+        running.result()
+
+
+def test_a_feed_moves_with_its_story_and_ends_with_it(stories, publisher, polled):
+    url = publisher.offer("/feed", answer([SANK]))
+    for story in ("closed", "deleted", "removed"):
+        assert stories.add_feed(story, f"{url}?key=hunter2", every=0.1).accepted == 1
+    stories.import_story(io.BytesIO(b"".join(stories.export_story("closed"))), story="moved")
+    wait_for(lambda: len(polled()) == 4)
+
+    stories.close_story("closed")
+    stories.delete("deleted")
+    stories.remove_feed("removed", url)
+    publisher.offer("/feed", answer([SANK | {"id": "later"}]))
+    wait_for(lambda: polled() == {"moved"} and stories.coverage("moved")[0].articles == 2)
+    feeds = {each.story: each.feeds for each in stories.list_stories()}
+    assert feeds == {"closed": (), "moved": (url,), "removed": ()}
+
+
+def test_a_feed_that_cannot_be_kept_is_refused_with_the_cause(stories, publisher):
+    url = publisher.offer("/feed", answer([]))
+    stories.add_feed("ferry", url)
+    stories.close_story("ferry")
+    for call, cause in (
+        (lambda: stories.add_feed("ferry", url), "is closed"),
+        (lambda: stories.add_feed("flood", url, every=0), "every must be"),
+        (lambda: stories.add_feed("flood", "gazette.example/rss"), "must be http"),
+        (lambda: stories.remove_feed("ferry", url), "keeps no feed"),
+    ):
+        with pytest.raises(StorysofarError, match=cause):
+            call()
+
+
+def test_the_command_adds_and_removes_a_feed(cli, publisher):
+    url = publisher.offer("/feed", answer([SANK]))
+    added = cli("stories", "configure", "ferry", "--add-feed", f"{url}?key=hunter2")
+    assert added.stdout.endswith(f"; feed {url}\n") and "first poll: 1 accepted" in added.stderr
+    assert "feed" not in cli("stories", "configure", "ferry", "--remove-feed", url).stdout
