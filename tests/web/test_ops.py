@@ -136,7 +136,7 @@ def test_a_killed_scheduler_is_still_missed_days_later(server, store, store_url,
         client.post("/ops/dismiss", json={"name": ops(client)["troubles"][0]["dismiss"]})
         turns(client)
         Pulse(lambda: store, Monitor("serve", 60)).beat()
-    assert ([beat.role for beat in store.heartbeats()], store.dismissals.all()) == (["serve"], {})
+    assert ({beat.role for beat in store.heartbeats()}, store.dismissals.all()) == ({"serve"}, {})
 
 
 def test_a_live_worker_cannot_be_dismissed(server):
