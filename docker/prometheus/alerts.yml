@@ -73,6 +73,13 @@ groups:
         annotations:
           summary: "A feed is failing."
 
+      - alert: StoriesIncomplete
+        expr: max(storysofar_trouble{kind="StoriesIncomplete"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Filling a story from the archive was cut short."
+
       - alert: RecordsExpired
         expr: max(storysofar_trouble{kind="RecordsExpired"}) > 0
         labels: {severity: critical}

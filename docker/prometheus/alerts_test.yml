@@ -55,6 +55,7 @@ tests:
       - {series: 'storysofar_trouble{kind="ConsumersBehind", service="web"}', values: 1x12 0x7}
       - {series: 'storysofar_trouble{kind="TimelinesStale", service="web"}', values: 1x12 0x7}
       - {series: 'storysofar_trouble{kind="FeedsFailing", service="web"}', values: 1x12 0x7}
+      - {series: 'storysofar_trouble{kind="StoriesIncomplete", service="web"}', values: 1x12 0x7}
       - {series: 'storysofar_trouble{kind="RecordsExpired", service="web"}', values: 1x12 0x7}
       - {series: 'storysofar_trouble{kind="ManyRejections", service="web"}', values: 1x12 0x7}
       - {series: 'storysofar_trouble{kind="WorkerDown", service="web"}', values: 1x12 0x7}
@@ -106,6 +107,11 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations: {summary: "A feed is failing."}
+      - alertname: StoriesIncomplete
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: "Filling a story from the archive was cut short."}
       - alertname: RecordsExpired
         eval_time: 11m
         exp_alerts:

@@ -18,7 +18,7 @@ from storysofar.cli.console import (
     warn_of_query,
     write,
 )
-from storysofar.cli.feeding import feeding
+from storysofar.cli.feeding import Feeding
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.settings import StoryOptions
 from storysofar.engine.domain.timeline import Timeline
@@ -39,11 +39,13 @@ def route(
 ) -> None:
     """Add each article to every story whose query it matches, and publish those."""
     reading, deployment = Reading(inputs, how), load(config, store=store, archive=archive)
-    with feeding(deployment.store, reading, "route") as (stories, records):
+    feeding = Feeding(reading, "route")
+    with feeding.into(deployment.store) as (opened, records):
+        stories = api.Stories(opened)
         routed = stories.route(records, archive=deployment.archive)
+        routed = replace(routed, records=feeding.noted(opened, routed.records))
         for story in routed.stories:
             stories.publish(story)
-    routed = replace(routed, records=reading.completed(routed.records))
     warn_of_misses(routed.records)
     if as_json:
         print(json.dumps(routed.to_dict()))

@@ -10,7 +10,7 @@ from typer import Option
 from storysofar import api
 from storysofar.cli import options as o
 from storysofar.cli.console import Reading, tally, warn, warn_of_misses, write
-from storysofar.cli.feeding import feeding
+from storysofar.cli.feeding import Feeding
 from storysofar.consumers.steps.stories import check_name
 from storysofar.engine.domain.article import Article
 from storysofar.engine.domain.errors import InvalidSetting
@@ -74,11 +74,13 @@ def ingest(
     """
     check_name(story)
     reading = Reading(inputs, how)
-    with feeding(load(config, store=store).store, reading, "ingest", story) as (stories, records):
+    feeding = Feeding(reading, "ingest", story)
+    with feeding.into(load(config, store=store).store) as (opened, records):
+        stories = api.Stories(opened)
         report = stories.ingest(story, records, batch_size=batch_size, **options)
+        report = feeding.noted(opened, report)
         timeline = stories.publish(story)
 
-    report = reading.completed(report)
     warn_of_misses(report)
     if as_json:
         print(json.dumps(report.to_dict()))

@@ -1,5 +1,6 @@
 """From a link as a source writes it to the article's own address."""
 
+import hashlib
 import re
 from urllib.parse import parse_qs, parse_qsl, urlencode, urljoin, urlsplit
 
@@ -35,3 +36,8 @@ def without_credentials(url: str) -> str:
     """The address without the parts that may hold a password or a key."""
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+def feed_key(story: str, url: str) -> str:
+    """Tells apart feeds whose addresses are shown alike. It is too short to give away a secret."""
+    return hashlib.blake2b(f"{story}\n{url}".encode(), digest_size=4).hexdigest()

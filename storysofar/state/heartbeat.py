@@ -1,5 +1,6 @@
 """What each long-running process reports about itself, so that any of them can show them all."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -19,6 +20,14 @@ class Minute(NamedTuple):
     staleness: float = 0.0  # the longest that an article was seen to wait, in seconds
 
 
+def with_minute(minutes: Sequence[Minute], new: Minute) -> tuple[Minute, ...]:
+    """The last hour's, with these figures added to their minute's."""
+    if not minutes or (old := minutes[-1]).number != new.number:
+        return (*minutes, new)[-HOUR // 60 :]
+    counts = old.articles + new.articles, old.records + new.records, old.rejected + new.rejected
+    return (*minutes[:-1], Minute(new.number, *counts, max(old.staleness, new.staleness)))
+
+
 @dataclass(frozen=True, slots=True)
 class Failure:
     since: float
@@ -32,6 +41,7 @@ class Backlog:
 
     records: int
     since: float | None  # when the oldest of them was first seen
+    of: str = ""  # the group and its topics
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +66,8 @@ class Heartbeat:
     duties: tuple[str, ...] = ()  # a newer release may have more kinds of `Duty`
     patience: float = 0.0  # for how many seconds its settings let work wait
     problems: tuple[str, ...] = ()
+    store_error: str = ""  # why its last heartbeat was not stored, which only it can know
+    outage: tuple[float, float] | None = None  # the last stretch in which it could store none
     failing: dict[str, Failure] = field(default_factory=dict)  # by story
     feeds: tuple[FeedState, ...] = ()
     lag: int | None = None  # records not yet consumed, in the partitions that it holds

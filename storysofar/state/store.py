@@ -31,6 +31,8 @@ FORMAT = 3
 KEPT_REVISIONS = 100
 # A reader that is more writes behind than this reads the story whole.
 KEPT_MARKS = 512
+# Filling a story that has made no step for this long has been cut short.
+FILLING_SECONDS = 120
 
 # When each proposal began to wait for an editor, by its place, in epoch seconds.
 Waits = dict[str, float]
@@ -49,6 +51,9 @@ class Filling:
     at: float
     done: int = 0
     total: int = 0
+
+    def is_cut_short(self, now: float) -> bool:
+        return now - self.at > FILLING_SECONDS
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,8 +16,6 @@ from storysofar.web.responses import page as html_page
 from storysofar.web.site import TheSite
 
 STORIES_A_PAGE = 100
-# Filling that has made no step for this many seconds has been cut short.
-FILLING_SECONDS = 60
 
 router = APIRouter(tags=["Pages"], default_response_class=Response)
 
@@ -48,7 +46,7 @@ def index(
     for head in found[(page - 1) * STORIES_A_PAGE : page * STORIES_A_PAGE]:
         lead, as_of = site.editions.leads.get(head, "lead", partial(_lead, site.store, head))
         story = listed(head)
-        cut_short = bool(story.filling and now - story.filling.at > FILLING_SECONDS)
+        cut_short = bool(story.filling and story.filling.is_cut_short(now))
         rows.append(Row(story, lead, as_of, head.news_at and now - head.news_at, cut_short))
     return html_page(
         request,

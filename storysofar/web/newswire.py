@@ -9,7 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from storysofar import api
 from storysofar.consumers.newswire.search import nothing_found
-from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.engine.domain.errors import InvalidSetting, Unavailable
 from storysofar.engine.queries.hints import hint_for
 from storysofar.formats.exports import export_named
 from storysofar.web.access import ADMINS, EDITORS
@@ -77,8 +77,13 @@ async def follow(story: str, request: Request, site: TheSite, view: TheView) -> 
     Articles that only an earlier query matched leave the story. Settings that are not given stay;
     `from=open` and `to=open` remove a window. The answer is the timeline, with any `hint`.
     """
+
+    def unless_stopping(*_: int) -> None:
+        if site.stop.is_set():
+            raise Unavailable("the server is stopping")
+
     query = (await read_json(request, Following)).query
     timeline = await run_in_threadpool(
-        site.stories.follow, story, query, archive=site.archive, **view
+        site.stories.follow, story, query, archive=site.archive, progress=unless_stopping, **view
     )
     return private_json(timeline.to_dict() | ({"hint": hint} if (hint := hint_for(query)) else {}))

@@ -41,7 +41,15 @@ def ops(
     except StorysofarError as error:
         seen, status = overview.survey_without_store(own, error), HTTPStatus.SERVICE_UNAVAILABLE
     if format == "html":
-        return page(request, "ops.html", status, ops=seen, shown=SHOWN, story=story)
+        return page(
+            request,
+            "ops.html",
+            status,
+            ops=seen,
+            shown=SHOWN,
+            story=story,
+            has_figures=status == HTTPStatus.OK,
+        )
     failure = {} if status == HTTPStatus.OK else {"detail": seen.troubles[0].message}
     return private_json(msgspec.to_builtins(seen) | failure, status)
 

@@ -18,7 +18,8 @@ Reading a story is public. Once the server has a token, every other route needs 
 An error is a JSON object whose `detail` gives the cause.
 
 The examples build on one another, so run them in order. The search needs a server with \
-`--archive`, and where one names a feed or a worker, put in your own."""
+`--archive`, and where one names a feed or a worker, put in your own. On a server with no \
+token, leave out the last two: they make one, and from then on one is needed."""
 
 _FIELDS = {
     "published": "When it came out, such as `2024-03-26` or `2024-03-26T02:10:00-04:00`. Required.",
@@ -71,6 +72,7 @@ def _described(request: Request, guarded: bool) -> dict[str, Any]:
     for example in load_examples():
         route = _route(api, example)
         command = curl(example, str(request.base_url), with_token=guarded and "security" in route)
+        guarded = guarded or (example.method, example.path) == ("POST", "/tokens")
         route["x-codeSamples"] = [{"lang": "Shell", "source": command}]
         for parameter in route.get("parameters", ()):
             if parameter["name"] in example.given:

@@ -14,7 +14,7 @@ from storysofar.consumers.kafka import clients
 from storysofar.consumers.kafka.settings import KafkaSettings
 from tests.newsroom import article, texts
 from tests.servers import Redis, Worker, free_port, wait_for
-from tests.servers.feeds import FeedServer, answer, endless
+from tests.servers.feeds import answer, endless
 
 SANK = article("sank", "2024-03-26", "A ferry sank off Port Ellery with forty people aboard.")
 RAISED = article("raised", "2024-04-02", "Salvage crews raised the ferry from the harbour floor.")
@@ -23,13 +23,6 @@ RSS = """<?xml version="1.0"?><rss version="2.0"><channel><title>Gazette</title>
 <item><link>{link}</link><enclosure url="{link}" type="audio/mpeg" length="1"/>
 <pubDate>Tue, 26 Mar 2024 23:30:00 PST</pubDate><description>{text}</description></item>
 </channel></rss>"""
-
-
-@pytest.fixture
-def site(monkeypatch):
-    monkeypatch.setenv("no_proxy", "*")
-    with FeedServer() as server:
-        yield server
 
 
 def with_secrets(url):
@@ -52,18 +45,21 @@ def page(port, path):
     return httpx.get(f"http://127.0.0.1:{port}{path}")
 
 
-def test_once_publishes_a_feed_and_follows_none_of_its_links(cli, site, tmp_path):
-    body = RSS.format(link=site.offer("/article", answer()), text=SANK["text"])
-    url = site.offer("/feed", answer(body.encode()))
+def test_once_publishes_a_feed_and_follows_none_of_its_links(cli, publisher, tmp_path):
+    body = RSS.format(link=publisher.offer("/article", answer()), text=SANK["text"])
+    url = publisher.offer("/feed", answer(body.encode()))
     result = cli("watch", url, "--story", "ferry", "--once")
     assert (result.returncode, result.stderr) == (0, "")
     assert result.stdout.startswith(f"ferry: {url}: 1 accepted")
     assert published(tmp_path / "storysofar.db") == {SANK["text"]}
-    assert list(site.requests) == ["/feed"]
+    assert list(publisher.requests) == ["/feed"]
 
 
-def test_once_stores_the_sound_feeds_and_names_the_dead_without_secrets(cli, site, tmp_path):
-    dead, sound = site.offer("/a", answer(status=403)), site.offer("/b", answer([SANK, UNDATED]))
+def test_once_stores_the_sound_feeds_and_names_the_dead_without_secrets(cli, publisher, tmp_path):
+    dead, sound = (
+        publisher.offer("/a", answer(status=403)),
+        publisher.offer("/b", answer([SANK, UNDATED])),
+    )
     result = cli("watch", with_secrets(dead), with_secrets(sound), "--story", "ferry", "--once")
     assert result.returncode == 1
     assert f"error: {dead}: the server answered 403 Forbidden" in result.stderr
@@ -76,17 +72,17 @@ def test_once_stores_the_sound_feeds_and_names_the_dead_without_secrets(cli, sit
     ("arguments", "cause"),
     [
         ("", "no feed is named"),
-        ("http://{site}/feed", "--story"),
+        ("http://{publisher}/feed", "--story"),
         ("--story ferry", "--story"),
-        ("http://{site}/feed --story a/b", "cannot name a story"),
-        ("http://{site}/feed --story ferry --every 0", "every"),
-        ("http://{site}/feed --story ferry --store a.db --kafka {site}", "not both"),
-        ("ftp://desk:hunter2@{site}/feed --story ferry", "https://HOST"),
-        ("{site}/feed?key=hunter3 --story ferry", "https://HOST"),
+        ("http://{publisher}/feed --story a/b", "cannot name a story"),
+        ("http://{publisher}/feed --story ferry --every 0", "every"),
+        ("http://{publisher}/feed --story ferry --store a.db --kafka {publisher}", "not both"),
+        ("ftp://desk:hunter2@{publisher}/feed --story ferry", "https://HOST"),
+        ("{publisher}/feed?key=hunter3 --story ferry", "https://HOST"),
     ],
 )
-def test_wrong_usage_is_named(cli, site, arguments, cause):
-    result = cli("watch", *arguments.format(site=site.address).split())
+def test_wrong_usage_is_named(cli, publisher, arguments, cause):
+    result = cli("watch", *arguments.format(publisher=publisher.address).split())
     assert result.returncode == 2
     assert cause in result.stderr
     assert "hunter" not in result.stderr
@@ -95,8 +91,8 @@ def test_wrong_usage_is_named(cli, site, arguments, cause):
 @pytest.mark.parametrize(
     ("line", "cause"), [("evry = 5", "`evry`"), ('encoding = "klingon"', "unknown encoding")]
 )
-def test_a_bad_setting_of_a_feed_is_named(cli, site, tmp_path, line, cause):
-    config = settings_file(tmp_path, site.offer("/feed", answer([SANK])))
+def test_a_bad_setting_of_a_feed_is_named(cli, publisher, tmp_path, line, cause):
+    config = settings_file(tmp_path, publisher.offer("/feed", answer([SANK])))
     config.write_text(config.read_text() + line)
     result = cli("watch", "--config", config)
     assert result.returncode == 2
@@ -104,13 +100,16 @@ def test_a_bad_setting_of_a_feed_is_named(cli, site, tmp_path, line, cause):
     assert "feeds[0]" in result.stderr
 
 
-def test_watch_keeps_publishing_beside_a_dead_feed_and_a_stalled_one(site, tmp_path):
-    stalled = site.offer("/stalled", endless(b"HTTP/1.0 200 OK\r\n\r\n"))
-    dead, sound = site.offer("/dead", answer(status=500)), site.offer("/feed", answer([SANK]))
+def test_watch_keeps_publishing_beside_a_dead_feed_and_a_stalled_one(publisher, tmp_path):
+    stalled = publisher.offer("/stalled", endless(b"HTTP/1.0 200 OK\r\n\r\n"))
+    dead, sound = (
+        publisher.offer("/dead", answer(status=500)),
+        publisher.offer("/feed", answer([SANK])),
+    )
     port, config = free_port(), settings_file(tmp_path, stalled, with_secrets(dead), sound)
     with Worker(["watch", "--config", config, "--metrics-port", port], tmp_path / "log") as worker:
         wait_for(lambda: worker.events("published") and worker.events("feed failed"))
-        site.offer("/feed", answer([RAISED, SANK]))
+        publisher.offer("/feed", answer([RAISED, SANK]))
         wait_for(lambda: len(worker.events("published")) == 2)
         assert page(port, "/healthz").status_code == 200
         assert "storysofar_failing_feeds 0" not in page(port, "/metrics").text
@@ -120,12 +119,15 @@ def test_watch_keeps_publishing_beside_a_dead_feed_and_a_stalled_one(site, tmp_p
     assert published(tmp_path / "storysofar.db") == {SANK["text"], RAISED["text"]}
 
 
-def test_serve_polls_its_feeds_and_shows_their_trouble(site, tmp_path):
-    dead, sound = site.offer("/a", answer(status=404)), site.offer("/b", answer([SANK, UNDATED]))
+def test_serve_polls_its_feeds_and_shows_their_trouble(publisher, tmp_path):
+    dead, sound = (
+        publisher.offer("/a", answer(status=404)),
+        publisher.offer("/b", answer([SANK, UNDATED])),
+    )
     port, config = free_port(), settings_file(tmp_path, with_secrets(dead), with_secrets(sound))
     with Worker(["serve", "--config", config, "--port", port], tmp_path / "log", port=port) as web:
         wait_for(lambda: SANK["text"] in page(port, "/stories/ferry/timeline").text)
-        wait_for(lambda: min(len(site.requests["/a"]), len(site.requests["/b"])) > 2)
+        wait_for(lambda: min(len(publisher.requests["/a"]), len(publisher.requests["/b"])) > 2)
         ops = page(port, "/ops?format=json")
         assert sorted(r["origin"][: len(dead)] for r in ops.json()["rejections"]) == [dead, sound]
         assert "hunter" not in ops.text
@@ -133,17 +135,19 @@ def test_serve_polls_its_feeds_and_shows_their_trouble(site, tmp_path):
 
 
 @pytest.mark.redis
-def test_an_outage_of_the_store_fails_the_health_check_and_loses_nothing(site, launch, tmp_path):
-    port, config = free_port(), settings_file(tmp_path, site.offer("/feed", answer([SANK])))
+def test_an_outage_of_the_store_fails_the_health_check_and_loses_nothing(
+    publisher, launch, tmp_path
+):
+    port, config = free_port(), settings_file(tmp_path, publisher.offer("/feed", answer([SANK])))
     with launch(Redis) as redis:
         arguments = ["watch", "--config", config, "--store", redis.url, "--metrics-port", port]
         variables = {"STORYSOFAR_STUCK_AFTER": "0.5"}
         with Worker(arguments, tmp_path / "log", variables=variables) as worker:
             wait_for(lambda: worker.events("published"))
             redis.stop()
-            site.offer("/feed", answer([RAISED]))
+            publisher.offer("/feed", answer([RAISED]))
             wait_for(lambda: "storing feed 1 is stuck" in page(port, "/healthz").text)
-            site.offer("/feed", answer([]))
+            publisher.offer("/feed", answer([]))
             redis.start()
             wait_for(lambda: len(worker.events("published")) == 2)
         assert published(redis.url) == {SANK["text"], RAISED["text"]}
@@ -151,17 +155,17 @@ def test_an_outage_of_the_store_fails_the_health_check_and_loses_nothing(site, l
 
 @pytest.mark.kafka
 @pytest.mark.xdist_group("kafka")
-def test_watch_sends_each_item_to_kafka_once_and_waits_out_an_outage(site, broker, tmp_path):
+def test_watch_sends_each_item_to_kafka_once_and_waits_out_an_outage(publisher, broker, tmp_path):
     settings = KafkaSettings(kafka=broker.address, articles_topic=uuid.uuid4().hex, partitions=1)
     clients.create_topics(settings, settings.articles_topic)
-    url = site.offer("/feed", answer([SANK | {"story": "other"}, UNDATED]))
+    url = publisher.offer("/feed", answer([SANK | {"story": "other"}, UNDATED]))
     arguments = ["watch", url, "--story", "ferry", "--kafka", broker.address, "--every", 0.1]
     variables = {"STORYSOFAR_ARTICLES_TOPIC": settings.articles_topic}
     with Worker(arguments, tmp_path / "log", variables=variables) as worker:
-        wait_for(lambda: len(site.requests["/feed"]) > 3)
+        wait_for(lambda: len(publisher.requests["/feed"]) > 3)
         broker.stop()
         try:
-            site.offer("/feed", answer([RAISED, UNDATED]))
+            publisher.offer("/feed", answer([RAISED, UNDATED]))
             wait_for(lambda: worker.events("outage"))
         finally:
             broker.start()
@@ -182,9 +186,11 @@ def test_help_loads_neither_httpx_nor_numpy():
     assert not {"httpx", "numpy"} & set(imports.split())
 
 
-def test_check_reads_a_url_as_watch_would_and_shows_no_secret(cli, site, tmp_path):
-    url = site.offer("/news/feed", answer(RSS.format(link="ferry", text=SANK["text"]).encode()))
-    moved = site.offer("/old", answer(status=301, Location="/news/feed?key=hunter3"))
+def test_check_reads_a_url_as_watch_would_and_shows_no_secret(cli, publisher, tmp_path):
+    url = publisher.offer(
+        "/news/feed", answer(RSS.format(link="ferry", text=SANK["text"]).encode())
+    )
+    moved = publisher.offer("/old", answer(status=301, Location="/news/feed?key=hunter3"))
     result = cli("check", with_secrets(moved), "--json")
     checked = json.loads(result.stdout)
     assert (checked["format"], checked["fields"]["text"]) == ("RSS", {"description": 1})
@@ -194,15 +200,15 @@ def test_check_reads_a_url_as_watch_would_and_shows_no_secret(cli, site, tmp_pat
 
 @pytest.mark.parametrize("status", [200, 401])
 @pytest.mark.parametrize("command", [["check"], ["watch", "--story", "ferry", "--once"]])
-def test_a_services_error_is_passed_on_without_the_key(cli, site, command, status):
+def test_a_services_error_is_passed_on_without_the_key(cli, publisher, command, status):
     reply = json.dumps({"status": "error", "message": "The key hunter3 has expired."}).encode()
-    url = site.offer("/feed", answer(reply, status=status, Content_Type="application/json"))
+    url = publisher.offer("/feed", answer(reply, status=status, Content_Type="application/json"))
     result = cli(*command, with_secrets(url))
     assert result.returncode == 1 and "The key … has expired." in result.stdout + result.stderr
 
 
-def test_watch_takes_the_reading_options(cli, site, tmp_path):
-    url = site.offer("/feed", answer(f"On,Copy\n03/04/2024,{SANK['text']}".encode()))
+def test_watch_takes_the_reading_options(cli, publisher, tmp_path):
+    url = publisher.offer("/feed", answer(f"On,Copy\n03/04/2024,{SANK['text']}".encode()))
     how = ["--map", "published=On", "--map", "text=Copy", "--day-first"]
     assert cli("watch", url, "--story", "ferry", "--once", *how).returncode == 0
     assert published(tmp_path / "storysofar.db") == {SANK["text"]}

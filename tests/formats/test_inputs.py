@@ -1,5 +1,7 @@
 import gzip
+import io
 import json
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -208,3 +210,9 @@ def test_whatever_is_accepted_is_unchanged_by_being_sent_on(text, fields):
 def test_compressed_bytes_with_no_name_to_say_so_are_named_as_such():
     [rejection] = read_body(gzip.compress(b"{}"))
     assert "gzip" in rejection.reason
+
+
+def test_a_spreadsheet_is_told_from_a_wrong_encoding():
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as workbook:
+        workbook.writestr("xl/workbook.xml", "<workbook/>")
+    assert read(file.getvalue()) == ["a spreadsheet or a zip file; save it as CSV, or unpack it"]

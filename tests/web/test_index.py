@@ -98,6 +98,12 @@ def test_an_upload_says_what_was_skipped_and_what_gives_no_sentence(server, page
     expect(outcome).to_contain_text("'published' is not a date")
     expect(outcome).to_contain_text("c gives no sentence, because its text has fewer than 3 words")
 
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_label("Name", exact=True).fill("Ferry")
+    page.get_by_label("a file of articles").set_input_files(file)
+    page.get_by_role("button", name="Create").click()
+    expect(outcome).to_contain_text("2 duplicates")
+
     page.get_by_role("button", name="Add the sample story").click()
     expect(page.locator("h1")).to_have_text("Averwick flood")
     expect(page.locator("#entries > li")).to_have_count(13)

@@ -4,6 +4,7 @@ import json
 import re
 import threading
 import time
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -14,10 +15,11 @@ from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.monitoring.pulse import Pulse
 from storysofar.consumers.steps.stories import amend, configure
 from storysofar.engine.domain.excerpt import RULES
+from storysofar.state import open_store
 from storysofar.state.heartbeat import Heartbeat, Minute
 from tests.consumers.stepping import Watched
 from tests.newsroom import article, write_lines
-from tests.servers import Worker, wait_for
+from tests.servers import Redis, Worker, wait_for
 from tests.servers.feeds import answer
 
 NEWS = article("a", "2024-03-26", "A ferry sank off Port Ellery on Monday.")
@@ -139,6 +141,16 @@ def test_a_killed_scheduler_is_still_missed_days_later(server, store, store_url,
     assert ({beat.role for beat in store.heartbeats()}, store.dismissals.all()) == ({"serve"}, {})
 
 
+@pytest.mark.redis
+def test_a_store_that_can_be_read_but_not_written_is_trouble(server, launch):
+    with launch(Redis) as redis, closing(open_store(redis.url)) as store:
+        client = server(store=store, reporting=True)
+        redis.call("CONFIG", "SET", "maxmemory", 1)
+        assert "maxmemory" in turns(client, "StoreUnreachable")
+        redis.call("CONFIG", "SET", "maxmemory", 0)
+        turns(client)
+
+
 def test_a_live_worker_cannot_be_dismissed(server):
     client = server(reporting=True)
     name = ops(client)["workers"][0]["worker"]
@@ -180,6 +192,7 @@ def test_every_rejection_is_counted_with_its_article_and_sender(
     assert rows["ferry"]["causes"] == {"no publication date": 19, "'published' is not a date": 19}
     latest = [(r["recent"][0]["article_id"], r["recent"][0]["sender"][:6]) for r in rows.values()]
     assert latest == [("bad-1", "route "), ("bad-0", "ingest"), ("bad-37", "night ")]
+    assert "41 of 43 records were rejected" in turns(client, "ManyRejections")
     assert "Rejections: 41" in client.get("/ops").text
     assert "bad-37" not in client.get("/ops?story=flood").text
     with time_machine.travel(time.time() + 11 * 60):

@@ -88,13 +88,15 @@ def test_a_follow_that_was_cut_short_is_marked_until_it_is_finished(
     monkeypatch.setattr(following, "BATCH", 1)
     with time_machine.travel(time.time() - 600), pytest.raises(Crash):
         stories.follow("ferry", "ferry", archive=archive, progress=die_halfway)
+    stories.configure("ferry", query="ferry")  # With no archive, this cannot finish it.
     page.goto(f"{server(archive=archive, scheduling=True).base_url}/stories/ferry")
     expect(page.locator("#facts")).to_contain_text("Incomplete")
     page.get_by_role("link", name="Stories").click()
     expect(page.locator(".stories")).to_contain_text("was cut short: 1 of 2 articles")
+    assert [each.kind for each in stories.ops().troubles] == ["StoriesIncomplete"]
     page.get_by_role("button", name="Finish").click()
     expect(page.locator(".stories")).not_to_contain_text("Filling")
-    assert stories.publish("ferry").articles == 2
+    assert (stories.publish("ferry").articles, stories.ops().troubles) == (2, [])
 
 
 def test_errors_name_their_cause_on_a_page_with_a_way_back(server, page, tmp_path):

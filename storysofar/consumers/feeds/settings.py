@@ -1,6 +1,5 @@
 """A feed as the operator describes it."""
 
-import hashlib
 from typing import Annotated
 from urllib.parse import parse_qsl, urlsplit
 
@@ -42,11 +41,6 @@ class Feed(Struct, frozen=True, forbid_unknown_fields=True):
     def name(self) -> str:
         """The URL without the parts that may hold a password or a key. Show only this."""
         return without_credentials(self.url)
-
-    @property
-    def key(self) -> str:
-        """Tells apart feeds of one name, and is too short to give away a secret."""
-        return hashlib.blake2b(f"{self.story}\n{self.url}".encode(), digest_size=4).hexdigest()
 
     def without_secrets(self, message: str) -> str:
         """Some services quote the key that they refuse."""

@@ -8,13 +8,20 @@ from functools import partial
 
 from storysofar.consumers.feeds.fetch import FeedFailed
 from storysofar.consumers.feeds.poller import Poller, Record
-from storysofar.consumers.feeds.settings import Feed, is_web_address
+from storysofar.consumers.feeds.settings import Feed
 from storysofar.consumers.feeds.watcher import Watcher
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.running.backoff import Stopped
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.report import Report
-from storysofar.consumers.steps.stories import amend, check_open, configure, existing
+from storysofar.consumers.steps.stories import (
+    amend,
+    check_open,
+    config_of,
+    configure,
+    existing,
+    up_to_date,
+)
 from storysofar.engine.domain.errors import (
     InvalidSetting,
     NotFound,
@@ -23,7 +30,7 @@ from storysofar.engine.domain.errors import (
     UnusableInput,
 )
 from storysofar.engine.domain.models import Models
-from storysofar.formats.links import without_credentials
+from storysofar.formats.links import feed_key, without_credentials
 from storysofar.state.store import Head, Store, StoredFeed, StoredSettings
 
 # Each has a thread in every server.
@@ -37,6 +44,8 @@ def add_feed(store: Store, models: Models, feed: Feed) -> Report:
         others = [each for each in config.feeds if each.url != feed.url]
         if len(others) >= MAX_FEEDS:
             raise InvalidSetting(f"a story may have up to {MAX_FEEDS} feeds; remove one first")
+        if config.stage != "open":
+            return config
         return replace(config, feeds=(*others, StoredFeed(feed.url, feed.every)))
 
     check_open(store.head(feed.story), "it takes no feed")
@@ -50,17 +59,17 @@ def add_feed(store: Store, models: Models, feed: Feed) -> Report:
 
 
 def remove_feed(store: Store, story: str, url: str) -> None:
-    """By its whole address if there is such a feed, or else by the address that is shown."""
-
-    def without_feed(config: StoredSettings) -> StoredSettings:
-        feeds = config.feeds
-        named = [each for each in feeds if each.url == url]
-        if not (named := named or [each for each in feeds if without_credentials(each.url) == url]):
-            raise NotFound(f"{story!r} keeps no feed at that address")
-        return replace(config, feeds=tuple(each for each in feeds if each not in named))
-
-    existing(store, story)
-    amend(store, story, without_feed)
+    """By its whole address, by the address that is shown, or by that with `#` and its key."""
+    urls = [each.url for each in config_of(existing(store, story)).feeds]
+    keyed = {f"{without_credentials(each)}#{feed_key(story, each)}": each for each in urls}
+    named = [key for key, each in keyed.items() if url in (each, key)]
+    named = named or [key for key, each in keyed.items() if url == without_credentials(each)]
+    if not named:
+        raise NotFound(f"{story!r} keeps no feed at that address")
+    if len(named) > 1:
+        raise InvalidSetting(f"give its whole address, or say which: {', '.join(named)}")
+    gone = keyed[named[0]]
+    amend(store, story, lambda c: replace(c, feeds=tuple(f for f in c.feeds if f.url != gone)))
 
 
 def watch_stored_feeds(
@@ -75,10 +84,8 @@ def watch_stored_feeds(
     watching: dict[Feed, tuple[threading.Thread, threading.Event]] = {}
 
     def into_story(feed: Feed, story: str, records: list[Record]) -> Report:
-        if feed not in _feeds_of(store.head(story)):  # A deleted story must stay deleted.
-            raise Stopped
         try:
-            return ingest(store, models, story, records)
+            return ingest(store, models, story, records, find=partial(_keeping, feed))
         except StoreError as error:  # It fails this feed, where it would end `watch`.
             raise FeedFailed(str(error)) from error
 
@@ -112,6 +119,15 @@ def watch_stored_feeds(
         keep_only(set())
 
 
-def _feeds_of(head: Head) -> list[Feed]:
-    stored = head.config.feeds if head.config and head.is_listed and head.is_open else ()
-    return [Feed(each.url, head.story, each.every) for each in stored if is_web_address(each.url)]
+def _keeping(feed: Feed, store: Store, story: str) -> Head:
+    """A story that is deleted during a poll must stay deleted."""
+    if feed not in _feeds_of(head := store.head(story)):
+        raise Stopped
+    up_to_date(head)  # Refuses a story that a newer release has rebuilt.
+    return head
+
+
+def _feeds_of(head: Head) -> Iterator[Feed]:
+    for each in head.config.feeds if head.config and head.is_listed and head.is_open else ():
+        with suppress(InvalidSetting):  # An export may have been made by anyone.
+            yield Feed(each.url, head.story, each.every)

@@ -15,6 +15,7 @@ from storysofar.consumers.running.backoff import Backoff, Stopped, persist
 from storysofar.consumers.running.workers import run_together
 from storysofar.consumers.steps.report import Report
 from storysofar.engine.domain.errors import StorysofarError, in_words
+from storysofar.formats.links import feed_key
 from storysofar.formats.wording import printable
 from storysofar.state.heartbeat import FeedState
 
@@ -47,7 +48,7 @@ class Watcher:
         # Twice, so that with jitter a failing feed is still asked no more often than a sound one.
         self._backoff = Backoff(2 * feed.every, max(2 * feed.every, LONGEST_WAIT))
         self._number = number
-        self._report(FeedState(feed.key, feed.name, feed.story, stored))
+        self._report(FeedState(feed_key(feed.story, feed.url), feed.name, feed.story, stored))
         # The number tells apart feeds that differ only in their queries, and suits the public
         # /healthz, where a name would not.
         self._work = f"storing feed {number}"

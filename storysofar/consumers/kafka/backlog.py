@@ -25,12 +25,14 @@ Offsets = Mapping[Any, int]
 def watch_backlog(settings: KafkaSettings, monitor: Monitor, stop: threading.Event) -> None:
     """No work depends on it, so even a broker that refuses to tell is only logged."""
     sightings: deque[tuple[float, Offsets]] = deque()  # when the topics were seen to end where
+    topics = sorted({settings.articles_topic, *settings.newswires})
     backoff = Backoff(EVERY_SECONDS, 60)
     while not stop.is_set():
         try:
-            with open_admin(settings) as admin:
+            with open_admin(settings, request_timeout_ms=TIMEOUT_MS) as admin:
                 while not stop.is_set():
-                    monitor.backlogged(_backlog(sightings, *_offsets(admin, settings)))
+                    records, since = _unread(sightings, *_offsets(admin, settings.group, topics))
+                    monitor.backlogged(Backlog(records, since, " ".join([settings.group, *topics])))
                     backoff.succeeded()
                     stop.wait(EVERY_SECONDS)
         except Exception as error:
@@ -39,7 +41,11 @@ def watch_backlog(settings: KafkaSettings, monitor: Monitor, stop: threading.Eve
             stop.wait(backoff.failed())
 
 
-def _backlog(sightings: deque[tuple[float, Offsets]], read: Offsets, ends: Offsets) -> Backlog:
+def _unread(
+    sightings: deque[tuple[float, Offsets]], read: Offsets, ends: Offsets
+) -> tuple[int, float | None]:
+    """How many records, and when the oldest of them was first seen."""
+
     def unread(until: Offsets) -> int:
         return sum(max(min(until.get(p, 0), end) - read[p], 0) for p, end in ends.items())
 
@@ -48,15 +54,14 @@ def _backlog(sightings: deque[tuple[float, Offsets]], read: Offsets, ends: Offse
     sightings.append((time.time(), ends))
     while sightings and not unread(sightings[0][1]):
         sightings.popleft()
-    return Backlog(unread(ends), sightings[0][0] if sightings else None)
+    return unread(ends), sightings[0][0] if sightings else None
 
 
-def _offsets(admin: Any, settings: KafkaSettings) -> tuple[Offsets, Offsets]:
+def _offsets(admin: Any, group: str, topics: list[str]) -> tuple[Offsets, Offsets]:
     """For each partition, where the group has read to and where it ends."""
-    topics = admin.describe_topics([settings.articles_topic, *settings.newswires])
     partitions = [
         TopicPartition(topic["name"], each["partition_index"])
-        for topic in topics
+        for topic in admin.describe_topics(topics)
         for each in topic["partitions"]
     ]
     if not partitions:
@@ -67,6 +72,6 @@ def _offsets(admin: Any, settings: KafkaSettings) -> tuple[Offsets, Offsets]:
         )
         for spec in (OffsetSpec.EARLIEST, OffsetSpec.LATEST)
     )
-    saved = admin.list_group_offsets({settings.group: partitions})[settings.group]
+    saved = admin.list_group_offsets({group: partitions})[group]
     read = {p: max(starts[p].offset, saved[p].offset if p in saved else 0) for p in partitions}
     return read, {p: ends[p].offset for p in partitions}

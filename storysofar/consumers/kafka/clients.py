@@ -87,8 +87,8 @@ def open_consumer(settings: KafkaSettings, **options: object) -> Iterator[Any]:
 
 
 @contextmanager
-def open_admin(settings: KafkaSettings) -> Iterator[Any]:
-    with errors(), closing(_admin(settings)) as admin:
+def open_admin(settings: KafkaSettings, **options: object) -> Iterator[Any]:
+    with errors(), closing(_admin(settings, options)) as admin:
         yield admin
 
 
@@ -124,11 +124,11 @@ def partitions_of(consumer: Any, topic: str) -> list[Any]:
     return [kafka.TopicPartition(topic, number) for number in sorted(numbers)]
 
 
-def _admin(settings: KafkaSettings) -> Any:
+def _admin(settings: KafkaSettings, options: dict[str, object]) -> Any:
     """kafka-python reports any failure to connect as a timeout, and only logs the real cause."""
     _connections.addHandler(causes := BufferingHandler(capacity=1_000))
     try:
-        return kafka.KafkaAdminClient(**_common(settings))
+        return kafka.KafkaAdminClient(**_common(settings), **options)
     except kafka_errors.KafkaTimeoutError as error:
         logged = [record.getMessage() for record in causes.buffer]
         for cause in logged:

@@ -53,7 +53,8 @@ def merged(
         theirs, log=[*theirs.log, *since], approvals=[*approvals.values()], generation=next(fresh)
     )
     # Its articles were filed and summarised under the story's old settings.
-    return replace(config, settings=settings, refiling=True), history
+    feeds = tuple({each.url: each for each in (*config.feeds, *held.feeds)}.values())
+    return replace(config, settings=settings, feeds=feeds, refiling=True), history
 
 
 def _occasion(entry: LogEntry) -> object:

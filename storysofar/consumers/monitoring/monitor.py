@@ -9,10 +9,10 @@ from collections import deque
 from collections.abc import Sequence
 
 from storysofar.consumers.monitoring.metrics import Metrics
+from storysofar.consumers.monitoring.runs import minute_of
 from storysofar.consumers.steps.report import Report
 from storysofar.formats.wording import abridged
 from storysofar.state.heartbeat import (
-    HOUR,
     LOST,
     Backlog,
     Duty,
@@ -20,6 +20,7 @@ from storysofar.state.heartbeat import (
     FeedState,
     Heartbeat,
     Minute,
+    with_minute,
 )
 
 # A lost store fails /healthz for this long: enough for a probe to see, while pages go on working.
@@ -48,12 +49,15 @@ class Monitor:
         self._lag: int | None = None
         self._batches: deque[tuple[float, int, int]] = deque()
         self._delays: deque[tuple[float, float]] = deque(maxlen=KEPT_DELAYS)
-        self._minutes: deque[Minute] = deque(maxlen=HOUR // 60)
+        self._minutes: tuple[Minute, ...] = ()
         self._duties: dict[Duty, float] = {}
         self._failing: dict[str, Failure] = {}
         self._feeds: dict[int, FeedState] = {}
         self._backlog: Backlog | None = None
         self._expired_at: float | None = None
+        self._store_error = ""
+        self._stored_at = self._started
+        self._outage: tuple[float, float] | None = None
         self.changed = threading.Event()  # set by what the other processes should hear of soon
 
     def take_on(self, duty: Duty, every: float = 0) -> None:
@@ -87,6 +91,13 @@ class Monitor:
         _log.error("store lost", extra={"sign": sign})
         return True
 
+    def stored(self, heartbeat: Heartbeat) -> None:
+        with self._lock:
+            self._store_error, self._stored_at, self._outage = "", heartbeat.at, heartbeat.outage
+
+    def not_stored(self, error: Exception) -> None:
+        self._store_error = str(error)
+
     def ingested(self, reports: Sequence[Report], seconds: float) -> None:
         """Note one batch, which has a report for each story in it."""
         total, days = sum(reports, Report()), sum(len(r.days_recomputed) for r in reports)
@@ -100,10 +111,9 @@ class Monitor:
             _log.warning("more rejected", extra={"records": unlisted})
         if warnings := total.warnings():
             _log.warning("records without effect", extra=warnings)
-        articles = total.accepted + total.updated + total.retracted
-        self._count(articles, sum(total.counts().values()), total.rejected)
+        self._count(minute := minute_of(total))
         with self._lock:
-            self._batches.append((time.time(), articles, days))
+            self._batches.append((time.time(), minute.articles, days))
 
     def published(self, revisions: int, seconds: float, waiting_since: float | None) -> None:
         self.metrics.revisions.inc(revisions)
@@ -117,7 +127,7 @@ class Monitor:
                 self._delays.append((now, round(delay, 3)))
 
     def waited(self, seconds: float) -> None:
-        self._count(wait=seconds)
+        self._count(Minute(int(time.time() // 60), staleness=round(seconds, 2)))
 
     def lagging(self, records: int) -> None:
         self._lag = records
@@ -167,6 +177,8 @@ class Monitor:
                 duties=tuple(self._duties),
                 patience=self._stuck_after + max(self._duties.values(), default=0),
                 problems=tuple(problems),
+                store_error=self._store_error,
+                outage=(self._stored_at, now) if self._store_error else self._outage,
                 failing=dict(self._failing),
                 feeds=tuple(self._feeds.values()),
                 lag=self._lag,
@@ -174,15 +186,11 @@ class Monitor:
                 articles_per_second=sum(articles for _, articles, _ in self._batches) / span,
                 days_per_second=sum(days for _, _, days in self._batches) / span,
                 delays=tuple(delay for at, delay in self._delays if at >= now - RATE_WINDOW),
-                minutes=tuple(self._minutes),
+                minutes=self._minutes,
                 store_lost_at=self._lost_at,
                 expired_at=self._expired_at,
             )
 
-    def _count(self, articles: int = 0, read: int = 0, rejected: int = 0, wait: float = 0) -> None:
-        number = int(time.time() // 60)
+    def _count(self, minute: Minute) -> None:
         with self._lock:
-            is_same = self._minutes and self._minutes[-1].number == number
-            old = self._minutes.pop() if is_same else Minute(number)
-            counts = old.articles + articles, old.records + read, old.rejected + rejected
-            self._minutes.append(Minute(number, *counts, round(max(old.staleness, wait), 2)))
+            self._minutes = with_minute(self._minutes, minute)

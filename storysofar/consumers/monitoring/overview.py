@@ -11,7 +11,7 @@ from storysofar.consumers.monitoring import troubles as t
 from storysofar.consumers.monitoring.roll import Roll, State, call_roll
 from storysofar.consumers.steps.rejections import unless_expired
 from storysofar.engine.domain.errors import NotFound
-from storysofar.formats.links import without_credentials
+from storysofar.formats.links import feed_key, without_credentials
 from storysofar.state.heartbeat import HOUR, Failure, FeedState, Heartbeat, Minute
 from storysofar.state.rejections import SetAside, Tally
 from storysofar.state.store import Head, Store
@@ -47,6 +47,7 @@ class StoryRow:
 @dataclass(frozen=True, slots=True)
 class FeedRow:
     feed: str
+    key: str
     story: str
     state: Literal["failing", "unwatched", "starting", "working"]
     stored: bool
@@ -102,13 +103,12 @@ def roll_of(store: Store, own: Heartbeat | None = None) -> Roll:
 
 
 def survey(store: Store, own: Heartbeat | None = None) -> Overview:
-    roll, heads = roll_of(store, own), store.heads()
-    return _overview(roll, heads, store.rejections.all(), t.find_troubles(roll, heads))
+    return _overview(roll_of(store, own), store.heads(), store.rejections.all())
 
 
 def survey_without_store(own: Heartbeat, error: Exception) -> Overview:
-    trouble = t.Trouble("StoreUnreachable", f"The store is out of reach: {error}")
-    return _overview(call_roll([own], {}, own.at), [], {}, [trouble])
+    roll = call_roll([replace(own, store_error=str(error))], {}, own.at)
+    return _overview(roll, [], {})
 
 
 def dismiss(store: Store, name: str, own: Heartbeat | None = None) -> None:
@@ -121,9 +121,8 @@ def dismiss(store: Store, name: str, own: Heartbeat | None = None) -> None:
     store.dismissals.change(name, lambda _: over[name])
 
 
-def _overview(
-    roll: Roll, heads: Sequence[Head], tallies: Mapping[str, Tally], troubles: list[t.Trouble]
-) -> Overview:
+def _overview(roll: Roll, heads: Sequence[Head], tallies: Mapping[str, Tally]) -> Overview:
+    troubles = t.find_troubles(roll, heads)
     now, live, failed = roll.now, roll.live, t.failures(roll)
     articles = sum(beat.articles_per_second for beat in live)
     lags = [beat.lag for beat in live if beat.lag is not None]
@@ -152,7 +151,9 @@ def _overview(
         delay_worst=max(delays, default=None),
         last_hour=_last_hour(roll),
         workers=sorted(_workers(roll), key=_worst_worker_first),
-        feeds=sorted(_feeds(roll, heads), key=lambda f: (f.state == "working", f.state, f.story)),
+        feeds=sorted(
+            _feeds(roll, heads), key=lambda f: (f.state == "working", f.state, f.story, f.key)
+        ),
         stories=sorted(stories, key=_worst_story_first),
         rejected=sorted(rejected, key=lambda row: -row.recent[0].at),
         rejections=sorted(latest, key=lambda each: -each.at)[:LATEST_REJECTIONS],
@@ -184,7 +185,8 @@ def _workers(roll: Roll) -> Iterator[WorkerRow]:
         ago, missed = max(roll.now - beat.at, 0), beat.worker in roll.missed
         if missed or (ago < LISTED_SECONDS and roll.dismissed.get(beat.worker, 0) < beat.at):
             figures = ago, beat.articles_per_second, beat.lag, missed
-            yield WorkerRow(beat.worker, beat.role, roll.state(beat), beat.problems, *figures)
+            state = roll.states[beat.worker]
+            yield WorkerRow(beat.worker, beat.role, state, beat.problems, *figures)
 
 
 def _worst_worker_first(row: WorkerRow) -> tuple[object, ...]:
@@ -202,16 +204,17 @@ def _feeds(roll: Roll, heads: Sequence[Head]) -> Iterator[FeedRow]:
         if not feed.stored:
             yield replace(_feed(feed, roll.now), state="unwatched")
     served = any("serving" in beat.duties for beat in roll.live)
-    named = {(each.feed, each.story) for each in polled.values()}
     for head in heads:
         for stored in head.config.feeds if head.config else ():
-            if ((name := without_credentials(stored.url)), head.story) not in named:
-                yield FeedRow(name, head.story, "starting" if served else "unwatched", stored=True)
+            if (key := feed_key(head.story, stored.url)) not in polled:
+                names = without_credentials(stored.url), key, head.story
+                yield FeedRow(*names, "starting" if served else "unwatched", stored=True)
 
 
 def _feed(feed: FeedState, now: float) -> FeedRow:
     return FeedRow(
         feed.feed,
+        feed.key,
         feed.story,
         "failing" if feed.failing_since else "working" if feed.succeeded_at else "starting",
         feed.stored,

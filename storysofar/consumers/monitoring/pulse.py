@@ -4,16 +4,16 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import partial
+from dataclasses import replace
 
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.monitoring.overview import roll_of
 from storysofar.consumers.monitoring.roll import Roll
 from storysofar.consumers.monitoring.troubles import KINDS, Kind, find_troubles, staleness
-from storysofar.consumers.steps.rejections import unless_expired
+from storysofar.consumers.steps.rejections import forget_rejections
 from storysofar.engine.domain.errors import StorysofarError
 from storysofar.state.heartbeat import HEARTBEAT_SECONDS, HOUR, Heartbeat
-from storysofar.state.store import Store
+from storysofar.state.store import Head, Store
 
 # News of a failure or a recovery goes out this soon, without waiting for the next heartbeat.
 SOONEST = 0.25
@@ -41,7 +41,8 @@ class Pulse:
     def beat(self, *, stopped: bool = False) -> None:
         try:
             self._show(self._beat(self._store(), stopped))
-        except StorysofarError:  # The work itself logs an outage.
+        except StorysofarError as error:  # The work itself logs an outage.
+            self._monitor.not_stored(error)
             self._show(["StoreUnreachable"])
 
     def _beat(self, store: Store, stopped: bool) -> list[Kind]:
@@ -49,12 +50,14 @@ class Pulse:
         if self._last and _is_missing(self._last, store):
             self._last = None
             monitor.unplaced_losses += monitor.store_lost("this worker's last heartbeat is gone")
-        roll, heads = roll_of(store, monitor.heartbeat()), store.heads()
-        monitor.waited(staleness(roll, heads))
-        store.put_heartbeat(heartbeat := monitor.heartbeat(stopped=stopped))
+        heartbeat = replace(monitor.heartbeat(stopped=stopped), store_error="")
+        store.put_heartbeat(heartbeat)
         self._last = heartbeat
+        monitor.stored(heartbeat)
+        roll, heads = roll_of(store, heartbeat), store.heads()
+        monitor.waited(staleness(roll, heads))
         if time.monotonic() - self._tidied > TIDY_SECONDS:
-            _tidy(store, roll)
+            _tidy(store, roll, heads)
             self._tidied = time.monotonic()
         return [trouble.kind for trouble in find_troubles(roll, heads)]
 
@@ -70,12 +73,10 @@ def _is_missing(last: Heartbeat, store: Store) -> bool:
     return not is_there and time.time() - last.at < HOUR
 
 
-def _tidy(store: Store, roll: Roll) -> None:
+def _tidy(store: Store, roll: Roll, heads: Iterable[Head]) -> None:
     """A worker that is missed is never forgotten. The oldest go first, as the roll relies on."""
     for beat in sorted(roll.everyone, key=lambda beat: beat.at):
         if roll.now - beat.at > HOUR and beat.worker not in roll.missed:
             store.drop_heartbeat(beat.worker)
             store.dismissals.change(beat.worker, lambda _: None)
-    for story, tally in store.rejections.all().items():
-        if not unless_expired(tally, roll.now):
-            store.rejections.change(story, partial(unless_expired, now=roll.now))
+    forget_rejections(store, {head.story for head in heads if head.config})

@@ -20,6 +20,7 @@ Kind = Literal[
     "ConsumersBehind",
     "TimelinesStale",
     "FeedsFailing",
+    "StoriesIncomplete",
     "RecordsExpired",
     "ManyRejections",
     "WorkerDown",
@@ -32,6 +33,8 @@ HARMLESS = ("ManyRejections", "WorkerDown")
 PATIENCE = 60
 # The floor keeps one bad record on a quiet night from counting.
 REJECTED_SHARE, FEWEST_REJECTED, REJECTED_MINUTES = 0.1, 10, 10
+# Stands in for how long records have waited, where Kafka does not let that be measured.
+MOST_UNREAD = 1_000
 NAMED = 3
 
 
@@ -43,7 +46,7 @@ class Trouble:
 
 
 def find_troubles(roll: Roll, heads: Sequence[Head]) -> list[Trouble]:
-    found = *_workers(roll), *_stories(roll, heads), *_input(roll), *_losses(roll)
+    found = *_workers(roll), *_stories(roll, heads), *_input(roll, heads), *_losses(roll)
     return sorted(found, key=lambda trouble: KINDS.index(trouble.kind))
 
 
@@ -52,10 +55,15 @@ def failures(roll: Roll) -> dict[str, Failure]:
 
 
 def backlog(roll: Roll) -> Backlog:
-    """A consumer's word counts most: the others may not have been told the group's name."""
-    measuring = [beat for beat in roll.live if "consuming" in beat.duties] or roll.live
-    latest_last = sorted(measuring, key=lambda beat: beat.at)
-    return [Backlog(0, None), *filter(None, (beat.backlog for beat in latest_last))][-1]
+    """The longest wait that any has seen, since a consumer that keeps dying sees only short ones.
+
+    Consumers know best which group counts: the others may not have been told its name.
+    """
+    groups = {beat.backlog.of for beat in roll.live if beat.backlog and "consuming" in beat.duties}
+    seen = filter(None, (beat.backlog for beat in roll.live))
+    counting = (each for each in seen if each.of in groups or not groups)
+    own = Backlog(sum(beat.lag or 0 for beat in roll.live), None)
+    return min(counting, key=lambda each: each.since or roll.now, default=own)
 
 
 def polled_feeds(roll: Roll) -> dict[str, FeedState]:
@@ -66,7 +74,7 @@ def polled_feeds(roll: Roll) -> dict[str, FeedState]:
 
 def staleness(roll: Roll, heads: Sequence[Head]) -> float:
     """How long the oldest article has waited, in Kafka or in the store."""
-    since = backlog(roll).since, *(head.waiting_since for head in heads)
+    since = backlog(roll).since, *(head.waiting_since for head in heads if head.is_listed)
     return roll.now - min([roll.now, *filter(None, since)])
 
 
@@ -82,11 +90,15 @@ def _workers(roll: Roll) -> Iterator[Trouble]:
     for beat in roll.everyone:
         who, ago = f"{beat.role} at {beat.worker}", duration(roll.now - beat.at)
         went = f"{who} stopped {ago} ago" if beat.stopped else f"{who} has been silent for {ago}"
-        if left := roll.missed.get(beat.worker):
+        if beat.store_error:
+            yield Trouble("StoreUnreachable", f"The store is out of reach: {beat.store_error}")
+        elif left := roll.missed.get(beat.worker):
             yield Trouble("ServiceMissing", f"Nothing {_some(left, 'or')}: {went}", beat.worker)
         elif beat.worker in roll.missed:
             yield Trouble("WorkerDown", f"The worker {went}, with no replacement", beat.worker)
-        elif roll.state(beat) == "stuck" and (stuck := [p for p in beat.problems if p != LOST]):
+        elif roll.states[beat.worker] == "stuck" and (
+            stuck := [p for p in beat.problems if p != LOST]
+        ):
             yield Trouble("WorkerStuck", f"In {who}, {_some(stuck)}")
 
 
@@ -103,7 +115,7 @@ def _stories(roll: Roll, heads: Sequence[Head]) -> Iterator[Trouble]:
             held[head.story] = failure
         elif failure:
             failing[head.story] = failure
-        elif (head.waiting_since or now) < overdue:
+        elif head.is_listed and (head.waiting_since or now) < overdue:
             stale[head.story] = Failure(head.waiting_since or now, "")
         elif is_undelivered and is_ranked and (head.ranked_at or now) < overdue:
             held[head.story] = Failure(head.ranked_at or now, "")
@@ -119,11 +131,21 @@ def _stories(roll: Roll, heads: Sequence[Head]) -> Iterator[Trouble]:
             yield Trouble(kind, message.removesuffix(": "))
 
 
-def _input(roll: Roll) -> Iterator[Trouble]:
+def _input(roll: Roll, heads: Sequence[Head]) -> Iterator[Trouble]:
     now, unread = roll.now, backlog(roll)
-    if (waited := now - (unread.since or now)) > _patience(roll):
-        records = counted(unread.records, "record")
+    records, waited = counted(unread.records, "record"), now - (unread.since or now)
+    if waited > _patience(roll):
         yield Trouble("ConsumersBehind", f"Consumers are {records} and {duration(waited)} behind")
+    elif not unread.since and unread.records > MOST_UNREAD:
+        yield Trouble("ConsumersBehind", f"Consumers are {records} behind")
+
+    fillings = ((head.story, head.config.filling) for head in heads if head.config)
+    if partial := [repr(story) for story, each in fillings if each and each.is_cut_short(now)]:
+        yield Trouble("StoriesIncomplete", f"Filling {_some(partial)} was cut short; follow again")
+
+    kept = [repr(head.story) for head in heads if head.config and head.config.feeds]
+    if kept and not any("serving" in beat.duties for beat in roll.live):
+        yield Trouble("ServiceMissing", f"No `serve` is there to poll the feeds of {_some(kept)}")
 
     feeds = polled_feeds(roll).values()
     if failing := sorted((f.failing_since, f.feed, f.error) for f in feeds if f.failing_since):

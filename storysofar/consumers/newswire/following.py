@@ -19,8 +19,8 @@ from storysofar.state import codec
 from storysofar.state.sqlite.archive import Archive
 from storysofar.state.store import Filling, Store, StoredSettings
 
-# A step of progress: a second or two.
-BATCH = 250
+# Each batch is a step of progress, but summarises its days again, so there are few of them.
+STEPS, SMALLEST_BATCH, BATCH = 5, 250, 1_000
 # How far the clocks of the archive's and the router's machines may differ, in seconds.
 CLOCK_SKEW = 300
 
@@ -39,7 +39,7 @@ def follow(
     def mark(filling: Filling | None) -> None:
         amend(store, story, partial(_marked, query, filling))
 
-    parsed, old = parse_query(query), settings_of(store.head(story))
+    parsed, old = parse_query(query), settings_of(before := store.head(story))
     # Keywords that came from the last query give way to this one's; chosen ones stay.
     inherited = old.with_options(keywords=keywords_of(parse_query(old.query)) if old.query else ())
     if old.keywords == inherited.keywords:
@@ -54,15 +54,18 @@ def follow(
         # The archive trails the stream. What it has yet to see is still on the wire.
         gap_starts = archive.caught_up_at() - CLOCK_SKEW
         matches = sorted(archive.find(parsed))  # Those archived together tend to share days.
-        for done in range(0, len(matches), BATCH):
+        size = min(max(len(matches) // STEPS, SMALLEST_BATCH), BATCH)
+        for done in range(0, len(matches), size):
             mark(Filling(time.time(), done, len(matches)))
             if progress:
                 progress(done, len(matches))
-            found = list(archive.fetch(matches[done : done + BATCH]))
+            found = list(archive.fetch(matches[done : done + size]))
             newswire.backfill(taker, {each.id: each.versions for each in found}, filings_of(found))
     for recent in _on_the_wire(store, parsed, gap_starts):
         newswire.backfill(taker, _with_archived(recent, archive) if archive else recent, Filings())
-    mark(None)
+    # Only the archive can finish what was begun from it.
+    begun = before.config.filling if before.config and old.query == query else None
+    mark(begun if begun and begun.total and not archive else None)
 
 
 def _marked(query: str, filling: Filling | None, config: StoredSettings) -> StoredSettings:

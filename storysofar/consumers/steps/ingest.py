@@ -36,13 +36,18 @@ def ingest(
     story: str,
     batch: Sequence[Arrival | Rejection],
     arrived: float | None = None,
+    *,
+    find: Callable[[Store, str], Head] = configure,
 ) -> Report:
-    """Store a batch. Acknowledge it only once this returns; after a failure, do it again."""
+    """Store a batch. Acknowledge it only once this returns; after a failure, do it again.
+
+    `find` is asked where the story stands before each write. By default it creates the story.
+    """
     is_open = True
 
     def head_of() -> Head | None:
         nonlocal is_open
-        is_open = (head := configure(store, story)).is_open
+        is_open = (head := find(store, story)).is_open
         return head if is_open or not any(map(_is_article, batch)) else None
 
     items = by_article(batch, stored_in(store, story))
@@ -50,7 +55,7 @@ def ingest(
     if not is_open and any(map(_is_article, batch)):
         reason = f"{story!r} is closed, and takes only retractions"
         refused = [each.rejected(reason) if _is_article(each) else each for each in batch]
-        return ingest(store, models, story, refused, arrived)
+        return ingest(store, models, story, refused, arrived, find=find)
     rejections = [record for record in batch if isinstance(record, Rejection)]
     note_rejections(store, rejections, story)
     return replace(report, rejections=rejections)

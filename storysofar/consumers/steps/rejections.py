@@ -4,7 +4,7 @@ import logging
 import re
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -24,6 +24,8 @@ CAUSES = 20
 OTHER_CAUSES = "other causes"
 # Junk may name any number of stories. Past this many in a batch, it is counted under none.
 STORIES_A_BATCH = 100
+# And of the names that have no story, only this many are remembered.
+UNKNOWN_STORIES = 100
 LONGEST = 300
 NO_STORY = ""
 
@@ -50,6 +52,17 @@ def note_rejections(store: Store, rejections: Iterable[Rejection], story: str = 
             store.rejections.change(name, partial(_added, name, own, time.time()))
     except StorysofarError as error:
         logging.getLogger("storysofar").warning("rejections were not counted: %s", error)
+
+
+def forget_rejections(store: Store, stories: Container[str]) -> None:
+    """Those that have expired, and the oldest under names that are not among the `stories`."""
+    tallies, now = store.rejections.all(), time.time()
+    unknown = (name for name in tallies if name != NO_STORY and name not in stories)
+    for name in sorted(unknown, key=lambda name: -tallies[name].recent[0].at)[UNKNOWN_STORIES:]:
+        store.rejections.change(name, lambda _: None)
+    for name, tally in tallies.items():
+        if not unless_expired(tally, now):
+            store.rejections.change(name, partial(unless_expired, now=now))
 
 
 def unless_expired(tally: Tally | None, now: float) -> Tally | None:

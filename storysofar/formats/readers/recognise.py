@@ -24,6 +24,7 @@ _FEED = re.compile(r"<(?:\?xml|!DOCTYPE (?:rss|feed)|(?:\w+:)?(?:rss|feed|RDF)\b
 _WIDE = re.compile(r".{0,3}\x00")
 # How gzip's signature reads as text, once its first byte has been stripped as white space.
 _GZIP = "\udc8b\x08"
+_ZIP = "PK\x03\x04"
 _UNDECODED = re.compile(r"[\x00\udc80-\udcff]")
 _UNKNOWN = "not valid JSON, a feed, or a table with a date column and a text or title column"
 
@@ -43,6 +44,8 @@ def find_records(source: Source, options: ReadOptions, as_text: Record | None) -
         raise UnusableInput(
             "compressed with gzip; unpack it, or give a file whose name ends in .gz"
         )
+    if first.startswith(_ZIP):
+        raise UnusableInput("a spreadsheet or a zip file; save it as CSV, or unpack it")
     if _WIDE.match(first):
         raise UnusableInput(f"not valid JSON, CSV or XML: {options.wrong_encoding()}")
     if first == "{}" and len(source.peek(2)) == 1:  # GDELT's answer when nothing matches.

@@ -13,7 +13,7 @@ const bad = (text) => element("p", { className: "bad" }, text);
 function remarks({ rejections = [], rejected = 0, no_sentence: mute = {} }) {
   const more = rejected - Math.min(rejections.length, LISTED);
   return [
-    ...rejections.slice(0, LISTED).map(({ origin, reason }) => bad(`Skipped ${origin}: ${reason}.`)),
+    ...rejections.slice(0, LISTED).map(({ origin, reason }) => bad(`Skipped ${origin.replace(/^body:/, "line ").replace(/^body(, )?/, "") || "the file"}: ${reason}.`)),
     ...(more ? [bad(`Skipped ${more} more.`)] : []),
     ...Object.entries(mute).slice(0, LISTED).map(([id, why]) => bad(`Article ${id} gives no sentence, because ${why}.`)),
   ];
@@ -26,19 +26,27 @@ function receipt(from, answer) {
 
 function advice({ message, mended }, path) {
   const mend = element("button", { type: "button" }, `Change it to: ${mended}`);
-  mend.onclick = () => attempt(mend, async () => {
+  mend.onclick = () => attempt(mend, async (said) => {
     await ask("PATCH", path, { query: mended });
-    return [line(`The query is now: ${mended}`), opener(path)];
+    said.push(line(`The query is now: ${mended}`), opener(path));
   });
   return [bad(`In the query, ${message}.`), ...(mended ? [line(mend)] : [])];
 }
 
 const opener = (path) => line(element("a", { href: path }, "Open the story"));
 
-async function create() {
-  const [story, query, url] = [form.story, form.query, form.feed].map((field) => field.value.trim());
+// "first-story" is shown as "First story", so that is what people type.
+async function meantBy(typed) {
+  const plain = (name) => name.toLowerCase().replace(/[-_]/g, " ");
+  const alike = (await ask("GET", "stories")).map(({ story }) => story).filter((story) => plain(story) === plain(typed));
+  const question = `There is a story named “${alike[0]}”. Do you mean that one? Cancel starts another.`;
+  return alike.length && !alike.includes(typed) && confirm(question) ? alike[0] : typed;
+}
+
+async function create(said) {
+  const [typed, query, url] = [form.story, form.query, form.feed].map((field) => field.value.trim());
+  const story = await meantBy(typed);
   const [path, [file], approval] = [pathOf(story), form.file.files, form.approval.checked];
-  const said = [];
   if (query || approval || !(url || file)) {
     // A second try, after a feed or file has failed, finds the story made.
     const settings = { query: query || undefined, approval };
@@ -48,17 +56,21 @@ async function create() {
     created.add(story);
   }
   if (url) said.push(...receipt("From the feed", await ask("POST", `${path}/feeds`, { url })));
+  form.feed.value = "";
   if (file) said.push(...receipt(`From ${file.name}`, await ask("POST", `${path}/articles`, file)));
   created.delete(story);
   form.reset();
-  return [...said, opener(path)];
+  said.push(opener(path));
 }
 
 async function attempt(button, work) {
   button.disabled = true;
   outcome.replaceChildren(line("Working…"));
-  const failed = (error) => [bad(`Not done: ${error.message}.`), ...remarks(error.answer ?? {})];
-  outcome.replaceChildren(...(await work().catch(failed)));
+  const said = [];
+  await work(said).catch((error) => {
+    said.push(bad(`${said.length ? "The rest was not done" : "Not done"}: ${error.message}.`), ...remarks(error.answer ?? {}));
+  });
+  outcome.replaceChildren(...said);
   outcome.scrollIntoView({ block: "nearest" });
   button.disabled = false;
   refresh();
@@ -69,10 +81,10 @@ form?.addEventListener("submit", (event) => {
   attempt(event.submitter, create);
 });
 
-document.querySelector("#sample")?.addEventListener("click", ({ target }) => attempt(target, async () => {
+document.querySelector("#sample")?.addEventListener("click", ({ target }) => attempt(target, async (said) => {
   const path = pathOf((await ask("POST", "sample")).story);
   location.assign(path);
-  return [opener(path)];
+  said.push(opener(path));
 }));
 
 document.querySelector("#filter").addEventListener("input", ({ target }) => {

@@ -40,7 +40,8 @@ form?.addEventListener("submit", async (event) => {
     await ask("POST", `${path}/follow?${view}`, { query: form.dataset.query });
     location.assign(path);
   } catch (error) {
-    say(`Not followed: ${error.message}.`, "bad");
+    const begun = status.textContent.startsWith("Filling") ? " If the story was begun, follow again to finish it." : "";
+    say(`Not followed to the end: ${error.message}.${begun}`, "bad");
   } finally {
     over = true;
     event.submitter.disabled = false;

@@ -3,6 +3,7 @@
 import io
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import count
 
 import pytest
@@ -10,7 +11,10 @@ import pytest
 from storysofar import StorysofarError
 from storysofar.consumers.feeds.stored import watch_stored_feeds
 from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.steps.stories import amend, configure
 from storysofar.models import shipped
+from storysofar.state.store import StoredFeed
+from tests.consumers.stepping import Watched
 from tests.newsroom import article
 from tests.servers import wait_for
 from tests.servers.feeds import answer
@@ -45,6 +49,28 @@ def test_a_feed_moves_with_its_story_and_ends_with_it(stories, publisher, polled
     assert feeds == {"closed": (), "moved": (url,), "removed": ()}
 
 
+def test_a_story_that_is_deleted_during_a_poll_stays_deleted(store, stories, publisher):
+    stories.add_feed("ferry", publisher.offer("/feed", answer([])))
+    publisher.offer("/feed", answer([SANK]))
+    stop = threading.Event()
+    deleting = Watched(store, lambda name: name == "file" and (stories.delete("ferry"), stop.set()))
+    watch_stored_feeds(deleting, shipped(), Monitor("serve", 60), 60, stop, count())
+    assert stories.list_stories() == []
+
+
+def test_a_merge_keeps_the_feeds_of_both_and_a_bad_one_stops_no_other(
+    store, stories, publisher, polled
+):
+    configure(store, "ferry")
+    bad = StoredFeed(publisher.offer("/old", answer([])), every=0)
+    amend(store, "ferry", lambda config: replace(config, feeds=(bad,)))
+    export = io.BytesIO(b"".join(stories.export_story("ferry")))
+    stories.remove_feed("ferry", bad.url)
+    stories.add_feed("ferry", new := publisher.offer("/new", answer([])))
+    assert stories.import_story(export, merge=True).feeds == (bad.url, new)
+    wait_for(lambda: polled() == {"ferry"})
+
+
 def test_a_feed_that_cannot_be_kept_is_refused_with_the_cause(stories, publisher):
     url = publisher.offer("/feed", answer([]))
     stories.add_feed("ferry", url)
@@ -57,6 +83,17 @@ def test_a_feed_that_cannot_be_kept_is_refused_with_the_cause(stories, publisher
     ):
         with pytest.raises(StorysofarError, match=cause):
             call()
+
+
+def test_feeds_that_are_shown_alike_are_removed_one_at_a_time(stories, publisher):
+    url = publisher.offer("/feed", answer([]))
+    for section in ("news", "sport"):
+        stories.add_feed("ferry", f"{url}?section={section}")
+    with pytest.raises(StorysofarError, match="say which"):
+        stories.remove_feed("ferry", url)
+    first, second = stories.ops().feeds
+    stories.remove_feed("ferry", f"{first.feed}#{first.key}")
+    assert stories.ops().feeds == [second]
 
 
 def test_the_command_adds_and_removes_a_feed(cli, publisher):

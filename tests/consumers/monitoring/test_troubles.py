@@ -1,11 +1,15 @@
 """Which workers are missed, from their heartbeats alone. tests/web/test_ops.py has real ones."""
 
+from dataclasses import replace
+
 import pytest
 
 from storysofar.consumers.monitoring.roll import call_roll
 from storysofar.consumers.monitoring.troubles import find_troubles
+from storysofar.engine.domain.excerpt import RULES
+from storysofar.engine.domain.settings import Settings
 from storysofar.state.heartbeat import Backlog, FeedState, Heartbeat
-from storysofar.state.store import Head
+from storysofar.state.store import Head, StoredFeed, StoredSettings
 
 NOW = 1_000_000.0
 
@@ -31,18 +35,47 @@ def found(*beats, dismissed=None, heads=()):
         ([beat("a", ago=60), beat("b")], [("WorkerDown", "a")]),
         ([beat("a", ago=60), beat("b", age=50)], []),
         ([beat("a", ago=90), beat("b", ago=60, age=80)], [("ServiceMissing", "b")]),
-        ([watching("a", "x", ago=60), watching("b", "y", age=50)], [("ServiceMissing", "a")]),
+        ([watching("a", "x", ago=60, stopped=True), watching("b", "y")], [("ServiceMissing", "a")]),
         ([watching("a", "x", failing_since=5), watching("b", "x")], []),
-        ([beat("a"), beat("b", "schedule", duties=(), backlog=Backlog(9, since=5))], []),
+        ([watching("a", "x", ago=60), watching("b", "y", age=50)], []),
     ],
     ids=[
         *("scaled down", "killed", "killed and replaced", "crashing again and again"),
-        *("replaced by the watcher of another feed", "a feed that fails for only one"),
-        "a scheduler that was not told the group's name",
+        *("another query at the same address", "a feed that fails for only one"),
+        "restarted with a new key",
     ],
 )
 def test_a_worker_is_missed_if_it_died_unreplaced_or_left_work_undone(beats, expected):
     assert found(*beats) == expected
+
+
+@pytest.mark.parametrize(
+    ("consumers", "schedulers", "is_behind"),
+    [
+        (Backlog(9, NOW - 2, "news"), Backlog(9, NOW - 600, "news"), True),
+        (Backlog(0, None, "news"), Backlog(9, NOW - 600, "default"), False),
+        (None, None, True),
+    ],
+    ids=["a consumer that keeps dying", "a scheduler not told the group", "only a count is known"],
+)
+def test_lag_is_judged_by_the_longest_wait_seen_in_the_consumers_group(
+    consumers, schedulers, is_behind
+):
+    beats = beat("a", backlog=consumers, lag=5_000), beat("b", duties=(), backlog=schedulers)
+    assert found(*beats) == [("ConsumersBehind", None)] * is_behind
+
+
+def test_an_import_is_not_stale_and_a_kept_feed_needs_a_server():
+    config = StoredSettings(Settings(), RULES)
+    assert not found(heads=[Head("ferry", config=replace(config, importing="1f"), waiting_since=5)])
+    fed = [Head("ferry", config=replace(config, feeds=(StoredFeed("https://wire.example/", 60),)))]
+    assert found(heads=fed) == [("ServiceMissing", None)]
+    assert not found(beat("a", "serve", duties=("serving",)), heads=fed)
+
+
+def test_silence_during_an_outage_of_the_store_is_not_held_against_a_worker():
+    witness = beat("c", outage=(NOW - 100, NOW - 5))
+    assert found(beat("a", ago=103), beat("b", ago=500), witness) == [("WorkerDown", "b")]
 
 
 def test_dismissing_the_last_to_do_some_work_does_not_bring_back_those_before_it():

@@ -44,6 +44,10 @@ def test_junk_is_counted_in_full_and_kept_within_bounds(store, stories):
     assert len(rows) == rejections.STORIES_A_BATCH + 1
     assert max(len(row.causes) for row in rows) == rejections.CAUSES + 1
     assert max(len(row.recent) for row in rows) == rejections.RECENT
+    stories.ingest("ferry", [{}])
+    note_rejections(store, [Rejection("x", "junk", story=f"more {n}") for n in range(100)])
+    rejections.forget_rejections(store, {"ferry"})
+    assert store.rejections.all().keys() == {"", "ferry", *(f"more {n}" for n in range(100))}
 
 
 def test_a_count_ends_with_its_story_or_after_a_quiet_week(stories):
