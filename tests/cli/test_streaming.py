@@ -209,8 +209,8 @@ def test_lag_behind_a_stopped_consumer_is_seen_to_grow_and_to_clear(
     assert not stories.ops().current and stories.ops().staleness > 3
 
     consumer.start()
+    wait_for(lambda: len(store.article_ids("ferry")) == 8)
     wait_for(lambda: not troubles(store) and stories.ops().consumer_lag == 0)
-    assert len(store.article_ids("ferry")) == 8
 
 
 def test_revisions_that_kafka_refuses_are_trouble_until_it_takes_them(

@@ -78,7 +78,8 @@ def test_a_feed_that_is_added_keeps_its_story_live_until_it_is_removed(server, p
     publisher.offer("/feed", answer(rss(item(RAISED)).encode()))
     expect(page.locator("#latest")).to_contain_text(RAISED["text"])
 
-    page.get_by_role("link", name="Operations").click()
+    with page.expect_navigation():  # The button is there before the script that works it.
+        page.get_by_role("link", name="Operations").click()
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Remove").click()
     expect(page.locator("#feeds")).to_contain_text("None.")

@@ -58,8 +58,10 @@ def turns(client, *kinds):
 def test_the_figures_add_up_every_live_worker(server, store):
     now = time.time()
     earlier = (Minute(int(now // 60) - 30, articles=7, staleness=45),)
-    store.put_heartbeat(Heartbeat("a:1", "consume", now, lag=40, minutes=earlier))
-    store.put_heartbeat(Heartbeat("b:1", "consume", now, lag=2, problems=("consuming is stuck",)))
+    store.put_heartbeat(Heartbeat("a:1", "consume", now + 60, lag=40, minutes=earlier))
+    store.put_heartbeat(
+        Heartbeat("b:1", "consume", now + 60, lag=2, problems=("consuming is stuck",))
+    )
     store.put_heartbeat(Heartbeat("c:1", "consume", now - 60, lag=900, minutes=earlier))
     client = server(scheduling=True)
     client.post("/stories/ferry/articles", json=NEWS)
@@ -130,14 +132,14 @@ def test_a_killed_scheduler_is_still_missed_days_later(server, store, store_url,
         wait_for(lambda: any("publishing" in beat.duties for beat in store.heartbeats()))
     stories.ingest("ferry", [NEWS])
     with time_machine.travel(time.time() + 2 * DAY):
-        Pulse(lambda: store, Monitor("serve", 60)).beat()  # whose first beat tidies
+        Pulse(lambda: store, Monitor("serve", 60)).beat(stopped=True)  # whose first beat tidies
         words = turns(client, "ServiceMissing", "TimelinesStale")
         assert "Nothing publishes timelines" in words and "for 2 d in 'ferry'" in words
         turns(server(scheduling=True, reporting=True), "WorkerDown")
         assert ops(client)["current"]
         client.post("/ops/dismiss", json={"name": ops(client)["troubles"][0]["dismiss"]})
         turns(client)
-        Pulse(lambda: store, Monitor("serve", 60)).beat()
+        Pulse(lambda: store, Monitor("serve", 60)).beat(stopped=True)
     assert ({beat.role for beat in store.heartbeats()}, store.dismissals.all()) == ({"serve"}, {})
 
 

@@ -91,7 +91,8 @@ def test_a_follow_that_was_cut_short_is_marked_until_it_is_finished(
     stories.configure("ferry", query="ferry")  # With no archive, this cannot finish it.
     page.goto(f"{server(archive=archive, scheduling=True).base_url}/stories/ferry")
     expect(page.locator("#facts")).to_contain_text("Incomplete")
-    page.get_by_role("link", name="Stories").click()
+    with page.expect_navigation():
+        page.get_by_role("link", name="Stories").click()
     expect(page.locator(".stories")).to_contain_text("was cut short: 1 of 2 articles")
     assert [each.kind for each in stories.ops().troubles] == ["StoriesIncomplete"]
     page.get_by_role("button", name="Finish").click()
