@@ -40,7 +40,7 @@ class Backlog:
     """What the whole consumer group has yet to read."""
 
     records: int
-    since: float | None  # when the oldest of them was first seen
+    waited: float | None  # seconds since the oldest of them was first seen, when last measured
     of: str = ""  # the group and its topics
 
 

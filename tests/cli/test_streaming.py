@@ -205,8 +205,8 @@ def test_lag_behind_a_stopped_consumer_is_seen_to_grow_and_to_clear(
     assert "Nothing consumes articles from Kafka" in stories.ops().troubles[0].message
     produce(settings, *((b"ferry", {**GOOD, "id": f"late-{n}"}) for n in range(7)))
     wait_for(lambda: troubles(store) == {"ServiceMissing", "ConsumersBehind"})
-    wait_for(lambda: stories.ops().consumer_lag == 7)
-    assert not stories.ops().current and stories.ops().staleness > 3
+    wait_for(lambda: (seen := stories.ops()).consumer_lag == 7 and seen.staleness > 3)
+    assert not stories.ops().current
 
     consumer.start()
     wait_for(lambda: len(store.article_ids("ferry")) == 8)

@@ -90,11 +90,10 @@ def watch_stored_feeds(
             raise FeedFailed(str(error)) from error
 
     def watch(number: int, feed: Feed, dropped: threading.Event) -> None:
+        watcher = Watcher(number, feed, partial(into_story, feed), monitor, dropped, stored=True)
         try:
             with suppress(Stopped):
-                Watcher(
-                    number, feed, partial(into_story, feed), monitor, dropped, stored=True
-                ).run()
+                watcher.run()
         finally:
             monitor.polled(number, None)
 

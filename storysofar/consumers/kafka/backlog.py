@@ -31,8 +31,10 @@ def watch_backlog(settings: KafkaSettings, monitor: Monitor, stop: threading.Eve
         try:
             with open_admin(settings, request_timeout_ms=TIMEOUT_MS) as admin:
                 while not stop.is_set():
-                    records, since = _unread(sightings, *_offsets(admin, settings.group, topics))
-                    monitor.backlogged(Backlog(records, since, " ".join([settings.group, *topics])))
+                    records, waited = _unread(sightings, *_offsets(admin, settings.group, topics))
+                    monitor.backlogged(
+                        Backlog(records, waited, " ".join([settings.group, *topics]))
+                    )
                     backoff.succeeded()
                     stop.wait(EVERY_SECONDS)
         except Exception as error:
@@ -43,18 +45,18 @@ def watch_backlog(settings: KafkaSettings, monitor: Monitor, stop: threading.Eve
 
 def _unread(
     sightings: deque[tuple[float, Offsets]], read: Offsets, ends: Offsets
-) -> tuple[int, float | None]:
-    """How many records, and when the oldest of them was first seen."""
+) -> tuple[int, float]:
+    """How many records, and for how long the oldest of them has been seen."""
 
     def unread(until: Offsets) -> int:
         return sum(max(min(until.get(p, 0), end) - read[p], 0) for p, end in ends.items())
 
     if len(sightings) == MOST_SIGHTINGS:
         sightings.pop()
-    sightings.append((time.time(), ends))
+    sightings.append((now := time.monotonic(), ends))
     while sightings and not unread(sightings[0][1]):
         sightings.popleft()
-    return unread(ends), sightings[0][0] if sightings else None
+    return unread(ends), now - sightings[0][0] if sightings else 0
 
 
 def _offsets(admin: Any, group: str, topics: list[str]) -> tuple[Offsets, Offsets]:

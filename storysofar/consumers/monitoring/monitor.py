@@ -113,7 +113,8 @@ class Monitor:
             _log.warning("records without effect", extra=warnings)
         self._count(minute := minute_of(total))
         with self._lock:
-            self._batches.append((time.time(), minute.articles, days))
+            self._drop_old_batches(now := time.time())
+            self._batches.append((now, minute.articles, days))
 
     def published(self, revisions: int, seconds: float, waiting_since: float | None) -> None:
         self.metrics.revisions.inc(revisions)
@@ -166,8 +167,7 @@ class Monitor:
         problems, now = self.problems(), time.time()
         span = min(max(now - self._started, 1), RATE_WINDOW)
         with self._lock:
-            while self._batches and self._batches[0][0] < now - RATE_WINDOW:
-                self._batches.popleft()
+            self._drop_old_batches(now)
             return Heartbeat(
                 worker=self.worker,
                 role=self.role,
@@ -190,6 +190,10 @@ class Monitor:
                 store_lost_at=self._lost_at,
                 expired_at=self._expired_at,
             )
+
+    def _drop_old_batches(self, now: float) -> None:
+        while self._batches and self._batches[0][0] < now - RATE_WINDOW:
+            self._batches.popleft()
 
     def _count(self, minute: Minute) -> None:
         with self._lock:

@@ -46,7 +46,15 @@ class Trouble:
 
 
 def find_troubles(roll: Roll, heads: Sequence[Head]) -> list[Trouble]:
-    found = *_workers(roll), *_stories(roll, heads), *_input(roll, heads), *_losses(roll)
+    found = (
+        *_workers(roll),
+        *_stories(roll, heads),
+        *_fillings(roll, heads),
+        *_lag(roll),
+        *_feeds(roll, heads),
+        *_rejections(roll),
+        *_losses(roll),
+    )
     return sorted(found, key=lambda trouble: KINDS.index(trouble.kind))
 
 
@@ -63,7 +71,7 @@ def backlog(roll: Roll) -> Backlog:
     seen = filter(None, (beat.backlog for beat in roll.live))
     counting = (each for each in seen if each.of in groups or not groups)
     own = Backlog(sum(beat.lag or 0 for beat in roll.live), None)
-    return min(counting, key=lambda each: each.since or roll.now, default=own)
+    return max(counting, key=lambda each: (each.waited or 0, each.records), default=own)
 
 
 def polled_feeds(roll: Roll) -> dict[str, FeedState]:
@@ -74,8 +82,8 @@ def polled_feeds(roll: Roll) -> dict[str, FeedState]:
 
 def staleness(roll: Roll, heads: Sequence[Head]) -> float:
     """How long the oldest article has waited, in Kafka or in the store."""
-    since = backlog(roll).since, *(head.waiting_since for head in heads if head.is_listed)
-    return roll.now - min([roll.now, *filter(None, since)])
+    waits = (roll.now - (head.waiting_since or roll.now) for head in heads if head.is_listed)
+    return max([backlog(roll).waited or 0.0, *waits])
 
 
 def last_losses(roll: Roll) -> dict[Kind, float]:
@@ -90,15 +98,14 @@ def _workers(roll: Roll) -> Iterator[Trouble]:
     for beat in roll.everyone:
         who, ago = f"{beat.role} at {beat.worker}", duration(roll.now - beat.at)
         went = f"{who} stopped {ago} ago" if beat.stopped else f"{who} has been silent for {ago}"
+        stuck = [problem for problem in beat.problems if problem != LOST]
         if beat.store_error:
             yield Trouble("StoreUnreachable", f"The store is out of reach: {beat.store_error}")
         elif left := roll.missed.get(beat.worker):
             yield Trouble("ServiceMissing", f"Nothing {_some(left, 'or')}: {went}", beat.worker)
         elif beat.worker in roll.missed:
             yield Trouble("WorkerDown", f"The worker {went}, with no replacement", beat.worker)
-        elif roll.states[beat.worker] == "stuck" and (
-            stuck := [p for p in beat.problems if p != LOST]
-        ):
+        elif stuck and roll.states[beat.worker] == "stuck":
             yield Trouble("WorkerStuck", f"In {who}, {_some(stuck)}")
 
 
@@ -131,18 +138,24 @@ def _stories(roll: Roll, heads: Sequence[Head]) -> Iterator[Trouble]:
             yield Trouble(kind, message.removesuffix(": "))
 
 
-def _input(roll: Roll, heads: Sequence[Head]) -> Iterator[Trouble]:
-    now, unread = roll.now, backlog(roll)
-    records, waited = counted(unread.records, "record"), now - (unread.since or now)
+def _lag(roll: Roll) -> Iterator[Trouble]:
+    unread = backlog(roll)
+    records, waited = counted(unread.records, "record"), unread.waited or 0
     if waited > _patience(roll):
         yield Trouble("ConsumersBehind", f"Consumers are {records} and {duration(waited)} behind")
-    elif not unread.since and unread.records > MOST_UNREAD:
+    elif unread.waited is None and unread.records > MOST_UNREAD:
         yield Trouble("ConsumersBehind", f"Consumers are {records} behind")
 
+
+def _fillings(roll: Roll, heads: Sequence[Head]) -> Iterator[Trouble]:
+    now = roll.now
     fillings = ((head.story, head.config.filling) for head in heads if head.config)
     if partial := [repr(story) for story, each in fillings if each and each.is_cut_short(now)]:
         yield Trouble("StoriesIncomplete", f"Filling {_some(partial)} was cut short; follow again")
 
+
+def _feeds(roll: Roll, heads: Sequence[Head]) -> Iterator[Trouble]:
+    now = roll.now
     kept = [repr(head.story) for head in heads if head.config and head.config.feeds]
     if kept and not any("serving" in beat.duties for beat in roll.live):
         yield Trouble("ServiceMissing", f"No `serve` is there to poll the feeds of {_some(kept)}")
@@ -154,7 +167,10 @@ def _input(roll: Roll, heads: Sequence[Head]) -> Iterator[Trouble]:
         message = f"The feed {feed}{others} has failed for {duration(now - since)}: {error}"
         yield Trouble("FeedsFailing", message)
 
-    recent = [m for b in roll.everyone for m in b.minutes if m.number > now / 60 - REJECTED_MINUTES]
+
+def _rejections(roll: Roll) -> Iterator[Trouble]:
+    first = roll.now / 60 - REJECTED_MINUTES
+    recent = [minute for beat in roll.everyone for minute in beat.minutes if minute.number > first]
     rejected, read = sum(m.rejected for m in recent), sum(m.records for m in recent)
     if rejected >= FEWEST_REJECTED and rejected > REJECTED_SHARE * read:
         message = f"In the last {REJECTED_MINUTES} min, {rejected:,} of {read:,} records"

@@ -52,8 +52,8 @@ def test_a_worker_is_missed_if_it_died_unreplaced_or_left_work_undone(beats, exp
 @pytest.mark.parametrize(
     ("consumers", "schedulers", "is_behind"),
     [
-        (Backlog(9, NOW - 2, "news"), Backlog(9, NOW - 600, "news"), True),
-        (Backlog(0, None, "news"), Backlog(9, NOW - 600, "default"), False),
+        (Backlog(9, 2, "news"), Backlog(9, 600, "news"), True),
+        (Backlog(0, 0, "news"), Backlog(9, 600, "default"), False),
         (None, None, True),
     ],
     ids=["a consumer that keeps dying", "a scheduler not told the group", "only a count is known"],
