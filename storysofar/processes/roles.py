@@ -33,8 +33,9 @@ def serve(deployment: Deployment) -> None:
     listener = listen(deployment.host, deployment.port, guarded)
     with listener, process("serve", deployment) as worker:
         consuming = [worker.consume] if deployment.kafka else []
-        watching = [worker.watch_stored, *[worker.watch] * bool(deployment.feeds)]
-        worker.run(lambda: worker.serve(listener), worker.schedule, *consuming, *watching)
+        watching = [worker.watch] if deployment.feeds else []
+        always = lambda: worker.serve(listener), worker.schedule, worker.watch_stored
+        worker.run(*always, *consuming, *watching)
 
 
 def archive(deployment: Deployment, path: Path) -> None:

@@ -105,6 +105,14 @@ class Head:
     def is_listed(self) -> bool:
         return bool(self.config and not self.config.importing)
 
+    @property
+    def feeds(self) -> tuple[StoredFeed, ...]:
+        return self.config.feeds if self.config else ()
+
+    @property
+    def filling(self) -> Filling | None:
+        return self.config.filling if self.config else None
+
 
 @dataclass(frozen=True, slots=True)
 class StoredArticle:

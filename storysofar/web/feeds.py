@@ -1,5 +1,6 @@
 """The API for a story's feeds. The server fetches them, so it is for administrators."""
 
+import time
 from http import HTTPStatus
 from typing import Annotated
 
@@ -29,9 +30,10 @@ async def add_feed(story: str, request: Request, site: TheSite) -> Response:
     The answer has the counts of the first poll. If that poll fails, the feed is not kept.
     """
     new = await read_json(request, NewFeed)
-    with site.ingesting() as reports:
-        reports += [await run_in_threadpool(site.stories.add_feed, story, new.url, every=new.every)]
-    return private_json(receipt_of(reports[0], reports[0].to_dict()), HTTPStatus.CREATED)
+    started = time.monotonic()
+    report = await run_in_threadpool(site.stories.add_feed, story, new.url, every=new.every)
+    site.monitor.ingested([report], time.monotonic() - started)
+    return private_json(receipt_of(report, report.to_dict()), HTTPStatus.CREATED)
 
 
 @router.delete("", status_code=HTTPStatus.NO_CONTENT)

@@ -1,6 +1,6 @@
 """The API for sending articles, and the receipt that says what became of them."""
 
-from collections.abc import Iterator
+import time
 from http import HTTPStatus
 
 from fastapi import APIRouter, Request, Response
@@ -13,7 +13,6 @@ from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.rejections import sent_by
 from storysofar.consumers.steps.report import Report
 from storysofar.consumers.steps.stories import check_name
-from storysofar.engine.domain.article import Arrival, Rejection
 from storysofar.engine.domain.errors import Conflict
 from storysofar.formats import inputs
 from storysofar.formats.limits import MAX_ARTICLES_BODY
@@ -47,13 +46,15 @@ async def add_articles(story: str, request: Request, site: TheSite) -> Response:
     If an article is kept but cannot be quoted, `no_sentence` says why.
     """
     check_name(story)
-    return await run_in_threadpool(_ingest, site, story, await _records(request))
+    body = await receive_body(request, MAX_ARTICLES_BODY)
+    return await run_in_threadpool(_ingest, site, story, body, _sender(request))
 
 
 @router.post("/articles", dependencies=[SENDERS], openapi_extra=_BODY)
 async def route_articles(request: Request, site: TheSite) -> Response:
     """Add each article to every story whose query it matches. The rest count as `unmatched`."""
-    return await run_in_threadpool(_route, site, await _records(request))
+    body = await receive_body(request, MAX_ARTICLES_BODY)
+    return await run_in_threadpool(_route, site, body, _sender(request))
 
 
 @router.post("/check", dependencies=[SENDERS], openapi_extra=_BODY)
@@ -85,27 +86,23 @@ def receipt_of(report: Report, counts: dict[str, object]) -> dict[str, object]:
     return counts | {"rejections": listed} | ({"unlisted": unlisted} if unlisted else {})
 
 
-async def _records(request: Request) -> Iterator[Arrival | Rejection]:
-    """They are read only as they are asked for, which is off the event loop."""
-
-    def read() -> Iterator[Arrival | Rejection]:
-        yield from sent_by(f"{name or 'HTTP'} from {address}", inputs.read_body(body))
-
-    body, name = await receive_body(request, MAX_ARTICLES_BODY), request.state.user.name
+def _sender(request: Request) -> str:
     address = request.client.host if request.client else "nowhere"
-    return read()
+    return f"{request.state.user.name or 'HTTP'} from {address}"
 
 
-def _ingest(site: Site, story: str, records: Iterator[Arrival | Rejection]) -> Response:
-    with site.ingesting() as reports:
-        reports.append(report := ingest(site.store, site.models, story, list(records)))
+def _ingest(site: Site, story: str, body: bytes, sender: str) -> Response:
+    started = time.monotonic()
+    report = ingest(site.store, site.models, story, list(sent_by(sender, inputs.read_body(body))))
+    site.monitor.ingested([report], time.monotonic() - started)
     return _answer(report, report.to_dict())
 
 
-def _route(site: Site, records: Iterator[Arrival | Rejection]) -> Response:
-    with site.ingesting() as reports:
-        reports += (routed := site.stories.route(records, archive=site.archive)).reports()
+def _route(site: Site, body: bytes, sender: str) -> Response:
+    started = time.monotonic()
+    routed = site.stories.route(sent_by(sender, inputs.read_body(body)), archive=site.archive)
     site.monitor.metrics.unmatched.inc(routed.unmatched)
+    site.monitor.ingested(routed.reports(), time.monotonic() - started)
     return _answer(routed.records, routed.to_dict())
 
 

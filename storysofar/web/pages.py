@@ -49,11 +49,10 @@ def story_page(
     """The story's live page, which any site may embed. `theme` may be `light` or `dark`."""
     head = existing(site.store, story)
     asked = read_address(view, *day, settings_of(head))
-    if asked.view and insider:
-        html = _story_page(request, site, head, asked, insider=True)
-        return tagged(request, html, "text/html", public_page() | PRIVATE)
-    name = root_of(request), theme_of(request), repr(asked), insider
     make = partial(_story_page, request, site, head, asked, insider=insider)
+    if asked.view and insider:
+        return tagged(request, make(), "text/html", public_page() | PRIVATE)
+    name = root_of(request), theme_of(request), repr(asked), insider
     html = site.editions.pages.get(head, name, make)
     # An insider's copy differs only by its links, so a CDN may give insiders the public's.
     headers = public_page() | (PRIVATE if insider and site.guarded else BY_READER if view else {})

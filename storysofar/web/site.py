@@ -1,9 +1,7 @@
 """What every route is handed."""
 
 import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -11,7 +9,6 @@ from fastapi import Depends, Request
 from storysofar.api import Stories
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.consumers.steps.report import Report
 from storysofar.engine.domain.errors import StorysofarError
 from storysofar.engine.domain.models import Models
 from storysofar.state.store import Store
@@ -39,14 +36,6 @@ class Site:
         # Once there has been a token, one is needed, even if the store then loses them.
         self.guarded = bool(token)
         self.check_for_tokens()
-
-    @contextmanager
-    def ingesting(self) -> Iterator[list[Report]]:
-        """Time a batch, and tell the monitor of the reports that are put in the list."""
-        reports: list[Report] = []
-        started = time.monotonic()
-        yield reports
-        self.monitor.ingested(reports, time.monotonic() - started)
 
     def check_for_tokens(self) -> bool:
         with suppress(StorysofarError):  # Operators need their pages most in an outage.

@@ -72,7 +72,7 @@ def contents(editions: Editions, head: Head, asked: Asked, *, insider: bool) -> 
         "ranked": ranking_of(head),
         "insider": insider,
         "closed": not head.is_open,
-        "partial": bool(head.config and head.config.filling),
+        "partial": bool(head.filling),
         "asked": asked,
         "timeline": timeline,
         # A revision's own count stands still while articles change nothing in it.

@@ -17,7 +17,6 @@ from storysofar.consumers.steps.report import Report
 from storysofar.consumers.steps.stories import (
     amend,
     check_open,
-    config_of,
     configure,
     existing,
     up_to_date,
@@ -60,7 +59,7 @@ def add_feed(store: Store, models: Models, feed: Feed) -> Report:
 
 def remove_feed(store: Store, story: str, url: str) -> None:
     """By its whole address, by the address that is shown, or by that with `#` and its key."""
-    urls = [each.url for each in config_of(existing(store, story)).feeds]
+    urls = [each.url for each in existing(store, story).feeds]
     keyed = {f"{without_credentials(each)}#{feed_key(story, each)}": each for each in urls}
     named = [key for key, each in keyed.items() if url in (each, key)]
     named = named or [key for key, each in keyed.items() if url == without_credentials(each)]
@@ -127,6 +126,6 @@ def _keeping(feed: Feed, store: Store, story: str) -> Head:
 
 
 def _feeds_of(head: Head) -> Iterator[Feed]:
-    for each in head.config.feeds if head.config and head.is_listed and head.is_open else ():
+    for each in head.feeds if head.is_listed and head.is_open else ():
         with suppress(InvalidSetting):  # An export may have been made by anyone.
             yield Feed(each.url, head.story, each.every)

@@ -52,8 +52,8 @@ def merged(
     history = replace(
         theirs, log=[*theirs.log, *since], approvals=[*approvals.values()], generation=next(fresh)
     )
-    # Its articles were filed and summarised under the story's old settings.
     feeds = tuple({each.url: each for each in (*config.feeds, *held.feeds)}.values())
+    # Its articles were filed and summarised under the story's old settings.
     return replace(config, settings=settings, feeds=feeds, refiling=True), history
 
 

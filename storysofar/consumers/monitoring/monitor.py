@@ -148,6 +148,9 @@ class Monitor:
         if not old:
             self.changed.set()
 
+    def has_failed(self, story: str) -> bool:
+        return story in self._failing
+
     def story_succeeded(self, story: str) -> None:
         with self._lock:
             if self._failing.pop(story, None):

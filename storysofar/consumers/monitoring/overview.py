@@ -96,14 +96,13 @@ class Overview:
     store_lost_ago: float | None
 
 
-def roll_of(store: Store, own: Heartbeat | None = None) -> Roll:
+def _roll_of(store: Store, own: Heartbeat | None = None) -> Roll:
     """A process's `own` heartbeat is fresher than the one that it has stored."""
-    others = [beat for beat in store.heartbeats() if not own or beat.worker != own.worker]
-    return call_roll([own, *others] if own else others, store.dismissals.all(), time.time())
+    return call_roll(filter(None, [*store.heartbeats(), own]), store.dismissals.all(), time.time())
 
 
 def survey(store: Store, own: Heartbeat | None = None) -> Overview:
-    return _overview(roll_of(store, own), store.heads(), store.rejections.all())
+    return _overview(_roll_of(store, own), store.heads(), store.rejections.all())
 
 
 def survey_without_store(own: Heartbeat, error: Exception) -> Overview:
@@ -113,7 +112,7 @@ def survey_without_store(own: Heartbeat, error: Exception) -> Overview:
 
 def dismiss(store: Store, name: str, own: Heartbeat | None = None) -> None:
     """Stop counting a worker that has gone, or a loss that is over, as trouble."""
-    roll = roll_of(store, own)
+    roll = _roll_of(store, own)
     over = {beat.worker: beat.at for beat in roll.everyone if beat not in roll.live}
     over |= {kind: at for kind, at in t.last_losses(roll).items() if at}
     if name not in over:
@@ -203,12 +202,11 @@ def _feeds(roll: Roll, heads: Sequence[Head]) -> Iterator[FeedRow]:
     for feed in {each.key: each for each in left if each.key not in polled}.values():
         if not feed.stored:
             yield replace(_feed(feed, roll.now), state="unwatched")
-    served = any("serving" in beat.duties for beat in roll.live)
     for head in heads:
-        for stored in head.config.feeds if head.config else ():
+        for stored in head.feeds:
             if (key := feed_key(head.story, stored.url)) not in polled:
                 names = without_credentials(stored.url), key, head.story
-                yield FeedRow(*names, "starting" if served else "unwatched", stored=True)
+                yield FeedRow(*names, "starting" if roll.is_served else "unwatched", stored=True)
 
 
 def _feed(feed: FeedState, now: float) -> FeedRow:

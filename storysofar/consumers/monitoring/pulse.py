@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.monitoring.overview import roll_of
-from storysofar.consumers.monitoring.roll import Roll
+from storysofar.consumers.monitoring.roll import Roll, call_roll
 from storysofar.consumers.monitoring.troubles import KINDS, Kind, find_troubles, staleness
 from storysofar.consumers.steps.rejections import forget_rejections
 from storysofar.engine.domain.errors import StorysofarError
@@ -46,15 +45,16 @@ class Pulse:
             self._show(["StoreUnreachable"])
 
     def _beat(self, store: Store, stopped: bool) -> list[Kind]:
-        monitor = self._monitor
-        if self._last and _is_missing(self._last, store):
+        monitor, stored = self._monitor, store.heartbeats()
+        if self._last and _is_missing(self._last, stored):
             self._last = None
             monitor.unplaced_losses += monitor.store_lost("this worker's last heartbeat is gone")
         heartbeat = replace(monitor.heartbeat(stopped=stopped), store_error="")
         store.put_heartbeat(heartbeat)
         self._last = heartbeat
         monitor.stored(heartbeat)
-        roll, heads = roll_of(store, heartbeat), store.heads()
+        roll = call_roll([*stored, heartbeat], store.dismissals.all(), time.time())
+        heads = store.heads()
         monitor.waited(staleness(roll, heads))
         if time.monotonic() - self._tidied > TIDY_SECONDS:
             _tidy(store, roll, heads)
@@ -67,9 +67,9 @@ class Pulse:
             self._monitor.metrics.trouble.labels(kind).set(counts[kind])
 
 
-def _is_missing(last: Heartbeat, store: Store) -> bool:
+def _is_missing(last: Heartbeat, stored: Iterable[Heartbeat]) -> bool:
     """A later one may have been stored though its reply was lost, and an old one may be dropped."""
-    is_there = any(each.worker == last.worker and each.at >= last.at for each in store.heartbeats())
+    is_there = any(each.worker == last.worker and each.at >= last.at for each in stored)
     return not is_there and time.time() - last.at < HOUR
 
 

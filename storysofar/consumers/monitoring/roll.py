@@ -1,6 +1,6 @@
 """Calling the roll: which workers are there, and which of those that have gone are missed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -29,8 +29,14 @@ class Roll:
     dismissed: Mapping[str, float]
     states: dict[str, State]
 
+    @property
+    def is_served(self) -> bool:
+        return any("serving" in beat.duties for beat in self.live)
 
-def call_roll(everyone: Sequence[Heartbeat], dismissed: Mapping[str, float], now: float) -> Roll:
+
+def call_roll(beats: Iterable[Heartbeat], dismissed: Mapping[str, float], now: float) -> Roll:
+    """Of two heartbeats from one worker, the one that is given last counts."""
+    everyone = list({beat.worker: beat for beat in beats}.values())
     outages = [beat.outage for beat in everyone if beat.outage]
     states = {beat.worker: _state(beat, outages, now) for beat in everyone}
     live = [beat for beat in everyone if states[beat.worker] in ("working", "stuck")]

@@ -148,16 +148,14 @@ def _lag(roll: Roll) -> Iterator[Trouble]:
 
 
 def _fillings(roll: Roll, heads: Sequence[Head]) -> Iterator[Trouble]:
-    now = roll.now
-    fillings = ((head.story, head.config.filling) for head in heads if head.config)
-    if partial := [repr(story) for story, each in fillings if each and each.is_cut_short(now)]:
+    if partial := [repr(h.story) for h in heads if h.filling and h.filling.is_cut_short(roll.now)]:
         yield Trouble("StoriesIncomplete", f"Filling {_some(partial)} was cut short; follow again")
 
 
 def _feeds(roll: Roll, heads: Sequence[Head]) -> Iterator[Trouble]:
     now = roll.now
-    kept = [repr(head.story) for head in heads if head.config and head.config.feeds]
-    if kept and not any("serving" in beat.duties for beat in roll.live):
+    kept = [repr(head.story) for head in heads if head.feeds]
+    if kept and not roll.is_served:
         yield Trouble("ServiceMissing", f"No `serve` is there to poll the feeds of {_some(kept)}")
 
     feeds = polled_feeds(roll).values()

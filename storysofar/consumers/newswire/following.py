@@ -64,7 +64,7 @@ def follow(
     for recent in _on_the_wire(store, parsed, gap_starts):
         newswire.backfill(taker, _with_archived(recent, archive) if archive else recent, Filings())
     # Only the archive can finish what was begun from it.
-    begun = before.config.filling if before.config and old.query == query else None
+    begun = before.filling if old.query == query else None
     mark(begun if begun and begun.total and not archive else None)
 
 

@@ -39,7 +39,6 @@ class Scheduler:
         self._outage = Backoff()
         self._quiet = Backoff()  # keeps a long outage from filling the log
         self._failing: dict[str, Backoff] = {}
-        self._held: set[str] = set()  # by an outage
 
     def run(self, also: Iterable[Callable[[], None]] = ()) -> None:
         """Tick, and run any other jobs at the same pace, until asked to stop."""
@@ -76,7 +75,6 @@ class Scheduler:
                 self._publish(head.story)
             except Unavailable as error:
                 reachable = False
-                self._held.add(head.story)
                 if not self._quiet.waiting:
                     self._quiet.failed()
                     _log.warning("outage", extra={"error": str(error), "story": head.story})
@@ -92,7 +90,8 @@ class Scheduler:
     def _is_due(self, head: Head) -> bool:
         if head.story in self._failing:
             return not self._failing[head.story].waiting
-        if head.story in self._held:  # Even if another scheduler has seen to it, to find that out.
+        # In an outage. Another scheduler may have seen to it since, which only trying shows.
+        if self._monitor.has_failed(head.story):
             return True
         config = None if head.is_closed else head.config
         outdated = config and (config.refiling or config.rules != RULES)
@@ -111,7 +110,6 @@ class Scheduler:
             self._monitor.story_failed(story, in_words(error), delivering=is_ranked)
             raise
         self._failing.pop(story, None)
-        self._held.discard(story)
         self._monitor.story_succeeded(story)
 
     def _rank(self, story: str) -> None:

@@ -37,11 +37,11 @@ class Listed:
 
 
 def listed(head: Head) -> Listed:
-    settings, config = settings_of(head), config_of(head)
+    settings = settings_of(head)
     plain = msgspec.json.decode(msgspec.json.encode(replace(settings, edits=())))
     plain["edits"] = len(settings.edits)
-    feeds = tuple(without_credentials(feed.url) for feed in config.feeds)
-    states = head.pending, not head.is_open, feeds, config.filling, hint_for(settings.query)
+    feeds = tuple(without_credentials(feed.url) for feed in head.feeds)
+    states = head.pending, not head.is_open, feeds, head.filling, hint_for(settings.query)
     return Listed(head.story, head.revision, plain, *states)
 
 
