@@ -171,13 +171,9 @@ def audit(store, settings, stories, disaster):
         seen = defaultdict(list)
         for record in read_topic(settings, settings.timelines_topic):
             seen[record.key.decode()].append(record.value)
-        newest = all(
-            codec.timeline(seen[story][-1]).revision == store.head(story).revision
-            for story in stories
-        )
-        return newest and seen
+        return all(_is_current(seen[story], store.head(story)) for story in stories) and seen
 
-    seen = wait_for(topic, 30, "the newest revisions to be last on the topic")
+    seen = wait_for(topic, 60, "subscribers to hold the newest revisions, last on the topic")
     for story, arrivals in stories.items():
         versions = defaultdict(Versions)
         for arrival in arrivals:
@@ -192,8 +188,7 @@ def audit(store, settings, stories, disaster):
         lost, every = disaster.lost.get(story, ()), range(1, store.head(story).revision + 1)
         numbers = [each.revision for each in revisions if each.revision not in lost]
         assert numbers == [number for number in every if number not in lost], story
-        # A subscriber keeps the first that it gets of the highest number.
-        held = max(revisions, key=lambda each: each.revision)
+        held = codec.timeline(seen[story][-1])
         built = storysofar.build(arrivals, **({"dates": DATES} if story == disaster.edited else {}))
         assert newsroom.content(held) == newsroom.content(built), story
     assert [edit.text for edit in disaster.stories.edits(disaster.edited).in_force] == [BANNED]
@@ -201,6 +196,12 @@ def audit(store, settings, stories, disaster):
     revisions = sum(head.revision for head in store.heads())
     repeats = sum(len(values) - len(set(values)) for values in seen.values())
     return {"records": sum(map(len, stories.values())), "revisions": revisions, "repeats": repeats}
+
+
+def _is_current(values, head):
+    """A subscriber keeps the first that it gets of the highest number; a newcomer, the last."""
+    numbers = [codec.timeline(value).revision for value in values]
+    return max(numbers) == head.revision and values[numbers.index(head.revision)] == values[-1]
 
 
 def _kept(versions):

@@ -242,7 +242,7 @@ class Store(Protocol):
         """
 
     def owe(self, read: Head, revision: int, *, at_once: bool) -> None:
-        """Have the next ranking make a revision this high, unless one was added since `read`.
+        """Have the next ranking make a revision this high, unless one was recorded since `read`.
 
         With `at_once` the story counts as changed, so that ranking is due.
         """
@@ -280,7 +280,7 @@ class Store(Protocol):
         self, read: Head, revision: Timeline | None, at: float, waits: Waits | None = None
     ) -> bool:
         """Note `read.counter` as ranked, append any revision and replace the waits, unless a
-        ranking at least as new has been recorded, a revision added, or the epoch ended."""
+        ranking at least as new has been recorded, a revision added or owed, or the epoch ended."""
 
     def waits(self, story: str) -> Waits: ...
 

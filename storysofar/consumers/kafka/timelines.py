@@ -112,13 +112,11 @@ class TimelineTopic:
                 self.deliver(self._store.revisions(story, revision, revision))
 
     def _number_on(self, story: str, highest: _Highest) -> None:
-        if _is_behind(head := self._store.head(story), highest):
+        if _is_behind(self._store.head(story), highest):
             self._lost(
                 f"the topic has a revision {highest.number} of {story!r} that the store lacks"
             )
-            # Not for a story that has been idle since: it may have been moved to another store.
-            is_newer = highest.is_twofold or (head.ranked_at or 0) > highest.at
-            go_on_after(self._store, story, highest.number, at_once=is_newer)
+            go_on_after(self._store, story, highest.number, 0 if highest.is_twofold else highest.at)
 
     def _catch_up(self) -> bool:
         topic = self._settings.timelines_topic

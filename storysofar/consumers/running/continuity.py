@@ -35,10 +35,13 @@ class Continuity:
         self._seen[story] = replace(self._seen[story], revision=revision)
 
 
-def go_on_after(store: Store, story: str, revision: int, *, at_once: bool = True) -> None:
-    """Subscribers hold that revision and the store does not, so the next must be higher."""
+def go_on_after(store: Store, story: str, revision: int, held_since: float = 0) -> None:
+    """Subscribers hold that revision and the store does not, so the next must be higher.
+
+    It is due at once, unless the story has been idle since: it may have moved to another store.
+    """
     while (head := store.head(story)).owed <= revision and head.revision <= revision:
-        store.owe(head, revision + 1, at_once=at_once)
+        store.owe(head, revision + 1, at_once=(head.ranked_at or 0) >= held_since)
 
 
 def _has_lost(head: Head, seen: Head) -> bool:

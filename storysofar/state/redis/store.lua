@@ -145,8 +145,8 @@ function operations.rewrite()
 end
 
 function operations.owe()
-  local revision, owed = number(), number()
-  if head.revision ~= revision or trail.owed >= owed then return end
+  local revision, ranked, owed = number(), number(), number()
+  if head.revision ~= revision or head.ranked ~= ranked or trail.owed >= owed then return end
   trail.owed = owed
   if number() == 1 and head.config then next_stamp() end
   save()
@@ -224,10 +224,11 @@ function operations.snapshot()
 end
 
 function operations.record_ranking()
-  local epoch, revision, stamp, at = number(), number(), number(), number()
+  local epoch, revision, owed, stamp, at = number(), number(), number(), number(), number()
   local body, next_revision, kept = text(), number(), number()
   local overtaken = not stored_head or head.epoch ~= epoch or head.revision ~= revision
-  if overtaken or head.ranked >= stamp or head.counter < stamp then return 0 end
+  if overtaken or trail.owed ~= owed then return 0 end
+  if head.ranked >= stamp or head.counter < stamp then return 0 end
   if not head.config then despite_full_memory() end
   head.ranked, head.ranked_at, head.waiting_since = stamp, at, head.counter > stamp and at or nil
   if body ~= '' then

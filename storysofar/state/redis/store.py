@@ -123,7 +123,7 @@ class RedisStore:
 
     def owe(self, read: Head, revision: int, *, at_once: bool) -> None:
         self._call("sadd", _STORIES, read.story)
-        self._run("owe", read.story, read.revision, revision, int(at_once))
+        self._run("owe", read.story, read.revision, read.ranked, revision, int(at_once))
 
     def purge(self) -> None:
         """Redis frees memory at once. Its log and snapshots are the operator's to rewrite."""
@@ -179,7 +179,8 @@ class RedisStore:
         self, read: Head, revision: Timeline | None, at: float, waits: Waits | None = None
     ) -> bool:
         body = codec.encode(revision) if revision else b""
-        arguments = read.epoch, read.revision, read.counter, at, body, (revision or read).revision
+        seen = read.epoch, read.revision, read.owed, read.counter
+        arguments = *seen, at, body, (revision or read).revision
         return bool(
             self._run("record_ranking", read.story, *arguments, KEPT_REVISIONS, *_waits(waits))
         )

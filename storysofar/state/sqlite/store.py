@@ -134,11 +134,13 @@ class SqliteStore:
             db.execute(
                 """UPDATE stories SET owed = :owed,
                    counter = counter + (:at_once AND config NOTNULL)
-                   WHERE story = :story AND revision = :revision AND owed < :owed""",
+                   WHERE story = :story AND revision = :revision AND ranked = :ranked
+                   AND owed < :owed""",
                 {
                     "owed": revision,
                     "story": read.story,
                     "revision": read.revision,
+                    "ranked": read.ranked,
                     "at_once": at_once,
                 },
             )
@@ -223,7 +225,11 @@ class SqliteStore:
         with self._database.transaction(write=True) as db:
             head = _head(db, read.story)
             overtaken = (head.epoch, head.revision) != (read.epoch, read.revision)
-            if overtaken or not head.ranked < read.counter <= head.counter:
+            if (
+                overtaken
+                or head.owed != read.owed
+                or not head.ranked < read.counter <= head.counter
+            ):
                 return False
             waiting_since = at if head.counter > read.counter else None
             db.execute(
