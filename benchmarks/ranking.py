@@ -7,13 +7,13 @@ from benchmarks.measure import Row, forget, seconds
 from benchmarks.textbook import candidate_days, textbook_textrank, whole_days
 from storysofar.engine import dates
 from storysofar.engine.summarising.textrank import textrank
-from storysofar.engine.text.words import terms
+from storysofar.engine.text.words import distinct_terms
 
 
 def speed_up(days) -> float:
     def rank_all(rank) -> float:
         forget()
-        return seconds(lambda: [rank([terms(text) for text in day]) for day in days])
+        return seconds(lambda: [rank(list(map(distinct_terms, day))) for day in days])
 
     return rank_all(textbook_textrank) / rank_all(textrank)
 

@@ -11,9 +11,9 @@ from storysofar.engine import dates
 from storysofar.engine.batch import file_all
 from storysofar.engine.cleaning.clutter import body_sentences
 from storysofar.engine.domain.article import Article
-from storysofar.engine.domain.excerpt import earliest_first, is_day
+from storysofar.engine.domain.excerpt import is_day
 from storysofar.engine.summarising.shortlist import papers_candidates
-from storysofar.engine.summarising.syndication import find_copies
+from storysofar.engine.summarising.syndication import sift
 
 
 def whole_days(articles: Iterable[Article]) -> dict[str, list[str]]:
@@ -33,10 +33,8 @@ def candidate_days(articles: Iterable[Article]) -> dict[str, list[str]]:
     """The far fewer sentences that storysofar summarises for each day."""
     filed, days = file_all(articles), {}
     for day in filter(is_day, filed):
-        statements, _ = find_copies(sorted(filed[day], key=earliest_first))
-        days[day] = [
-            s.sentence.text for s in papers_candidates(date.fromisoformat(day), statements)
-        ]
+        pool = papers_candidates(date.fromisoformat(day), sift(filed[day]))
+        days[day] = [statement.sentence.text for statement in pool]
     return days
 
 

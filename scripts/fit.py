@@ -17,11 +17,10 @@ import numpy as np
 
 from scripts.compare import add_word_lists, figures
 from storysofar.engine.batch import file_all, summarise_all
-from storysofar.engine.domain.excerpt import earliest_first
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.summarising.sentence_features import sentence_features
+from storysofar.engine.summarising.sentence_features import SentenceFeatures
 from storysofar.engine.summarising.shortlist import candidates
-from storysofar.engine.summarising.syndication import find_copies
+from storysofar.engine.summarising.syndication import sift
 from storysofar.engine.text.words import terms
 from storysofar.evaluation.datasets import read_topics
 from storysofar.evaluation.protocol import settings_for
@@ -74,14 +73,13 @@ def sentence_samples(topic, filed, settings):
     for reference in topic.references.values():
         sentences = settings_for(reference, settings).sentences
         for day, entry in reference.items():
-            excerpts = sorted(filed.get(day.isoformat(), ()), key=earliest_first)
-            if not (pool := candidates(day, *find_copies(excerpts))):
+            if not (pool := candidates(day, sift(filed.get(day.isoformat(), ())))):
                 continue
             wanted = sum(map(grams, entry), Counter())
             share = max(sum(len(terms(text)) for text in entry) / sentences, SHORTEST_REFERENCE)
             texts = [statement.sentence.text for statement in pool]
             overlap = [(grams(t) & wanted).total() / (len(terms(t)) + share) for t in texts]
-            features = sentence_features(day, pool, settings.keywords)
+            features = SentenceFeatures(day, settings.keywords).of(pool)
             attention = (1 + (-features["common_words"]).argsort().argsort() / CONTENDERS) ** -2
             weights = importance(topic, reference) * attention / attention.sum()
             yield Moments.of(features, np.array(overlap), weights)

@@ -24,9 +24,10 @@ from storysofar.engine.domain.excerpt import earliest_first, is_day
 from storysofar.engine.judging.faults import ALWAYS, FAULTS, free_of
 from storysofar.engine.judging.subject import Subject, subject_of
 from storysofar.engine.summarising.fitness import line_clues, support_clues
-from storysofar.engine.summarising.sentence_features import sentence_features
+from storysofar.engine.summarising.period import Statement
+from storysofar.engine.summarising.sentence_features import SentenceFeatures
 from storysofar.engine.summarising.shortlist import candidates
-from storysofar.engine.summarising.syndication import Statement, find_copies
+from storysofar.engine.summarising.syndication import quoted, sift
 from storysofar.engine.text.words import terms
 from storysofar.models import FAULT_WEIGHTS
 
@@ -75,17 +76,17 @@ def marked_lines(story, filed, keywords, marks, rarity):
     )
     for day, marked in marks.items():
         excerpts = days.get(str(day), [])
-        pool = candidates(day, *find_copies(excerpts))
+        pool = candidates(day, sift(excerpts))
         # A line that would not be shortlisted still shows what a fault looks like.
         rest = {s.text: Statement(e, s) for e in excerpts for s in (*e.sentences, e.title) if s}
         known = {statement.sentence.text for statement in pool}
         pool += [s for text, s in rest.items() if text not in known and line_hash(text) in marked]
-        features = sentence_features(day, pool, ()) if pool else {}
+        support = support_clues(SentenceFeatures(day, ()).of(pool)) if pool else []
         for index, statement in enumerate(pool):
             if mark := marked.get(line_hash(statement.sentence.text)):
-                candidate = Candidate(statement.quote(), "", gist=statement.excerpt.gist)
+                candidate = Candidate(quoted(statement), "", gist=statement.excerpt.gist)
                 about = [subject.measures(candidate, each) for each in (keywords, ())]
-                clues = line_clues(day, statement, support_clues(features, index))
+                clues = [*line_clues(day, statement), *support[index]]
                 yield Line(story, mark, clues, about)
 
 

@@ -151,6 +151,7 @@ class DirtyDay:
     head: Head
     stamp: int
     excerpts: list[Excerpt]
+    changed: list[str] | None = None  # the articles that these are all of; None for every article
 
 
 @dataclass(frozen=True, slots=True)
@@ -264,8 +265,13 @@ class Store(Protocol):
 
     def dirty_days(self, story: str) -> list[date]: ...
 
-    def read_day(self, story: str, day: date) -> DirtyDay | None:
-        """The day's excerpts, stamp and settings together, or None if it is not dirty."""
+    def read_day(
+        self, story: str, day: date, since: Head | None = None, most: int = 0
+    ) -> DirtyDay | None:
+        """The day's excerpts, stamp and settings together, or None if it is not dirty.
+
+        If it can tell that at `most` so many articles have changed `since`, it reads only theirs.
+        """
 
     def store_digests(self, read: Head, digests: Sequence[tuple[int, Digest]]) -> None:
         """Keep each digest whose stamp is newer than the stored one's, if the epoch is unchanged.

@@ -10,10 +10,11 @@ from storysofar.consumers.keeping.erasing import Eraser
 from storysofar.consumers.keeping.history import rewrite
 from storysofar.consumers.keeping.merging import merged
 from storysofar.consumers.newswire.routing import Newswire
-from storysofar.consumers.steps.ingest import excerpts_for, summarise_days
+from storysofar.consumers.steps.ingest import excerpts_for
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.refile import change_articles
 from storysofar.consumers.steps.stories import check_name, check_open
+from storysofar.consumers.steps.summarise import summarise_days
 from storysofar.consumers.steps.writing import WRITE_SIZE, batches
 from storysofar.engine.domain.approvals import Approved
 from storysofar.engine.domain.edits import LogEntry

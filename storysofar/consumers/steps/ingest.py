@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeGuard
 from storysofar.consumers.steps.rejections import note_rejections
 from storysofar.consumers.steps.report import Report
 from storysofar.consumers.steps.stories import configure, settings_of
+from storysofar.consumers.steps.summarise import summarise_days
 from storysofar.consumers.steps.writing import WRITE_SIZE, Attempt, batches, until_written
 from storysofar.engine.domain.article import Arrival, Article, Rejection, Retraction
 from storysofar.engine.domain.excerpt import Filing, PeriodKey, is_day
@@ -19,7 +20,6 @@ from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.versions import Item, Outcome, Versions, settle_all
 from storysofar.engine.filing import Filings, why_unquotable
 from storysofar.engine.queries.query import parse_query, text_of
-from storysofar.engine.summarising.summary import summarise
 from storysofar.state.store import Change, Head, Store, StoredArticle
 
 
@@ -115,19 +115,6 @@ def by_article(batch: Iterable[Arrival | Rejection], read: Read) -> dict[str, li
     for id, item in identify([record for record in batch if isinstance(record, Arrival)], read):
         items[id].append(item)
     return items
-
-
-def summarise_days(store: Store, models: Models, story: str, days: Iterable[date]) -> None:
-    """Store a fresh digest for each of these days that is still dirty."""
-    for group in batches(days, WRITE_SIZE):
-        head, digests = None, []
-        for day in group:
-            if dirty := store.read_day(story, day):
-                head = head or dirty.head
-                digest = summarise(day, dirty.excerpts, settings_of(dirty.head), models)
-                digests.append((dirty.stamp, digest))
-        if head:
-            store.store_digests(head, digests)
 
 
 def _decide(

@@ -1,7 +1,6 @@
 """The publish step: rank a story's days, and add a revision if a reader would see a difference."""
 
 import math
-import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,12 +9,11 @@ from datetime import date
 from functools import partial
 from typing import Unpack
 
-from cachetools import LRUCache
-
-from storysofar.consumers.steps.ingest import summarise_days
+from storysofar.consumers.steps.memory import DEFAULT_MEGABYTES, Memory
 from storysofar.consumers.steps.refile import refile
 from storysofar.consumers.steps.sources import doubts
 from storysofar.consumers.steps.stories import last_revision, settings_of
+from storysofar.consumers.steps.summarise import summarise_days
 from storysofar.consumers.steps.uncredit import uncredit
 from storysofar.engine.domain.article import fingerprint, is_stub
 from storysofar.engine.domain.digest import Candidate
@@ -29,9 +27,6 @@ from storysofar.engine.selecting.logs import around
 from storysofar.engine.selecting.proposals import Proposals
 from storysofar.engine.selecting.story import Story
 from storysofar.state.store import KEPT_REVISIONS, Head, Store
-
-# The most recently ranked stories stay in memory. Any other is read whole when its turn comes.
-CACHED_STORIES = 1_000
 
 # Hands revisions on, in order. It returns only once they are safe, and raises if they are not.
 Deliver = Callable[[Sequence[Timeline]], None]
@@ -57,11 +52,16 @@ class _Copy:
 class Publisher:
     """Remembers each story's date graph, so that it reads and redoes only what has changed."""
 
-    def __init__(self, store: Store, models: Models, deliver: Deliver | None = None) -> None:
+    def __init__(
+        self,
+        store: Store,
+        models: Models,
+        deliver: Deliver | None = None,
+        megabytes: float = DEFAULT_MEGABYTES,
+    ) -> None:
         self._store, self._models = store, models
         self._deliver = deliver
-        self._copies: LRUCache[str, _Copy] = LRUCache(CACHED_STORIES)
-        self._lock = threading.Lock()
+        self._copies: Memory[_Copy] = Memory(megabytes)
 
     def publish(self, story: str) -> Timeline:
         """The story's current revision, new or not, delivered if this publisher delivers."""
@@ -139,17 +139,18 @@ class Publisher:
 
     @contextmanager
     def _read(self, story: str) -> Iterator[_Copy]:
-        # A copy in use is out of the cache: no other thread sees it, and a failure drops it.
-        with self._lock:
-            old = self._copies.pop(story, None)
+        old = self._copies.take(story)
         snapshot = self._store.snapshot(old.head if old else Head(story))
         held = old.story if old and not snapshot.whole else Story(self._models)
         copy = _Copy(snapshot.head, held, snapshot.dirty)
         copy.story.approved |= {each.day: each for each in snapshot.approvals}
         copy.story.update(snapshot.digests, snapshot.months, settings_of(copy.head))
         yield copy
-        with self._lock:
-            self._copies[story] = copy
+        self._copies.keep(story, copy, copy.story.size)
+
+    def forget(self, story: str) -> None:
+        """Make room for other stories."""
+        self._copies.take(story)
 
     def _draft(self, copy: _Copy, gone: set[Candidate], **view: Unpack[ViewOptions]) -> Draft:
         settings = settings_of(copy.head).with_options(**view)

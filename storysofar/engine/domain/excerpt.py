@@ -35,7 +35,7 @@ class Sentence:
 
     def tells_of(self, day: date) -> bool:
         """Whether it names the day, and not just in passing."""
-        return any(each.day == day and each.role != "passing" for each in self.mentions)
+        return day in self.days and any(m.day == day and m.role != "passing" for m in self.mentions)
 
     @property
     def event_day(self) -> date | None:
@@ -69,6 +69,11 @@ class Excerpt:
     lead: tuple[str, ...] = ()  # clues from its first sentence, which tell news from comment
     title: Sentence | None = None  # only under the day of its main news
     gist: Gist = NO_GIST  # only under days
+
+    @property
+    def characters(self) -> int:
+        """Roughly, of all its text."""
+        return sum(len(sentence.text) for sentence in self.sentences) + len(self.gist.opening)
 
     def quote(self, sentence: Sentence) -> Quote:
         text = sentence.text

@@ -1,7 +1,8 @@
 """What the engine is handed besides articles and settings."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,3 +20,10 @@ class Models:
     # From 0, for a term that every story uses, to 1, which is any term not listed.
     rarity: Mapping[str, float]
     embed: Embed
+    # The same weights by clue, for the faults that a line shows by itself, to be added in one pass.
+    clue_weights: Mapping[str, tuple[float, ...]] = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        faults = [self.fault_weights[name] for name in ("junk", "date", "lean", "thin")]
+        table = {clue: tuple([each.get(clue, 0) for each in faults]) for clue in chain(*faults)}
+        object.__setattr__(self, "clue_weights", table)

@@ -11,7 +11,7 @@ from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.timeline import Quote
 from storysofar.engine.judging.matter import matter_of
 from storysofar.engine.text.facts import changes_fact
-from storysofar.engine.text.words import distinct_terms, terms
+from storysofar.engine.text.words import distinct_terms, term_set, terms
 
 # A subeditor's changes leave at least this share of two sentences' terms in common (Jaccard).
 COPY_OVERLAP = 2 / 3
@@ -19,8 +19,17 @@ COPY_OVERLAP = 2 / 3
 COPY_TERMS = 6
 
 
-def same_news(text: str, earlier: str, shared: int) -> bool:
-    """Of two sentences that overlap as copies do, with this many terms in common."""
+def overlaps(text: str, other: str) -> bool:
+    ours, theirs = term_set(text), term_set(other)
+    shared = len(ours & theirs)
+    return shared >= COPY_OVERLAP * (len(ours) + len(theirs) - shared)
+
+
+def is_copy(text: str, earlier: str) -> bool:
+    """Whether it overlaps the other as copies do, and tells the same news."""
+    if not overlaps(text, earlier):
+        return False
+    shared = len(term_set(text) & term_set(earlier))
     close = shared >= COPY_TERMS or terms(text) == terms(earlier)
     if not close or changes_fact(text, earlier):
         return False
@@ -44,8 +53,7 @@ class Copies:
         held = distinct_terms(text := as_seen(text))
         sharing = Counter(chain.from_iterable(self._by_term.get(term, ()) for term in held))
         return any(
-            shared >= COPY_OVERLAP * (len(held) + len(distinct_terms(other)) - shared)
-            and same_news(text, other, shared)
+            is_copy(text, other)
             # A headline is made from its lead, and to ban the one is not to ban the other.
             and _is_sentence(text) <= _is_sentence(other)
             for other, shared in sharing.items()
@@ -60,12 +68,12 @@ def _is_sentence(text: str) -> bool:
 copies_of = lru_cache(maxsize=64)(Copies)
 
 
-def _is_copy(text: str, sentences: frozenset[str]) -> bool:
+def _is_among(text: str, sentences: frozenset[str]) -> bool:
     return bool(sentences) and text in copies_of(sentences)
 
 
 def is_banned(quote: Quote, bans: Bans) -> bool:
-    return bans.bars(quote.source) or _is_copy(quote.text, bans.sentences)
+    return bans.bars(quote.source) or _is_among(quote.text, bans.sentences)
 
 
 def unbanned(excerpts: Iterable[Excerpt], bans: Bans) -> Iterator[Excerpt]:
@@ -74,8 +82,8 @@ def unbanned(excerpts: Iterable[Excerpt], bans: Bans) -> Iterator[Excerpt]:
         if bans.bars(excerpt.source):
             continue
         if bans.sentences:
-            kept = (s for s in excerpt.sentences if not _is_copy(s.text, bans.sentences))
-            banned = excerpt.title and _is_copy(excerpt.title.text, bans.sentences)
+            kept = (s for s in excerpt.sentences if not _is_among(s.text, bans.sentences))
+            banned = excerpt.title and _is_among(excerpt.title.text, bans.sentences)
             title = None if banned else excerpt.title
             excerpt = replace(excerpt, sentences=tuple(kept), title=title)
         yield excerpt

@@ -23,6 +23,11 @@ def free_of(
     """The chance that a line does not have the fault. A clue is a measure that is 1 if present."""
     odds = math.fsum(filter(None, map(weights.get, (ALWAYS, *clues))))
     odds += sum(weights.get(name, 0.0) * value for name, value in (measures or {}).items())
+    return chance(odds)
+
+
+def chance(odds: float) -> float:
+    """That a line does not have a fault, from the log-odds that it does."""
     return 1 / (1 + math.exp(odds))
 
 

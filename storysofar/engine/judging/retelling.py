@@ -4,13 +4,14 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain
 from typing import Generic, TypeVar
 
 from storysofar.engine.judging.counts import counts
 from storysofar.engine.judging.matter import matter_of, what_happened
 from storysofar.engine.text.facts import REPEAT_COSINE, repeats
-from storysofar.engine.text.words import distinct_terms
+from storysofar.engine.text.words import CACHED_SENTENCES, distinct_terms
 
 # Each term remembers only its latest few sentences, which keeps a flooded day linear.
 REMEMBERED = 16
@@ -37,6 +38,7 @@ _OVER = re.compile(
 T = TypeVar("T")
 
 
+@lru_cache(maxsize=CACHED_SENTENCES)
 def is_unconfirmed(text: str) -> bool:
     return bool(_UNCONFIRMED.search(text))
 
@@ -77,6 +79,11 @@ class Told(Generic[T]):
         for places in (self._by_text[text], *(self._by_term[t] for t in distinct_terms(text))):
             places.append(len(self._items))
         self._items.append((text, value))
+
+    def forget_last(self) -> None:
+        text, _ = self._items.pop()
+        for places in (self._by_text[text], *(self._by_term[t] for t in distinct_terms(text))):
+            places.pop()
 
     def retold_by(self, text: str) -> Iterator[T]:
         """The closest first."""

@@ -3,13 +3,15 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache, partial
 from heapq import nlargest
+from itertools import chain, islice
 
 from storysofar.engine.dates.vocabulary import FULL_MONTHS, FULL_WEEKDAYS, NAMED_DAYS
 from storysofar.engine.domain.digest import Candidate, Digest
 from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.text.facts import undated
-from storysofar.engine.text.words import distinct_terms, has_keyword, term_set
+from storysofar.engine.text.words import CACHED_SENTENCES, distinct_terms, keywords_in, term_set
 
 # A day's articles agree on few terms; the rest would only swell its digest.
 TERMS_A_DAY = 60
@@ -17,14 +19,18 @@ TERMS_A_DAY = 60
 CORE_TERMS, KNOWN_TERMS = 10, 30
 # Fewer articles than this cannot show that one of them is the odd one out.
 FEWEST_ARTICLES = 5
+# Enough for the lines, openings and themes that one long timeline is chosen from.
+HELD_TEXTS = 4_096
+_MATCHES = "cover", "best term", "against the usual", "typical", "novel"
+_OF_A_LINE, _OF_AN_OPENING = ([f"{of} {name}" for name in _MATCHES] for of in ("line", "opening"))
 _CALENDAR = term_set(" ".join([*FULL_MONTHS, *FULL_WEEKDAYS, *NAMED_DAYS]))
 
 
 def subject_of(published: Iterable[Excerpt]) -> tuple[tuple[str, int], ...]:
     """The terms that most of a day's articles open with, and how many have each."""
-    counts = Counter(term for each in published for term in distinct_terms(each.gist.opening))
+    counts = Counter(chain.from_iterable([distinct_terms(each.gist.opening) for each in published]))
     telling = ((t, n) for t, n in counts.most_common() if t not in _CALENDAR and not t.isdigit())
-    return tuple(telling)[:TERMS_A_DAY]
+    return tuple(islice(telling, TERMS_A_DAY))
 
 
 class Subject:
@@ -33,51 +39,76 @@ class Subject:
     def __init__(self, rarity: Mapping[str, float]) -> None:
         self._rarity = rarity
         self._counts: Counter[str] = Counter()
-        self._articles = 0
+        self.articles = 0
         self._known: dict[str, float] = {}  # the weightiest terms, in order
         self._core: dict[str, float] = {}  # the first of those, with weights that sum to 1
         self._usual = 0.0  # the weight of the known terms that an average article opens with
+        self._held = lru_cache(HELD_TEXTS)(partial(_held, rarity))
+        self._forget()
 
     @property
     def is_known(self) -> bool:
-        return self._articles >= FEWEST_ARTICLES and bool(self._known)
+        return self.articles >= FEWEST_ARTICLES and bool(self._known)
 
     def update(self, old: Iterable[Digest], new: Iterable[Digest]) -> None:
+        before, changes = self.articles, Counter[str]()
         for sign, digests in ((-1, old), (1, new)):
             for digest in digests:
-                self._articles += sign * digest.published
-                self._counts.update({term: sign * count for term, count in digest.subject})
+                self.articles += sign * digest.published
+                for term, count in digest.subject:
+                    changes[term] += sign * count
+        changed = {term: change for term, change in changes.items() if change}
+        if not changed and self.articles == before:
+            return
+        # Unless a known term has lost weight, no term can have passed it but by changing.
+        steady = len(self._known) == KNOWN_TERMS and all(changes[t] >= 0 for t in self._known)
+        self._counts.update(changed)
         counts, rarity = self._counts, self._rarity
-        weights = [(n * rarity.get(term, 1.0), term) for term, n in counts.items() if n > 1]
+        terms = self._known.keys() | changed if steady else counts
+        weights = [(n * rarity.get(term, 1.0), term) for term in terms if (n := counts[term]) > 1]
         best = [pair for pair in nlargest(KNOWN_TERMS, weights) if pair[0]]
         core = sum(weight for weight, _ in best[:CORE_TERMS])
         self._known = {term: weight for weight, term in best}
         self._core = {term: weight / core for weight, term in best[:CORE_TERMS]}
-        self._usual = sum(weight * counts[term] for weight, term in best) / (self._articles or 1)
+        self._usual = sum(weight * counts[term] for weight, term in best) / (self.articles or 1)
+        self._forget()
+
+    def _forget(self) -> None:
+        """What follows holds until the counts change."""
+        counts, rarity, articles = self._counts, self._rarity, self.articles
+        rare = max(1, articles / 100)
+
+        def worth(term: str) -> tuple[float, float, float]:
+            count, weight = counts.get(term, 0), rarity.get(term, 1.0)
+            typical = weight * math.sqrt((count - 1) / articles) if count > 1 else 0
+            return weight, weight * (count <= rare), typical
+
+        def telling(term: str) -> float:
+            return (1 - math.sqrt(counts.get(term, 0) / (articles + FEWEST_ARTICLES))) ** 2
+
+        self._worth, self._telling = cache(worth), (weigh := cache(telling))
+        self._length = cache(lambda terms: math.fsum(map(weigh, terms)))
 
     def likeness(self, text: str, other: str) -> float:
         """Their cosine, in which the terms that most of the story's articles use hardly count."""
-        ours, theirs = (term_set(undated(each)) - _CALENDAR for each in (text, other))
+        ours, theirs = _timeless_terms(text), _timeless_terms(other)
         if not (shared := ours & theirs):
             return 0.0
-        both, first, second = (math.fsum(map(self._telling, s)) for s in (shared, ours, theirs))
-        return both / math.sqrt(first * second)
-
-    def _telling(self, term: str) -> float:
-        return (1 - math.sqrt(self._counts[term] / (self._articles + FEWEST_ARTICLES))) ** 2
+        both = math.fsum(map(self._telling, shared))
+        return both / math.sqrt(self._length(ours) * self._length(theirs))
 
     def measures(self, candidate: Candidate, keywords: tuple[str, ...]) -> dict[str, float]:
         """Each is roughly from 0 to 1. The subject must be known."""
         gist = candidate.gist
         measures = {"themes cover": self._cover(gist.themes), "keywords given": bool(keywords)}
-        for place, text in (("line", candidate.quote.text), ("opening", gist.opening)):
-            measures |= {f"{place} {name}": value for name, value in self._match(text).items()}
+        measures.update(zip(_OF_A_LINE, self._match(candidate.quote.text), strict=True))
+        measures.update(zip(_OF_AN_OPENING, self._match(gist.opening), strict=True))
         if keywords:
             measures["opening keywords"] = self._held(gist.opening, keywords)
             measures["theme keywords"] = self._held(" ".join(gist.themes), keywords)
             measures["line keywords"] = self._held(candidate.quote.text, keywords)
         # In a loose story, or a brief report, using none of the story's terms says less.
-        measures["focus"] = self._counts[next(iter(self._known))] / self._articles
+        measures["focus"] = self._counts[next(iter(self._known))] / self.articles
         if gist.brief:
             stranger = measures["opening against the usual"] == 0
             measures |= {"brief": 1, "brief stranger": stranger}
@@ -85,32 +116,33 @@ class Subject:
             measures["brief novel"] = measures["opening novel"]
         return measures
 
-    def _held(self, text: str, keywords: tuple[str, ...]) -> float:
-        """How telling the rarest keyword that the text holds is, beside the rarest of them all."""
-        rarities = {
-            each: max((self._rarity.get(term, 1.0) for term in term_set(each)), default=1.0)
-            for each in keywords
-        }
-        held = (rarity for each, rarity in rarities.items() if has_keyword(text, (each,)))
-        return max(held, default=0) / (max(rarities.values()) or 1)
-
-    def _match(self, text: str) -> dict[str, float]:
+    def _match(self, text: str) -> tuple[float, ...]:
+        """In the order of `_MATCHES`."""
         terms, known = distinct_terms(text) or ("",), self._known
-        held = [known[term] for term in terms if term in known]
-        rare = max(1, self._articles / 100)
-        total = typical = novel = 0.0
-        for term in terms:
-            count, rarity = self._counts.get(term, 0), self._rarity.get(term, 1.0)
-            total += rarity
-            novel += rarity * (count <= rare)
-            typical += rarity * math.sqrt(max(count - 1, 0) / self._articles)
-        return {
-            "cover": self._cover(terms),
-            "best term": max(held, default=0) / next(iter(known.values())),
-            "against the usual": math.sqrt(sum(held) / self._usual) / 2,
-            "typical": 4 * typical / len(terms),
-            "novel": novel / (total or 1),
-        }
+        held = list(filter(None, map(known.get, terms)))
+        total, novel, typical = map(sum, zip(*map(self._worth, terms), strict=True))
+        return (
+            self._cover(terms),
+            max(held, default=0) / next(iter(known.values())),
+            math.sqrt(sum(held) / self._usual) / 2,
+            4 * typical / len(terms),
+            novel / (total or 1),
+        )
 
     def _cover(self, terms: Iterable[str]) -> float:
-        return sum(self._core.get(term, 0.0) for term in terms)
+        return sum(filter(None, map(self._core.get, terms)))
+
+
+@lru_cache(maxsize=CACHED_SENTENCES)
+def _timeless_terms(text: str) -> frozenset[str]:
+    return term_set(undated(text)) - _CALENDAR
+
+
+def _held(rarity: Mapping[str, float], text: str, keywords: tuple[str, ...]) -> float:
+    """How telling the rarest keyword that the text holds is, beside the rarest of them all."""
+    rarities = {
+        each: max((rarity.get(term, 1.0) for term in term_set(each)), default=1.0)
+        for each in keywords
+    }
+    held = (rarities[each] for each in keywords_in(text, keywords))
+    return max(held, default=0) / (max(rarities.values()) or 1)

@@ -1,5 +1,6 @@
 """What the default ranker knows about each day. It weighs and adds them."""
 
+import struct
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,13 +15,15 @@ NEIGHBOURHOOD = 3
 # A day that follows this many busy ones needs more votes to matter than one that breaks a lull.
 RUN_UP = 14
 
-Counts = tuple[float, ...]
+# One row of a table of floats.
+Counts = bytes
+_ROW = struct.Struct("12d")
 
 
 def day_counts(digest: Digest, day_votes: float, month_votes: float) -> Counts:
     """The part of a day's features that no other day affects, so that it can be kept."""
     day, references = digest.day, digest.references
-    return (
+    return _ROW.pack(
         day.toordinal(),
         day_votes,
         month_votes,
@@ -38,22 +41,24 @@ def day_counts(digest: Digest, day_votes: float, month_votes: float) -> Counts:
 
 def day_features(counts: Sequence[Counts]) -> dict[str, Vector]:
     """From the counts of a story's days, in date order."""
-    ordinal, votes, month, on_topic, later, week_later, *rest = np.array(counts).T
+    table = np.frombuffer(b"".join(counts)).reshape(len(counts), -1).T.copy()
+    ordinal, votes, month, on_topic, later, week_later, *rest = table
     agreement, reports, published, month_later, weekend, first = rest
 
-    def shifted(values: Vector, days: int) -> Vector:
-        place = np.minimum(np.searchsorted(ordinal, ordinal + days), len(ordinal) - 1)
-        return np.where(ordinal[place] == ordinal + days, values[place], 0)
+    stands_out = votes > 0
+    for step in range(1, NEIGHBOURHOOD + 1):
+        apart = ordinal[step:] - ordinal[:-step] > NEIGHBOURHOOD
+        stands_out[step:] &= apart | (votes[step:] >= votes[:-step])
+        stands_out[:-step] &= apart | (votes[:-step] >= votes[step:])
 
     so_far = np.append(0, published.cumsum())
-    around = [shifted(votes, days) for days in range(-NEIGHBOURHOOD, NEIGHBOURHOOD + 1)]
     return {
         "day_votes": np.log1p(votes),
         "month_votes": np.log1p(month),
         "keyword_votes": np.log1p(on_topic),
         "named_afterwards": np.log1p(later),
         "named_a_week_on": np.log1p(week_later),
-        "stands_out": ((votes > 0) & (votes >= np.max(around, axis=0))).astype(float),
+        "stands_out": stands_out.astype(float),
         "agreement": agreement,
         "reports": np.log1p(reports),
         "named_a_month_on": np.log1p(month_later),

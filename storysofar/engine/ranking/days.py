@@ -1,7 +1,8 @@
 """A story's days, best first. Only the days and months that have changed are worked out again."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 
 import numpy as np
@@ -10,12 +11,10 @@ from storysofar.engine.domain.digest import Digest
 from storysofar.engine.domain.edits import Bans
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey, month_of
 from storysofar.engine.domain.methods import Method
-from storysofar.engine.judging.copies import unbanned
-from storysofar.engine.ranking.baselines.rankers import graph_scores, recency_scores
 from storysofar.engine.ranking.day_features import Counts, day_counts, day_features
 from storysofar.engine.ranking.graph import DateGraph, edge_weights
-from storysofar.engine.ranking.months import SUMMARY_SENTENCES, Voter, Votes, month_votes, voters
-from storysofar.engine.scoring import Vector, best_first, greedily, weighted_sum
+from storysofar.engine.ranking.months import SUMMARY_SENTENCES, Month, Votes, month_votes
+from storysofar.engine.scoring import PLACES, Vector, best_first, weighted_sum
 
 # A day gains up to this much for being far from every better day, and gains it all at a month.
 # Late news has few articles after it to name it, and would otherwise lose to the early rush.
@@ -32,8 +31,9 @@ class DayRanking:
         self.graph = DateGraph()
         self._relevance = relevance or {}
         self._digests: dict[date, Digest] = {}
-        self._counts: dict[date, Counts] = {}
-        self._voters: dict[PeriodKey, list[Voter]] = {}
+        self._days: list[date] = []  # those that have something to say, in order
+        self._counts: list[Counts] = []  # and their counts
+        self.months: dict[PeriodKey, Month] = {}
         self._summaries: dict[PeriodKey, dict[date, list[str]]] = defaultdict(dict)
 
     def update(
@@ -51,50 +51,67 @@ class DayRanking:
                 self._summaries[month][day] = summary
                 changed_months.add(month)
 
-        if self.method.months != "off":
-            self._voters |= {month: voters(unbanned(months[month], self.bans)) for month in months}
-            for month in changed_months:
-                summaries = self._summaries[month]
-                votes = month_votes(self._voters.get(month, ()), summaries, self.method)
-                for day in summaries:
-                    if self.graph.set_references(day, "month", votes.get(day, {})):
-                        changed_days.add(day)
+        for month in changed_months if self.method.months != "off" else ():
+            if month in months:
+                if month not in self.months or self.months[month].excerpts.is_worn:
+                    self.months[month] = Month(self.bans)
+                self.months[month].update(months[month])
+            changed_days.update(self._count_votes(month))
+        for day in sorted(changed_days):
+            self._recount(self._digests[day])
 
-        for day in changed_days:
-            degrees = self.graph.in_degree(day, "day"), self.graph.in_degree(day, "month")
-            self._counts[day] = day_counts(self._digests[day], *degrees)
+    def _count_votes(self, month: PeriodKey) -> list[date]:
+        """Returns the days whose votes have changed."""
+        voters = self.months[month].voters if month in self.months else ()
+        days, set_references = self._summaries[month], self.graph.set_references
+        votes = month_votes(voters, days, self.method)
+        return [day for day in days if set_references(day, "month", votes.get(day, {}))]
+
+    def _recount(self, digest: Digest) -> None:
+        day, degree = digest.day, self.graph.in_degree
+        place = slice(bisect_left(self._days, day), bisect_right(self._days, day))
+        counts = day_counts(digest, degree(day, "day"), degree(day, "month"))
+        self._days[place], self._counts[place] = ([day], [counts]) if digest.shortlist else ([], [])
+
+    def days(self, start: date, end: date) -> list[date]:
+        """Those in the window that have something to say, in order."""
+        return self._days[bisect_left(self._days, start) : bisect_right(self._days, end)]
 
     def features(self, days: Sequence[date]) -> dict[str, Vector]:
-        return day_features([self._counts[day] for day in days])
+        """Of all the `days` of a window."""
+        first = bisect_left(self._days, days[0])
+        return day_features(self._counts[first : first + len(days)])
 
-    def ranked(self, days: Sequence[date], length: int, weights: Mapping[str, float]) -> list[date]:
-        """Best first, from days in date order, of which `length` are wanted."""
-        if not days:
-            return []
-        if self.method.ranker == "fitted":
-            order = _spread(days, weighted_sum(self.features(days), weights))
-        else:
-            order = best_first(self._papers_scores(days, length))
-        return [days[index] for index in order]
+    def ranked(
+        self, days: Sequence[date], length: int, weights: Mapping[str, float]
+    ) -> Iterator[date]:
+        """Best first, from all the `days` of a window, of which `length` are wanted."""
+        if days and self.method.ranker == "fitted":
+            yield from _spread(days, weighted_sum(self.features(days), weights))
+        elif days:
+            yield from (days[index] for index in best_first(self._papers_scores(days, length)))
 
     def _papers_scores(self, days: Sequence[date], length: int) -> Vector:
         graph, ranker = self.graph, self.method.ranker
         if ranker == "in-degree":
             return np.array([graph.in_degree(d, "day") + graph.in_degree(d, "month") for d in days])
-        if ranker == "recency":
-            return recency_scores(graph.merged(days), days, length)
-        return graph_scores(graph.merged(days), ranker, days)
+        # It needs networkx and scipy, which are slow to load.
+        from storysofar.engine.ranking.baselines.rankers import scores_by
+
+        return scores_by(ranker, graph.edges(), days, length)
 
 
-def _spread(days: Sequence[date], scores: Vector) -> list[int]:
-    ordinals = np.array([day.toordinal() for day in days])
-    distance = np.full(len(days), SPREAD_DAYS)
-
-    def worth(picked: list[int]) -> Vector:
-        if picked:
-            np.minimum(distance, np.abs(ordinals - ordinals[picked[-1]]), out=distance)
-        total: Vector = scores + SPREAD * distance / SPREAD_DAYS
-        return total
-
-    best = greedily(len(days), SPREAD_PLACES, worth)
-    return list(dict.fromkeys(best + best_first(scores)))
+def _spread(days: Sequence[date], scores: Vector) -> Iterator[date]:
+    # Whatever the best days take from each other, no day that is this far behind can pass them.
+    last_place = np.sort(scores)[-SPREAD_PLACES:][0]
+    within_reach = np.flatnonzero(scores >= last_place - 1.01 * SPREAD)
+    contenders, own = [days[index] for index in within_reach.tolist()], scores[within_reach]
+    ordinals = np.fromiter(map(date.toordinal, contenders), int)
+    distance, picked = np.full(len(own), SPREAD_DAYS), set()
+    for _ in range(min(SPREAD_PLACES, len(own))):
+        best = (own + SPREAD * distance / SPREAD_DAYS).round(PLACES).argmax()
+        yield contenders[best]
+        picked.add(contenders[best])
+        own[best] = -np.inf
+        np.minimum(distance, np.abs(ordinals - ordinals[best]), out=distance)
+    yield from (days[index] for index in best_first(scores) if days[index] not in picked)

@@ -2,50 +2,41 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import date
+from itertools import chain
 from typing import Literal
-
-import networkx as nx
 
 from storysofar.engine.domain.digest import Digest, Reference
 
 Kind = Literal["day", "month"]
+Edge = tuple[date, date, float]
 
 
 class DateGraph:
     """Weighted day and month references, replaceable one named day at a time."""
 
     def __init__(self) -> None:
-        self._graphs: dict[Kind, nx.DiGraph[date]] = {"day": nx.DiGraph(), "month": nx.DiGraph()}
+        self._into: dict[Kind, dict[date, Mapping[date, float]]] = {"day": {}, "month": {}}
+        self.size = 0  # in edges
 
     def set_references(self, day: date, kind: Kind, weights: Mapping[date, float]) -> bool:
         """Replace the edges of one kind into `day`, keyed by origin. Say whether any changed."""
-        graph = self._graphs[kind]
-        graph.add_node(day)
-        old = {origin: edge["weight"] for origin, edge in graph.pred[day].items()}
-        if old == weights:
-            return False
-        graph.remove_edges_from((origin, day) for origin in old.keys() - weights.keys())
-        graph.add_weighted_edges_from((o, day, w) for o, w in weights.items() if old.get(o) != w)
-        # An exact sum does not depend on the order in which the edges came.
-        graph.nodes[day]["in"] = math.fsum(weights.values())
-        return True
+        old, self._into[kind][day] = self._into[kind].get(day, {}), weights
+        self.size += len(weights) - len(old)
+        return old != weights
 
     def in_degree(self, day: date, kind: Kind) -> float:
-        weight: float = self._graphs[kind].nodes.get(day, {}).get("in", 0.0)
-        return weight
+        # An exact sum does not depend on the order in which the edges came.
+        return math.fsum(self._into[kind].get(day, {}).values())
 
-    def merged(self, days: Iterable[date]) -> "nx.DiGraph[date]":
-        """Both kinds as one graph, with `days` among its nodes, in a canonical order."""
+    def edges(self) -> list[Edge]:
+        """Both kinds together, in a canonical order."""
         weights: dict[tuple[date, date], float] = defaultdict(float)
-        for graph in self._graphs.values():
-            for origin, day, edge in graph.edges(data=True):
-                weights[origin, day] += edge["weight"]
-        merged: nx.DiGraph[date] = nx.DiGraph()
-        merged.add_nodes_from(days)
-        merged.add_weighted_edges_from((*edge, w) for edge, w in sorted(weights.items()) if w)
-        return merged
+        for day, origins in chain(*(each.items() for each in self._into.values())):
+            for origin, weight in origins.items():
+                weights[origin, day] += weight
+        return [(*edge, weight) for edge, weight in sorted(weights.items()) if weight]
 
 
 def edge_weights(

@@ -9,10 +9,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain
 
-from storysofar.engine.domain.excerpt import Excerpt, earliest_first
+from storysofar.engine.domain.edits import Bans
+from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.methods import Method
-from storysofar.engine.summarising.syndication import find_copies
+from storysofar.engine.summarising.period import Period
+from storysofar.engine.summarising.syndication import Syndication
 from storysofar.engine.text.words import bigrams
 
 # A reference is compared with what a reader would see of a day, not with its whole shortlist.
@@ -30,9 +33,19 @@ class Voter:
     sentences: list[Sequence[Bigram]]
 
 
-def voters(references: Iterable[Excerpt]) -> list[Voter]:
-    _, originals = find_copies(sorted(references, key=earliest_first))
-    return [Voter(each.day, [bigrams(s.text) for s in each.sentences]) for each in originals]
+class Month:
+    """The articles that name a month, of which copies have no vote."""
+
+    def __init__(self, bans: Bans) -> None:
+        self.excerpts, self._syndication = Period(bans), Syndication()
+        self.voters: list[Voter] = []
+
+    def update(self, excerpts: Iterable[Excerpt]) -> None:
+        self.excerpts.update(excerpts)
+        self.voters = [
+            Voter(each.excerpt.day, [bigrams(s.sentence.text) for s in each.statements])
+            for each in self._syndication.sift(self.excerpts.accounts()).originals
+        ]
 
 
 def month_votes(
@@ -40,15 +53,16 @@ def month_votes(
 ) -> Votes:
     days_with: dict[Bigram, list[date]] = defaultdict(list)
     for day in sorted(summaries):
-        for bigram in {bigram for text in summaries[day] for bigram in bigrams(text)}:
+        for bigram in set(chain(*map(bigrams, summaries[day]))):
             days_with[bigram].append(day)
 
     def precision(sentences: Iterable[Sequence[Bigram]]) -> dict[date, float]:
-        shares: dict[date, float] = defaultdict(float)
+        shares: dict[date, float] = {}
         for sentence in sentences:
-            for bigram in sentence:
-                for day in days_with.get(bigram, ()):
-                    shares[day] += 1 / len(sentence)
+            for days in filter(None, map(days_with.get, sentence)):
+                share = 1 / len(sentence)
+                for day in days:
+                    shares[day] = shares.get(day, 0) + share
         return shares
 
     shared = method.months == "shared"

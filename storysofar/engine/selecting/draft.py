@@ -36,7 +36,7 @@ class Draft:
     ) -> None:
         """It leaves out the sentences that are `withdrawn`, and has `check` look at all others."""
         self.story, self.settings, self.check = story, settings, check
-        self._as_of = max((d for d, each in story.digests.items() if each.published), default=None)
+        self._as_of = story.published[-1] if story.published else None
         self.judge = Judge(
             story.subject, story.models, settings, withdrawn, self._as_of or date.min
         )
@@ -47,7 +47,7 @@ class Draft:
         """The whole timeline, with editors' words in place of those that they replace."""
         selected = self.selected
         return replace(
-            now(self.story.digests, self.judge, self.edits),
+            now(self.story.digests, self.story.published, self.judge, self.edits),
             as_of=selected.as_of,
             articles=selected.articles,
             entries=tuple(map(self.edits.worded_entry, selected.entries)),
@@ -103,7 +103,7 @@ class Draft:
             length = story.natural_length(days) if days else len(self.edits.pinned)
         earning = settings.parsed_method.judges_lines and not settings.fills("dates")
         claims = _EARNING if earning else repeat(Claim.REQUIRED)
-        best = story.ranking.ranked(days, length, story.models.day_weights) if days else ()
+        best = story.ranking.ranked(days, length, story.models.day_weights)
         ranked = self._contenders(best, claims, lambda day: start <= day <= end)
         lines = Length(settings.sentences, settings.fills("sentences"))
         entries = select(
@@ -117,7 +117,7 @@ class Draft:
         )
         return Timeline(
             as_of=self._as_of,
-            articles=sum(digest.published for digest in story.digests.values()),
+            articles=story.subject.articles,
             entries=entries,
             upcoming=select(upcoming, *_UPCOMING, Said(redundancy, story.subject)),
         )

@@ -29,7 +29,7 @@ class Live:
             self._draft.edits.worded_entry(entry) for _, entry in sorted(self.entries.items())
         ]
         return replace(
-            now(self.digests, self._draft.judge, self._draft.edits, least=0),
+            now(self.digests, sorted(self.digests), self._draft.judge, self._draft.edits, least=0),
             as_of=proposed.as_of and self._newest(proposed.as_of),
             articles=proposed.articles,
             entries=tuple(entry for entry in entries if entry.date <= last),

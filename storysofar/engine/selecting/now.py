@@ -1,8 +1,7 @@
 """The parts of a timeline that come from the logs of its last hours."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
-from heapq import nlargest
 
 from storysofar.engine.domain.digest import Digest
 from storysofar.engine.domain.timeline import Timeline
@@ -16,9 +15,14 @@ _LIVE_DAYS = 5
 
 
 def now(
-    digests: Mapping[date, Digest], judge: Judge, edits: Rulings, least: float = IN_THE_LOG
+    digests: Mapping[date, Digest],
+    published: Sequence[date],
+    judge: Judge,
+    edits: Rulings,
+    least: float = IN_THE_LOG,
 ) -> Timeline:
-    newest = nlargest(_LIVE_DAYS, (day for day, digest in digests.items() if digest.published))
+    """From the days on which anything was `published`, in order."""
+    newest = published[: -_LIVE_DAYS - 1 : -1]
     recent = [(day, each) for day in newest for each in digests[day].developments]
     since = window_start(each for _, each in recent)
     live = {*newest[:1], *(day for day, each in recent if each.last >= since)}

@@ -1,5 +1,6 @@
 """A story as its publisher holds it: digests, approvals, and the graph that ranks its days."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
@@ -12,7 +13,6 @@ from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline import Coverage
 from storysofar.engine.judging.subject import Subject
-from storysofar.engine.ranking.baselines.length import count_events
 from storysofar.engine.ranking.days import DayRanking
 from storysofar.engine.ranking.months import Votes
 
@@ -25,11 +25,17 @@ CLUSTERED_DAYS = 500
 class Story:
     def __init__(self, models: Models, relevance: Votes | None = None) -> None:
         self.digests: dict[date, Digest] = {}
+        self.published: list[date] = []  # the days that articles came out on, in order
         self.approved: dict[date, Approved] = {}
         self.ranking = DayRanking(Method(), Bans(), relevance)
         self.subject = Subject(models.rarity)
         self.models, self._relevance = models, relevance
         self._months: dict[PeriodKey, Sequence[Excerpt]] = {}
+
+    @property
+    def size(self) -> int:
+        """Roughly, in bytes."""
+        return 1000
 
     def update(
         self,
@@ -41,6 +47,9 @@ class Story:
         fresh = {digest.day: digest for digest in digests}
         self.subject.update(filter(None, map(self.digests.get, fresh)), fresh.values())
         self.digests |= fresh
+        for day in sorted(fresh):
+            place = slice(bisect_left(self.published, day), bisect_right(self.published, day))
+            self.published[place] = [day] if fresh[day].published else []
         self._months |= months
         basis = settings.parsed_method, bans(settings.edits)
         if basis != (self.ranking.method, self.ranking.bans):
@@ -64,9 +73,7 @@ class Story:
 
     def days(self, start: date, end: date) -> list[date]:
         """Those in the window that have something to say, in order."""
-        return sorted(
-            d for d, digest in self.digests.items() if start <= d <= end and digest.shortlist
-        )
+        return self.ranking.days(start, end)
 
     def coverage(self) -> list[Coverage]:
         """Every day that anything was published on or names, in order."""
@@ -84,6 +91,9 @@ class Story:
 
     def natural_length(self, days: list[date]) -> int:
         """As many entries as the days' summaries have clusters (WILSON section 3.2.3)."""
+        # It needs scipy, which is slow to load.
+        from storysofar.engine.ranking.baselines.length import count_events
+
         most_named = sorted(days, key=lambda day: -self.digests[day].named_by)[:CLUSTERED_DAYS]
         return count_events(
             [self.digests[day].shortlist[0].quote.text for day in sorted(most_named)]

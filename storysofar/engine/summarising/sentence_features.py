@@ -1,14 +1,16 @@
 """What the default summariser knows about each of a day's sentences. It weighs and adds them."""
 
-from collections.abc import Hashable, Sequence
+import struct
+from collections.abc import Sequence
 from datetime import date
-from itertools import chain
+from functools import cache, partial
 
 import numpy as np
 
 from storysofar.engine.scoring import Vector
-from storysofar.engine.summarising.syndication import Statement
-from storysofar.engine.summarising.textrank import textrank
+from storysofar.engine.summarising.lexicon import Bags, Lexicon
+from storysofar.engine.summarising.period import Statement
+from storysofar.engine.summarising.textrank import rank_bags
 from storysofar.engine.text.words import bigrams, distinct_terms, has_keyword
 
 # Days after which a sentence about a day is a recollection, and no longer that day's news.
@@ -18,63 +20,63 @@ AMPLE_TERMS = 18
 # Between a sum (0), which favours long sentences, and a mean (1), which favours short ones.
 LENGTH_DAMPING = 0.7
 
-
-def sentence_features(
-    day: date, pool: Sequence[Statement], keywords: tuple[str, ...]
-) -> dict[str, Vector]:
-    texts = [statement.sentence.text for statement in pool]
-    distinct = list(map(distinct_terms, texts))
-    words, pairs = _Bags(distinct), _Bags([bigrams(text) for text in texts])
-    position = np.array([statement.sentence.position for statement in pool], float)
-    lag = np.array([(statement.excerpt.day - day).days for statement in pool], float)
-    prominence = 1 / (1 + position)
-    on_topic = np.array([has_keyword(text, keywords) for text in texts], float)
-    return {
-        "textrank": np.log(textrank(distinct) * len(pool)),
-        "common_words": words.centrality(prominence),
-        "on_topic_words": words.centrality(prominence * on_topic),
-        "shared_phrases": pairs.support(prominence),
-        "repeated_phrases": pairs.support((lag > 0).astype(float)),
-        "remembered_words": words.support((lag > HINDSIGHT).astype(float)),
-        "written_long_after": (lag > LONG_AFTER).astype(float),
-        "keyword": on_topic,
-        "first_sentence": (position == 0).astype(float),
-        "title": np.array([s.sentence.is_title for s in pool], float),
-        "names_the_day": np.array([s.sentence.tells_of(day) for s in pool], float),
-        "names_only_others": np.array(
-            [bool(s.sentence.days) and day not in s.sentence.days for s in pool], float
-        ),
-        "excess_terms": np.maximum(words.sizes - AMPLE_TERMS, 0),
-        "names_several_days": np.array([len(s.sentence.days) > 1 for s in pool], float),
-    }
+_OWN = struct.Struct("7d")
 
 
-class _Bags:
-    """Each sentence's distinct words or phrases, as the cells of a sparse matrix."""
+class SentenceFeatures:
+    """For one day. What a sentence has by itself is worked out once."""
 
-    def __init__(self, bags: Sequence[Sequence[Hashable]]) -> None:
-        items = list(chain.from_iterable(bags))
-        numbers = {item: number for number, item in enumerate(dict.fromkeys(items))}
-        sizes = [len(bag) for bag in bags]
-        self.sizes = np.array(sizes, float)
-        self._row = np.arange(len(bags)).repeat(sizes)
-        self._column = np.fromiter(map(numbers.__getitem__, items), np.intp, len(items))
+    def __init__(self, day: date, keywords: tuple[str, ...], words: Lexicon | None = None) -> None:
+        self._words, self._pairs = words or Lexicon(distinct_terms), Lexicon(bigrams)
+        self._own = cache(partial(_own, day, keywords))
 
-    def centrality(self, weights: Vector) -> Vector:
-        """How much of the weighted sentences' common vocabulary each sentence holds."""
-        use = np.log1p(self._use(weights))
-        scale: Vector = (use.max(initial=0) or 1) * np.maximum(self.sizes, 1) ** LENGTH_DAMPING
-        return self._per_sentence(use) / scale
+    def of(self, pool: Sequence[Statement]) -> dict[str, Vector]:
+        texts = [statement.sentence.text for statement in pool]
+        words, pairs = self._words.bags(texts), self._pairs.bags(texts)
+        own = np.frombuffer(b"".join(map(self._own, pool))).reshape(len(pool), -1)
+        position, lag, on_topic, title, names_the_day, names_only_others, names_several = own.T
+        prominence = 1 / (1 + position)
+        return {
+            "textrank": np.log(rank_bags(words) * len(pool)),
+            "common_words": _centrality(words, prominence),
+            "on_topic_words": _centrality(words, prominence * on_topic),
+            "shared_phrases": _support(pairs, prominence),
+            "repeated_phrases": _support(pairs, (lag > 0).astype(float)),
+            "remembered_words": _support(words, (lag > HINDSIGHT).astype(float)),
+            "written_long_after": (lag > LONG_AFTER).astype(float),
+            "keyword": on_topic,
+            "first_sentence": (position == 0).astype(float),
+            "title": title,
+            "names_the_day": names_the_day,
+            "names_only_others": names_only_others,
+            "excess_terms": np.maximum(words.sizes - AMPLE_TERMS, 0.0),
+            "names_several_days": names_several,
+        }
 
-    def support(self, weights: Vector) -> Vector:
-        """The share of the other weighted sentences that has a typical item of each sentence."""
-        others = np.maximum(self._use(weights) - weights[self._row], 0)
-        mean: Vector = self._per_sentence(others) / np.maximum(self.sizes, 1)
-        return np.sqrt(mean / (float(weights.sum()) + 1))
 
-    def _use(self, weights: Vector) -> Vector:
-        """For each cell, the total weight of the sentences that hold its item."""
-        return np.bincount(self._column, weights[self._row])[self._column].astype(float)
+def _own(day: date, keywords: tuple[str, ...], statement: Statement) -> bytes:
+    sentence = statement.sentence
+    return _OWN.pack(
+        sentence.position,
+        (statement.excerpt.day - day).days,
+        has_keyword(sentence.text, keywords),
+        sentence.is_title,
+        sentence.tells_of(day),
+        bool(sentence.days) and day not in sentence.days,
+        len(sentence.days) > 1,
+    )
 
-    def _per_sentence(self, cells: Vector) -> Vector:
-        return np.bincount(self._row, cells, len(self.sizes)).astype(float)
+
+def _centrality(bags: Bags, weights: Vector) -> Vector:
+    """How much of the weighted sentences' common vocabulary each sentence holds."""
+    use = np.log1p(bags.per_item(weights.repeat(bags.sizes)))
+    scale: Vector = (use.max(initial=0) or 1) * np.maximum(bags.sizes, 1) ** LENGTH_DAMPING
+    return bags.per_sentence(use[bags.column]) / scale
+
+
+def _support(bags: Bags, weights: Vector) -> Vector:
+    """The share of the other weighted sentences that has a typical item of each sentence."""
+    cells = weights.repeat(bags.sizes)
+    others = np.maximum(bags.per_item(cells)[bags.column] - cells, 0)
+    mean: Vector = bags.per_sentence(others) / np.maximum(bags.sizes, 1)
+    return np.sqrt(mean / (float(weights.sum()) + 1))

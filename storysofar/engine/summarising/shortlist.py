@@ -1,11 +1,12 @@
 """A day's best sentences and titles, by the method's summariser."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from storysofar.engine.domain.digest import Candidate
-from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.settings import MAX_SENTENCES, Settings
 from storysofar.engine.judging.counts import counts
@@ -13,11 +14,12 @@ from storysofar.engine.judging.faults import merit
 from storysofar.engine.judging.signs import stands_alone
 from storysofar.engine.judging.superseding import superseded
 from storysofar.engine.scoring import PLACES, best_first, weighted_sum
-from storysofar.engine.summarising.baselines import SUMMARISERS
-from storysofar.engine.summarising.fitness import judged, support_clues
-from storysofar.engine.summarising.sentence_features import sentence_features
-from storysofar.engine.summarising.syndication import Statement
-from storysofar.engine.text.facts import resembles
+from storysofar.engine.summarising.fitness import Fitness, support_clues
+from storysofar.engine.summarising.lexicon import Lexicon
+from storysofar.engine.summarising.period import Statement
+from storysofar.engine.summarising.sentence_features import SentenceFeatures
+from storysofar.engine.summarising.syndication import Sifted, quoted
+from storysofar.engine.text.facts import Alike
 from storysofar.engine.text.words import has_keyword
 
 # The longest entry, and some to spare for those that another day has already said.
@@ -40,104 +42,137 @@ class Shortlist:
     agreement: float = 0.0  # how far the day's reports agree on their wording
 
 
-def shortlist(
-    day: date,
-    statements: Sequence[Statement],
-    excerpts: Sequence[Excerpt],
-    settings: Settings,
-    models: Models,
-) -> Shortlist:
-    if (summariser := settings.parsed_method.summariser) == "fitted":
-        return _fitted(day, candidates(day, statements, excerpts), settings, models)
-    pool = papers_candidates(day, statements)
+class _Judged(NamedTuple):
+    statement: Statement
+    weight: float
+    sound: float
+    dated: float
+
+
+def papers_shortlist(day: date, sifted: Sifted, settings: Settings, models: Models) -> Shortlist:
+    # They need scipy and networkx, which are slow to load.
+    from storysofar.engine.summarising.baselines import SUMMARISERS
+
+    pool = papers_candidates(day, sifted)
     texts = [statement.sentence.text for statement in pool]
-    order = SUMMARISERS[summariser](texts, SHORTLIST, models.embed)[:SHORTLIST] if pool else []
+    summariser = SUMMARISERS[settings.parsed_method.summariser]
+    order = summariser(texts, SHORTLIST, models.embed)[:SHORTLIST] if pool else []
     order.sort(key=lambda index: not has_keyword(texts[index], settings.keywords))
-    return Shortlist(tuple(Candidate(pool[i].quote(), pool[i].excerpt.version) for i in order))
+    best = [pool[index] for index in order]
+    return Shortlist(
+        tuple(Candidate(quoted(s, sifted.copies.get(s, ())), s.excerpt.version) for s in best)
+    )
 
 
-def papers_candidates(day: date, statements: Iterable[Statement]) -> list[Statement]:
+def papers_candidates(day: date, sifted: Sifted) -> list[Statement]:
     """As the papers date a sentence: by any day that it names, or else by its publication."""
-    about = [s for s in statements if day in (s.sentence.days or [s.excerpt.day])]
+    about = [s for s in sifted.statements if day in (s.sentence.days or [s.excerpt.day])]
     return _prominent([s for s in about if stands_alone(s.sentence.text)] or about)
 
 
-def candidates(
-    day: date, statements: Iterable[Statement], excerpts: Iterable[Excerpt]
-) -> list[Statement]:
+def candidates(day: date, sifted: Sifted) -> list[Statement]:
     """The titles, and the statements that report no other day's event.
 
     Those that show signs of a fault are left out where there are enough without.
     """
-    about = [s for s in statements if day in s.sentence.days or not s.sentence.event_day]
+    about = [
+        s
+        for s in sifted.statements
+        if not s.sentence.days or day in s.sentence.days or not s.sentence.event_day
+    ]
     alone = [statement for statement in about if stands_alone(statement.sentence.text)]
-    titles = {e.title.text: Statement(e, e.title) for e in reversed(list(excerpts)) if e.title}
+    titles = {a.title.sentence.text: a.title for a in reversed(sifted.originals) if a.title}
     return _prominent([*(alone if len(alone) >= SHORTLIST else about), *titles.values()])
 
 
 def _prominent(pool: list[Statement]) -> list[Statement]:
     if len(pool) > MAX_CANDIDATES:
-        pool.sort(key=lambda statement: (statement.sentence.position, statement.sentence.text))
+        pool.sort(key=lambda statement: statement.sentence.text)
+        pool.sort(key=lambda statement: statement.sentence.position)
     return pool[:MAX_CANDIDATES]
 
 
-def _fitted(day: date, pool: list[Statement], settings: Settings, models: Models) -> Shortlist:
-    if not pool:
-        return Shortlist()
-    features = sentence_features(day, pool, settings.keywords)
-    weights = weighted_sum(features, models.sentence_weights).round(PLACES)
+class Shortlister:
+    """The default summariser, for one day. It weighs again only if the candidates have changed."""
 
-    def judge(index: int) -> Candidate:
-        support = support_clues(features, index)
-        return judged(day, pool[index], models, support, float(weights[index]))
+    def __init__(
+        self, day: date, keywords: tuple[str, ...], models: Models, words: Lexicon, fitness: Fitness
+    ) -> None:
+        self._day, self._models, self._fitness = day, models, fitness
+        self._features = SentenceFeatures(day, keywords, words)
+        self._pool: list[Statement] = []
+        self._best: tuple[list[_Judged], list[_Judged], float] = [], [], 0.0
+        self._quote = quote = cache(quoted)
+        self._superseded = lru_cache(1)(lambda *among: superseded(list(map(quote, among))))
 
-    counting = [index for index, each in enumerate(pool) if counts(each.sentence.text)]
-    weights[[index for index in counting if _leads_with_deaths(day, pool[index])]] += DEATHS
-    # A later day's figure replaces the day's own only if the entry could print it instead.
-    telling = [i for i in counting if pool[i].excerpt.day <= day or _could_stand(judge(i))]
-    overtaken = _overtaken(pool, telling)
-    for earlier, later in overtaken.items():  # In order of time, so weight passes down a chain.
-        if not pool[later].sentence.is_title:
-            weights[later] = max(weights[later], weights[earlier])
+    def of(self, sifted: Sifted) -> Shortlist:
+        if (pool := candidates(self._day, sifted)) != self._pool:
+            self._pool, self._best = pool, self._weigh(pool) if pool else ([], [], 0.0)
 
-    sentences: list[Candidate] = []
-    titles: list[Candidate] = []
-    for index in (index for index in best_first(weights) if index not in overtaken):
-        statement = pool[index]
-        kind = titles if statement.sentence is statement.excerpt.title else sentences
-        if len(kind) < JUDGED * (HEADLINES if kind is titles else SHORTLIST):
-            kind.append(judge(index))
-    agreement = float(features["shared_phrases"].max())
-    return Shortlist(_best(sentences, SHORTLIST), _best(titles, HEADLINES), agreement)
+        def candidate(judged: _Judged) -> Candidate:
+            statement, *measures = judged
+            excerpt, tells = statement.excerpt, statement.sentence.tells_of(self._day)
+            copies = sifted.copies.get(statement)
+            quote = quoted(statement, copies) if copies else self._quote(statement)
+            return Candidate(quote, excerpt.version, *measures, tells, excerpt.gist)
+
+        sentences, titles, agreement = self._best
+        return Shortlist(tuple(map(candidate, sentences)), tuple(map(candidate, titles)), agreement)
+
+    def _weigh(self, pool: list[Statement]) -> tuple[list[_Judged], list[_Judged], float]:
+        day, features = self._day, self._features.of(pool)
+        weights = weighted_sum(features, self._models.sentence_weights).round(PLACES)
+        support, judge = support_clues(features), self._fitness.of
+
+        def could_stand(index: int) -> bool:
+            sound, dated = judge(pool[index], support[index])
+            return sound * dated >= COULD_STAND
+
+        counting = [index for index, each in enumerate(pool) if counts(each.sentence.text)]
+        weights[[index for index in counting if _leads_with_deaths(day, pool[index])]] += DEATHS
+        # A later day's figure replaces the day's own only if the entry could print it instead.
+        telling = [i for i in counting if pool[i].excerpt.day <= day or could_stand(i)]
+        places = self._superseded(*(pool[index] for index in telling))
+        overtaken = {telling[earlier]: telling[later] for earlier, later in places.items()}
+        for earlier, later in overtaken.items():  # In order of time, so weight passes down a chain.
+            if not pool[later].sentence.is_title:
+                weights[later] = max(weights[later], weights[earlier])
+
+        order = [index for index in best_first(weights) if index not in overtaken]
+        titles = [i for i in order if pool[i].sentence is pool[i].excerpt.title]
+        sentences = [i for i in order if pool[i].sentence is not pool[i].excerpt.title]
+
+        def best(indexes: list[int], most: int) -> list[_Judged]:
+            some = indexes[: JUDGED * most]
+            weighed = zip(some, weights[some].tolist(), strict=True)
+            return _unlike(
+                [_Judged(pool[i], w, *judge(pool[i], support[i])) for i, w in weighed], most
+            )
+
+        agreement = float(features["shared_phrases"].max())
+        return best(sentences, SHORTLIST), best(titles, HEADLINES), agreement
 
 
 def _leads_with_deaths(day: date, statement: Statement) -> bool:
     sentence = statement.sentence
-    leads = statement.excerpt.day == day and sentence.position == 0
+    leads = sentence.position == 0 and statement.excerpt.day == day
     return leads and any(count.what == "dead" and count.number for count in counts(sentence.text))
 
 
-def _could_stand(candidate: Candidate) -> bool:
-    return candidate.sound * candidate.dated >= COULD_STAND
-
-
-def _overtaken(pool: list[Statement], among: list[int]) -> dict[int, int]:
-    places = superseded([pool[index].quote() for index in among])
-    return {among[earlier]: among[later] for earlier, later in places.items()}
-
-
-def _best(judged: list[Candidate], most: int) -> tuple[Candidate, ...]:
+def _unlike(judged: Sequence[_Judged], most: int) -> list[_Judged]:
     """Of lines that resemble each other, the best, and any that is much fitter to print."""
-    kept: list[Candidate] = []
-    for candidate in sorted(judged, key=lambda each: -merit(each.weight, each.sound * each.dated)):
-        rivals = (other for other in kept if not _much_fitter(candidate, other))
-        if not any(resembles(candidate.quote.text, other.quote.text) for other in rivals):
-            kept.append(candidate)
+    kept: list[_Judged] = []
+    alike = Alike[_Judged]()
+    for line in sorted(judged, key=lambda each: -merit(each.weight, each.sound * each.dated)):
+        text = line.statement.sentence.text
+        if all(_much_fitter(line, rival) for rival in alike.resembling(text)):
+            kept.append(line)
+            alike.add(text, line)
             if len(kept) == most:
                 break
-    return tuple(kept)
+    return kept
 
 
-def _much_fitter(one: Candidate, other: Candidate) -> bool:
+def _much_fitter(one: _Judged, other: _Judged) -> bool:
     gains = one.sound - other.sound, one.sound * one.dated - other.sound * other.dated
     return max(gains) >= MUCH_FITTER

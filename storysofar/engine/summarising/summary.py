@@ -1,76 +1,120 @@
 """Summarising one day: a pure function of that day's excerpts and the story's settings."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import date
-from itertools import groupby
+from functools import cache, partial
 
 from storysofar.engine.domain.digest import Digest, Reference
 from storysofar.engine.domain.edits import bans
-from storysofar.engine.domain.excerpt import Excerpt, Sentence, earliest_first
+from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.judging.copies import unbanned
 from storysofar.engine.judging.signs import is_furniture
 from storysofar.engine.judging.subject import subject_of
-from storysofar.engine.summarising.developments import developments
-from storysofar.engine.summarising.shortlist import MAX_CANDIDATES, shortlist
-from storysofar.engine.summarising.syndication import find_copies
+from storysofar.engine.summarising.developments import Developments
+from storysofar.engine.summarising.fitness import Fitness
+from storysofar.engine.summarising.period import Account, Period
+from storysofar.engine.summarising.shortlist import MAX_CANDIDATES, Shortlister, papers_shortlist
+from storysofar.engine.summarising.syndication import Syndication
 from storysofar.engine.text.words import has_keyword
+
+# As measured on real stories.
+EMPTY_BYTES, BYTES_A_CHARACTER = 10_000, 20
+
+# What one article adds to each count of a `Reference`.
+_Ballot = tuple[int, int, bool, bool]
 
 
 def summarise(day: date, excerpts: Iterable[Excerpt], settings: Settings, models: Models) -> Digest:
-    ordered = sorted(unbanned(excerpts, bans(settings.edits)), key=earliest_first)
-    published = [excerpt for excerpt in ordered if excerpt.day == day]
-    statements, originals = find_copies(_thinned(day, ordered))
-    best = shortlist(day, statements, originals, settings, models)
-    reports = [each for each in originals if (each.news_day or each.day) == day]
-    log, omitted = developments(published, statements, models)
-    return Digest(
-        day=day,
-        published=len(published),
-        shortlist=best.sentences,
-        developments=log,
-        references=_references(day, originals, settings.keywords),
-        agreement=best.agreement,
-        headlines=best.headlines,
-        reports=sum(_on_topic([each.gist.opening], settings.keywords) for each in reports),
-        subject=subject_of(published),
-        omitted=omitted,
-    )
+    fresh = Day(day, settings, models)
+    fresh.excerpts.update(excerpts)
+    return fresh.digest()
 
 
-def _thinned(day: date, ordered: list[Excerpt]) -> list[Excerpt]:
-    """On a flooded day, each article's first few sentences, and the one that carries its vote."""
-    if sum(len(excerpt.sentences) for excerpt in ordered) <= 2 * MAX_CANDIDATES:
-        return ordered
-    depth = max(MAX_CANDIDATES // len(ordered), 1)
-    thinned = []
-    for excerpt in ordered:
-        naming = [s for s in excerpt.sentences if day in s.days]
-        voting = max(naming, key=lambda sentence: sentence.tells_of(day), default=None)
-        kept = (s for n, s in enumerate(excerpt.sentences) if n < depth or s is voting)
-        thinned.append(replace(excerpt, sentences=tuple(kept)))
-    return thinned
+class Day:
+    """Keeps what depends on one sentence, pair or article, so that a change costs little.
+
+    Its digest is always that of a new `Day` with the same excerpts.
+    """
+
+    def __init__(self, day: date, settings: Settings, models: Models) -> None:
+        self._day, self._basis = day, _basis(settings, models)
+        self.excerpts = Period(bans(settings.edits))
+        self._syndication = Syndication()
+        keywords, fitness = settings.keywords, Fitness(day, models)
+        self._shortlist = (
+            Shortlister(day, keywords, models, self._syndication.lexicon, fitness).of
+            if settings.parsed_method.summariser == "fitted"
+            else partial(papers_shortlist, day, settings=settings, models=models)
+        )
+        self._developments = Developments(fitness)
+        self._thinned = cache(partial(_thinned, day))
+        self._ballot = cache(partial(_ballot, day, keywords))
+        self._reports = cache(partial(_reports, day, keywords))
+
+    @property
+    def size(self) -> int:
+        """Roughly, in bytes."""
+        return EMPTY_BYTES + BYTES_A_CHARACTER * self.excerpts.characters
+
+    def suits(self, settings: Settings, models: Models) -> bool:
+        return self._basis == _basis(settings, models)
+
+    def digest(self) -> Digest:
+        ordered = thinned = self.excerpts.accounts()
+        if sum([len(account.statements) for account in ordered]) > 2 * MAX_CANDIDATES:
+            depth = max(MAX_CANDIDATES // len(ordered), 1)
+            thinned = [self._thinned(account, depth) for account in ordered]
+        sifted = self._syndication.sift(thinned)
+        best = self._shortlist(sifted)
+        published = [account for account in ordered if account.excerpt.day == self._day]
+        log, omitted = self._developments.of(published, sifted)
+        return Digest(
+            day=self._day,
+            published=len(published),
+            shortlist=best.sentences,
+            developments=log,
+            references=self._references(sifted.originals),
+            agreement=best.agreement,
+            headlines=best.headlines,
+            reports=sum(map(self._reports, sifted.originals)),
+            subject=subject_of(account.excerpt for account in published),
+            omitted=omitted,
+        )
+
+    def _references(self, ordered: list[Account]) -> tuple[Reference, ...]:
+        ballots = defaultdict(list)
+        for account in ordered:
+            if ballot := self._ballot(account):
+                ballots[account.excerpt.day].append(ballot)
+        totals = ((day, map(sum, zip(*each, strict=True))) for day, each in ballots.items())
+        return tuple([Reference(origin, *counts) for origin, counts in totals])
 
 
-def _references(
-    day: date, ordered: Sequence[Excerpt], keywords: tuple[str, ...]
-) -> tuple[Reference, ...]:
-    references = []
-    for origin, excerpts in groupby(ordered, key=lambda excerpt: excerpt.day):
-        naming = [found for e in excerpts if (found := [s for s in e.sentences if day in s.days])]
-        telling = [texts for each in naming if (texts := [s.text for s in each if _votes(s, day)])]
-        if naming:
-            on_topic = sum(_on_topic(texts, keywords) for texts in telling)
-            counts = len(naming), sum(map(len, naming)), on_topic, len(naming) - len(telling)
-            references.append(Reference(origin, *counts))
-    return tuple(references)
+def _basis(settings: Settings, models: Models) -> object:
+    return settings.parsed_method.summariser, settings.keywords, bans(settings.edits), models
 
 
-def _votes(sentence: Sentence, day: date) -> bool:
-    return sentence.tells_of(day) and not is_furniture(sentence.text)
+def _thinned(day: date, account: Account, depth: int) -> Account:
+    """On a flooded day, an article's first few sentences, and the one that carries its vote."""
+    naming = [s for s in account.statements if day in s.sentence.days]
+    voting = max(naming, key=lambda statement: statement.sentence.tells_of(day), default=None)
+    kept = (s for n, s in enumerate(account.statements) if n < depth or s is voting)
+    return account.only(tuple(kept))
 
 
-def _on_topic(texts: list[str], keywords: tuple[str, ...]) -> bool:
-    return not keywords or any(has_keyword(text, keywords) for text in texts)
+def _ballot(day: date, keywords: tuple[str, ...], account: Account) -> _Ballot | None:
+    naming = [s.sentence for s in account.statements if day in s.sentence.days]
+    telling = [s.text for s in naming if s.tells_of(day) and not is_furniture(s.text)]
+    on_topic = any(_on_topic(text, keywords) for text in telling)
+    return (1, len(naming), on_topic, not telling) if naming else None
+
+
+def _reports(day: date, keywords: tuple[str, ...], account: Account) -> bool:
+    excerpt = account.excerpt
+    return (excerpt.news_day or excerpt.day) == day and _on_topic(excerpt.gist.opening, keywords)
+
+
+def _on_topic(text: str, keywords: tuple[str, ...]) -> bool:
+    return not keywords or has_keyword(text, keywords)

@@ -1,14 +1,18 @@
 """Finding copies among a day's or a month's own sentences, so that a wire report counts once."""
 
-import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import chain
+from dataclasses import dataclass, replace
+from functools import cache
 
-from storysofar.engine.domain.excerpt import Excerpt, Sentence
+import numpy as np
+
+from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.timeline import Quote
-from storysofar.engine.judging.copies import COPY_OVERLAP, same_news
+from storysofar.engine.judging.copies import COPY_OVERLAP, is_copy
+from storysofar.engine.summarising.lexicon import Bags, Lexicon
+from storysofar.engine.summarising.period import Account, Statement, account_of, in_order
+from storysofar.engine.summarising.suspects import Suspects
 from storysofar.engine.text.words import distinct_terms
 
 # Each term remembers only its latest few sentences, which keeps a flooded day linear.
@@ -16,85 +20,98 @@ REMEMBERED = 16
 MAX_OUTLETS = 100
 
 
-@dataclass(slots=True)
-class Statement:
-    """A sentence, credited to the earliest article that had it."""
-
-    excerpt: Excerpt
-    sentence: Sentence
-    copies: list[Excerpt] = field(default_factory=list)
-
-    def quote(self) -> Quote:
-        outlets = dict.fromkeys(copy.source for copy in self.copies)
-        others = [outlet for outlet in outlets if outlet and outlet != self.excerpt.source]
-        return replace(self.excerpt.quote(self.sentence), also=tuple(others[:MAX_OUTLETS]))
+@dataclass(frozen=True, slots=True)
+class Sifted:
+    statements: list[Statement]  # the distinct ones, each from the earliest article that had it
+    originals: list[Account]  # what is original in each article
+    copies: dict[Statement, list[Statement]]  # in other articles, earliest first
 
 
-def find_copies(ordered: Sequence[Excerpt]) -> tuple[list[Statement], list[Excerpt]]:
-    """From excerpts, earliest first: the distinct statements, and what is original in each.
-
-    An excerpt that is half copied is a copy whatever else was changed, and has nothing original.
-    """
-    index = _Index(sentence.text for excerpt in ordered for sentence in excerpt.sentences)
-    statements, originals = [], []
-    for excerpt in ordered:
-        own = []
-        for sentence in excerpt.sentences:
-            earlier = index.find(sentence.text)
-            if earlier is None:
-                statements.append(index.add(Statement(excerpt, sentence)))
-            elif earlier.excerpt is not excerpt:
-                earlier.copies.append(excerpt)
-                continue
-            own.append(sentence)
-        if len(own) == len(excerpt.sentences):
-            originals.append(excerpt)
-        elif 2 * len(own) > len(excerpt.sentences):
-            originals.append(replace(excerpt, sentences=tuple(own)))
-    return statements, originals
+def quoted(statement: Statement, copies: Sequence[Statement] = ()) -> Quote:
+    excerpt = statement.excerpt
+    quote = excerpt.quote(statement.sentence)
+    outlets = dict.fromkeys(copy.excerpt.source for copy in copies)
+    others = [outlet for outlet in outlets if outlet and outlet != excerpt.source]
+    return replace(quote, also=tuple(others[:MAX_OUTLETS])) if others else quote
 
 
-class _Index:
-    """Prefix filtering: two sets that overlap this much share one of their few rarest terms.
+class Syndication:
+    """Sifts one period again and again, and reads each sentence and each pair only once."""
 
-    A set of terms is held as the bits of an integer, so that comparing two is one operation.
-    """
+    def __init__(self) -> None:
+        self.lexicon = Lexicon(distinct_terms)
+        self._suspects = Suspects()
+        self._is_copy = cache(is_copy)
+        self._only = cache(Account.only)
 
-    def __init__(self, texts: Iterable[str]) -> None:
-        own = {text: distinct_terms(text) for text in texts}
-        counts = Counter(chain.from_iterable(own.values()))
-        # A term that only one sentence has can match nothing, and needs no bit.
-        shared = [term for term, count in counts.most_common() if count > 1]
-        bit_of = {term: bit for bit, term in enumerate(shared)}
-        self._sets: dict[str, tuple[int, int, list[int]]] = {}
-        for text, held in own.items():
-            bits = sorted([bit_of[term] for term in held if term in bit_of])
-            rarest = bits[max(math.ceil(COPY_OVERLAP * len(held)) - 1, 0) :]
-            mask = sum([1 << bit for bit in bits]) if rarest else 0
-            self._sets[text] = mask, len(held), rarest
-        self._by_text: dict[str, Statement] = {}
-        self._by_bit: list[list[tuple[int, int, Statement]]] = [[] for _ in shared]
+    def sift(self, ordered: Sequence[Account]) -> Sifted:
+        """From accounts, earliest first.
 
-    def find(self, text: str) -> Statement | None:
-        """The statement that the text copies, if any."""
-        if known := self._by_text.get(text):
-            return known
-        mask, size, rarest = self._sets[text]
-        fewest = COPY_OVERLAP * size
-        for bit in rarest:
-            for other_mask, other_size, statement in self._by_bit[bit][-REMEMBERED:]:
-                if (shared := (mask & other_mask).bit_count()) < fewest:
+        One that is half copied is a copy whatever else was changed, and has nothing original.
+        """
+        texts = dict.fromkeys([s.sentence.text for each in ordered for s in each.statements])
+        suspects = self._suspects.among(list(texts))
+        keys = _keys(self.lexicon.bags(texts), list(texts), suspects) if suspects else {}
+        by_key: dict[int, list[str]] = defaultdict(list)
+        by_text: dict[str, Statement] = {}
+
+        def copied(text: str) -> Statement | None:
+            for key in keys[text] if text in suspects else ():
+                for other in by_key[key][-REMEMBERED:]:
+                    if other in suspects and self._is_copy(text, other):
+                        return by_text.setdefault(text, by_text[other])
+            for key in keys[text]:
+                by_key[key].append(text)
+            return None
+
+        sifted = Sifted([], [], {})
+        for account in ordered:
+            own = []
+            for statement in account.statements:
+                text = statement.sentence.text
+                if not (earlier := by_text.get(text) or (text in keys and copied(text))):
+                    by_text[text] = statement
+                    sifted.statements.append(statement)
+                elif earlier.excerpt is not account.excerpt:
+                    sifted.copies.setdefault(earlier, []).append(statement)
                     continue
-                overlaps = shared >= COPY_OVERLAP * (size + other_size - shared)
-                if overlaps and same_news(text, statement.sentence.text, shared):
-                    self._by_text[text] = statement
-                    return statement
-        return None
+                own.append(statement)
+            if len(own) == len(account.statements):
+                sifted.originals.append(account)
+            elif 2 * len(own) > len(account.statements):
+                sifted.originals.append(self._only(account, tuple(own)))
+        return sifted
 
-    def add(self, statement: Statement) -> Statement:
-        self._by_text[statement.sentence.text] = statement
-        mask, size, rarest = self._sets[statement.sentence.text]
-        entry = mask, size, statement
-        for bit in rarest:
-            self._by_bit[bit].append(entry)
-        return statement
+
+def sift(excerpts: Iterable[Excerpt]) -> Sifted:
+    """Just once."""
+    return Syndication().sift(in_order(map(account_of, excerpts)))
+
+
+def _keys(bags: Bags, texts: list[str], suspects: set[str]) -> dict[str, list[int]]:
+    """The terms under which each text is compared with others, if any, the commonest first.
+
+    Prefix filtering: two sets that overlap this much share one of their few rarest terms.
+    """
+    row, column, cells = bags.row, bags.column, len(bags.column)
+    holders = np.bincount(column)
+    first_cell = np.full(len(holders), cells)
+    np.minimum.at(first_cell, column, np.arange(cells))
+    by_rank = np.argsort(first_cell - holders * cells)
+    rank = np.empty_like(by_rank)
+    rank[by_rank] = np.arange(len(rank))
+
+    key = np.sort(row * len(rank) + rank[column]) - row * len(rank)
+    place = np.arange(cells) - (bags.sizes.cumsum() - bags.sizes)[row]
+    rare = place >= (np.ceil(COPY_OVERLAP * bags.sizes) - 1)[row]
+    row, key = row[rare], key[rare]
+
+    # Only two suspects can match. Other sentences can only make a term forget one.
+    suspect = np.array([text in suspects for text in texts])[row]
+    matters = (np.bincount(key, suspect) > 1)[key] & (
+        suspect | (np.bincount(key) > REMEMBERED)[key]
+    )
+    keys = defaultdict(list)
+    for number, each in zip(row[matters].tolist(), key[matters].tolist(), strict=True):
+        keys[texts[number]].append(each)
+    return keys

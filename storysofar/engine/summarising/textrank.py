@@ -6,12 +6,11 @@ and an iteration costs one pass over the words.
 """
 
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
-from numpy.typing import NDArray
 
 from storysofar.engine.scoring import Vector
+from storysofar.engine.summarising.lexicon import Bags, Indexes, Lexicon
 
 # Okapi BM25's usual constants; a term in most sentences gets this share of the mean idf.
 K1, B, COMMON_TERM_IDF = 1.5, 0.75, 0.25
@@ -22,31 +21,31 @@ MAX_STEPS = 150
 
 
 def textrank(sentences: Sequence[Sequence[str]]) -> Vector:
-    """Each sentence's rank, given its terms. The ranks sum to 1."""
-    size = len(sentences)
-    lengths = np.array([len(sentence) for sentence in sentences], dtype=np.intp)
-    if size < 3 or not lengths.any():  # Two sentences can only vote for each other.
+    """Each sentence's rank, given its terms, each of which counts once. The ranks sum to 1."""
+    return rank_bags(Lexicon(dict.fromkeys).bags(map(tuple, sentences)))
+
+
+def rank_bags(bags: Bags) -> Vector:
+    size = len(bags.sizes)
+    if size < 3 or not bags.sizes.any():  # Two sentences can only vote for each other.
         return np.ones(size) / max(size, 1)
 
-    # Q and D have their non-zero cells in the same places: (row, column).
-    words = list(chain.from_iterable(sentences))
-    vocabulary = {term: column for column, term in enumerate(dict.fromkeys(words))}
-    width = len(vocabulary)
-    columns = np.fromiter(map(vocabulary.__getitem__, words), np.intp, len(words))
-    cells, q = np.unique(np.arange(size).repeat(lengths) * width + columns, return_counts=True)
-    row, column = np.divmod(cells, width)
-    saturation = q * (K1 + 1) / (q + K1 * (1 - B + B * lengths[row] / lengths.mean()))
-    d = _idf(np.bincount(column), size)[column] * saturation
+    # With each term once in a sentence, D is Q scaled by each term's idf and each row's saturation.
+    frequencies = np.bincount(bags.column)
+    idf = _idf(frequencies, size)
+    saturation = (K1 + 1) / (1 + K1 * (1 - B + B * bags.sizes / bags.sizes.mean()))
+    bags = bags.only((frequencies > 1)[bags.column])  # The other terms add only to the diagonal.
+    cells = idf[bags.column]
 
-    diagonal = np.bincount(row, q * d, size)
-    out_weight = np.bincount(row, q * (np.bincount(column, d)[column] - d), size)
-    linked = out_weight > 0
-    share = np.divide(DAMPING, out_weight, out=np.zeros(size), where=linked)
+    def flow(weights: Vector) -> Vector:
+        own = weights.repeat(bags.sizes)
+        return bags.per_sentence(cells * (bags.per_item(own)[bags.column] - own))
 
+    out_weight = flow(saturation)
+    share = np.divide(DAMPING, out_weight, out=np.zeros(size), where=out_weight > 0)
     rank = np.full(size, 1 / size)
     for _ in range(MAX_STEPS):
-        y = rank * share
-        inflow = np.bincount(row, d * np.bincount(column, q * y[row])[column], size) - diagonal * y
+        inflow = saturation * flow(rank * share)
         # What does not flow along an edge, damped or from an unlinked sentence, is spread evenly.
         rank, previous = inflow + (1 - inflow.sum()) / size, rank
         if np.abs(rank - previous).sum() < TOLERANCE:
@@ -54,7 +53,10 @@ def textrank(sentences: Sequence[Sequence[str]]) -> Vector:
     return rank
 
 
-def _idf(frequencies: NDArray[np.intp], size: int) -> Vector:
-    idf = np.log(size - frequencies + 0.5) - np.log(frequencies + 0.5)
+def _idf(frequencies: Indexes, size: int) -> Vector:
+    holders = np.arange(size + 1)
+    idf = np.log(size - holders + 0.5) - np.log(holders + 0.5)
+    # Added up by frequency, so that the order of the columns cannot change the last digit.
+    mean = np.average(idf[1:], weights=np.bincount(frequencies, minlength=size + 1)[1:])
     # On a tiny day the mean is negative too, and a match would count against a sentence.
-    return np.where(idf < 0, max(COMMON_TERM_IDF * idf.mean(), 0.0), idf)
+    return np.where(idf < 0, max(COMMON_TERM_IDF * mean, 0.0), idf)[frequencies]

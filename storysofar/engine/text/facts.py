@@ -1,7 +1,9 @@
 """Whether two sentences that look alike say the same thing."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from typing import Generic, TypeVar
 
 from storysofar.engine.text.words import CACHED_SENTENCES, cosine, term_set, terms
 
@@ -32,9 +34,37 @@ _OPPOSITES = [
     )
 ]
 
+T = TypeVar("T")
+
 
 def resembles(text: str, other: str) -> bool:
     return cosine(undated(text), undated(other)) >= REPEAT_COSINE
+
+
+class Alike(Generic[T]):
+    """Some sentences, each with a value, to be found again by those that resemble them."""
+
+    def __init__(self) -> None:
+        self._lines: list[tuple[str, int, T]] = []
+        self._bits: dict[str, int] = {}
+
+    def add(self, text: str, value: T) -> None:
+        for term in (terms := term_set(undated(text))).difference(self._bits):
+            self._bits[term] = 1 << len(self._bits)
+        self._lines.append((text, self._mask(terms), value))
+
+    def resembling(self, text: str) -> list[T]:
+        terms = term_set(undated(text))
+        mask, fewest = self._mask(terms), REPEAT_COSINE**2 * len(terms)
+        return [
+            value
+            for other, others, value in self._lines
+            if (mask & others).bit_count() >= fewest and resembles(text, other)
+        ]
+
+    def _mask(self, terms: Iterable[str]) -> int:
+        """As the bits of an integer, so that comparing two sets is one operation."""
+        return sum(filter(None, map(self._bits.get, terms)))
 
 
 @lru_cache(maxsize=CACHED_SENTENCES)

@@ -68,10 +68,12 @@ def bigrams(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=CACHED_SENTENCES)
 def has_keyword(text: str, keywords: tuple[str, ...]) -> bool:
     """Whether the text holds any keyword or phrase, in any inflection."""
-    if not keywords:
-        return False
+    return bool(keywords and keywords_in(text, keywords))
+
+
+def keywords_in(text: str, keywords: tuple[str, ...]) -> list[str]:
     line = _stemmed(text)
-    return any(phrase in line for phrase in _phrases(keywords))
+    return [keyword for keyword, phrase in _phrases(keywords) if phrase in line]
 
 
 def cosine(first: str, second: str) -> float:
@@ -82,8 +84,8 @@ def cosine(first: str, second: str) -> float:
 
 
 @lru_cache(maxsize=1_024)
-def _phrases(keywords: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(phrase for phrase in map(_stemmed, keywords) if phrase.strip())
+def _phrases(keywords: tuple[str, ...]) -> list[tuple[str, str]]:
+    return [(keyword, phrase) for keyword in keywords if (phrase := _stemmed(keyword)).strip()]
 
 
 def _stemmed(text: str) -> str:

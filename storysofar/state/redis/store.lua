@@ -17,7 +17,8 @@ local HEAD,       -- string: the story's head, as JSON
   APPROVAL_STAMPS, -- sorted set: day, by the stamp of storing its approvals
   WAITS,          -- string: when each proposal began to wait
   MARKS,          -- string: the marks of the last writes, end to end, in a ring
-  TRAIL           -- string: the head's fields that a running worker of format 1 would fail on
+  TRAIL,          -- string: the head's fields that a running worker of format 1 would fail on
+  FILED           -- sorted set: id as JSON, by the stamp of the last change to its excerpts
   = unpack(KEYS)
 
 local mark, kept_marks, taken = ARGV[2], tonumber(ARGV[3]), 3
@@ -32,6 +33,11 @@ local head = stored_head and cjson.decode(stored_head)
 local stored_trail, counter_before = redis.call('GET', TRAIL), head.counter
 local trail = stored_trail and cjson.decode(stored_trail) or {writes = 0, mark = '', owed = 0}
 
+-- The first and last stamps between which FILED misses nothing. Older workers do not write to it.
+if not trail.unbroken or trail.unbroken[2] ~= head.counter then
+  trail.unbroken = {head.counter, head.counter}
+end
+
 local function place_of(writes) return writes % kept_marks * #mark end
 
 local function save()
@@ -39,7 +45,7 @@ local function save()
     trail.writes, trail.mark = trail.writes + 1, mark
     redis.call('SETRANGE', MARKS, place_of(trail.writes), mark)
   end
-  head.dirty = redis.call('HLEN', DIRTY)
+  head.dirty, trail.unbroken[2] = redis.call('HLEN', DIRTY), head.counter
   redis.call('MSET', HEAD, cjson.encode(head), TRAIL, cjson.encode(trail))
 end
 
@@ -55,6 +61,14 @@ end
 -- Byte 255 is in no UTF-8 text, so it sorts after everything that starts with the prefix.
 local function with_prefix(command, prefix)
   return redis.call(command, EXCERPTS, '[' .. prefix, '(' .. prefix .. '\255')
+end
+
+-- The counter of a head that a reader saw, if the story has come here by way of that head.
+local function counter_seen()
+  local epoch, counter, place, seen = number(), number(), place_of(number()), text()
+  local known = counter == 0 or seen == trail.mark
+    or (seen ~= '' and seen == redis.call('GETRANGE', MARKS, place, place + #mark - 1))
+  return known and head.epoch == epoch and head.counter >= counter and counter, seen
 end
 
 local function stamped_from(first, stamps, hash)
@@ -112,7 +126,7 @@ end
 function operations.delete()
   if not stored_head then return end
   redis.call('UNLINK', ARTICLES, ARTICLE_STAMPS, EXCERPTS, DIRTY, MONTHS, DIGESTS, SUMMARISED,
-    DIGEST_STAMPS, LOG, APPROVALS, APPROVAL_STAMPS, WAITS, MARKS)
+    DIGEST_STAMPS, LOG, APPROVALS, APPROVAL_STAMPS, WAITS, MARKS, FILED)
   head.pending, head.pending_since, trail.news_at = nil, nil, nil
   head.config, head.epoch, head.generation = nil, head.epoch + 1, head.generation + 1
   next_stamp()
@@ -164,18 +178,21 @@ end
 function operations.file()
   local current, arrived, applied = head.generation == number(), number(), {}
   while more() do
-    local id, read_stamp, body, news, periods = text(), number(), text(), number(), number()
+    local id, quoted_id, read_stamp, body = text(), text(), number(), text()
+    local news, periods = number(), number()
     local stamp = current and stamp_in(ARTICLE_STAMPS, id) == read_stamp and next_stamp()
     applied[#applied + 1] = stamp and 1 or 0
     if stamp then
       redis.call('HSET', ARTICLES, id, body)
       redis.call('HSET', ARTICLE_STAMPS, id, stamp)
+      if periods > 0 then redis.call('ZADD', FILED, stamp, quoted_id) end
       head.waiting_since = math.min(head.waiting_since or arrived, arrived)
       if news == 1 then trail.news_at = math.max(trail.news_at or 0, arrived) end
     end
     for _ = 1, periods do
-      local period, prefix, excerpt = text(), text(), text()
+      local period, excerpt = text(), text()
       if stamp then
+        local prefix = period .. '\n' .. quoted_id .. '\n'
         with_prefix('ZREMRANGEBYLEX', prefix)
         if excerpt ~= '' then redis.call('ZADD', EXCERPTS, 0, prefix .. excerpt) end
         if #period == #'YYYY-MM-DD' then
@@ -191,9 +208,18 @@ function operations.file()
 end
 
 function operations.read_day()
-  local day = text()
+  local day, most, counter, seen_mark = text(), number(), counter_seen()
   local stamp = stamp_in(DIRTY, day)
-  return stamp > 0 and {stored_head, stored_trail, stamp, with_prefix('ZRANGEBYLEX', day .. '\n')}
+  if stamp == 0 then return false end
+  local is_listed = counter and counter >= trail.unbroken[1] and seen_mark ~= ''
+  if not is_listed or redis.call('ZCOUNT', FILED, counter + 1, '+inf') > most then
+    return {stored_head, stored_trail, stamp, with_prefix('ZRANGEBYLEX', day .. '\n'), false}
+  end
+  local changed, members = redis.call('ZRANGEBYSCORE', FILED, counter + 1, '+inf'), {}
+  for _, quoted_id in ipairs(changed) do
+    members[#members + 1] = with_prefix('ZRANGEBYLEX', day .. '\n' .. quoted_id .. '\n')[1]
+  end
+  return {stored_head, stored_trail, stamp, members, changed}
 end
 
 function operations.store_digests()
@@ -211,16 +237,14 @@ function operations.store_digests()
 end
 
 function operations.snapshot()
-  local epoch, counter, place, seen = number(), number(), place_of(number()), text()
-  local known = counter == 0 or seen == trail.mark
-    or (seen ~= '' and seen == redis.call('GETRANGE', MARKS, place, place + #mark - 1))
-  local whole = head.epoch ~= epoch or head.counter < counter or not known
-  local first, months = whole and 0 or counter + 1, {}
+  local counter = counter_seen()
+  local first, months = counter and counter + 1 or 0, {}
   for i, month in ipairs(redis.call('ZRANGEBYSCORE', MONTHS, first, '+inf')) do
     months[i] = {month, with_prefix('ZRANGEBYLEX', month .. '\n')}
   end
-  return {stored_head, stored_trail, whole and 1 or 0, stamped_from(first, DIGEST_STAMPS, DIGESTS),
-    months, redis.call('HKEYS', DIRTY), stamped_from(first, APPROVAL_STAMPS, APPROVALS)}
+  return {stored_head, stored_trail, counter and 0 or 1,
+    stamped_from(first, DIGEST_STAMPS, DIGESTS), months, redis.call('HKEYS', DIRTY),
+    stamped_from(first, APPROVAL_STAMPS, APPROVALS)}
 end
 
 function operations.record_ranking()

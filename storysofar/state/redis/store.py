@@ -41,7 +41,7 @@ _FORMAT, _STORIES, _HEARTBEATS = "storysofar:format", "storysofar:stories", "sto
 _PARTS = (
     *("head", "articles", "article-stamps", "excerpts", "dirty"),
     *("months", "digests", "summarised", "digest-stamps", "revisions", "log"),
-    *("approvals", "approval-stamps", "waits", "marks", "trail"),
+    *("approvals", "approval-stamps", "waits", "marks", "trail", "filed"),
 )
 
 
@@ -140,23 +140,27 @@ class RedisStore:
         arguments: list[object] = [read.generation, arrived]
         for change in changes:
             article, touched = codec.encode_article(change), change.touched
-            arguments += change.article_id, change.read.stamp, article
+            # JSON holds no raw newline, so one id is never the start of another.
+            arguments += change.article_id, json.dumps(change.article_id)
+            arguments += change.read.stamp, article
             arguments += int(change.is_news), len(touched)
             for period in touched:
                 excerpt = (change.excerpts or {}).get(period)
-                # JSON holds no raw newline, so one id is never the start of another.
-                prefix = f"{period}\n{json.dumps(change.article_id)}\n"
-                arguments += period, prefix, codec.encode(excerpt) if excerpt else b""
+                arguments += period, codec.encode(excerpt) if excerpt else b""
         return list(map(bool, self._run("file", read.story, *arguments)))
 
     def dirty_days(self, story: str) -> list[date]:
         return _days(self._call("hkeys", _key(story, "dirty")))
 
-    def read_day(self, story: str, day: date) -> DirtyDay | None:
-        if not (found := self._run("read_day", story, day.isoformat())):
+    def read_day(
+        self, story: str, day: date, since: Head | None = None, most: int = 0
+    ) -> DirtyDay | None:
+        seen = _seen(since or Head(story))
+        if not (found := self._run("read_day", story, day.isoformat(), most, *seen)):
             return None
-        head, trail, stamp, members = found
-        return DirtyDay(_head(story, head, trail), stamp, _excerpts(members))
+        head, trail, stamp, members, changed = found
+        ids = None if changed is None else [json.loads(each) for each in changed]
+        return DirtyDay(_head(story, head, trail), stamp, _excerpts(members), ids)
 
     def store_digests(self, read: Head, digests: Sequence[tuple[int, Digest]]) -> None:
         rows = ((d.day.isoformat(), stamp, codec.encode_digest(d, read)) for stamp, d in digests)
@@ -164,7 +168,7 @@ class RedisStore:
 
     def snapshot(self, since: Head) -> Snapshot:
         head, trail, whole, digests, months, dirty, approvals = self._run(
-            "snapshot", since.story, since.epoch, since.counter, since.writes, since.mark
+            "snapshot", since.story, *_seen(since)
         )
         return Snapshot(
             _head(since.story, head, trail),
@@ -224,8 +228,12 @@ def _head_keys(story: str) -> list[str]:
 
 def _head(story: str, body: bytes | None, trail: bytes | None) -> Head:
     fields = json.loads(body or "{}") | json.loads(trail or "{}")
-    config = fields.pop("config", None)
+    config, _ = fields.pop("config", None), fields.pop("unbroken", None)
     return Head(story, config=codec.config(config) if config else None, **fields)
+
+
+def _seen(head: Head) -> tuple[object, ...]:
+    return head.epoch, head.counter, head.writes, head.mark
 
 
 def _approvals(approvals: Iterable[Approved]) -> list[object]:

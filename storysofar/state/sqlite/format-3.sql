@@ -12,3 +12,5 @@ ALTER TABLE stories ADD COLUMN news_at REAL;
 ALTER TABLE tokens RENAME COLUMN hash TO name;
 CREATE TABLE rejections (name TEXT PRIMARY KEY, body BLOB NOT NULL);
 CREATE TABLE dismissals (name TEXT PRIMARY KEY, body BLOB NOT NULL);
+
+CREATE INDEX articles_by_stamp ON articles (story, stamp, id);

@@ -181,11 +181,26 @@ class SqliteStore:
         with self._database.transaction() as db:
             return _dirty_days(db, story)
 
-    def read_day(self, story: str, day: date) -> DirtyDay | None:
+    def read_day(
+        self, story: str, day: date, since: Head | None = None, most: int = 0
+    ) -> DirtyDay | None:
         key = story, day.isoformat()
         with self._database.transaction() as db:
             stamps = _column(db, "SELECT stamp FROM dirty WHERE story = ? AND period = ?", *key)
-            return DirtyDay(_head(db, story), stamps[0], _excerpts(db, *key)) if stamps else None
+            if not stamps:
+                return None
+            head = _head(db, story)
+            if since and since.mark and _follows(db, head, since):
+                rows = db.execute(
+                    """SELECT id, excerpts.body FROM articles LEFT JOIN excerpts
+                       ON excerpts.story = ?1 AND period = ?2 AND article = id
+                       WHERE articles.story = ?1 AND stamp > ?3 LIMIT ?4""",
+                    (*key, since.counter, most + 1),
+                ).fetchall()
+                if len(rows) <= most:
+                    excerpts = [codec.excerpt(body) for _, body in rows if body]
+                    return DirtyDay(head, stamps[0], excerpts, [id for id, _ in rows])
+            return DirtyDay(head, stamps[0], _excerpts(db, *key))
 
     def store_digests(self, read: Head, digests: Sequence[tuple[int, Digest]]) -> None:
         with self._database.transaction(write=True) as db:

@@ -15,7 +15,7 @@ def sample_sentences():
 @pytest.mark.parametrize("size", [6, 30, 200])
 def test_ranks_equal_those_of_rank_bm25_and_networkx(size):
     sentences = [*sample_sentences()[:size], (), ("unrelated",), ("flood", "flood", "barrier")]
-    expected = textbook_textrank(sentences, tolerance=1e-13)
+    expected = textbook_textrank([sorted({*each}) for each in sentences], tolerance=1e-13)
     assert len(set(expected)) > 3
     assert textrank(sentences) == pytest.approx(expected, abs=1e-9)
 

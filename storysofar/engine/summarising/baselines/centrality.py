@@ -25,7 +25,7 @@ def textrank_bm25(sentences: Sequence[str], limit: int, embed: Embed) -> list[in
 
     Departs in counting a term once per sentence, so that repeating a word earns nothing.
     """
-    return best_first(textrank([list(dict.fromkeys(terms(text))) for text in sentences]))
+    return best_first(textrank(list(map(terms, sentences))))
 
 
 def textrank_overlap(sentences: Sequence[str], limit: int, embed: Embed) -> list[int]:

@@ -1,0 +1,44 @@
+"""Storing a fresh digest for each dirty day, reading only the articles that have changed."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from storysofar.consumers.steps.memory import Memory
+from storysofar.consumers.steps.stories import settings_of
+from storysofar.consumers.steps.writing import WRITE_SIZE, batches
+from storysofar.engine.domain.digest import Digest
+from storysofar.engine.domain.models import Models
+from storysofar.engine.summarising.summary import Day
+from storysofar.state.store import DirtyDay, Head, Store
+
+# Asking a day for one article costs about this much less than reading one of its excerpts again.
+CHEAPER = 8
+
+# Each day as of a head. Stores can share it, since none knows the marks of another's heads.
+kept_days: Memory[tuple[Head, Day]] = Memory()
+
+
+def summarise_days(store: Store, models: Models, story: str, days: Iterable[date]) -> None:
+    """Those of the days that are still dirty."""
+    for group in batches(days, WRITE_SIZE):
+        if done := [each for day in group if (each := _summarise(store, models, story, day))]:
+            store.store_digests(done[0][0].head, [(read.stamp, digest) for read, digest in done])
+
+
+def _summarise(
+    store: Store, models: Models, story: str, day: date
+) -> tuple[DirtyDay, Digest] | None:
+    head, kept = kept_days.take((story, day)) or (None, None)
+    if not (read := store.read_day(story, day, head, CHEAPER * len(kept.excerpts) if kept else 0)):
+        if head and kept:
+            kept_days.keep((story, day), (head, kept), kept.size)
+        return None
+    settings = settings_of(read.head)
+    if not kept or not kept.suits(settings, models) or kept.excerpts.is_worn:
+        if read.changed is not None:
+            return _summarise(store, models, story, day)
+        kept = Day(day, settings, models)
+    kept.excerpts.update(read.excerpts, read.changed)
+    digest = kept.digest()
+    kept_days.keep((story, day), (read.head, kept), kept.size)
+    return read, digest
