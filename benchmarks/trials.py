@@ -5,6 +5,7 @@ This file is run as a script, with the release to be measured first on the path:
 python trials.py TRIAL FOLDER
 """
 
+import gc
 import json
 import sys
 import time
@@ -75,4 +76,5 @@ def search(folder, archive):
 if __name__ == "__main__":
     trial, folder, store = sys.argv[1:]
     assert Path(storysofar.__file__).is_relative_to(Path.cwd()), "another release is on the path"
+    gc.set_threshold(50_000)  # As the commands do.
     print(globals()[trial](Path(folder), store))

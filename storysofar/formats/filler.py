@@ -2,6 +2,7 @@
 
 import re
 
+from storysofar.engine.text.cues import Cued
 from storysofar.engine.text.stops import SENTENCE_END
 from storysofar.engine.text.verbs import ATTRIBUTION, main_verb
 
@@ -31,7 +32,7 @@ _TALLY = re.compile(
     re.IGNORECASE,
 )
 # A site speaking of itself to its reader: a cookie notice, a paywall or a check for robots.
-_WALL = re.compile(
+_WALL = Cued(
     r"\b(?:we|(?:this|our) (?:web)?site)\b[\w ,]{0,40} (?:us(?:es?|ing)|sets?|stores?)\b"
     r"[\w ,/-]{0,70}cookies|\b(?:our use of|accept(?:ing)? (?:all|our)) cookies|^cookies help us"
     r"|\bwe (?:value|respect|care about) your privacy"
@@ -43,6 +44,8 @@ _WALL = re.compile(
     r"(?:read|continue|unlock)|\byour? (?:\w{1,9} ){0,6}free articles?"
     r"|^this (?:article|content|story) is (?:\w{1,12} ){0,3}(?:for|to) (?:\w{1,9} )?subscribers",
     re.IGNORECASE,
+    cues="cookies,privacy,javascript,your ad,robot,human,browser,denied,premium,subscribe,"
+    "register,log,sign,free article",
 )
 _TO_THE_READER = re.compile(r"\b(?:we|our|you|your|cookies)\b", re.IGNORECASE)
 _BREAK = re.compile(r"(?<=[.!?])\s+|\n+")

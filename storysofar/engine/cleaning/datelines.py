@@ -6,6 +6,8 @@ repetition is bounded. Brackets and punctuation may be spaced or spelled as a to
 
 import re
 
+from storysofar.engine.text.cues import Cued
+
 OPEN, CLOSE = r"(?:[(\[]|-L[RS]B-) ?", r" ?(?:[)\]]|-R[RS]B-)"
 MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 WEEKDAY = r"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6}"
@@ -34,20 +36,22 @@ _BYLINE = rf"By {NAME}(?: and {NAME})?"
 _WHEN = rf"(?: ?, (?:{DATE}|{_DAY}))"
 _TAG_DASH = r"(?: ?(?:-{1,3}|[–—_]) ?| ?: )"
 
-_AGENCY_DATELINE = re.compile(
+_AGENCY_DATELINE = Cued(
     rf"(?:{_BYLINE} )?(?:{_PLACE} \| )?(?:{_STAMP_WORDS}{_TIME} )?"
     # An agency's full name before its initials is the subject of a sentence.
     rf"(?:(?:{_PLACE}|{_TOWN}(?<!Press)(?<!Presse)(?<!Network)(?<!Corporation)(?<!Agency)){_WHEN}?"
     rf"|{DATE}|{_DAY})?(?:\.? |--)?"
     rf"(?:{OPEN}{AGENCY}{CLOSE}|/{AGENCY}/\.?)(?:{_TAG_DASH}| ?(?=[A-Z\"“]|[a-z][A-Z]))"
     rf"|{_PLACE}{_WHEN}? {OPEN}[A-Z][\w ]{{1,25}}{CLOSE}{_DASH}(?=[^a-z]{{0,20}}[a-z])"
-    rf"(?!.{{0,200}}{_DASH}[a-z]){_CAPITAL}"
+    rf"(?!.{{0,200}}{_DASH}[a-z]){_CAPITAL}",
+    cues="(,[,-L,/",
 )
 # Tokenised text has lost its line breaks, so there a headline may come before the agency.
-_GLUED_AGENCY = re.compile(
-    rf"{OPEN}(?:{AGENCY}{CLOSE}{_DASH}|[A-Z]{{2,5}}{CLOSE}{_DASH}(?!.{{0,200}}{_DASH})){_CAPITAL}"
+_GLUED_AGENCY = Cued(
+    rf"{OPEN}(?:{AGENCY}{CLOSE}{_DASH}|[A-Z]{{2,5}}{CLOSE}{_DASH}(?!.{{0,200}}{_DASH})){_CAPITAL}",
+    cues="(,[,-L",
 )
-_CLOCK = re.compile(r"\d[:.]\d\d")
+_CLOCK = re.compile(r"[:.](?<=\d.)\d\d")
 _STAMP = re.compile(
     rf"(?:{DATE}(?: ?[,;:|])? {_TIME}|{_TIME}(?: ?,)? {DATE}"
     rf"|(?:[Ll]ast updated|Updated|UPDATED)(?: ?:| at)? (?:{DATE}(?: ?,)? )?{_TIME}"

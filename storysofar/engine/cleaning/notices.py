@@ -6,9 +6,10 @@ What only may be one is kept, and judged by `judging/`.
 import re
 
 from storysofar.engine.cleaning.datelines import MONTH, NAME, WEEKDAY
+from storysofar.engine.text.cues import Cued
 from storysofar.engine.text.verbs import ATTRIBUTION, main_verb
 
-_NOTICE = re.compile(
+_NOTICE = Cued(
     r"^(?:(?:to )?(?:sign up|subscribe|log in) (?:for|to|here|now)|read more|already a subscriber"
     r"|follow .{1,60} on (?:twitter|x|facebook|instagram)"
     r"|the post .{1,300} (?:appeared first|first appeared) on"
@@ -17,15 +18,19 @@ _NOTICE = re.compile(
     r"|copyright \W{0,3}\d{4}|this (?:web)?site uses cookies)\b"
     r"|^(?:copyright )?©|^advertisement\W*$|^image (?:source|caption|copyright) ?[,:]"
     r"|\b(?:all rights reserved|click here|we use cookies|this material may not be published"
-    r"|contributed (?:to this (?:report|article|story)|reporting))\b"
+    r"|contributed (?:to this (?:report|article|story)|reporting))\b",
+    cues="sign up,subscribe,log in,read more,follow ,the post,originally,this is a,continues,"
+    "copyright,cookies,©,advertisement,image ,reserved,click,material may,contributed",
 )
 # These are news too, but only in a sentence that tells of something that happened.
-_PAGE_TALK = re.compile(
+_PAGE_TALK = Cued(
     r"\b(?:our|this) (?:\w{1,20} )?(?:newsletters?|standards:|live[ -]?blog|live coverage)"
     r"|\b(?:you (?:agree|consent) to .{0,30}cookie|our (?:use of cookies|cookie [psn]))"
     r"|^please (?:enable|disable|turn o(?:n|ff)) (?:javascript|cookies|your)"
     r"|^(?:get .{1,80} your inbox|your browser (?:does|is) not|stay (?:tuned|with us)|thanks for"
-    r"|(?:good )?\w{1,9}(?:ing|noon)\b.{0,15} and welcome)|\brush transcript"
+    r"|(?:good )?\w{1,9}(?:ing|noon)\b.{0,15} and welcome)|\brush transcript",
+    cues="newsletter,standards:,blog,coverage,cookie,please,inbox,browser,stay ,thanks,welcome,"
+    "transcript",
 )
 _CREDIT_LINE = re.compile(
     r"(?:\W|LRB){0,6}(?i:(?:additional )?(?:reporting|editing|writing)|photo(?:graph)?|picture)"

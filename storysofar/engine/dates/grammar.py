@@ -297,7 +297,7 @@ _OPENING = re.compile(
         (?P<digits>{_DIGITS}) | (?P<name>{_NAMES}) | (?P<phrase>{_PHRASES})
       | (?P<holiday>christmas|boxing|new{_}year)
     )""",
-    re.VERBOSE,
+    re.VERBOSE | re.ASCII,
 )
 
 

@@ -33,7 +33,7 @@ class Prose:
 
     @classmethod
     def fold(cls, text: str) -> Self:
-        cased = _NOT_ASCII.sub(_stand_in, text)
+        cased = text if text.isascii() else _NOT_ASCII.sub(_stand_in, text)
         return cls(cased, cased.lower())
 
     def follows(self, pattern: re.Pattern[str], position: int) -> bool:

@@ -11,6 +11,7 @@ from functools import lru_cache
 
 from storysofar.engine.domain.excerpt import DayMention, Excerpt, Sentence
 from storysofar.engine.judging.signs import signs
+from storysofar.engine.text.cues import Cued
 from storysofar.engine.text.stops import is_finished
 from storysofar.engine.text.verbs import ATTRIBUTION, main_verb, word_set
 from storysofar.engine.text.words import CACHED_SENTENCES, STOP_WORDS, stem, term_set, terms
@@ -28,9 +29,13 @@ _ANOTHER_TIME = re.compile(
 _AHEAD = re.compile(
     r"\b(?:will|(?:is|are|due|set|expected|scheduled) (?:to|for)|ahead of|later to\w+)\b"
 )
-_HEDGE = re.compile(r"(?i)\b(?:could|may|might|(?:un)?likely|seen|seems?|appears?|looks?|faces?)\b")
-_COMMENT = re.compile(
-    r"(?i)\b(?:analysts?|traders|dealers|brokers|economists?|experts|observers)\b"
+_HEDGE = Cued(
+    r"(?i)\b(?:could|may|might|(?:un)?likely|seen|seems?|appears?|looks?|faces?)\b",
+    cues="could,may,might,likely,see,appear,look,face",
+)
+_COMMENT = Cued(
+    r"(?i)\b(?:analysts?|traders|dealers|brokers|economists?|experts|observers)\b",
+    cues="analyst,traders,dealers,brokers,economist,experts,observers",
 )
 _TELLING_OF_A_LEAD = (
     "comment",

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from storysofar.engine.dates.vocabulary import FULL_MONTHS, MONTHS
 from storysofar.engine.judging.fates import FATE_WORDS, LINKING, counted_noun, fate_of, unnumbered
+from storysofar.engine.text.cues import Cued
 from storysofar.engine.text.numbers import NUMBER, VAGUE, value_of
 from storysofar.engine.text.verbs import is_past, main_verb, word_set
 from storysofar.engine.text.words import CACHED_SENTENCES, STOP_WORDS, stem, term_set, terms
@@ -22,7 +23,7 @@ _STATES = {
     for verb in verbs.split()
 }
 _OF_A_STATE = re.compile(rf"\b(?:{'|'.join(_STATES)})\b")
-_AT_LARGE = re.compile(r"\b(?:is|are|remains?|still) (?:at large|on the run)\b")
+_AT_LARGE = Cued(r"\b(?:is|are|remains?|still) (?:at large|on the run)\b", cues="at large,the run")
 # These say how a figure has moved, and nothing of what it counts.
 _MOVEMENT = term_set(
     "rose rise risen climbed jumped fell fall fallen dropped plunged decline reached hit stands "
@@ -49,9 +50,10 @@ _A_PART = re.compile(
     r"(?:\b(?:from|another|further|including|among them|aged|no|not|of the|than the|first"
     r"|previous|tens of|hundreds of) |\(|-lrb- )$"
 )
-_HISTORY = re.compile(
+_HISTORY = Cued(
     rf"(?i)\b(?:(?:in|since|a) (?:19|20)\d\d|in (?:{'|'.join(FULL_MONTHS)})(?! \d\d?\b)"
-    r"|last (?:year|month|week)|(?:this|each|every|a) year|\w+s ago)\b"
+    r"|last (?:year|month|week)|(?:this|each|every|a) year|\w+s ago)\b",
+    cues=",".join([" 19, 20,last , year,s ago", *(f"in {month}" for month in FULL_MONTHS)]),
 )
 _MAGNITUDE = re.compile(r"magnitude\b(?:[^.,;]* (?:at|to|of|was))? $")
 _WORDS = re.compile(r"[\w'’%]+|[^\w\s-]")

@@ -5,6 +5,7 @@ The functions take the lower-case text before the number and the words after it.
 
 import re
 
+from storysofar.engine.text.cues import Cued
 from storysofar.engine.text.numbers import NUMBER
 from storysofar.engine.text.verbs import word_set
 from storysofar.engine.text.words import STOP_WORDS, stem
@@ -53,12 +54,15 @@ _TOLL = re.compile(
 _GUESS = re.compile(r"\b(?:fear(?:ed|s)?|could|may|might|expected)\b")
 _OBJECT = re.compile(r"(?:an?|the|at least|more)\b")
 _ORDINALS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_ONE_MORE = re.compile(rf"\ba ({'|'.join(_ORDINALS)}) (?:person|victim) (?:has )?died\b")
-_NOBODY = re.compile(
+_ONE_MORE = Cued(rf"\ba ({'|'.join(_ORDINALS)}) (?:person|victim) (?:has )?died\b", cues="died")
+_NOBODY = Cued(
     r"\bno(?: reports of| immediate reports of)? (?:(deaths|fatalities)|injuries|casualties)\b"
-    r"|\b(?:no one|nobody) (?:was|has been) (?:(killed)|hurt|injured)\b"
+    r"|\b(?:no one|nobody) (?:was|has been) (?:(killed)|hurt|injured)\b",
+    cues="no ,nobody",
 )
-_ALL_FOUND = re.compile(r"\ball\b.{0,40}\bmissing\b.{0,40}\b(?:found|rescued|accounted for)\b")
+_ALL_FOUND = Cued(
+    r"\ball\b.{0,40}\bmissing\b.{0,40}\b(?:found|rescued|accounted for)\b", cues="missing"
+)
 
 
 def fate_of(before: str, after: list[str], number: float) -> tuple[str, str] | None:

@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 
 from storysofar.engine.judging.counts import counts
 from storysofar.engine.judging.matter import matter_of, what_happened
+from storysofar.engine.text.cues import Cued
 from storysofar.engine.text.facts import REPEAT_COSINE, repeats
 from storysofar.engine.text.words import CACHED_SENTENCES, distinct_terms
 
@@ -23,9 +24,10 @@ SAME_HAPPENING = 0.4
 # In a flash, one changed word is the news, so it must share this many terms or all that it has.
 FEWEST_TERMS = 3
 
-_UNCONFIRMED = re.compile(
+_UNCONFIRMED = Cued(
     r"(?i)\b(?:rumou?r\w*|un(?:confirmed|verified|identified)|apparently|no information"
-    r"|(?:could|would) not (?:be )?(?:confirm|verif)\w*)\b"
+    r"|(?:could|would) not (?:be )?(?:confirm|verif)\w*)\b",
+    cues="rumo,confirm,verif,unidentified,apparently,no information",
 )
 # A report that something is over repeats most of the words that said it had begun.
 _OVER = re.compile(

@@ -2,24 +2,27 @@
 
 import re
 from functools import lru_cache
+from itertools import compress
 
 from storysofar.engine.cleaning.captions import OPEN_CREDIT
+from storysofar.engine.text.cues import Cued
 from storysofar.engine.text.verbs import ATTRIBUTION, main_verb
 from storysofar.engine.text.words import CACHED_SENTENCES
 
-_QUOTATION = re.compile(r'"[^"]*"|“[^”]*”|``[^`]*?\'\'')
-_QUOTATION_MARK = re.compile(r'["“”]|``|\'\'')
-_BRACKET = re.compile(r"(\(|-LRB-)|\)|-RRB-")
+_QUOTATION = Cued(r'"[^"]*"|“[^”]*”|``[^`]*?\'\'', cues='",“,``')
+_QUOTATION_MARK = Cued(r'["“”]|``|\'\'', cues="\",“,”,``,''")
+_BRACKET = Cued(r"(\(|-LRB-)|\)|-RRB-", cues="(,),RB-")
+_YOU_OR_WE = re.compile(r"\b(?=[YyWwOouMmI])(?:[Yy]our?|[Ww]e|[Oo]ur|us|[Mm]y|me|I(?= [a-z']))\b")
 _TO_THE_READER = re.compile(
-    r"\b(?:[Yy]our?|[Ww]e|[Oo]ur|us|[Mm]y|me|I(?= [a-z']))\b"
-    r"|^(?:Watch|Listen|View|See|Read|Follow|Please|Stay|Send|Tell|Get|Join|Check|Click|Tune|Share"
+    r"(?:Watch|Listen|View|See|Read|Follow|Please|Stay|Send|Tell|Get|Join|Check|Click|Tune|Share"
     r"|Thanks?|Welcome|Here|Good \w+ing)\b"
 )
-_OF_THE_PAGE = re.compile(
+_OF_THE_PAGE = Cued(
     r"\b(?:file photo|photo(?:graph)? (?:by|courtesy)|in this .{0,40}(?:photo|picture|image)"
     r"|(?:shown|seen|pictured) here|live ?(?:blog|coverage|updates)|this (?:blog|article|story)"
     r"|rush transcript|reports (?:from|on)|news ?, |wrote ?:)|[|@]|https?:|www\."
-    r"|\w ?, (?:left|right|cent(?:er|re)) ?,|\d:\d\d [ap]m\b.{0,30}\d{4}"
+    r"|\w ?, (?:left|right|cent(?:er|re)) ?,|\d:\d\d [ap]m\b.{0,30}\d{4}",
+    cues="photo,this ,here,live,rush,reports ,news,wrote,|,@,http,www,left,right,center,centre,:",
 )
 # A caption has a verb in the present tense, then a place, and ends on a day.
 _SCENE = re.compile(
@@ -27,56 +30,68 @@ _SCENE = re.compile(
 )
 # Where a headline or caption meets the lead, a word that is no name has a capital.
 _SEAM = re.compile(
-    r"(?<=[a-zA-Z0-9]{2}) (?:(?<!enza |itis |amin )An?|The|With|In|At|As|After|But|It|He"
+    r" (?=[A-Z])(?<=[a-zA-Z0-9]{2} )(?:(?<!enza |itis |amin )An?|The|With|In|At|As|After|But|It|He"
     r"|She|They|There|This|We|When|Two|Three|Four|Five|Hundreds|Thousands)"
     r" (?!(?:of|the|and) [A-Z])(?:[a-z0-9]|U[SKN] [a-z])"
 )
 # Or a second clause starts with no word to join it to the first.
 _CLAUSE_MARK = re.compile(
-    r"(?P<join>\b(?:that|which|who|whose|and|but|or|after|as|when|where|while|because|if|since|until"
-    r"|before|how|why|what|whether|than|although|once|said|says?|told|tells?|heard|claim\w*|shows?"
-    r"|suggest\w*|believe\w*|warn\w*|confirm\w*|announced|insist\w*|admit\w*|ruled)\b|[,:;]| -)"
-    r"|(?<!to )(?<!ld )(?<!ll )(?<!ay )(?<!ot )\b(?:has|have|is|are|was|were|will)\b"
+    r"[,:;]| -|\b(?=[a-w])(?:that|which|who|whose|and|but|or|after|as|when|where|while|because|if"
+    r"|since|until|before|how|why|what|whether|than|although|once|said|says?|told|tells?|heard"
+    r"|claim\w*|shows?|suggest\w*|believe\w*|warn\w*|confirm\w*|announced|insist\w*|admit\w*"
+    r"|ruled)\b"
 )
-_PATTERNS = {
-    "label": re.compile(
-        r"^(?![A-Z ]{3,25}[A-Z]: )(?:[A-Z][\w'’-]{1,20}(?: ?,)? ){0,5}[A-Z][\w'’-]{1,20} ?: "
-        r"|^By (?:the )?[A-Z]\w+(?<!day) [A-Z]|^(?:\(|-LRB-)"
-    ),
-    "misread": re.compile("[ÃÂ][\x80-\xbf]|â€|\ufffd"),
-    "question": re.compile(r"\?\W*$"),
-    "leans": re.compile(
-        r"^(?:He|She|They|His|Her|Their|Its|But|And|Or|Yet|So|However|Also|Instead|Then|That|This"
-        r"|These|Those|Such|Both|Others|It(?! (?:was|is) (?:announced|confirmed|revealed)))\b"
-        r"|^[\"“`‘']|\b(?:s?he|they) (?:said|added|says)\W*$"
-    ),
-}
+_SECOND_VERB = re.compile(
+    r"\b(?=[hiaw])(?<!to )(?<!ld )(?<!ll )(?<!ay )(?<!ot )(?:has|have|is|are|was|were|will)\b"
+)
+_LABEL = re.compile(
+    r"(?![A-Z ]{3,25}[A-Z]: )(?:[A-Z][\w'’-]{1,20}(?: ?,)? ){0,5}[A-Z][\w'’-]{1,20} ?: "
+    r"|By (?:the )?[A-Z]\w+(?<!day) [A-Z]|\(|-LRB-"
+)
+_MISREAD = re.compile("[ÃÂ][\x80-\xbf]|â€|\ufffd")
+_QUESTION = re.compile(r"\?\W*$")
+_OPENS_LEANING = re.compile(
+    r"(?:He|She|They|His|Her|Their|Its|But|And|Or|Yet|So|However|Also|Instead|Then|That|This"
+    r"|These|Those|Such|Both|Others|It(?! (?:was|is) (?:announced|confirmed|revealed)))\b|[\"“`‘']"
+)
+_ENDS_LEANING = Cued(
+    r"\b(?:s?he|they) (?:said|added|says)\W*$", cues="he sa,he add,they sa,they add"
+)
 
 
 @lru_cache(maxsize=CACHED_SENTENCES)
 def signs(text: str) -> tuple[str, ...]:
-    own = _QUOTATION.sub("", text)
+    own = _QUOTATION.remove(text)
     opening = [bool(bracket[1]) for bracket in _BRACKET.finditer(text)]
+    addresses = _TO_THE_READER.match(own) or _YOU_OR_WE.search(own)
+    # Only text that went through a tokeniser has lost its line breaks.
+    is_tokenised = text.endswith(" .")
     found = {
         "torn": _QUOTATION_MARK.search(own) or (opening and (not opening[0] or opening[-1])),
-        "to the reader": _TO_THE_READER.search(own) and not ATTRIBUTION.search(own),
+        "to the reader": addresses and not ATTRIBUTION.search(own),
         "of the page": _OF_THE_PAGE.search(own.lower()) or OPEN_CREDIT.match(text),
-        # Only text that went through a tokeniser has lost its line breaks.
-        "seam": text.endswith(" .") and _SEAM.search(own),
+        "seam": is_tokenised and _SEAM.search(own),
         "scene": _SCENE.search(text) and main_verb(text).form == "none",
-        "run on": text.endswith(" .") and _runs_on(own),
-        **{name: pattern.search(text) for name, pattern in _PATTERNS.items()},
+        "run on": is_tokenised and _runs_on(own),
+        "label": _LABEL.match(text),
+        "misread": not text.isascii() and _MISREAD.search(text),
+        "question": _QUESTION.search(text),
+        "leans": _OPENS_LEANING.match(text) or _ENDS_LEANING.search(text),
     }
-    return tuple(name for name, is_shown in found.items() if is_shown)
+    return tuple(compress(found, found.values()))
 
 
 def _runs_on(text: str) -> bool:
+    if not (seconds := list(_SECOND_VERB.finditer(text))):
+        return False
     verb = main_verb(text)
-    verb_end = None if _CLAUSE_MARK.fullmatch(verb.word) else verb.end
-    for mark in _CLAUSE_MARK.finditer(text, verb.end):
-        if verb_end and not mark["join"] and not text[verb_end : mark.start()].islower():
+    is_a_mark = _CLAUSE_MARK.fullmatch(verb.word) or _SECOND_VERB.fullmatch(verb.word)
+    last = None if is_a_mark else verb.end
+    for second in (each for each in seconds if each.start() >= verb.end):
+        between = last and not text[last : second.start()].islower()
+        if last and between and not _CLAUSE_MARK.search(text, last, second.start()):
             return True
-        verb_end = None if mark["join"] else mark.end()
+        last = second.end()
     return False
 
 

@@ -3,15 +3,17 @@
 To mark a true line as out of date misleads more than to miss one, so in doubt it is not.
 """
 
-import re
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import lru_cache
+from typing import NamedTuple
 
 from storysofar.engine.domain.article import instant
 from storysofar.engine.domain.timeline import Quote, reported_at
 from storysofar.engine.judging.counts import EXTENTS, Count
 from storysofar.engine.judging.matter import Matter, matter_of
-from storysofar.engine.text.words import term_set
+from storysofar.engine.text.cues import Cued
+from storysofar.engine.text.words import CACHED_SENTENCES, term_set
 
 # After this long, a like figure is of a new event; or, for things, the next of a daily series.
 SAME_EVENT, SAME_READING = timedelta(hours=36), timedelta(hours=16)
@@ -21,13 +23,18 @@ RUNNING_TOLL = timedelta(days=7)
 # general, where the same word governs both, and for the same fate of the same people.
 SAME_THING, SAME_WORDS, SAME_INCIDENT = 0.75, 0.6, 0.5
 
-_REVISING = re.compile(
+_REVISING = Cued(
     r"(?i)\b(?:toll|r(?:ose|ises?|isen)|climb\w*|gr[eo]w[sn]?|revis\w*|lower\w*|correct\w*"
-    r"|total|number of)\b"
+    r"|total|number of)\b",
+    cues="toll,rose,rise,climb,grew,grow,revis,lower,correct,total,number of",
 )
-_LOWERING = re.compile(r"(?i)\b(?:revis\w*|lower\w*|correct\w*|down|fewer|fell)\b")
-_RUNNING = re.compile(
-    r"(?i)\b(?:now|so far|updated|initial|spread to|by (?:the )?(?:midday|\w*noon|evening))\b"
+_LOWERING = Cued(
+    r"(?i)\b(?:revis\w*|lower\w*|correct\w*|down|fewer|fell)\b",
+    cues="revis,lower,correct,down,fewer,fell",
+)
+_RUNNING = Cued(
+    r"(?i)\b(?:now|so far|updated|initial|spread to|by (?:the )?(?:midday|\w*noon|evening))\b",
+    cues="now,so far,updated,initial,spread to,midday,noon,evening",
 )
 # Homes destroyed are never homes damaged, whatever else two reports share.
 _OUTCOMES = term_set("destroyed damaged threatens flooded restored reopened cancelled delayed")
@@ -35,8 +42,7 @@ _OUTCOMES = term_set("destroyed damaged threatens flooded restored reopened canc
 _BLANK_UNITS = {"$", "£", "€"} | term_set("percent dollars dlrs pounds stg euros yen cents")
 
 
-@dataclass(frozen=True, slots=True)
-class Report:
+class Report(NamedTuple):
     place: int
     article_id: str
     moment: float
@@ -50,19 +56,14 @@ class Report:
 
     @classmethod
     def of(cls, place: int, quote: Quote) -> "Report":
-        at, text = reported_at(quote), quote.text
-        return cls(
-            place,
-            quote.article_id,
-            instant(at),
-            at.date(),
-            named=frozenset(each.value for each in quote.dates),
-            matter=matter_of(text),
-            revising=bool(_REVISING.search(text)),
-            lowering=bool(_LOWERING.search(text)),
-            running=bool(_RUNNING.search(text)),
-            cumulative=" since " in text,
-        )
+        at, named = reported_at(quote), frozenset([each.value for each in quote.dates])
+        return cls(place, quote.article_id, instant(at), at.date(), named, *_manner(quote.text))
+
+
+@lru_cache(maxsize=CACHED_SENTENCES)
+def _manner(text: str) -> tuple[Matter, bool, bool, bool, bool]:
+    revising, lowering, running = (bool(p.search(text)) for p in (_REVISING, _LOWERING, _RUNNING))
+    return matter_of(text), revising, lowering, running, " since " in text
 
 
 @dataclass(slots=True, eq=False)

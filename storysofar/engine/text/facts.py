@@ -1,10 +1,10 @@
 """Whether two sentences that look alike say the same thing."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Generic, TypeVar
 
+from storysofar.engine.text.cues import Cued
 from storysofar.engine.text.words import CACHED_SENTENCES, cosine, term_set, terms
 
 # WILSON's threshold (section 2.3.1): at this cosine, two sentences are about the same thing.
@@ -13,10 +13,11 @@ REPEAT_COSINE = 0.5
 TITLE_SHARE = 0.4
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
-_CALENDAR_DATE = re.compile(
-    rf"\b(?:[A-Z][a-z]{{2,5}}day,? )?(?:{_MONTH} \d\d?|\d\d? {_MONTH})(?: ?,? \d{{4}})?\b"
+_CALENDAR_DATE = Cued(
+    rf"\b(?:[A-Z][a-z]{{2,5}}day,? )?(?:{_MONTH} \d\d?|\d\d? {_MONTH})(?: ?,? \d{{4}})?\b",
+    cues="Jan,Feb,Mar,Apr,May,Ju,Aug,Sep,Oct,Nov,Dec",
 )
-_NEGATION = re.compile(r"\b(?:not|never|cannot)\b|n['’]t\b")
+_NEGATION = Cued(r"\b(?:not|never|cannot)\b|n['’]t\b", cues="not,never,n't,n’t")
 _MAGNITUDES = term_set("dozens hundreds thousands millions billions")
 # One word from each side, in two otherwise matching reports, is news and no rewording.
 _OPPOSITES = [
@@ -70,7 +71,7 @@ class Alike(Generic[T]):
 @lru_cache(maxsize=CACHED_SENTENCES)
 def undated(text: str) -> str:
     """Less its calendar dates, whose many words would make any two short sentences look alike."""
-    return _CALENDAR_DATE.sub("", text)
+    return _CALENDAR_DATE.remove(text)
 
 
 def repeats(text: str, earlier: str) -> bool:

@@ -3,7 +3,8 @@
 import re
 
 # A stop, and the quotation marks and brackets that it may leave open, as written or as tokenised.
-STOP = r"""[.!?](?:["'”’»›)\]]|\ (?:''|["'”’)](?!\w)|-R[RS]B-)){0,4}"""
+_CLOSERS = r"""(?:["'”’»›)\]]|\ (?:''|["'”’)](?!\w)|-R[RS]B-)){0,4}"""
+STOP = rf"[.!?]{_CLOSERS}"
 # Initials, ranks, titles and months, whose full stop seldom ends a sentence.
 _SHORTENED = """
     Adm Brig Capt Cdr Cmdr Col Cpl Det Dr Gen Gov Insp Lt Maj Mr Mrs Ms Mt Pfc Prof Pvt Rep Reps Rev
@@ -11,19 +12,19 @@ _SHORTENED = """
 """.split()  # noqa: SIM905
 _INITIALS = r"(?![UN]\.|D\.C|L\.A|[AP]\.M)[A-Z]\.[A-Z]"  # a person's, and not a place's or a time's
 ABBREVIATION = re.compile(rf"\b(?:{'|'.join(_SHORTENED)}|{_INITIALS})\.\s{{0,8}}\Z")
-_UNSHORTENED = r"(?<!\b[A-Za-z])" + "".join(rf"(?<!\b{word})" for word in _SHORTENED)
+# These patterns start with the stop and look back past it, since a scan can skip to such a start.
+_UNSHORTENED = r"(?<!\b[A-Za-z].)" + "".join(rf"(?<!\b{word}.)" for word in _SHORTENED)
 # A scraper that drops a paragraph break leaves "overnight.Hundreds". "Example.Com" is no such case.
-UNSPACED_END = re.compile(
-    rf"""(?=[.!?])(?<=[a-z]{{2}}){_UNSHORTENED}(?<!www)[.!?]["”’]?
-        (?=(?!Com\b|Net\b|Org\b)(?:A[nst]?|[HW]e|I[nt]|On|By|M[rs]|[A-Z][a-z]{{2,20}})[ ,])""",
-    re.VERBOSE,
-)
+_UNSPACED = rf"""(?=["”’A-Z])(?<=[a-z]{{2}}[.!?]){_UNSHORTENED}(?<!www.)["”’]?
+    (?=(?!Com\b|Net\b|Org\b)(?:A[nst]?|[HW]e|I[nt]|On|By|M[rs]|[A-Z][a-z]{{2,20}})[ ,])"""
+UNSPACED_END = re.compile(rf"[.!?]{_UNSPACED}", re.VERBOSE)
 # A single newline is no boundary, because wire copy is hard-wrapped.
 SENTENCE_END = re.compile(
-    rf"(?=[.!?]){_UNSHORTENED}{STOP}(?=\s+[^\sa-z\d]) | {UNSPACED_END.pattern} | (?=\n[ \r]*\n)\n",
+    rf"""[.!?\n] (?: (?<!\n){_UNSHORTENED}{_CLOSERS}(?=\s+[^\sa-z\d]) | {_UNSPACED}
+                  | (?<=\n)(?=[ \r]*\n) )""",
     re.VERBOSE,
 )
-_FINISHED = re.compile(rf"(?<![.…])(?<!\.\ ){STOP}[\s\u200b]{{0,4}}\Z", re.VERBOSE)
+_FINISHED = re.compile(rf"[.!?](?<![.…].)(?<!\.\ .){_CLOSERS}[\s\u200b]{{0,4}}\Z", re.VERBOSE)
 _LONGEST_STOP = 24
 
 

@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import Literal
 
-from storysofar.engine.text.words import CACHED_SENTENCES
+from storysofar.engine.text.words import CACHED_SENTENCES, CACHED_WORDS
 
 Form = Literal["past", "perfect", "pluperfect", "future", "modal", "copula", "present", "none"]
 
@@ -66,10 +67,11 @@ def is_past(word: str) -> bool:
 @lru_cache(maxsize=CACHED_SENTENCES)
 def main_verb(sentence: str) -> Verb:
     """The first verb outside an aside, such as "Vask, who led the search, ..."."""
-    tokens = list(_TOKEN.finditer(sentence.lower() if sentence.isupper() else sentence))
-    words = [token[0] for token in tokens]
+    words = _TOKEN.findall(sentence := sentence.lower() if sentence.isupper() else sentence)
     aside = skip_one = False
     for index, (previous, word) in enumerate(zip([",", *words], words, strict=False)):
+        if _is_plain(word):
+            continue
         if word == ",":
             aside = False
         elif word.lower() in _OPENS_CLAUSE and previous == ",":
@@ -79,9 +81,18 @@ def main_verb(sentence: str) -> Verb:
         elif not aside and (found := _verb_at(words, index, previous)):
             if not skip_one:
                 form, last = found
-                return Verb(form, words[last], tokens[last].end())
+                return Verb(
+                    form, words[last], next(islice(_TOKEN.finditer(sentence), last, None)).end()
+                )
             skip_one = word in _AUXILIARIES
     return Verb()
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _is_plain(word: str) -> bool:
+    """Whether it can neither be a verb nor mark a clause."""
+    marks = word in (",", "that") or word.lower() in _OPENS_CLAUSE
+    return not (marks or word in _AUXILIARIES or word in _PRESENT or is_past(word))
 
 
 def _verb_at(words: list[str], index: int, previous: str) -> tuple[Form, int] | None:

@@ -3,7 +3,7 @@
 import math
 import re
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import Stemmer
 
@@ -27,6 +27,7 @@ STOP_WORDS = frozenset(
 
 # Enough sentences for the busiest days of many stories, at about 3 KB each.
 CACHED_SENTENCES = 32_768
+CACHED_WORDS = 65_536
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)+|(?:twen|thir|for|fif|six|seven|eigh|nine)ty-[a-z]+|[^\W_]+")
 _UNITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -45,8 +46,8 @@ _STEMMER = Stemmer.Stemmer("english", 0)
 def terms(text: str) -> tuple[str, ...]:
     """The stems of the sentence's content words, in order. Numbers are written in digits."""
     # "One" is a figure, except in these two phrases.
-    words = _WORD.findall(f" {text.lower()}".replace(" one of ", " ").replace(" no one ", " "))
-    return tuple(filter(None, map(_term, words)))
+    words = f" {text.lower()}".replace(" one of ", " ").replace(" no one ", " ").split()
+    return tuple(chain.from_iterable(map(_terms_of, words)))
 
 
 @lru_cache(maxsize=CACHED_SENTENCES)
@@ -90,15 +91,24 @@ def _phrases(keywords: tuple[str, ...]) -> list[tuple[str, str]]:
 
 def _stemmed(text: str) -> str:
     # Stop words stay, because a keyword may be one: the WHO, the US, Theresa May.
-    return f" {' '.join(map(stem, _WORD.findall(text.lower())))} "
+    return f" {''.join(map(_stems_of, text.lower().split())) or ' '}"
 
 
-@lru_cache(maxsize=65_536)
+@lru_cache(maxsize=CACHED_WORDS)
+def _stems_of(unspaced: str) -> str:
+    return "".join([f"{stem(word)} " for word in _WORD.findall(unspaced)])
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _terms_of(unspaced: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(_term, _WORD.findall(unspaced))))
+
+
 def _term(word: str) -> str:
     return NUMBER_WORDS.get(word) or ("" if word in STOP_WORDS else stem(word.replace(",", "")))
 
 
-@lru_cache(maxsize=65_536)
+@lru_cache(maxsize=CACHED_WORDS)
 def stem(word: str) -> str:
     root: str = _STEMMER.stemWord(word)
     return root
