@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from itertools import repeat
+from operator import mul
 
 from storysofar.engine.scoring import PLACES
 
@@ -22,7 +24,8 @@ def free_of(
 ) -> float:
     """The chance that a line does not have the fault. A clue is a measure that is 1 if present."""
     odds = math.fsum(filter(None, map(weights.get, (ALWAYS, *clues))))
-    odds += sum(weights.get(name, 0.0) * value for name, value in (measures or {}).items())
+    if measures:
+        odds += sum(map(mul, map(weights.get, measures, repeat(0.0)), measures.values()))
     return chance(odds)
 
 

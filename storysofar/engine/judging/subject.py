@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache, partial
 from heapq import nlargest
 from itertools import chain, islice
+from typing import NamedTuple
 
 from storysofar.engine.dates.vocabulary import FULL_MONTHS, FULL_WEEKDAYS, NAMED_DAYS
 from storysofar.engine.domain.digest import Candidate, Digest
 from storysofar.engine.domain.excerpt import Excerpt
-from storysofar.engine.text.facts import undated
+from storysofar.engine.text.facts import undated_terms
 from storysofar.engine.text.words import CACHED_SENTENCES, distinct_terms, keywords_in, term_set
 
 # A day's articles agree on few terms; the rest would only swell its digest.
@@ -20,10 +21,21 @@ CORE_TERMS, KNOWN_TERMS = 10, 30
 # Fewer articles than this cannot show that one of them is the odd one out.
 FEWEST_ARTICLES = 5
 # Enough for the lines, openings and themes that one long timeline is chosen from.
-HELD_TEXTS = 4_096
-_MATCHES = "cover", "best term", "against the usual", "typical", "novel"
-_OF_A_LINE, _OF_AN_OPENING = ([f"{of} {name}" for name in _MATCHES] for of in ("line", "opening"))
+KEPT_TEXTS = 4_096
+_MATCHES = [
+    f"{place} {name}"
+    for place in ("line", "opening")
+    for name in ("cover", "best term", "against the usual", "typical", "novel")
+]
 _CALENDAR = term_set(" ".join([*FULL_MONTHS, *FULL_WEEKDAYS, *NAMED_DAYS]))
+
+
+class _Wording(NamedTuple):
+    """What can be measured of a text without the story's counts."""
+
+    terms: tuple[str, ...]
+    rarity: float  # of them all
+    held: float  # how telling its rarest keyword is, beside the rarest of them all
 
 
 def subject_of(published: Iterable[Excerpt]) -> tuple[tuple[str, int], ...]:
@@ -43,7 +55,9 @@ class Subject:
         self._known: dict[str, float] = {}  # the weightiest terms, in order
         self._core: dict[str, float] = {}  # the first of those, with weights that sum to 1
         self._usual = 0.0  # the weight of the known terms that an average article opens with
-        self._held = lru_cache(HELD_TEXTS)(partial(_held, rarity))
+        self._typical: dict[str, float] = {}  # how far each term is the story's own
+        self._established: dict[str, float] = {}  # the rarity of each that is no longer novel
+        self._wording = lru_cache(KEPT_TEXTS)(partial(_wording, rarity))
         self._forget()
 
     @property
@@ -71,23 +85,22 @@ class Subject:
         self._known = {term: weight for weight, term in best}
         self._core = {term: weight / core for weight, term in best[:CORE_TERMS]}
         self._usual = sum(weight * counts[term] for weight, term in best) / (self.articles or 1)
+        self._reweigh(changed if _rare(before) == _rare(self.articles) else counts)
         self._forget()
+
+    def _reweigh(self, terms: Iterable[str]) -> None:
+        rare = _rare(self.articles)
+        for term in terms:
+            count, rarity = self._counts[term], self._rarity.get(term, 1.0)
+            self._typical[term] = rarity * math.sqrt(max(count - 1, 0))
+            self._established[term] = rarity * (count > rare)
 
     def _forget(self) -> None:
         """What follows holds until the counts change."""
-        counts, rarity, articles = self._counts, self._rarity, self.articles
-        rare = max(1, articles / 100)
-
-        def worth(term: str) -> tuple[float, float, float]:
-            count, weight = counts.get(term, 0), rarity.get(term, 1.0)
-            typical = weight * math.sqrt((count - 1) / articles) if count > 1 else 0
-            return weight, weight * (count <= rare), typical
-
-        def telling(term: str) -> float:
-            return (1 - math.sqrt(counts.get(term, 0) / (articles + FEWEST_ARTICLES))) ** 2
-
-        self._worth, self._telling = cache(worth), (weigh := cache(telling))
-        self._length = cache(lambda terms: math.fsum(map(weigh, terms)))
+        counts, articles = self._counts, self.articles + FEWEST_ARTICLES
+        telling = cache(lambda term: (1 - math.sqrt(counts.get(term, 0) / articles)) ** 2)
+        self._telling = telling
+        self._length = cache(lambda terms: math.fsum(map(telling, terms)))
 
     def likeness(self, text: str, other: str) -> float:
         """Their cosine, in which the terms that most of the story's articles use hardly count."""
@@ -101,12 +114,12 @@ class Subject:
         """Each is roughly from 0 to 1. The subject must be known."""
         gist = candidate.gist
         measures = {"themes cover": self._cover(gist.themes), "keywords given": bool(keywords)}
-        measures.update(zip(_OF_A_LINE, self._match(candidate.quote.text), strict=True))
-        measures.update(zip(_OF_AN_OPENING, self._match(gist.opening), strict=True))
+        line, opening = (self._wording(t, keywords) for t in (candidate.quote.text, gist.opening))
+        measures.update(zip(_MATCHES, self._match(line) + self._match(opening), strict=True))
         if keywords:
-            measures["opening keywords"] = self._held(gist.opening, keywords)
-            measures["theme keywords"] = self._held(" ".join(gist.themes), keywords)
-            measures["line keywords"] = self._held(candidate.quote.text, keywords)
+            measures["opening keywords"] = opening.held
+            measures["theme keywords"] = self._wording(" ".join(gist.themes), keywords).held
+            measures["line keywords"] = line.held
         # In a loose story, or a brief report, using none of the story's terms says less.
         measures["focus"] = self._counts[next(iter(self._known))] / self.articles
         if gist.brief:
@@ -116,17 +129,18 @@ class Subject:
             measures["brief novel"] = measures["opening novel"]
         return measures
 
-    def _match(self, text: str) -> tuple[float, ...]:
+    def _match(self, wording: _Wording) -> tuple[float, ...]:
         """In the order of `_MATCHES`."""
-        terms, known = distinct_terms(text) or ("",), self._known
-        held = list(filter(None, map(known.get, terms)))
-        total, novel, typical = map(sum, zip(*map(self._worth, terms), strict=True))
+        terms, total, known = wording.terms, wording.rarity, self._known
+        shared = list(filter(known.__contains__, terms))
+        held = list(map(known.__getitem__, shared))
+        typical = sum(filter(None, map(self._typical.get, terms))) / math.sqrt(self.articles)
         return (
-            self._cover(terms),
-            max(held, default=0) / next(iter(known.values())),
+            self._cover(shared),
+            max(held) / next(iter(known.values())) if held else 0,
             math.sqrt(sum(held) / self._usual) / 2,
             4 * typical / len(terms),
-            novel / (total or 1),
+            (total - sum(filter(None, map(self._established.get, terms)))) / (total or 1),
         )
 
     def _cover(self, terms: Iterable[str]) -> float:
@@ -135,14 +149,20 @@ class Subject:
 
 @lru_cache(maxsize=CACHED_SENTENCES)
 def _timeless_terms(text: str) -> frozenset[str]:
-    return term_set(undated(text)) - _CALENDAR
+    return undated_terms(text) - _CALENDAR
 
 
-def _held(rarity: Mapping[str, float], text: str, keywords: tuple[str, ...]) -> float:
-    """How telling the rarest keyword that the text holds is, beside the rarest of them all."""
+def _rare(articles: int) -> int:
+    """A term that no more articles than this open with is novel."""
+    return max(1, articles // 100)
+
+
+def _wording(rarity: Mapping[str, float], text: str, keywords: tuple[str, ...]) -> _Wording:
     rarities = {
         each: max((rarity.get(term, 1.0) for term in term_set(each)), default=1.0)
         for each in keywords
     }
-    held = (rarities[each] for each in keywords_in(text, keywords))
-    return max(held, default=0) / (max(rarities.values()) or 1)
+    held = max((rarities[each] for each in keywords_in(text, keywords)), default=0)
+    terms = distinct_terms(text) or ("",)
+    total = sum([rarity.get(term, 1.0) for term in terms])
+    return _Wording(terms, total, held / (max(rarities.values(), default=0) or 1))

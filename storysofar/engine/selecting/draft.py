@@ -1,6 +1,6 @@
 """What the engine makes of a story as it stands, edits included. Under approval, it is proposed."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -31,7 +31,7 @@ class Draft:
         self,
         story: Story,
         settings: Settings,
-        withdrawn: Container[Candidate] = (),
+        withdrawn: Collection[Candidate] = (),
         check: Check = no_doubts,
     ) -> None:
         """It leaves out the sentences that are `withdrawn`, and has `check` look at all others."""

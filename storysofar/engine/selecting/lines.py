@@ -1,7 +1,7 @@
 """Which of a day's candidates this story would print, and in what order."""
 
 import heapq
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from enum import Enum
@@ -49,7 +49,7 @@ class Judge:
     subject: Subject
     models: Models
     settings: Settings
-    withdrawn: Container[Candidate]
+    withdrawn: Collection[Candidate]
     as_of: date
     _measured: dict[tuple[str, str], float] = field(default_factory=dict)  # by article and text
 
@@ -83,7 +83,11 @@ class Judge:
         return self._measured[key]
 
     def _quotes(self, candidates: Iterable[Candidate]) -> Iterator[Quote]:
-        return (candidate.quote for candidate in candidates if candidate not in self.withdrawn)
+        return (candidate.quote for candidate in self._standing(candidates))
+
+    def _standing(self, candidates: Iterable[Candidate]) -> Iterable[Candidate]:
+        # A candidate is slow to hash, and seldom is any withdrawn.
+        return (c for c in candidates if c not in self.withdrawn) if self.withdrawn else candidates
 
     def _fit(
         self, candidates: Iterable[Candidate], least: float, ahead: bool, strict: bool = False
@@ -93,10 +97,10 @@ class Judge:
         Being off the story can only lower a line's merit, so most are never measured against it.
         """
         queue = []
-        for place, each in enumerate(candidates):
+        for place, each in enumerate(self._standing(candidates)):
             belongs = each.foreseen and self.on_story(each) >= ON_STORY if ahead else each.dated
             fitness = each.sound * belongs
-            if belongs and fitness >= least and each not in self.withdrawn:
+            if belongs and fitness >= least:
                 queue.append((-merit(each.weight, fitness), place, fitness, each, False))
         heapq.heapify(queue)
         while queue:

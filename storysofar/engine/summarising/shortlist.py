@@ -1,10 +1,14 @@
 """A day's best sentences and titles, by the method's summariser."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, lru_cache
+from enum import IntEnum
+from functools import cache, lru_cache, partial
+from itertools import compress, filterfalse, islice
 from typing import NamedTuple
+
+import numpy as np
 
 from storysofar.engine.domain.digest import Candidate
 from storysofar.engine.domain.models import Models
@@ -42,6 +46,10 @@ class Shortlist:
     agreement: float = 0.0  # how far the day's reports agree on their wording
 
 
+class _Standing(IntEnum):
+    ELSEWHERE, ABOUT, ALONE = range(3)
+
+
 class _Judged(NamedTuple):
     statement: Statement
     weight: float
@@ -70,19 +78,25 @@ def papers_candidates(day: date, sifted: Sifted) -> list[Statement]:
     return _prominent([s for s in about if stands_alone(s.sentence.text)] or about)
 
 
-def candidates(day: date, sifted: Sifted) -> list[Statement]:
+def candidates(
+    day: date, sifted: Sifted, standing: Callable[[Statement], _Standing] | None = None
+) -> list[Statement]:
     """The titles, and the statements that report no other day's event.
 
     Those that show signs of a fault are left out where there are enough without.
     """
-    about = [
-        s
-        for s in sifted.statements
-        if not s.sentence.days or day in s.sentence.days or not s.sentence.event_day
-    ]
-    alone = [statement for statement in about if stands_alone(statement.sentence.text)]
+    standings = list(map(standing or partial(_standing, day), sifted.statements))
+    least = _Standing.ALONE if standings.count(_Standing.ALONE) >= SHORTLIST else _Standing.ABOUT
     titles = {a.title.sentence.text: a.title for a in reversed(sifted.originals) if a.title}
-    return _prominent([*(alone if len(alone) >= SHORTLIST else about), *titles.values()])
+    statements = compress(sifted.statements, map(least.__le__, standings))
+    return _prominent([*statements, *titles.values()])
+
+
+def _standing(day: date, statement: Statement) -> _Standing:
+    sentence = statement.sentence
+    if sentence.days and day not in sentence.days and sentence.event_day:
+        return _Standing.ELSEWHERE
+    return _Standing.ALONE if stands_alone(sentence.text) else _Standing.ABOUT
 
 
 def _prominent(pool: list[Statement]) -> list[Statement]:
@@ -102,11 +116,13 @@ class Shortlister:
         self._features = SentenceFeatures(day, keywords, words)
         self._pool: list[Statement] = []
         self._best: tuple[list[_Judged], list[_Judged], float] = [], [], 0.0
+        self._standing = cache(partial(_standing, day))
+        self._counts = cache(lambda statement: counts(statement.sentence.text))
         self._quote = quote = cache(quoted)
         self._superseded = lru_cache(1)(lambda *among: superseded(list(map(quote, among))))
 
     def of(self, sifted: Sifted) -> Shortlist:
-        if (pool := candidates(self._day, sifted)) != self._pool:
+        if (pool := candidates(self._day, sifted, self._standing)) != self._pool:
             self._pool, self._best = pool, self._weigh(pool) if pool else ([], [], 0.0)
 
         def candidate(judged: _Judged) -> Candidate:
@@ -128,7 +144,7 @@ class Shortlister:
             sound, dated = judge(pool[index], support[index])
             return sound * dated >= COULD_STAND
 
-        counting = [index for index, each in enumerate(pool) if counts(each.sentence.text)]
+        counting = list(compress(range(len(pool)), map(self._counts, pool)))
         weights[[index for index in counting if _leads_with_deaths(day, pool[index])]] += DEATHS
         # A later day's figure replaces the day's own only if the entry could print it instead.
         telling = [i for i in counting if pool[i].excerpt.day <= day or could_stand(i)]
@@ -139,18 +155,19 @@ class Shortlister:
                 weights[later] = max(weights[later], weights[earlier])
 
         order = [index for index in best_first(weights) if index not in overtaken]
-        titles = [i for i in order if pool[i].sentence is pool[i].excerpt.title]
-        sentences = [i for i in order if pool[i].sentence is not pool[i].excerpt.title]
+        marked = np.flatnonzero(features["title"]).tolist()
+        titles = {index for index in marked if pool[index].sentence is pool[index].excerpt.title}
 
-        def best(indexes: list[int], most: int) -> list[_Judged]:
-            some = indexes[: JUDGED * most]
+        def best(indexes: Iterable[int], most: int) -> list[_Judged]:
+            some = list(islice(indexes, JUDGED * most))
             weighed = zip(some, weights[some].tolist(), strict=True)
             return _unlike(
                 [_Judged(pool[i], w, *judge(pool[i], support[i])) for i, w in weighed], most
             )
 
         agreement = float(features["shared_phrases"].max())
-        return best(sentences, SHORTLIST), best(titles, HEADLINES), agreement
+        sentences = best(filterfalse(titles.__contains__, order), SHORTLIST)
+        return sentences, best(filter(titles.__contains__, order), HEADLINES), agreement
 
 
 def _leads_with_deaths(day: date, statement: Statement) -> bool:

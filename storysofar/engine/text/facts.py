@@ -5,12 +5,13 @@ from functools import lru_cache
 from typing import Generic, TypeVar
 
 from storysofar.engine.text.cues import Cued
-from storysofar.engine.text.words import CACHED_SENTENCES, cosine, term_set, terms
+from storysofar.engine.text.words import CACHED_SENTENCES, term_set, terms
 
 # WILSON's threshold (section 2.3.1): at this cosine, two sentences are about the same thing.
 REPEAT_COSINE = 0.5
 # A lead uses at least this share of its headline's terms.
 TITLE_SHARE = 0.4
+CACHED_PAIRS = 8_192
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _CALENDAR_DATE = Cued(
@@ -39,28 +40,32 @@ T = TypeVar("T")
 
 
 def resembles(text: str, other: str) -> bool:
-    return cosine(undated(text), undated(other)) >= REPEAT_COSINE
+    ours, theirs = undated_terms(text), undated_terms(other)
+    if not ours or not theirs:
+        return _CALENDAR_DATE.remove(text) == _CALENDAR_DATE.remove(other)
+    return len(ours & theirs) ** 2 >= REPEAT_COSINE**2 * len(ours) * len(theirs)
 
 
 class Alike(Generic[T]):
     """Some sentences, each with a value, to be found again by those that resemble them."""
 
     def __init__(self) -> None:
-        self._lines: list[tuple[str, int, T]] = []
+        self._lines: list[tuple[int, int, str, T]] = []
         self._bits: dict[str, int] = {}
 
     def add(self, text: str, value: T) -> None:
-        for term in (terms := term_set(undated(text))).difference(self._bits):
+        for term in (terms := undated_terms(text)).difference(self._bits):
             self._bits[term] = 1 << len(self._bits)
-        self._lines.append((text, self._mask(terms), value))
+        self._lines.append((self._mask(terms), len(terms), text, value))
 
     def resembling(self, text: str) -> list[T]:
-        terms = term_set(undated(text))
-        mask, fewest = self._mask(terms), REPEAT_COSINE**2 * len(terms)
+        terms = undated_terms(text)
+        mask, least = self._mask(terms), REPEAT_COSINE**2 * len(terms)
         return [
             value
-            for other, others, value in self._lines
-            if (mask & others).bit_count() >= fewest and resembles(text, other)
+            for others, size, other, value in self._lines
+            if (shared := (mask & others).bit_count()) * shared >= least * size
+            and resembles(text, other)
         ]
 
     def _mask(self, terms: Iterable[str]) -> int:
@@ -69,9 +74,9 @@ class Alike(Generic[T]):
 
 
 @lru_cache(maxsize=CACHED_SENTENCES)
-def undated(text: str) -> str:
+def undated_terms(text: str) -> frozenset[str]:
     """Less its calendar dates, whose many words would make any two short sentences look alike."""
-    return _CALENDAR_DATE.remove(text)
+    return term_set(_CALENDAR_DATE.remove(text))
 
 
 def repeats(text: str, earlier: str) -> bool:
@@ -79,11 +84,13 @@ def repeats(text: str, earlier: str) -> bool:
     return resembles(text, earlier) and not changes_fact(text, earlier)
 
 
+@lru_cache(maxsize=CACHED_PAIRS)
 def changes_fact(text: str, earlier: str) -> bool:
     """Whether `text` has a new number, counts something differently, or says the opposite."""
     return _changes_figure(figures(text), figures(earlier)) or _opposes(text, earlier)
 
 
+@lru_cache(maxsize=CACHED_PAIRS)
 def contradicts(text: str, other: str) -> bool:
     """Whether both count the same thing and differ, or one says the opposite of the other."""
     for before, number, after in figures(text):

@@ -69,11 +69,11 @@ def bigrams(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=CACHED_SENTENCES)
 def has_keyword(text: str, keywords: tuple[str, ...]) -> bool:
     """Whether the text holds any keyword or phrase, in any inflection."""
-    return bool(keywords and keywords_in(text, keywords))
+    return bool(keywords_in(text, keywords))
 
 
 def keywords_in(text: str, keywords: tuple[str, ...]) -> list[str]:
-    line = _stemmed(text)
+    line = _stemmed(text) if keywords else ""
     return [keyword for keyword, phrase in _phrases(keywords) if phrase in line]
 
 
