@@ -8,6 +8,7 @@ demo: $(READY)  ## Watch the sample story's timeline grow in a browser
 	$(BIN)/storysofar demo
 
 test: $(READY)  ## Run the tests
+	$(BIN)/python -m compileall -q storysofar
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
 
 stack: $(READY)  ## Run the streaming deployment here, without Docker

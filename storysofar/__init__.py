@@ -1,10 +1,14 @@
 """Keeps a news story's timeline current as articles stream in."""
 
-from storysofar.api import Stories, archive, build, build_log, connect, search
-from storysofar.api.checking import check
-from storysofar.engine.domain.article import Article
-from storysofar.engine.domain.errors import Conflict, StorysofarError
-from storysofar.engine.domain.timeline import Timeline
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from storysofar.api import Stories, archive, build, build_log, connect, search
+    from storysofar.api.checking import check
+    from storysofar.engine.domain.article import Article
+    from storysofar.engine.domain.errors import Conflict, StorysofarError
+    from storysofar.engine.domain.timeline import Timeline
 
 __all__ = [
     "Article",
@@ -19,3 +23,22 @@ __all__ = [
     "connect",
     "search",
 ]
+
+_HOMES = {
+    "Article": "engine.domain.article",
+    "Conflict": "engine.domain.errors",
+    "StorysofarError": "engine.domain.errors",
+    "Timeline": "engine.domain.timeline",
+    "check": "api.checking",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Each name is loaded when it is first used, so that the command line starts quickly."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"storysofar.{_HOMES.get(name, 'api')}"), name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *__all__]

@@ -4,10 +4,8 @@ The numerical libraries take longer to load than a stored revision takes to read
 that need them are imported where they are first used.
 """
 
-import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import closing
-from dataclasses import asdict
 from datetime import date
 from functools import cached_property, partial
 from itertools import chain, islice
@@ -15,6 +13,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack, cast
 
+from storysofar.api.inputs import Input, checked_articles, usable
 from storysofar.api.keeper import Keeper, open_archive
 from storysofar.api.operator import Operator
 from storysofar.consumers.steps.stories import (
@@ -29,8 +28,7 @@ from storysofar.consumers.steps.stories import (
 )
 from storysofar.consumers.steps.tokens import add_token, revoke_token
 from storysofar.consumers.steps.writing import batches
-from storysofar.engine.domain.article import Arrival, Article, Rejection
-from storysofar.engine.domain.errors import InvalidSetting, NotFound, UnusableInput
+from storysofar.engine.domain.errors import InvalidSetting, NotFound
 from storysofar.engine.domain.settings import (
     Settings,
     StoryOptions,
@@ -41,12 +39,6 @@ from storysofar.engine.domain.settings import (
 from storysofar.engine.domain.timeline import Coverage, DayLog, Timeline
 from storysofar.engine.queries.query import parse_query
 from storysofar.engine.selecting.cutting import cut
-from storysofar.formats.fields import table_for
-from storysofar.formats.limits import LISTED_REJECTIONS
-from storysofar.formats.options import DEFAULTS
-from storysofar.formats.readers.envelopes import unpack
-from storysofar.formats.records import Found
-from storysofar.formats.sequence import check_all
 from storysofar.state import open_store
 from storysofar.state.tokens import Role, Token
 
@@ -54,7 +46,6 @@ if TYPE_CHECKING:
     from storysofar.consumers.newswire.routing import Newswire, Routed
     from storysofar.consumers.newswire.search import Result
     from storysofar.consumers.steps.report import Report
-    from storysofar.engine.domain.models import Models
     from storysofar.engine.selecting.draft import Draft
 
 DEFAULT_STORE = "storysofar.db"
@@ -63,22 +54,24 @@ DEFAULT_BATCH = 1_000
 # A search's timeline from this many articles takes a second or two.
 DEFAULT_LIMIT = 1_000
 
-Input = Mapping[str, object] | Article | Arrival | Rejection
 
-_log = logging.getLogger("storysofar")
-
-
-def build(articles: Iterable[Input], **options: Unpack[StoryOptions]) -> Timeline:
+def build(
+    articles: Iterable[Input], *, processes: int | None = 1, **options: Unpack[StoryOptions]
+) -> Timeline:
     """One timeline from all the articles, keeping no state. Bad records are logged and skipped."""
-    return _draft(articles, Settings().with_options(**options)).timeline()
+    return _draft(articles, Settings().with_options(**options), processes).timeline()
 
 
 def build_log(
-    articles: Iterable[Input], day: date | str, **options: Unpack[StoryOptions]
+    articles: Iterable[Input],
+    day: date | str,
+    *,
+    processes: int | None = 1,
+    **options: Unpack[StoryOptions],
 ) -> DayLog:
     """One day's log from all the articles, keeping no state."""
     settings, wanted = Settings().with_options(**options), required_day(day)
-    return _draft(articles, settings).log(wanted)
+    return _draft(articles, settings, processes).log(wanted)
 
 
 def archive(
@@ -89,7 +82,7 @@ def archive(
     from storysofar.consumers.steps.report import Report
     from storysofar.state.sqlite.archive import Archive
 
-    records = _checked(articles)
+    records = checked_articles(articles)
     with (
         closing(Archive(Path(archive))) as opened,
         closing(Archiver(opened, processes)) as archiver,
@@ -105,19 +98,21 @@ def search(
     archive: str | PathLike[str],
     *,
     limit: int = DEFAULT_LIMIT,
+    processes: int | None = 1,
     **options: Unpack[StoryOptions],
 ) -> "Result":
     """A timeline from the `limit` best-matching archived articles about days in the window."""
+    from storysofar.api.workforce import models_on
     from storysofar.consumers.newswire.search import search
     from storysofar.state.sqlite.archive import Archive
 
-    with closing(Archive(Path(archive), create=False)) as opened:
-        return search(opened, _models(), query, limit, **options)
+    with closing(Archive(Path(archive), create=False)) as opened, models_on(processes) as models:
+        return search(opened, models, query, limit, **options)
 
 
-def connect(store: str | PathLike[str] = DEFAULT_STORE) -> "Stories":
+def connect(store: str | PathLike[str] = DEFAULT_STORE, *, processes: int | None = 1) -> "Stories":
     """Open the store at a path or URL, creating it if need be."""
-    return Stories(open_store(fspath(store)))
+    return Stories(open_store(fspath(store)), processes=processes)
 
 
 class Stories(Keeper, Operator):
@@ -137,11 +132,11 @@ class Stories(Keeper, Operator):
 
         if batch_size < 1:
             raise InvalidSetting(f"batch_size must be 1 or more, not {batch_size}")
-        records = _checked(articles)
+        records = checked_articles(articles)
         first = list(islice(records, 1))  # Input that cannot be opened must change no setting.
         options = self._usable_options(story, options)
         configure(self._store, story, **options)
-        into = partial(ingest, self._store, _models(), story)
+        into = partial(ingest, self._store, self._models, story)
         reports = (into(batch) for batch in batches(chain(first, records), batch_size))
         return sum(reports, Report())
 
@@ -156,9 +151,9 @@ class Stories(Keeper, Operator):
         from storysofar.consumers.steps.report import Report
 
         routed = Routed(Report(), 0, {})
-        for batch in batches(_checked(articles), DEFAULT_BATCH):
+        for batch in batches(checked_articles(articles), DEFAULT_BATCH):
             if archive:
-                _archive(batch, archive)
+                _archive(batch, archive, processes=self._processes)
             routed += self._newswire.route(batch)
         return routed
 
@@ -179,7 +174,7 @@ class Stories(Keeper, Operator):
 
         options = self._usable_options(story, options)
         with open_archive(archive) as past:
-            follow(self._store, _models(), check_name(story), query, past, progress, **options)
+            follow(self._store, self._models, check_name(story), query, past, progress, **options)
         return self.publish(story)
 
     def publish(self, story: str) -> Timeline:
@@ -206,7 +201,7 @@ class Stories(Keeper, Operator):
             if proposed or (view and not settings_of(head).approval):
                 return self._publisher.preview(story, **view)
             published = last_revision(self._store, head)
-            return cut(published, view, partial(self._publisher.best_first, story))
+            return cut(published, view, lambda days: self._publisher.best_first(story, days))
         if view or proposed:
             raise InvalidSetting("a past revision cannot be given another length or window")
         if 0 < revision <= head.revision and (
@@ -278,7 +273,7 @@ class Stories(Keeper, Operator):
         return revoke_token(self._store, name)
 
     def close(self) -> None:
-        self._store.close()
+        self._open.close()
 
     def __enter__(self) -> Self:
         return self
@@ -291,51 +286,21 @@ class Stories(Keeper, Operator):
         options = cast(StoryOptions, checked(options))
         settings = settings_of(self._store.head(check_name(story))).with_options(**options)
         if settings.parsed_method.embeds:
-            _models().embed([])
+            self._models.embed([])
         return options
 
     @cached_property
     def _newswire(self) -> "Newswire":
         from storysofar.consumers.newswire.routing import Newswire
 
-        return Newswire(self._store, _models())
+        return Newswire(self._store, self._models)
 
 
-def _draft(articles: Iterable[Input], settings: Settings) -> "Draft":
+def _draft(articles: Iterable[Input], settings: Settings, processes: int | None) -> "Draft":
+    from storysofar.api.workforce import models_on
     from storysofar.engine.batch import file_all, summarise_all
     from storysofar.engine.selecting.draft import Draft
 
-    filed = file_all(_usable(articles), settings.timezone)
-    return Draft(summarise_all(filed, settings, _models()), settings)
-
-
-def _models() -> "Models":
-    from storysofar.models import shipped
-
-    return shipped()
-
-
-def _checked(articles: Iterable[Input]) -> Iterator[Arrival | Rejection]:
-    if isinstance(articles, str | bytes | Mapping | Article | PathLike):
-        raise UnusableInput(f"expected a list of articles, not one {type(articles).__name__}")
-    return check_all(_found(articles), DEFAULTS)
-
-
-def _found(articles: Iterable[Input]) -> Iterator[Found | Arrival | Rejection]:
-    for number, article in enumerate(articles, start=1):
-        if isinstance(article, Arrival | Rejection):
-            yield article
-        else:
-            record = asdict(article) if isinstance(article, Article) else article
-            yield from unpack(f"record {number}", record, table_for(DEFAULTS.map))
-
-
-def _usable(articles: Iterable[Input]) -> Iterator[Arrival]:
-    skipped = 0
-    for record in _checked(articles):
-        if isinstance(record, Arrival):
-            yield record
-        elif (skipped := skipped + 1) <= LISTED_REJECTIONS:
-            _log.warning("skipped %s", record)
-    if skipped > LISTED_REJECTIONS:
-        _log.warning("skipped %s more", f"{skipped - LISTED_REJECTIONS:,}")
+    with models_on(processes) as models:
+        filed = file_all(usable(articles), settings.timezone, spread=models.spread)
+        return Draft(summarise_all(filed, settings, models), settings)

@@ -1,6 +1,7 @@
 """The editors' part of `Stories`: edits and approvals."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from datetime import date, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -15,11 +16,14 @@ from storysofar.state.store import Store
 
 if TYPE_CHECKING:
     from storysofar.consumers.steps.publish import Publisher
+    from storysofar.engine.domain.models import Models
 
 
 class Desk:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, *, processes: int | None = 1) -> None:
+        self._store, self._processes = store, processes
+        self._open = ExitStack()
+        self._open.callback(store.close)
 
     def edit(
         self,
@@ -121,6 +125,11 @@ class Desk:
     @cached_property
     def _publisher(self) -> "Publisher":
         from storysofar.consumers.steps.publish import Publisher
-        from storysofar.models import shipped
 
-        return Publisher(self._store, shipped())
+        return Publisher(self._store, self._models)
+
+    @cached_property
+    def _models(self) -> "Models":
+        from storysofar.api.workforce import models_on
+
+        return self._open.enter_context(models_on(self._processes))

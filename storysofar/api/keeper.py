@@ -43,9 +43,8 @@ class Keeper(Desk):
         With `merge`, a story of that name is given what it lacks instead of being a `Conflict`.
         """
         from storysofar.consumers.keeping.importing import Importer
-        from storysofar.models import shipped
 
-        importer = Importer(self._store, shipped(), self._publisher)
+        importer = Importer(self._store, self._models, self._publisher)
         with ExitStack() as stack:
             if isinstance(file, str | PathLike):
                 opener = gzip.open if Path(file).suffix.lower() == ".gz" else open
@@ -61,10 +60,9 @@ class Keeper(Desk):
     ) -> "Erased":
         """Retract an article for good, and remove its words from the store and the `archive`."""
         from storysofar.consumers.keeping.erasing import Eraser
-        from storysofar.models import shipped
 
         with open_archive(archive) as past:
-            return Eraser(self._store, shipped(), self._publisher).erase(story, article_id, past)
+            return Eraser(self._store, self._models, self._publisher).erase(story, article_id, past)
 
     def close_story(self, story: str) -> Listed:
         """Keep the story's page, take no more articles, and free most of its space, for good."""

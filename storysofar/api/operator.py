@@ -14,9 +14,8 @@ class Operator(Desk):
     def add_feed(self, story: str, url: str, *, every: float = POLL_SECONDS) -> "Report":
         """Poll a feed into the story and publish. From then on, every `serve` polls it."""
         from storysofar.consumers.feeds.stored import add_feed
-        from storysofar.models import shipped
 
-        report = add_feed(self._store, shipped(), Feed(url.strip(), story, every))
+        report = add_feed(self._store, self._models, Feed(url.strip(), story, every))
         self._publisher.publish(story)
         return report
 

@@ -1,46 +1,23 @@
 """The command line: thin commands over the library."""
 
+import atexit
 import gc
 import sys
 from typing import Annotated
 
 import typer
 
-from storysofar.cli import (
-    check,
-    edit,
-    evaluate,
-    keeping,
-    newswire,
-    ops,
-    serve,
-    stories,
-    streaming,
-    timelines,
-    tokens,
-    watch,
-)
+from storysofar.cli.menu import Menu
 from storysofar.engine.domain.errors import InvalidSetting, StorysofarError
-from storysofar.formats.wording import printable
 
 app = typer.Typer(
+    cls=Menu,
     context_settings={"help_option_names": ["-h", "--help"]},
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (
-    *(timelines.build, check.check, timelines.tag, timelines.ingest, timelines.show),
-    *(streaming.send, streaming.consume, streaming.schedule, streaming.follow),
-    *(watch.watch, serve.serve, serve.demo, ops.ops),
-    *(newswire.route, newswire.archive, newswire.search, evaluate.evaluate),
-):
-    app.command()(command)
-stories.app.add_typer(keeping.app)
-app.add_typer(stories.app, name="stories")
-app.add_typer(edit.app, name="edit")
-app.add_typer(tokens.app, name="tokens")
 
 
 def _print_version(wanted: bool) -> None:
@@ -61,11 +38,14 @@ def _root(
 
 
 def main() -> None:
-    # We make many small objects and few cycles, so the default pace of collection is wasted work.
+    # We make many small objects and few cycles, so frequent or final collections are wasted work.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         app(prog_name="storysofar")
     except (StorysofarError, OSError) as error:
+        from storysofar.formats.wording import printable
+
         print(f"error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InvalidSetting) else 1)

@@ -48,11 +48,11 @@ def evaluate(
     as_json: o.Json = False,
 ) -> None:
     """Score a method against journalists' timelines."""
+    from storysofar.api.workforce import models_on
     from storysofar.evaluation.datasets import read_topics
     from storysofar.evaluation.report import as_text, report
     from storysofar.evaluation.trials import Trial, run_trials, save
     from storysofar.evaluation.word_lists import read_stems
-    from storysofar.models import shipped
 
     method = _spelled("default" if method is None else method)
     against = None if against is None else _spelled(against)
@@ -66,8 +66,9 @@ def evaluate(
 
     trials: list[Trial] = []
     skipped: list[Rejection] = []
-    for topic in _with_progress(topics):
-        trials += run_trials(topic, topic.articles(skipped.append), methods, shipped(), stems)
+    with models_on(None) as models:
+        for topic in _with_progress(topics):
+            trials += run_trials(topic, topic.articles(skipped.append), methods, models, stems)
     if skipped:
         warn(f"skipped {counted(len(skipped), 'record')}, starting with {skipped[0]}")
 

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain
 
-from storysofar.cli.console import Reading
+from storysofar.cli.reading import Reading
 from storysofar.consumers.monitoring.runs import note_run
 from storysofar.consumers.steps.rejections import NO_STORY, note_rejections, sent_by
 from storysofar.consumers.steps.report import Report

@@ -14,12 +14,10 @@ from typer import Argument, Option
 from storysofar import api
 from storysofar.cli import options as o
 from storysofar.cli.console import print_json, warn
-from storysofar.cli.stories import story_line
+from storysofar.cli.stories import app, story_line
 from storysofar.formats.inputs import STDIN
 from storysofar.formats.wording import counted, printable
 from storysofar.processes.deployment import load
-
-app = typer.Typer(rich_markup_mode=None)
 
 
 @app.command()

@@ -9,16 +9,9 @@ from typer import Argument, Option
 
 from storysofar import api
 from storysofar.cli import options as o
-from storysofar.cli.console import (
-    Reading,
-    progress_of,
-    tally,
-    warn,
-    warn_of_misses,
-    warn_of_query,
-    write,
-)
+from storysofar.cli.console import progress_of, tally, warn, warn_of_misses, warn_of_query, write
 from storysofar.cli.feeding import Feeding
+from storysofar.cli.reading import Reading
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.settings import StoryOptions
 from storysofar.engine.domain.timeline import Timeline
@@ -33,6 +26,7 @@ def route(
     how: ReadOptions,
     store: o.Store = None,
     archive: o.Archive = None,
+    processes: o.Processes = None,
     as_json: o.Json = False,
     strict: o.Strict = False,
     config: o.ConfigFile = None,
@@ -40,8 +34,10 @@ def route(
     """Add each article to every story whose query it matches, and publish those."""
     reading, deployment = Reading(inputs, how), load(config, store=store, archive=archive)
     feeding = Feeding(reading, "route")
-    with feeding.into(deployment.store) as (opened, records):
-        stories = api.Stories(opened)
+    with (
+        feeding.into(deployment.store) as (opened, records),
+        api.Stories(opened, processes=processes) as stories,
+    ):
         routed = stories.route(records, archive=deployment.archive)
         routed = replace(routed, records=feeding.noted(opened, routed.records))
         for story in routed.stories:
@@ -65,6 +61,7 @@ def archive(
     ] = None,
     archive: o.Archive = None,
     kafka: o.Kafka = None,
+    processes: o.Processes = None,
     as_json: o.Json = False,
     strict: o.Strict = False,
     metrics_port: o.MetricsPort = None,
@@ -77,10 +74,10 @@ def archive(
     if not inputs:
         from storysofar.processes import roles
 
-        roles.archive(deployment, _path(deployment))
+        roles.archive(deployment, _path(deployment), processes)
         return
     reading = Reading(inputs, how)
-    report = api.archive(reading, _path(deployment), processes=None)
+    report = api.archive(reading, _path(deployment), processes=processes)
     report = reading.completed(report)
     counts = report.counts() | report.warnings()
     print(json.dumps(counts) if as_json else f"{deployment.archive}: {tally(report)}")
@@ -100,6 +97,7 @@ def search(
     ] = None,
     store: o.Store = None,
     format: o.Format = "text",
+    processes: o.Processes = None,
     config: o.ConfigFile = None,
 ) -> None:
     """Print a timeline of the archived articles that match."""
@@ -108,9 +106,9 @@ def search(
     deployment = load(config, archive=archive, store=store)
     warn_of_query(query)
     if follow:
-        write(_follow(deployment, follow, query, options), format)
+        write(_follow(deployment, follow, query, options, processes), format)
         return
-    found = api.search(query, _path(deployment), limit=limit, **options)
+    found = api.search(query, _path(deployment), limit=limit, processes=processes, **options)
     matched = counted(found.matched, "article")
     if found.capped:
         warn(f"{matched} match; the best {limit:,} were used. Raise --limit, or narrow the search.")
@@ -119,10 +117,12 @@ def search(
     write(found.timeline, format)
 
 
-def _follow(deployment: Deployment, story: str, query: str, options: StoryOptions) -> Timeline:
+def _follow(
+    deployment: Deployment, story: str, query: str, options: StoryOptions, processes: int | None
+) -> Timeline:
     """The story gets the search's window, so that it holds what the search shows."""
     options = {"start": None, "end": None, **options}
-    with api.connect(deployment.store) as stories:
+    with api.connect(deployment.store, processes=processes) as stories:
         old = next((s.settings["query"] for s in stories.list_stories() if s.story == story), None)
         with progress_of("Filling from the archive") as show:
             timeline = stories.follow(

@@ -85,6 +85,9 @@ DayFirst = Annotated[
 Format = Annotated[
     str, Option(metavar="F", callback=known_format, help=f"One of: {', '.join(FORMATS)}.")
 ]
+Processes = Annotated[
+    int | None, Option(metavar="N", min=1, help="How many to work in. [default: one a core]")
+]
 Strict = Annotated[bool, Option("--strict", help="Exit with 1 if any record was skipped.")]
 
 
@@ -147,4 +150,4 @@ def grouped(**groups: Callable[..., object]) -> Callable[[Command], Command]:
 
 def stored(store: str | None, config: Path | None) -> Stories:
     """The stories of a store that must exist already."""
-    return Stories(open_store(load(config, store=store).store, create=False))
+    return Stories(open_store(load(config, store=store).store, create=False), processes=None)

@@ -7,7 +7,8 @@ from typing import Annotated
 from typer import Option
 
 from storysofar.cli import options as o
-from storysofar.cli.console import Reading, write
+from storysofar.cli.console import write
+from storysofar.cli.reading import Reading
 from storysofar.consumers.running.backoff import Stopped
 from storysofar.consumers.steps.stories import check_name
 from storysofar.engine.domain.article import Rejection

@@ -9,11 +9,11 @@ from typer import Option
 
 from storysofar import api
 from storysofar.cli import options as o
-from storysofar.cli.console import Reading, tally, warn, warn_of_misses, write
+from storysofar.cli.console import tally, warn, warn_of_misses, write
 from storysofar.cli.feeding import Feeding
+from storysofar.cli.reading import Reading
 from storysofar.consumers.steps.stories import check_name
 from storysofar.engine.domain.article import Article
-from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.settings import StoryOptions
 from storysofar.formats.options import ReadOptions
 from storysofar.formats.wording import counted
@@ -27,14 +27,15 @@ def build(
     how: ReadOptions,
     day: o.Day = None,
     format: o.Format = "text",
+    processes: o.Processes = None,
     strict: o.Strict = False,
 ) -> None:
     """Print one timeline, or one day's log, keeping no state."""
     reading = Reading(inputs, how)
     if day is None:
-        write(api.build(reading, **options), format)
+        write(api.build(reading, processes=processes, **options), format)
     else:
-        write(api.build_log(reading, day, **options), format)
+        write(api.build_log(reading, day, processes=processes, **options), format)
     reading.finish(strict)
 
 
@@ -65,6 +66,7 @@ def ingest(
     format: Annotated[
         str | None, Option(metavar="F", callback=o.known_format, help="Print the timeline too.")
     ] = None,
+    processes: o.Processes = None,
     strict: o.Strict = False,
     config: o.ConfigFile = None,
 ) -> None:
@@ -75,8 +77,10 @@ def ingest(
     check_name(story)
     reading = Reading(inputs, how)
     feeding = Feeding(reading, "ingest", story)
-    with feeding.into(load(config, store=store).store) as (opened, records):
-        stories = api.Stories(opened)
+    with (
+        feeding.into(load(config, store=store).store) as (opened, records),
+        api.Stories(opened, processes=processes) as stories,
+    ):
         report = stories.ingest(story, records, batch_size=batch_size, **options)
         report = feeding.noted(opened, report)
         timeline = stories.publish(story)
@@ -91,32 +95,3 @@ def ingest(
     if format:
         write(timeline, format)
     reading.finish(strict)
-
-
-def show(
-    story: o.StoryArgument,
-    store: o.Store = None,
-    revision: Annotated[int | None, Option(metavar="N", help="An earlier revision.")] = None,
-    proposed: Annotated[
-        bool, Option("--proposed", help="Under approval, what the engine would publish.")
-    ] = False,
-    dates: o.Dates = None,
-    sentences: o.Sentences = None,
-    start: o.Start = None,
-    end: o.End = None,
-    day: o.Day = None,
-    format: o.Format = "text",
-    config: o.ConfigFile = None,
-) -> None:
-    """Print a stored story's last revision, or one day's log.
-
-    Given a length or a window, rank its days afresh and publish nothing.
-    """
-    view = o.given(dates=dates, sentences=sentences, start=start, end=end)
-    if day is not None and (view or proposed or revision is not None):
-        raise InvalidSetting("a day's log takes no revision, length or window, nor --proposed")
-    with o.stored(store, config) as stories:
-        if day is None:
-            write(stories.show(story, revision=revision, proposed=proposed, **view), format)  # type: ignore[misc]
-        else:
-            write(stories.day_log(story, day), format)

@@ -2,10 +2,11 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, timedelta
+from functools import partial
 from zoneinfo import ZoneInfo
 
 from storysofar.engine import dates
@@ -22,6 +23,7 @@ from storysofar.engine.domain.excerpt import (
     Sentence,
     is_day,
 )
+from storysofar.engine.domain.models import Spread
 from storysofar.engine.judging.clues import lead_clues
 from storysofar.engine.text.facts import resembles
 from storysofar.engine.text.sentences import tidy
@@ -49,6 +51,12 @@ class Filings:
 
     def remember(self, article: Article, filing: Filing) -> None:
         self._known[_key(article, None)] = filing
+
+    def prepare(self, articles: Iterable[Article], timezone: str | None, spread: Spread) -> None:
+        """File these together, ahead of being asked for each."""
+        new = {key: a for a in articles if (key := _key(a, timezone)) not in self._known}
+        filed = spread(partial(file_article, timezone=timezone), list(new.values()))
+        self._known.update(zip(new, filed, strict=True))
 
     def of(self, article: Article, timezone: str | None) -> Filing:
         if (key := _key(article, timezone)) not in self._known:

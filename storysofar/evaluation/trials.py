@@ -31,7 +31,7 @@ def run_trials(
     topic: Topic, articles: Iterable[Article], methods: Iterable[str], models: Models, stems: Stems
 ) -> Iterator[Trial]:
     """Tag once, summarise once for each method, and rank once for each reference."""
-    filed = file_all(articles)
+    filed = file_all(articles, spread=models.spread)
     for method in methods:
         base = Settings().with_options(method=method, keywords=topic.keywords)
         yield from trials_of(summarise_all(filed, base, models), topic, base, stems)

@@ -38,7 +38,7 @@ def serve(deployment: Deployment) -> None:
         worker.run(*always, *consuming, *watching)
 
 
-def archive(deployment: Deployment, path: Path) -> None:
+def archive(deployment: Deployment, path: Path, processes: int | None) -> None:
     from storysofar.consumers.kafka.archive import keep_archive
 
     with (
@@ -46,4 +46,4 @@ def archive(deployment: Deployment, path: Path) -> None:
         monitored("archive", deployment) as (monitor, stop),
         suppress(Stopped),
     ):
-        keep_archive(opened, deployment, monitor, stop)
+        keep_archive(opened, deployment, monitor, stop, processes)

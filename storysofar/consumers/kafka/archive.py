@@ -19,7 +19,11 @@ _log = logging.getLogger("storysofar")
 
 
 def keep_archive(
-    archive: Archive, settings: KafkaSettings, monitor: Monitor, stop: threading.Event
+    archive: Archive,
+    settings: KafkaSettings,
+    monitor: Monitor,
+    stop: threading.Event,
+    processes: int | None = None,
 ) -> None:
     """Unusable records are logged. Putting them on the rejected topic is the consumers' job."""
 
@@ -31,5 +35,5 @@ def keep_archive(
 
     own = replace(settings, group=f"{settings.group}-archive")
     topics = settings.newswires or [settings.articles_topic]
-    with closing(Archiver(archive)) as archiver:
+    with closing(Archiver(archive, processes)) as archiver:
         Member(own, topics, monitor, stop, handle, archive.mark_caught_up).run()

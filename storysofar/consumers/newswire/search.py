@@ -38,7 +38,7 @@ def search(
     numbers = archive.find(parsed, settings.start or date.min, settings.end or date.max)
     found = list(archive.fetch(numbers[:limit]))
     articles = filter(None, (each.versions.current for each in found))
-    filed = file_all(articles, settings.timezone, filings_of(found))
+    filed = file_all(articles, settings.timezone, filings_of(found), models.spread)
     timeline = Draft(summarise_all(filed, settings, models), settings).timeline()
     covers = None if numbers else archive.span()
     return Result(timeline, len(numbers), len(numbers) > limit, hint_for(query), covers)

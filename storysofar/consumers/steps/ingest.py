@@ -92,6 +92,12 @@ def ingest_items(
         # 2. File each article unless another writer got there first; if so, decide again.
         return Attempt(decisions, partial(store.file, head, arrived=arrived))
 
+    if len(items) > WRITE_SIZE and models.spread is not map and (head := head_of()):
+        stored = zip(items.values(), store.articles(head.story, list(items)), strict=True)
+        new = (
+            settle_all(read.versions, each)[0].current for each, read in stored if not read.stamp
+        )
+        filings.prepare(filter(None, new), settings_of(head).timezone, models.spread)
     effects: dict[str, _Effect] = {}
     for ids in batches(items, WRITE_SIZE):
         effects |= until_written(ids, attempt)

@@ -8,11 +8,13 @@ from storysofar.consumers.steps.stories import settings_of
 from storysofar.consumers.steps.writing import WRITE_SIZE, batches
 from storysofar.engine.domain.digest import Digest
 from storysofar.engine.domain.models import Models
-from storysofar.engine.summarising.summary import Day
+from storysofar.engine.summarising.summary import Day, summarise_each
 from storysofar.state.store import DirtyDay, Head, Store
 
 # Asking a day for one article costs about this much less than reading one of its excerpts again.
 CHEAPER = 8
+# Given other cores, this many days are sooner done afresh there than from what is kept here.
+MANY_DAYS = 30
 
 # Each day as of a head. Stores can share it, since none knows the marks of another's heads.
 kept_days: Memory[tuple[Head, Day]] = Memory()
@@ -21,8 +23,24 @@ kept_days: Memory[tuple[Head, Day]] = Memory()
 def summarise_days(store: Store, models: Models, story: str, days: Iterable[date]) -> None:
     """Those of the days that are still dirty."""
     for group in batches(days, WRITE_SIZE):
-        if done := [each for day in group if (each := _summarise(store, models, story, day))]:
+        if len(group) >= MANY_DAYS and models.spread is not map:
+            done = _summarise_afresh(store, models, story, group)
+        else:
+            done = [each for day in group if (each := _summarise(store, models, story, day))]
+        if done:
             store.store_digests(done[0][0].head, [(read.stamp, digest) for read, digest in done])
+
+
+def _summarise_afresh(
+    store: Store, models: Models, story: str, days: list[date]
+) -> list[tuple[DirtyDay, Digest]]:
+    reads = {day: read for day in days if (read := store.read_day(story, day))}
+    if not reads:
+        return []
+    # A day that was read under older settings has been stamped again since, and will be redone.
+    settings = settings_of(list(reads.values())[-1].head)
+    digests = summarise_each({day: reads[day].excerpts for day in reads}, settings, models)
+    return list(zip(reads.values(), digests, strict=True))
 
 
 def _summarise(

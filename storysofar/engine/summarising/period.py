@@ -38,7 +38,8 @@ class Account:
 
 def account_of(excerpt: Excerpt) -> Account:
     statements = tuple([Statement(excerpt, sentence) for sentence in excerpt.sentences])
-    return Account(excerpt, statements, excerpt.title and Statement(excerpt, excerpt.title))
+    title = Statement(excerpt, excerpt.title) if excerpt.title else None
+    return Account(excerpt, statements, title)
 
 
 def in_order(accounts: Iterable[Account]) -> list[Account]:

@@ -126,11 +126,11 @@ class Shortlister:
             self._pool, self._best = pool, self._weigh(pool) if pool else ([], [], 0.0)
 
         def candidate(judged: _Judged) -> Candidate:
-            statement, *measures = judged
+            statement, weight, sound, dated = judged
             excerpt, tells = statement.excerpt, statement.sentence.tells_of(self._day)
             copies = sifted.copies.get(statement)
             quote = quoted(statement, copies) if copies else self._quote(statement)
-            return Candidate(quote, excerpt.version, *measures, tells, excerpt.gist)
+            return Candidate(quote, excerpt.version, weight, sound, dated, tells, excerpt.gist)
 
         sentences, titles, agreement = self._best
         return Shortlist(tuple(map(candidate, sentences)), tuple(map(candidate, titles)), agreement)

@@ -1,7 +1,8 @@
 """Summarising one day: a pure function of that day's excerpts and the story's settings."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import cache, partial
 
@@ -30,6 +31,20 @@ def summarise(day: date, excerpts: Iterable[Excerpt], settings: Settings, models
     fresh = Day(day, settings, models)
     fresh.excerpts.update(excerpts)
     return fresh.digest()
+
+
+def summarise_each(
+    days: Mapping[date, Sequence[Excerpt]], settings: Settings, models: Models
+) -> Iterable[Digest]:
+    """In the order given."""
+    one = partial(_summarise_pair, settings, replace(models, spread=map))
+    return models.spread(one, list(days.items()))
+
+
+def _summarise_pair(
+    settings: Settings, models: Models, pair: tuple[date, Sequence[Excerpt]]
+) -> Digest:
+    return summarise(*pair, settings, models)
 
 
 class Day:

@@ -22,7 +22,9 @@ MAX_STEPS = 150
 
 def textrank(sentences: Sequence[Sequence[str]]) -> Vector:
     """Each sentence's rank, given its terms, each of which counts once. The ranks sum to 1."""
-    return rank_bags(Lexicon(dict.fromkeys).bags(map(tuple, sentences)))
+    return rank_bags(
+        Lexicon(lambda line: dict.fromkeys(line.split())).bags(map(" ".join, sentences))
+    )
 
 
 def rank_bags(bags: Bags) -> Vector:

@@ -1,0 +1,18 @@
+"""The shipped models, with as many cores as a caller has asked for."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+
+from storysofar.consumers.steps.cores import Cores
+from storysofar.engine.domain.models import Models
+from storysofar.models import shipped
+
+
+@contextmanager
+def models_on(processes: int | None) -> Iterator[Models]:
+    if processes == 1:
+        yield shipped()
+        return
+    with closing(Cores(processes)) as cores:
+        yield replace(shipped(), spread=cores.map)

@@ -1,0 +1,59 @@
+"""The list of commands. Each is loaded only when it is run, so that the others cost no time."""
+
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from typing import Any
+
+import typer
+from typer.core import TyperGroup
+
+# Each command's module, and its line in the help.
+COMMANDS = {
+    "build": ("timelines", "Print one timeline, or one day's log, keeping no state."),
+    "check": ("check", "Show how input would be read, and what would be skipped."),
+    "tag": ("timelines", "Print the dates in each article's text, as JSON Lines."),
+    "ingest": ("timelines", "Add articles to a stored story, and publish it."),
+    "show": ("show", "Print a stored story's last revision, or one day's log."),
+    "send": ("streaming", "Put articles on the articles topic."),
+    "consume": ("streaming", "Ingest the articles topic into the store."),
+    "schedule": ("streaming", "Keep publishing the stories that change."),
+    "follow": ("streaming", "Print a story's revisions from the timelines topic."),
+    "watch": ("watch", "Poll RSS, Atom and JSON feeds."),
+    "serve": ("serve", "Serve live pages and the API, poll any feeds, and publish."),
+    "demo": ("serve", "Replay a fictional story into a live page."),
+    "ops": ("ops", "Say whether readers are getting current timelines."),
+    "route": ("newswire", "Add each article to every story whose query it matches."),
+    "archive": ("newswire", "Tag articles into a searchable archive."),
+    "search": ("newswire", "Print a timeline of the archived articles that match."),
+    "evaluate": ("evaluate", "Score a method against journalists' timelines."),
+    "stories": ("keeping", "List, configure, move, close and delete stories."),
+    "edit": ("edit", "Approve, post, pin, hide, write or ban."),
+    "tokens": ("tokens", "Make, list and revoke named tokens."),
+}
+
+
+class _Commands(Mapping[str, Any]):
+    def __getitem__(self, name: str) -> Any:
+        module = import_module(f"storysofar.cli.{COMMANDS[name][0]}")
+        holder = typer.Typer(rich_markup_mode=None)
+        if group := getattr(module, "app", None):
+            holder.add_typer(group, name=name)
+        else:
+            holder.command()(getattr(module, name))
+        return typer.main.get_group(holder).commands[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(COMMANDS)
+
+    def __len__(self) -> int:
+        return len(COMMANDS)
+
+
+class Menu(TyperGroup):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.commands = _Commands()  # type: ignore[assignment]
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
