@@ -1,8 +1,10 @@
 """Stream stories through two consumers and two schedulers while killing things, then audit.
 
 Midway, Redis is put back to an old snapshot, and the deployment is recovered as the manual says.
+Then two schedulers share many stories, and one is killed.
 
 python -m scripts.chaos [--kills 60] [--restarts 2] [--seed 0] [--topics DATASET_DIR]
+                        [--stories 2000]
 """
 
 import argparse
@@ -23,6 +25,7 @@ from kafka import OffsetAndMetadata
 from kafka.errors import KafkaError
 
 import storysofar
+from scripts import sharing
 from storysofar.consumers.kafka.clients import open_consumer, partitions_of
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
@@ -214,12 +217,19 @@ def main():
     parser.add_argument("--restarts", type=int, default=2, help="of Redis, and of Kafka")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--topics", type=Path, help="stream each TOPIC/articles.jsonl.gz here")
+    parser.add_argument("--stories", type=int, default=2_000, help="for two schedulers to share")
     options = parser.parse_args()
     stories = (
         real_stories(options.topics) if options.topics else invented_stories(options.seed, 200)
     )
     with tempfile.TemporaryDirectory() as folder:
         print(json.dumps(run(Path(folder), stories, options.kills, options.restarts, options.seed)))
+    with tempfile.TemporaryDirectory() as name, Redis(Path(name)) as r, Kafka(Path(name)) as k:
+        print(
+            json.dumps(
+                sharing.run(Path(name), r.url, KafkaSettings(kafka=k.address), options.stories)
+            )
+        )
 
 
 if __name__ == "__main__":

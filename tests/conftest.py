@@ -7,6 +7,8 @@ import pytest
 from hypothesis import settings
 
 from storysofar import Stories
+from storysofar.consumers.steps.memory import DEFAULT_MEGABYTES
+from storysofar.consumers.steps.summarise import kept_days
 from storysofar.state import open_store
 from tests.servers import Kafka, Missing, Redis, RedisCluster
 from tests.servers.feeds import FeedServer
@@ -76,6 +78,12 @@ def store_url(request, tmp_path):
 def store(store_url):
     with closing(open_store(store_url)) as opened:
         yield opened
+
+
+@pytest.fixture(autouse=True)
+def nothing_kept():
+    """So that what one test left in memory cannot change the steps that another takes."""
+    kept_days.resize(DEFAULT_MEGABYTES)
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ from msgspec import Meta
 from storysofar.api import DEFAULT_STORE
 from storysofar.consumers.feeds.settings import Feed
 from storysofar.consumers.kafka.settings import KafkaSettings
+from storysofar.consumers.steps.memory import DEFAULT_MEGABYTES
 from storysofar.engine.domain.errors import InvalidSetting
 
 Port = Annotated[int, Meta(ge=1, le=65535)]
@@ -35,6 +36,7 @@ class Deployment(KafkaSettings):
     metrics_port: Port | None = None
     # Longer than a full batch, a large story's ranking or a group's rebalance should ever take.
     stuck_after: Annotated[float, Meta(gt=0)] = 60
+    cache_mb: Annotated[float, Meta(gt=0, le=10**7)] = DEFAULT_MEGABYTES
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     feeds: tuple[Feed, ...] = field(default=(), repr=False)
 

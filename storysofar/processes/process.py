@@ -17,6 +17,7 @@ from storysofar.consumers.monitoring.pulse import Pulse
 from storysofar.consumers.running.backoff import Stopped, persist
 from storysofar.consumers.running.workers import Loop, run_together
 from storysofar.consumers.steps.ingest import ingest
+from storysofar.consumers.steps.summarise import kept_days
 from storysofar.engine.domain.models import Models
 from storysofar.models import shipped
 from storysofar.processes.deployment import Deployment
@@ -62,16 +63,20 @@ class Process:
     def schedule(self) -> None:
         from storysofar.consumers.running.scheduler import Scheduler
 
-        scheduler = partial(
-            Scheduler, self.store, self.models, self.monitor, self.deployment.every, self.stop
-        )
-        if not self.deployment.kafka:
+        deployment, monitor, stop = self.deployment, self.monitor, self.stop
+        given = self.store, self.models, monitor, deployment.every, stop
+        scheduler = partial(Scheduler, *given, megabytes=deployment.cache_mb)
+        if not deployment.kafka:
             scheduler().run()
             return
+        from storysofar.consumers.kafka.sharing import Sharing
         from storysofar.consumers.kafka.timelines import TimelineTopic
 
-        with closing(TimelineTopic(self.store, self.deployment, self.monitor.store_lost)) as topic:
-            scheduler(topic.deliver).run(also=[topic.repair])
+        sharing = Sharing(deployment, monitor, stop)
+        with closing(TimelineTopic(self.store, deployment, monitor.store_lost)) as topic:
+            ranking = scheduler(topic.deliver, sharing.owns)
+            repair = [lambda: topic.repair(sharing.share)]
+            run_together([partial(ranking.run, also=repair), sharing.run], stop)
 
     def serve(self, listener: socket.socket) -> None:
         from storysofar.web.server import serve
@@ -127,5 +132,6 @@ def process(role: str, deployment: Deployment) -> Iterator[Process]:
             raise SystemExit from None
         with closing(store):
             monitor.finished("connecting")
+            kept_days.resize(deployment.cache_mb)
             _log.info("started", extra={"role": role, "worker": monitor.worker})
             yield Process(deployment, store, shipped(), monitor, stop)

@@ -11,11 +11,14 @@ from threading import Event
 import kafka
 import pytest
 
+from scripts import sharing
 from scripts.chaos import read_topic
 from storysofar import Stories, StorysofarError, build, sample, search
 from storysofar.consumers.kafka import clients
 from storysofar.consumers.kafka.consume import Consumer
+from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
+from storysofar.consumers.kafka.sharing import EVERYTHING, Share, Sharing
 from storysofar.consumers.kafka.timelines import TimelineTopic
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.steps.publish import Publisher
@@ -430,3 +433,32 @@ def test_the_old_copy_of_a_moved_story_does_not_outbid_the_new(settings, store, 
         wait_for(lambda: old_topic.repair() or store.head("ferry").owed)
         old_publisher.publish("ferry")
     assert published(settings) == [1, 2]
+
+
+def test_two_schedulers_share_the_stories_and_one_takes_over(settings, store_url, tmp_path):
+    tally = sharing.run(tmp_path, store_url, replace(settings, partitions=4), stories=40)
+    assert sum(tally["ranked_by_each"]) == 40
+
+
+def test_a_share_holds_the_stories_whose_revisions_go_to_its_partitions(settings):
+    settings, names = replace(settings, partitions=5), [f"færge {n}" for n in range(30)]
+    with closing(Sender(settings, settings.timelines_topic)) as sender:
+        sender.send([Message(name.encode(), b"{}") for name in names])
+    records, share = read_topic(settings, settings.timelines_topic), Share(frozenset({1, 3}), 5)
+    placed = {record.key.decode() for record in records if record.partition in (1, 3)}
+    assert placed == {name for name in names if name in share} != set()
+
+
+def test_a_stuck_scheduler_gives_up_its_share_until_it_gets_on_again(settings):
+    settings, stop = replace(settings, partitions=2, session_timeout=3), Event()
+    monitors = [Monitor("schedule", 600) for _ in range(2)]
+    stuck, fit = pair = [Sharing(settings, monitor, stop) for monitor in monitors]
+    with ThreadPoolExecutor(2) as threads, ExitStack() as running:
+        running.callback(stop.set)
+        for each in pair:
+            threads.submit(each.run)
+        wait_for(lambda: len(stuck.share.partitions) == len(fit.share.partitions) == 1, 90)
+        monitors[0].progress("publishing", -601)
+        wait_for(lambda: fit.share.partitions == {0, 1} and stuck.share == EVERYTHING, 90)
+        monitors[0].progress("publishing")
+        wait_for(lambda: len(stuck.share.partitions) == len(fit.share.partitions) == 1, 90)

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from storysofar import sample
+from storysofar import connect, sample
 from storysofar.formats.limits import MAX_LINE
 from storysofar.state import open_store
 from tests.newsroom import article, sample_records, story, write_lines
@@ -213,3 +213,14 @@ def test_a_method_that_cannot_run_is_not_saved(cli, tmp_path, command):
     method = ("--method", "default,summariser=embeddingrank")
     assert cli(*command, "flood", *method, STORYSOFAR_EMBEDDINGS=str(tmp_path)).returncode == 1
     assert cli("stories", "list", "--json").stdout == before
+
+
+def test_show_loads_nothing_that_reads_or_ranks_articles(tmp_path):
+    with connect(store := tmp_path / "news.db") as stories:
+        stories.ingest("ferry", [article("a", "2024-03-26", "A ferry sank off Port Ellery.")])
+        stories.publish("ferry")
+    command = ["-X", "importtime", "-m", "storysofar", "show", "ferry", "--store", store]
+    run = subprocess.run([sys.executable, *command], capture_output=True, text=True, check=True)
+    loaded = {line.rpartition(" ")[2] for line in run.stderr.splitlines()}
+    assert "storysofar.state.codec" in loaded
+    assert not loaded & {"numpy", "storysofar.formats.records", "storysofar.engine.dates"}

@@ -283,3 +283,17 @@ def test_a_token_is_kept_and_replaced_by_its_hash(store):
     store.tokens.change("1f", lambda _: Token("night desk", "edit", "2024-03-26"))
     store.tokens.change("1f", lambda token: replace(token, revoked=True))
     assert store.tokens.all() == {"1f": Token("night desk", "edit", "2024-03-26", revoked=True)}
+
+
+def test_a_day_is_read_for_only_the_articles_changed_since_unless_they_are_many(store, head):
+    store.file(head, [change(store, id="a"), change(store, id="b")], NOW)
+    seen = store.read_day("ferry", MONDAY)
+    assert seen.changed is None
+    gone = replace(change(store, id="b"), excerpts={})
+    store.file(head, [gone, change(store, id='new "é"')], NOW)
+
+    since = store.read_day("ferry", MONDAY, seen.head, 2)
+    assert since.changed == ["b", 'new "é"']
+    assert [each.article_id for each in since.excerpts] == ['new "é"']
+    for other, most in ((seen.head, 1), (replace(seen.head, mark="12345678"), 2)):
+        assert store.read_day("ferry", MONDAY, other, most) == store.read_day("ferry", MONDAY)

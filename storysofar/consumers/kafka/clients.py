@@ -66,14 +66,16 @@ def errors() -> Iterator[None]:
 
 
 @contextmanager
-def open_consumer(settings: KafkaSettings, **options: object) -> Iterator[Any]:
-    """A consumer of raw bytes that commits only when told, and starts from the beginning."""
+def open_consumer(
+    settings: KafkaSettings, start: str = "earliest", **options: object
+) -> Iterator[Any]:
+    """A consumer of raw bytes that commits only when told. `start` holds where it has not."""
     with errors():
         consumer = kafka.KafkaConsumer(
             **_common(settings),
             metrics_enabled=False,
             enable_auto_commit=False,
-            auto_offset_reset="earliest",
+            auto_offset_reset=start,
             allow_auto_create_topics=False,
             isolation_level="read_committed",
             max_partition_fetch_bytes=MAX_RECORD,

@@ -3,8 +3,8 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -31,15 +31,41 @@ LAG_SECONDS = 2
 _log = logging.getLogger("storysofar")
 
 
-class _Assignor(RangePartitionAssignor):  # type: ignore[misc]
-    """Notices a group whose leader has not heard of the topic: it would get nothing, for good."""
+class Assignor(RangePartitionAssignor):  # type: ignore[misc]
+    """Keeps what the last rebalance gave this member."""
 
-    blind = False
+    given: frozenset[int] | None = None
+    _is_blind = False
 
     def assign(self, cluster: Any, members: Any) -> Any:
         topics = {topic for member in members for topic in member.metadata.topics}
-        self.blind = not all(map(cluster.partitions_for_topic, topics))
+        self._is_blind = not all(map(cluster.partitions_for_topic, topics))
         return super().assign(cluster, members)
+
+    def on_assignment(self, assignment: Any, generation: int) -> None:
+        self.given = frozenset(each.partition for each in assignment.partitions())
+
+    def check(self) -> None:
+        """A group whose leader has not heard of the topic would get nothing, for good."""
+        if self._is_blind:
+            raise Unavailable("the group was formed before Kafka had listed the topic")
+
+
+@contextmanager
+def joined(
+    settings: KafkaSettings, group: str, topics: Sequence[str], start: str = "earliest"
+) -> Iterator[tuple[Any, Assignor]]:
+    assignor, session_ms = Assignor(), int(settings.session_timeout * 1000)
+    with open_consumer(
+        settings,
+        start,
+        group_id=group,
+        partition_assignment_strategy=[assignor],
+        session_timeout_ms=session_ms,
+        heartbeat_interval_ms=session_ms // 10,
+    ) as consumer:
+        consumer.subscribe(topics)
+        yield consumer, assignor
 
 
 class Member:
@@ -63,25 +89,16 @@ class Member:
         persist(self._consume, self._stop)
 
     def _consume(self) -> None:
-        settings, assignor = self._settings, _Assignor()
+        settings = self._settings
         create_topics(settings, *self._topics, settings.rejected_topic)
-        session_ms = int(settings.session_timeout * 1000)
-        with open_consumer(
-            settings,
-            group_id=settings.group,
-            partition_assignment_strategy=[assignor],
-            session_timeout_ms=session_ms,
-            heartbeat_interval_ms=session_ms // 10,
-        ) as consumer:
-            consumer.subscribe(self._topics)
+        with joined(settings, settings.group, self._topics) as (consumer, assignor):
             self._partitions(consumer)
             _log.info(
                 "consuming", extra={"topics": ",".join(self._topics), "group": settings.group}
             )
             measured = 0.0
             while not self._stop.is_set():
-                if assignor.blind:
-                    raise Unavailable("the group was formed before Kafka had listed the topic")
+                assignor.check()
                 polled = consumer.poll(POLL_MS, MAX_BATCH)
                 # Past any transactions' markers, which would later look like expired records.
                 moved = {p: n for p, n in _positions(consumer).items() if n != self._saved.get(p)}

@@ -17,6 +17,7 @@ from storysofar.consumers.kafka.clients import (
 from storysofar.consumers.kafka.rejected import set_aside
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
+from storysofar.consumers.kafka.sharing import EVERYTHING, Share
 from storysofar.consumers.running.backoff import Backoff
 from storysofar.consumers.running.continuity import go_on_after
 from storysofar.consumers.steps.stories import is_name
@@ -75,7 +76,7 @@ class TimelineTopic:
                 set_aside(self._rejected, [(rejection, message)])
                 self._refused[story] = timeline.revision
 
-    def repair(self) -> None:
+    def repair(self, share: Share = EVERYTHING) -> None:
         """Send a story's newest revision again if its last record is older, or missing.
 
         Compaction keeps a story's final record, which is stale if a lagging scheduler wrote it.
@@ -84,7 +85,7 @@ class TimelineTopic:
             return
         try:
             with errors():
-                self._repair()
+                self._repair(share)
             self._outage.succeeded()
         except Unavailable as error:
             _log.warning("outage", extra={"error": str(error), "retry_in": self._outage.failed()})
@@ -95,11 +96,12 @@ class TimelineTopic:
         self._sender.close()
         self._rejected.close()
 
-    def _repair(self) -> None:
+    def _repair(self, share: Share) -> None:
         # The cursors are read first: whatever they count as delivered is on the topic by now.
         heads = {head.story: head for head in self._store.heads()}
-        delivered = {h.story: h.revision for h in heads.values() if h.delivered == h.revision}
-        if not self._catch_up():
+        own = (head for head in heads.values() if head.story in share)
+        delivered = {head.story: head.revision for head in own if head.delivered == head.revision}
+        if not self._catch_up(share):
             return
         for key, highest in self._highest.items():
             story = key.decode(errors="surrogateescape")
@@ -118,13 +120,17 @@ class TimelineTopic:
             )
             go_on_after(self._store, story, highest.number, 0 if highest.is_twofold else highest.at)
 
-    def _catch_up(self) -> bool:
+    def _catch_up(self, share: Share) -> bool:
         topic = self._settings.timelines_topic
         if not self._consumer:
             create_topics(self._settings, topic)
             self._consumer = self._following.enter_context(open_consumer(self._settings))
         consumer = self._consumer
-        if set(partitions := partitions_of(consumer, topic)) != consumer.assignment():
+        every = partitions_of(consumer, topic)
+        partitions = [each for each in every if share.has_partition(each.partition)]
+        if not partitions or share.of not in (0, len(every)):  # The topic has just grown.
+            return False
+        if set(partitions) != consumer.assignment():
             consumer.assign(partitions)
         ends = consumer.end_offsets(partitions, TIMEOUT_MS)
         for _ in range(MAX_POLLS):

@@ -27,6 +27,7 @@ class Metrics:
         self.delay_seconds = self._histogram("delay_seconds", "Time from arrival to publication.")
         self.lag = self._gauge("consumer_lag", "Records unread in this consumer's partitions.")
         self.stories = self._gauge("stories", "Stories in the store.")
+        self.owned = self._gauge("owned_stories", "Stories in this scheduler's share.")
         self.failing = self._gauge("failing_stories", "Stories whose last publish failed.")
         self.failing_feeds = self._gauge("failing_feeds", "Feeds whose last poll failed.")
         self.dirty = self._gauge("dirty_days", "Days that await a summary.")

@@ -1,6 +1,7 @@
 """One process's account of its own work: its metrics, its health and its heartbeat."""
 
 import logging
+import math
 import os
 import socket
 import threading
@@ -74,6 +75,9 @@ class Monitor:
     def finished(self, work: str) -> None:
         with self._lock:
             del self._deadlines[work]
+
+    def is_stuck(self, work: str) -> bool:
+        return time.monotonic() > self._deadlines.get(work, math.inf)
 
     def problems(self) -> list[str]:
         with self._lock:

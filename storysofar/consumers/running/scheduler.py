@@ -10,6 +10,7 @@ from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.running.backoff import Backoff
 from storysofar.consumers.running.continuity import Continuity
 from storysofar.consumers.running.workers import run_together
+from storysofar.consumers.steps.memory import DEFAULT_MEGABYTES
 from storysofar.consumers.steps.publish import Deliver, Publisher
 from storysofar.engine.domain.errors import Unavailable, in_words
 from storysofar.engine.domain.excerpt import RULES
@@ -31,10 +32,13 @@ class Scheduler:
         every: float,
         stop: threading.Event,
         deliver: Deliver | None = None,
+        owns: Callable[[str], bool] = lambda _: True,
+        megabytes: float = DEFAULT_MEGABYTES,
     ) -> None:
+        """It leaves to other schedulers any story that it does not own just then."""
         self._store, self._monitor, self._deliver = store, monitor, deliver
-        self._every, self._stop = every, stop
-        self._publisher = Publisher(store, models, deliver)
+        self._every, self._stop, self._owns = every, stop, owns
+        self._publisher = Publisher(store, models, deliver, megabytes)
         self._continuity = Continuity(store, monitor)
         self._outage = Backoff()
         self._quiet = Backoff()  # keeps a long outage from filling the log
@@ -88,6 +92,9 @@ class Scheduler:
             self._monitor.progress("publishing", self._every)
 
     def _is_due(self, head: Head) -> bool:
+        if not self._owns(head.story):
+            self._has_no_trouble(head.story)
+            return False
         if head.story in self._failing:
             return not self._failing[head.story].waiting
         # In an outage. Another scheduler may have seen to it since, which only trying shows.
@@ -109,6 +116,9 @@ class Scheduler:
         except Exception as error:
             self._monitor.story_failed(story, in_words(error), delivering=is_ranked)
             raise
+        self._has_no_trouble(story)
+
+    def _has_no_trouble(self, story: str) -> None:
         self._failing.pop(story, None)
         self._monitor.story_succeeded(story)
 
@@ -125,6 +135,7 @@ class Scheduler:
     def _measure(self, heads: Sequence[Head]) -> None:
         metrics, now = self._monitor.metrics, time.time()
         metrics.stories.set(sum(head.is_listed for head in heads))
+        metrics.owned.set(sum(head.is_listed and self._owns(head.story) for head in heads))
         metrics.failing.set(len(self._failing))
         metrics.dirty.set(sum(head.dirty for head in heads))
         metrics.undelivered.set(sum(map(self._undelivered, heads)))

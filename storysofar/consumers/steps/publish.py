@@ -148,10 +148,6 @@ class Publisher:
         yield copy
         self._copies.keep(story, copy, copy.story.size)
 
-    def forget(self, story: str) -> None:
-        """Make room for other stories."""
-        self._copies.take(story)
-
     def _draft(self, copy: _Copy, gone: set[Candidate], **view: Unpack[ViewOptions]) -> Draft:
         settings = settings_of(copy.head).with_options(**view)
         return Draft(copy.story, settings, gone, partial(doubts, self._store, copy.head))

@@ -47,16 +47,17 @@ def _summarise(
     store: Store, models: Models, story: str, day: date
 ) -> tuple[DirtyDay, Digest] | None:
     head, kept = kept_days.take((story, day)) or (None, None)
-    if not (read := store.read_day(story, day, head, CHEAPER * len(kept.excerpts) if kept else 0)):
+    read = store.read_day(story, day, head, CHEAPER * len(kept.excerpts) if kept else 0)
+    if not read:
         if head and kept:
             kept_days.keep((story, day), (head, kept), kept.size)
         return None
-    settings = settings_of(read.head)
-    if not kept or not kept.suits(settings, models) or kept.excerpts.is_worn:
+    if not kept or not kept.suits(settings_of(read.head), models):
         if read.changed is not None:
-            return _summarise(store, models, story, day)
-        kept = Day(day, settings, models)
+            return _summarise(store, models, story, day)  # This time it reads them all.
+        kept = Day(day, settings_of(read.head), models)
     kept.excerpts.update(read.excerpts, read.changed)
     digest = kept.digest()
-    kept_days.keep((story, day), (read.head, kept), kept.size)
+    if not kept.excerpts.is_worn:
+        kept_days.keep((story, day), (read.head, kept), kept.size)
     return read, digest

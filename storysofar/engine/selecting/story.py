@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
+from operator import mul
 
 from storysofar.engine.domain.approvals import Approved
 from storysofar.engine.domain.digest import Digest
@@ -20,6 +21,8 @@ from storysofar.engine.ranking.months import Votes
 UPCOMING_ARTICLES = 2
 # Clustering is quadratic, so the automatic length looks at no more days than this, the most named.
 CLUSTERED_DAYS = 500
+# As measured on real stories: for a story, and each day, line, edge and character under a month.
+_BYTES = 20_000, 2_000, 1_900, 200, 20
 
 
 class Story:
@@ -29,13 +32,16 @@ class Story:
         self.approved: dict[date, Approved] = {}
         self.ranking = DayRanking(Method(), Bans(), relevance)
         self.subject = Subject(models.rarity)
+        self._lines = 0
         self.models, self._relevance = models, relevance
         self._months: dict[PeriodKey, Sequence[Excerpt]] = {}
 
     @property
     def size(self) -> int:
         """Roughly, in bytes."""
-        return 1000
+        months = sum(each.excerpts.characters for each in self.ranking.months.values())
+        parts = 1, len(self.digests), self._lines, self.ranking.graph.size, months
+        return sum(map(mul, parts, _BYTES))
 
     def update(
         self,
@@ -46,6 +52,8 @@ class Story:
         """Take in new digests, and the whole of each month whose references changed."""
         fresh = {digest.day: digest for digest in digests}
         self.subject.update(filter(None, map(self.digests.get, fresh)), fresh.values())
+        old = filter(None, map(self.digests.get, fresh))
+        self._lines += _lines_in(fresh.values()) - _lines_in(old)
         self.digests |= fresh
         for day in sorted(fresh):
             place = slice(bisect_left(self.published, day), bisect_right(self.published, day))
@@ -98,3 +106,7 @@ class Story:
         return count_events(
             [self.digests[day].shortlist[0].quote.text for day in sorted(most_named)]
         )
+
+
+def _lines_in(digests: Iterable[Digest]) -> int:
+    return sum(len(digest.candidates) for digest in digests)

@@ -21,7 +21,7 @@ from storysofar.engine.summarising.syndication import Syndication
 from storysofar.engine.text.words import has_keyword
 
 # As measured on real stories.
-EMPTY_BYTES, BYTES_A_CHARACTER = 10_000, 20
+EMPTY_BYTES, BYTES_A_CHARACTER = 25_000, 20
 
 # What one article adds to each count of a `Reference`.
 _Ballot = tuple[int, int, bool, bool]

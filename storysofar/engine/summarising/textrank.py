@@ -22,9 +22,8 @@ MAX_STEPS = 150
 
 def textrank(sentences: Sequence[Sequence[str]]) -> Vector:
     """Each sentence's rank, given its terms, each of which counts once. The ranks sum to 1."""
-    return rank_bags(
-        Lexicon(lambda line: dict.fromkeys(line.split())).bags(map(" ".join, sentences))
-    )
+    lexicon = Lexicon(lambda line: dict.fromkeys(line.split()))
+    return rank_bags(lexicon.bags(map(" ".join, sentences)))
 
 
 def rank_bags(bags: Bags) -> Vector:

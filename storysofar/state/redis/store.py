@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from datetime import date
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -50,6 +51,7 @@ class RedisStore:
 
     def __init__(self, url: str) -> None:
         self._redis = connect(url)
+        self._heads: dict[tuple[str, bytes | None, bytes | None], Head] = {}
         self.wire = RedisWire(self._redis)
         self.tokens = RedisShelf(self._redis, "tokens", codec.token)
         self.rejections = RedisShelf(self._redis, "rejections", codec.tally)
@@ -76,7 +78,10 @@ class RedisStore:
         command = "mget_nonatomic" if hasattr(self._redis, "mget_nonatomic") else "mget"
         keys = [key for story in stories for key in _head_keys(story)]
         bodies = self._call(command, keys) if keys else []
-        return list(map(_head, stories, bodies[::2], bodies[1::2]))
+        # Most have not changed since they were last decoded.
+        stored, known = list(zip(stories, bodies[::2], bodies[1::2], strict=True)), self._heads
+        self._heads = heads = {each: known.get(each) or _head(*each) for each in stored}
+        return list(heads.values())
 
     def head(self, story: str) -> Head:
         return _head(story, *self._call("mget", _head_keys(story)))
@@ -213,7 +218,8 @@ class RedisStore:
             return getattr(self._redis, command)(*arguments)
 
     def _run(self, operation: str, story: str, *arguments: object) -> Any:
-        keys = [_key(story, part) for part in _PARTS]
+        prefix = _key(story, "")
+        keys = [prefix + part for part in _PARTS]
         with errors(self._redis):
             return self._script(keys, [operation, new_mark(), KEPT_MARKS, *arguments])
 
@@ -222,6 +228,7 @@ def _key(story: str, part: str) -> str:
     return f"storysofar:{{{quote(story, safe='')}}}:{part}"
 
 
+@lru_cache(maxsize=65_536)
 def _head_keys(story: str) -> list[str]:
     return [_key(story, "head"), _key(story, "trail")]
 

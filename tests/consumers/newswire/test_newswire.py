@@ -34,7 +34,7 @@ def path(tmp_path):
 def tagged(monkeypatch):
     ids, file_article = [], filing.file_article
     monkeypatch.setattr(
-        filing, "file_article", lambda a, zone: ids.append(a.id) or file_article(a, zone)
+        filing, "file_article", lambda a, timezone: ids.append(a.id) or file_article(a, timezone)
     )
     return ids
 

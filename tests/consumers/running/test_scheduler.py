@@ -117,3 +117,19 @@ def test_ticks_go_on_when_the_clock_is_stepped_back(store):
             wait_for(lambda: store.head("ferry").revision, seconds=20)
         finally:
             stop.set()
+
+
+def test_a_scheduler_leaves_alone_and_stops_reporting_a_story_that_is_not_its_own(store):
+    def refuse(_revisions):
+        raise Unavailable("Kafka is unavailable")
+
+    for name in ("ferry", "flood"):
+        ingest(store, shipped(), name, NEWS)
+    owned, monitor = {"ferry"}, Monitor("schedule", 60)
+    ticking = Scheduler(store, shipped(), monitor, 1, Event(), refuse, owned.__contains__)
+    ticking.tick()
+    assert [head.revision for head in store.heads()] == [1, 0]
+    assert monitor.has_failed("ferry")
+    owned.clear()
+    ticking.tick()
+    assert not monitor.has_failed("ferry")

@@ -9,6 +9,7 @@ import pytest
 from storysofar import build
 from storysofar.consumers.steps import ingest
 from storysofar.engine import dates
+from storysofar.engine.summarising.summary import Day
 from storysofar.models import shipped
 from tests.newsroom import arrivals, article, content, scramble, story, texts
 
@@ -18,13 +19,13 @@ OPTIONS = {"dates": 6, "keywords": "bridge"}
 @pytest.fixture
 def summarised(monkeypatch):
     """The days that have been summarised, in order."""
-    days, summarise = [], ingest.summarise
+    days, summarise = [], Day.digest
 
-    def counting(day, *rest):
-        days.append(day)
-        return summarise(day, *rest)
+    def counting(day):
+        days.append((digest := summarise(day)).day)
+        return digest
 
-    monkeypatch.setattr(ingest, "summarise", counting)
+    monkeypatch.setattr(Day, "digest", counting)
     return days
 
 
@@ -110,12 +111,13 @@ def test_another_length_or_window_summarises_nothing_but_new_keywords_do(stories
     records = story(seed=3)
     stories.ingest("bridge", records)
     revision = stories.publish("bridge").revision
-    summarised.clear()
     view = {"dates": 3, "sentences": 5, "start": "2024-03-25", "end": "2024-04-20"}
-    assert content(stories.show("bridge", **view)) == content(build(records, **view))
+    expected = content(build(records, **view))
+    summarised.clear()
+    assert content(stories.show("bridge", **view)) == expected
     assert stories.show("bridge").revision == revision
     stories.ingest("bridge", [], **view)
-    assert content(stories.publish("bridge")) == content(build(records, **view))
+    assert content(stories.publish("bridge")) == expected
     assert summarised == []
     stories.ingest("bridge", [], keywords="freighter")
     expected = build(records, **view, keywords="freighter")

@@ -1,0 +1,127 @@
+"""Days and stories that a process keeps, and work that it hands to other cores."""
+
+import os
+import time
+
+import pytest
+
+import storysofar
+from storysofar.consumers.steps import cores
+from storysofar.consumers.steps.cores import Cores
+from storysofar.consumers.steps.memory import Memory
+from storysofar.consumers.steps.publish import Publisher
+from storysofar.consumers.steps.summarise import kept_days
+from storysofar.models import shipped
+from storysofar.state import codec
+from tests.newsroom import article, content, story
+
+LINES = [
+    "A ferry sank off Port Ellery.",
+    "Divers searched the wreck for survivors.",
+    "The coastguard closed the channel to shipping.",
+    "Prosecutors questioned the captain for six hours.",
+]
+NEWS = [article(f"a{n}", f"2024-03-26T0{n}:00:00Z", text) for n, text in enumerate(LINES)]
+
+
+@pytest.fixture
+def decoded(monkeypatch):
+    """The articles whose excerpts have been read from the store."""
+    ids, decode = [], codec.excerpt
+    monkeypatch.setattr(codec, "excerpt", lambda b: ids.append((e := decode(b)).article_id) or e)
+    return ids
+
+
+def test_one_more_article_reads_no_other_of_its_day(stories, decoded):
+    stories.ingest("ferry", NEWS[:3])
+    decoded.clear()
+    stories.ingest("ferry", NEWS[3:])
+    assert decoded == ["a3"]
+
+
+def test_a_kept_day_takes_in_what_another_process_wrote(stories):
+    stories.ingest("ferry", NEWS[:2])
+    key = "ferry", storysofar.build(NEWS).as_of
+    ours = kept_days.take(key)
+    others = [NEWS[2], {"id": "a0", "status": "retracted"}, NEWS[1] | {"text": "Divers gave up."}]
+    stories.ingest("ferry", others)
+    kept_days.keep(key, ours, 1)
+    stories.ingest("ferry", NEWS[3:])
+    assert content(stories.publish("ferry")) == content(storysofar.build(NEWS + others))
+
+
+def test_a_kept_day_is_not_mistaken_for_another_stores(stories, tmp_path):
+    with storysofar.connect(tmp_path / "other.db") as other:
+        other.ingest("ferry", NEWS[:2])
+    stories.ingest("ferry", NEWS[2:3])
+    stories.ingest("ferry", NEWS[3:])
+    assert content(stories.publish("ferry")) == content(storysofar.build(NEWS[2:]))
+
+
+def test_memory_drops_the_least_recently_used_to_stay_within_its_bytes():
+    memory = Memory(megabytes=1)
+    for name in "abc":
+        memory.keep(name, name, 400_000)
+    assert [memory.take(name) for name in "abc"] == [None, "b", "c"]
+    memory.keep("a", "a", 400_000)
+    memory.keep("huge", "huge", 5_000_000)
+    assert [memory.take(name) for name in ("a", "huge")] == [None, "huge"]
+
+
+@pytest.mark.parametrize(("megabytes", "reads_again"), [(50, False), (0.2, True)])
+def test_a_publisher_keeps_as_many_stories_as_fit(
+    store, stories, monkeypatch, megabytes, reads_again
+):
+    publisher, read, decode = Publisher(store, shipped(), megabytes=megabytes), [], codec.digest
+    for name in "abc":
+        stories.ingest(name, story(seed=1, size=30))
+        publisher.publish(name)
+    monkeypatch.setattr(codec, "digest", lambda body: read.append(body) or decode(body))
+    publisher.coverage("a")
+    assert bool(read) == reads_again
+
+
+def slowly(number):
+    time.sleep(0.01)
+    if number < 0:
+        raise storysofar.StorysofarError("negative")
+    return number, os.getpid()
+
+
+@pytest.fixture
+def at_once(monkeypatch):
+    """Other processes start after the first few items, and this one waits for them to."""
+    count = Cores._count
+
+    def start(self, _seconds, function):
+        count(self, 2 * cores.WORTH_SECONDS, function)
+        self._started.result()
+
+    monkeypatch.setattr(Cores, "_count", start)
+
+
+def test_work_is_shared_and_comes_back_in_order_with_its_errors(at_once):
+    two = Cores(2)
+    numbers, workers = zip(*two.map(slowly, range(200)), strict=True)
+    assert (numbers, len(set(workers))) == (tuple(range(200)), 2)
+    with pytest.raises(storysofar.StorysofarError, match="negative"):
+        two.map(slowly, [*range(50), -1])
+    two.close()
+
+
+def test_a_small_job_starts_no_process():
+    assert {worker for _, worker in Cores(2).map(slowly, range(3))} == {os.getpid()}
+
+
+def test_other_cores_give_the_same_timelines(at_once, store_url, tmp_path):
+    records = story(seed=3, size=130)
+    expected = storysofar.build(records)
+    assert storysofar.build(records, processes=2) == expected
+    with storysofar.connect(store_url, processes=2) as stories:
+        stories.ingest("bridge", records)
+        assert content(stories.publish("bridge")) == content(expected)
+
+
+def test_no_processes_are_refused():
+    with pytest.raises(storysofar.StorysofarError, match="processes must be 1 or more"):
+        storysofar.build(NEWS, processes=0)
