@@ -4,6 +4,7 @@ DATA holds timeline17/ and entities/, each TOPIC/articles.jsonl.gz, and reuters2
 """
 
 import argparse
+import gc
 import importlib
 import re
 from pathlib import Path
@@ -11,9 +12,12 @@ from pathlib import Path
 from benchmarks.measure import Plot, Row
 
 PARTS = (
-    *("updates", "replay", "ranking", "streaming"),
+    *("against", "updates", "days", "replay", "ranking", "streaming"),
     *("subscribers", "commands", "newswire", "growth"),
 )
+# These compare with a commit. The second is for checking a change, and has no place in the manual.
+COMPARING = "against", "identical"
+BASELINE = "2587a66"
 DOCS = Path(__file__).parents[1] / "docs"
 
 
@@ -50,16 +54,20 @@ def write(part: str, results: list[Row | Plot]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--only", nargs="+", choices=sorted({*PARTS, *COMPARING}), default=PARTS)
+    parser.add_argument("--against", metavar="COMMIT", default=BASELINE)
     parser.add_argument("--write", action="store_true")
     options = parser.parse_args()
+    gc.set_threshold(50_000)  # As the commands do.
     for part in options.only:
-        results = []
-        for result in importlib.import_module(f"benchmarks.{part}").run(options.data):
+        results, commit = [], [options.against] if part in COMPARING else []
+        for result in importlib.import_module(f"benchmarks.{part}").run(
+            options.data.resolve(), *commit
+        ):
             results.append(result)
             if isinstance(result, Row):
                 print(line(result), flush=True)
-        if options.write:
+        if options.write and part in PARTS and commit in ([], [BASELINE]):
             write(part, results)
 
 

@@ -57,6 +57,12 @@ def redated(articles: list[Article], moments: Iterable[datetime]) -> Iterator[Ar
         yield replace(article, id=f"generated-{number}", published=moment)
 
 
+def one_day(data: Path, size: int) -> list[Article]:
+    """A breaking day: full-length articles, one every ten seconds."""
+    moments = (datetime(2024, 3, 26, 6) + timedelta(seconds=10 * n) for n in range(size))
+    return list(redated([each for each in shuffled(data) if len(each.text) > 2_000], moments))
+
+
 def repeated(articles: list[Article], size: int) -> Iterator[Article]:
     """The real articles, then the same a year earlier, and so on, up to `size`."""
     rounds = (years_earlier(a, years) for years in range(size) for a in articles)

@@ -1,10 +1,12 @@
 """What a benchmark reports, and how it times things."""
 
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from storysofar.engine.text import facts, words
+from storysofar.consumers.steps.memory import DEFAULT_MEGABYTES
+from storysofar.consumers.steps.summarise import kept_days
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ def seconds(work: Callable[[], object]) -> float:
 
 def forget() -> None:
     """Empty the engine's caches, so that what follows pays for reading each sentence."""
-    for function in (*vars(words).values(), *vars(facts).values()):
-        if hasattr(function, "cache_clear"):
-            function.cache_clear()
+    kept_days.resize(DEFAULT_MEGABYTES)
+    for name, module in list(sys.modules.items()):
+        for function in vars(module).values() if name.startswith("storysofar.engine") else ():
+            if hasattr(function, "cache_clear"):
+                function.cache_clear()

@@ -16,6 +16,7 @@ from storysofar.consumers.steps.stories import configure
 from storysofar.engine import dates, filing
 from storysofar.engine.selecting.draft import Draft
 from storysofar.engine.selecting.story import Story
+from storysofar.engine.summarising.summary import Day
 from storysofar.models import shipped
 from storysofar.state.sqlite.store import SqliteStore
 from storysofar.state.store import Store
@@ -24,7 +25,7 @@ from storysofar.state.store import Store
 STAGES = {
     "splitting and cleaning": [(filing, "file_article")],
     "tagging": [(dates, "tag")],
-    "summarising": [(ingest, "summarise")],
+    "summarising": [(Day, "digest")],
     "ranking": [(Story, "update"), (Draft, "timeline")],
     "store": [
         (SqliteStore, name) for name in vars(Store) if name in vars(SqliteStore) and name[0] != "_"

@@ -4,7 +4,7 @@ import tempfile
 import time
 import uuid
 from contextlib import ExitStack, closing
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 
 from benchmarks import corpus
@@ -26,13 +26,16 @@ ROUNDS = 3
 class Deployment(ExitStack):
     """An empty store and a new topic, on servers that are already running."""
 
-    def __init__(self, folder, kafka, redis):
+    def __init__(self, folder, kafka, redis, variables=()):
         super().__init__()
         redis.flush()
         self.folder, name = folder, uuid.uuid4().hex
         settings = KafkaSettings(kafka=kafka.address, articles_topic=name)
         named = {"KAFKA": kafka.address, "STORE": redis.url, "ARTICLES_TOPIC": name, "GROUP": name}
-        self.variables = {f"STORYSOFAR_{key}": value for key, value in named.items()}
+        named["TIMELINES_TOPIC"] = f"{name}.timelines"
+        self.variables = {f"STORYSOFAR_{key}": value for key, value in named.items()} | dict(
+            variables
+        )
         self.sender = self.enter_context(closing(Sender(settings, name)))
         create_topics(settings, name)
 
@@ -99,11 +102,12 @@ def long_stream(up, stories):
     yield Plot("memory", "A consumer's peak memory, by articles consumed", "megabytes", peaks)
 
 
-def breaking_news(up, data, redis):
-    """Staleness is the age of the oldest article sent that the newest revision does not count."""
-    moments = (datetime(2024, 3, 26, 6) + timedelta(seconds=10 * n) for n in range(FLOOD))
-    articles = corpus.redated([a for a in corpus.shuffled(data) if len(a.text) > 2_000], moments)
-    messages = [Message(b"flood", encode(article, "flood")) for article in articles]
+def flood(up, data, redis):
+    """The worst staleness, and the seconds from the last article until the timeline is current.
+
+    Staleness is the age of the oldest article sent that the newest revision does not count.
+    """
+    messages = [Message(b"flood", encode(each, "flood")) for each in corpus.one_day(data, FLOOD)]
     consumer, scheduler = up.start("consume"), up.start("schedule")
     wait_for(lambda: consumer.events("consuming") and scheduler.events("started"))
     time.sleep(2)
@@ -126,7 +130,11 @@ def breaking_news(up, data, redis):
         if counted < len(sent):
             worst = max(worst, time.monotonic() - sent[counted])
         time.sleep(0.1)
-    behind = time.monotonic() - sent[-1]
+    return worst, time.monotonic() - sent[-1]
+
+
+def breaking_news(up, data, redis):
+    worst, behind = flood(up, data, redis)
     result = f"at worst {worst:.1f} s stale; current {behind:.1f} s after the last"
     return Row(
         f"{FLOOD:,} articles on one day (generated), {FLOOD_RATE} a second",

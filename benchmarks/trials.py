@@ -2,7 +2,7 @@
 
 This file is run as a script, with the release to be measured first on the path:
 
-python trials.py TRIAL FOLDER
+python trials.py TRIAL FOLDER STORE
 """
 
 import gc

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import corpus
-from benchmarks.measure import Plot, Row, forget, seconds
+from benchmarks.measure import Plot, Row, seconds
 from benchmarks.textbook import candidate_days, textbook_textrank
 from storysofar import build
 from storysofar.consumers.monitoring.monitor import Monitor
@@ -85,7 +85,6 @@ def run(data: Path):
         for kind, (store, size) in kinds.items():
             empty = size()
             load(store, "bpoil", rest + held_later, keywords)
-            forget()
             [times] = one_at_a_time(store, ["bpoil"], held)
             bars[kind] = 1000 * (update := median(map(sum, times)))
             result = (
@@ -103,7 +102,7 @@ def run(data: Path):
             load(store, "small", rest, keywords)
             load(store, "large", earlier + rest, keywords)
             small, large = one_at_a_time(store, ["small", "large"], held + held_later)
-            for step, name, most in ((0, "Ingesting", 1.3), (1, "Publishing after", 3)):
+            for step, name, most in ((0, "Ingesting", 1.3), (1, "Publishing after", 1.5)):
                 before, after = (median(each[step] for each in times) for times in (small, large))
                 result = f"{after / before:.2f}x: {1000 * before:.0f} ms to {1000 * after:.0f} ms"
                 yield Row(

@@ -80,11 +80,14 @@ class Matter:
 
     def is_another_of_its_kind(self, other: "Matter") -> bool:
         """As the freight train is to the passenger train, or a separate fire to any."""
-        ours, theirs = (
-            {noun for kind, noun in one.kinds if kind not in {*two.terms, *dict(two.kinds)}}
-            for one, two in ((self, other), (other, self))
+        if _SEPARATE in self.terms and _SEPARATE not in other.terms:
+            return True
+        ours, theirs = dict(self.kinds), dict(other.kinds)
+        nouns = {n for kind, n in self.kinds if kind not in other.terms and kind not in theirs}
+        return bool(nouns) and any(
+            noun in nouns and kind not in self.terms and kind not in ours
+            for kind, noun in other.kinds
         )
-        return bool(ours & theirs) or (_SEPARATE in self.terms) > (_SEPARATE in other.terms)
 
     def is_like_incident(self, other: "Matter") -> bool:
         """Whether they are of one kind, and share a name if both have any."""
@@ -100,7 +103,12 @@ class Matter:
     def lacks(self, names: frozenset[str]) -> bool:
         """Outlets differ in capitals, and a first word has one anyway, so any word will do."""
         missing = names - self.names
-        return bool(missing and missing - {term[:_NAME_LETTERS] for term in self.terms})
+        return bool(missing) and not missing <= _beginnings(self.terms)
+
+
+@lru_cache(maxsize=1_024)
+def _beginnings(terms: frozenset[str]) -> frozenset[str]:
+    return frozenset([term[:_NAME_LETTERS] for term in terms])
 
 
 @lru_cache(maxsize=CACHED_SENTENCES)

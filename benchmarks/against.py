@@ -1,0 +1,74 @@
+"""The working tree against an earlier commit. They take turns, on the same input."""
+
+import json
+import tempfile
+import uuid
+from pathlib import Path
+from statistics import median
+
+from benchmarks import corpus, streaming, trials
+from benchmarks.measure import Row, seconds
+from benchmarks.releases import releases, save
+from tests.servers import Kafka, Redis
+
+ARCHIVED = 20_000
+
+
+def compared(name, most, pair, measure, turns=3):
+    then, now = map(median, zip(*([*map(measure, pair)] for _ in range(turns)), strict=True))
+    each = (f"{value:.1f} s" if then > 1 else f"{1000 * value:.0f} ms" for value in (then, now))
+    result = f"{now / then:.2f}: {' to '.join(each)}"
+    return Row(name, result, *((str(most), now <= most * then) if most else ()))
+
+
+def run(data: Path, commit: str):
+    with tempfile.TemporaryDirectory() as name:
+        pair = releases(commit, folder := Path(name))
+        bpoil = save(corpus.topic(data, "bpoil"), folder / "bpoil.jsonl")
+        (folder / "keywords.json").write_text(json.dumps(corpus.keywords(data, "bpoil")))
+
+        def trial(*names, store=None):
+            """The last of these, each in a process of its own, on one store."""
+
+            def measure(release):
+                path = release.folder / (store or f"{uuid.uuid4().hex}.db")
+                return float([release.python(trials.__file__, n, folder, path) for n in names][-1])
+
+            return measure
+
+        def command(*arguments):
+            def measure(release):
+                return seconds(
+                    lambda: release.command(*(str(a).format(release.folder) for a in arguments))
+                )
+
+            return measure
+
+        yield compared("CPU from one article to a new revision", 0.4, pair, trial("update"))
+        yield compared(
+            "The same, in a process just started", None, pair, trial("load", "first_update")
+        )
+        yield compared("CPU to ingest in batches of 50", 0.5, pair, trial("batches"))
+        yield compared("`build`, by the clock", 0.5, pair, command("build", bpoil))
+
+        wire = save(
+            corpus.repeated(corpus.shuffled(data, reuters=True), ARCHIVED), folder / "w.jsonl"
+        )
+        for release in pair:
+            command("ingest", bpoil, "--story", "bpoil", "--store", "{}/news.db")(release)
+            command("archive", wire, "--archive", "{}/wire.archive")(release)
+        yield compared("`--help`", 0.5, pair, command("--help"), turns=15)
+        show = command("show", "bpoil", "--store", "{}/news.db")
+        yield compared("`show`", 0.5, pair, show, turns=15)
+        search = trial("search", store="wire.archive")
+        yield compared("A timeline from 1,000 matches in an archive", 0.5, pair, search)
+
+        with Redis(folder) as redis, Kafka(folder) as kafka:
+
+            def staleness(release):
+                with streaming.Deployment(folder, kafka, redis, release.variables) as up:
+                    return streaming.flood(up, data, redis)[0]
+
+            yield compared(
+                "Worst staleness on the 5,000-article day", 0.5, pair, staleness, turns=1
+            )
