@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import corpus
-from benchmarks.measure import Plot, Row, seconds
+from benchmarks.measure import Plot, Row, forget, seconds
 from benchmarks.textbook import candidate_days, textbook_textrank
 from storysofar import build
 from storysofar.consumers.monitoring.monitor import Monitor
@@ -15,6 +15,7 @@ from storysofar.consumers.running.scheduler import Scheduler
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.stories import configure
+from storysofar.consumers.steps.summarise import kept_days
 from storysofar.consumers.steps.writing import batches
 from storysofar.engine.text.words import terms
 from storysofar.models import shipped
@@ -63,6 +64,27 @@ def one_at_a_time(store, names, articles):
     return [times[name] for name in names]
 
 
+def with_nothing_kept(store, story, articles):
+    """As for a story that has dropped out of every cache."""
+    for arrival in corpus.arrivals(articles):
+        forget()
+        taking = seconds(lambda a=arrival: ingest(store, shipped(), story, [a]))
+        forget()
+        yield taking, seconds(lambda: Publisher(store, shipped()).publish(story))
+
+
+def by_step(times) -> str:
+    taking, publishing = (1000 * median(each) for each in zip(*times, strict=True))
+    return f"{taking:.0f} ms to ingest, {publishing:.0f} ms to publish"
+
+
+def kept(store, story) -> str:
+    with Publisher(store, shipped()).draft(story) as (_, draft):
+        days = filter(None, (kept_days.take((story, day)) for day in draft.story.digests))
+        sizes = sum(day.size for _, day in days) / 1e6, draft.story.size / 1e6
+    return "{:.0f} MB of days, and {:.0f} MB to rank".format(*sizes)
+
+
 def textbook_rebuild(articles, keywords) -> float:
     """Only its summaries of the chosen days: tagging and ranking the days are not counted."""
     days = candidate_days(articles)
@@ -98,9 +120,15 @@ def run(data: Path):
             )
             ratio = (size() - empty) / text_bytes
             yield Row(f"Stored bytes for bpoil, {kind}", f"{ratio:.1f}x the text", "4x", ratio <= 4)
+            if kind == "Redis":
+                yield Row("The two steps of an update, Redis", by_step(times))
+                yield Row("Memory kept for them, as the caches count it", kept(store, "bpoil"))
+                load(store, "cold", rest + held_later, keywords)
+                cold = with_nothing_kept(store, "cold", held)
+                yield Row("The two steps with nothing kept in memory, Redis", by_step(cold))
 
-            load(store, "small", rest, keywords)
             load(store, "large", earlier + rest, keywords)
+            load(store, "small", rest, keywords)
             small, large = one_at_a_time(store, ["small", "large"], held + held_later)
             for step, name, most in ((0, "Ingesting", 1.3), (1, "Publishing after", 1.5)):
                 before, after = (median(each[step] for each in times) for times in (small, large))
@@ -112,7 +140,7 @@ def run(data: Path):
                     after <= most * before,
                 )
 
-            for number in range(TICKED - 3):
+            for number in range(TICKED - len(store.heads())):
                 configure(store, f"idle-{number}", keywords=keywords)
             scheduler = Scheduler(store, shipped(), Monitor("schedule", 60), 1, threading.Event())
             scheduler.tick()

@@ -36,9 +36,12 @@ if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         """Each name is loaded when it is first used, so that the command line starts quickly."""
-        if name not in __all__:
+        if name in __all__:
+            return getattr(import_module(f"storysofar.{_HOMES.get(name, 'api')}"), name)
+        if name not in ("api", "consumers", "engine", "formats", "state"):
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"storysofar.{_HOMES.get(name, 'api')}"), name)
+        import_module("storysofar.api.checking")
+        return import_module(f"storysofar.{name}")
 
     def __dir__() -> list[str]:
         return [*globals(), *__all__]

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from datetime import datetime
 
 import pytest
@@ -67,3 +69,8 @@ def test_a_tilde_in_a_path_is_the_home_folder(tmp_path, monkeypatch):
     storysofar.connect("~/news.db").close()
     storysofar.archive([], "~/news.archive")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["news.archive", "news.db"]
+
+
+def test_importing_the_package_is_enough_to_reach_its_errors():
+    code = "import storysofar; storysofar.engine.domain.errors.NotFound, storysofar.api.Stories"
+    subprocess.run([sys.executable, "-c", code], check=True)

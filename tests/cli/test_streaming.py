@@ -462,3 +462,19 @@ def test_a_stuck_scheduler_gives_up_its_share_until_it_gets_on_again(settings):
         wait_for(lambda: fit.share.partitions == {0, 1} and stuck.share == EVERYTHING, 90)
         monitors[0].progress("publishing")
         wait_for(lambda: len(stuck.share.partitions) == len(fit.share.partitions) == 1, 90)
+
+
+def test_no_story_is_left_without_a_scheduler_when_the_topic_grows(settings, admin):
+    settings, stop = replace(settings, partitions=2, session_timeout=3), Event()
+    leader, follower = pair = [Sharing(settings, Monitor("schedule", 600), stop) for _ in range(2)]
+    with ThreadPoolExecutor(2) as threads, ExitStack() as running:
+        running.callback(stop.set)
+        threads.submit(leader.run)
+        wait_for(lambda: leader.share.of, 90)
+        admin.create_partitions({settings.timelines_topic: 5})
+        wait_for(
+            lambda: len(admin.describe_topics([settings.timelines_topic])[0]["partitions"]) == 5
+        )
+        threads.submit(follower.run)
+        wait_for(lambda: follower.share.of and leader.share.of == follower.share.of, 90)
+        wait_for(lambda: all(sum(each.owns(f"s{n}") for each in pair) == 1 for n in range(50)), 90)

@@ -34,16 +34,22 @@ _log = logging.getLogger("storysofar")
 class Assignor(RangePartitionAssignor):  # type: ignore[misc]
     """Keeps what the last rebalance gave this member."""
 
-    given: frozenset[int] | None = None
+    # Its partitions, and of how many. Only the leader's count is the same for every member.
+    given: tuple[frozenset[int], int] | None = None
     _is_blind = False
 
     def assign(self, cluster: Any, members: Any) -> Any:
         topics = {topic for member in members for topic in member.metadata.topics}
         self._is_blind = not all(map(cluster.partitions_for_topic, topics))
-        return super().assign(cluster, members)
+        assignments = super().assign(cluster, members)
+        for member in members:
+            known = map(cluster.partitions_for_topic, member.metadata.topics)
+            assignments[member.member_id].user_data = b"%d" % sum(map(len, filter(None, known)))
+        return assignments
 
     def on_assignment(self, assignment: Any, generation: int) -> None:
-        self.given = frozenset(each.partition for each in assignment.partitions())
+        numbers = frozenset(each.partition for each in assignment.partitions())
+        self.given = numbers, int(assignment.user_data or 0)
 
     def check(self) -> None:
         """A group whose leader has not heard of the topic would get nothing, for good."""

@@ -78,15 +78,15 @@ class Sharing:
         create_topics(settings, topic)
         with joined(settings, f"{settings.group}-schedulers", [topic], "latest") as member:
             (consumer, assignor), probed = member, time.monotonic()
+            partitions_of(consumer, topic)
             while self._is_fit():
-                partitions = partitions_of(consumer, topic)
                 assignor.check()
                 consumer.poll(POLL_MS)
-                if assignor.given is not None:
-                    self._settle_on(Share(assignor.given, len(partitions)))
+                if assignor.given:
+                    self._settle_on(Share(*assignor.given))
                     self._outage.succeeded()
                 if time.monotonic() - probed > PROBE_SECONDS:
-                    consumer.end_offsets(partitions, TIMEOUT_MS)
+                    consumer.end_offsets(partitions_of(consumer, topic), TIMEOUT_MS)
                     probed = time.monotonic()
                 with suppress(KeyError, IllegalStateError):  # Just lost in a rebalance.
                     consumer.pause(*consumer.assignment())  # Their records are not wanted.

@@ -7,9 +7,12 @@ import os
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
-from typing import TypeVar
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from typing import Any, TypeVar
 
 from storysofar.consumers.steps.writing import batches
 from storysofar.engine.domain.errors import InvalidSetting
@@ -18,7 +21,9 @@ from storysofar.engine.domain.errors import InvalidSetting
 # most is still to do.
 WORTH_SECONDS = 0.1
 # With this many shares for each process, none waits long for the last.
-SHARES = 24
+SHARES = 32
+# Shares that each of the others holds at once, so that it has the next when it ends one.
+AHEAD = 2
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -27,13 +32,13 @@ B = TypeVar("B")
 class Cores:
     def __init__(self, processes: int | None) -> None:
         """This one counts among the `processes`. None is one for every core."""
-        if processes is not None and processes < 1:
+        if processes and processes < 0:
             raise InvalidSetting(f"processes must be 1 or more, not {processes}")
         self._processes = processes or _cores()
         self._spent = 0.0
         self._lock = threading.Lock()
         self._pool: ProcessPoolExecutor | None = None
-        self._started: Future[object] = Future()
+        self._started: Future[Any] = Future()
 
     def map(self, function: Callable[[A], B], items: Sequence[A]) -> list[B]:
         """The others take shares from the end, and this process from the start, until they meet."""
@@ -43,17 +48,29 @@ class Cores:
             done.append(function(items[len(done)]))
             if 1 < len(done) < len(items) / 2:  # The first may load a model.
                 self._count(time.perf_counter() - start, function)
-        if not self._pool or len(rest := items[len(done) :]) < 2:
-            return done + _each(function, items[len(done) :])
-        shares = list(batches(rest, len(rest) // (SHARES * self._processes) + 1))
-        offers = [self._pool.submit(_each, function, share) for share in reversed(shares)]
-        for share, offer in zip(shares, reversed(offers), strict=True):
-            done += _each(function, share) if offer.cancel() else offer.result()
+        rest = items[len(done) :]
+        shares = deque(batches(rest, len(rest) // (SHARES * self._processes) + 1))
+        offers: list[tuple[list[A], Future[list[B]]]] = []
+        while shares:
+            own, waiting = shares.popleft(), sum(not offer.done() for _, offer in offers)
+            for _ in range(min(AHEAD * (self._processes - 1) - waiting, len(shares))):
+                if offer := self._offer(function, shares[-1]):
+                    offers.append((shares.pop(), offer))
+            done += _each(function, own)
+        for share, offer in reversed(offers):
+            is_lost = isinstance(offer.exception(), BrokenProcessPool)
+            done += _each(function, share) if is_lost else offer.result()
         return done
 
     def close(self) -> None:
         if self._pool:
-            self._pool.shutdown(cancel_futures=True)
+            self._pool.shutdown()
+
+    def _offer(self, function: Callable[[A], B], share: list[A]) -> Future[list[B]] | None:
+        """None once another process has died, after which this one works alone."""
+        with suppress(BrokenProcessPool):
+            return self._pool.submit(_each, function, share) if self._pool else None
+        return None
 
     def _count(self, seconds: float, function: Callable[[A], B]) -> None:
         with self._lock:
@@ -64,7 +81,7 @@ class Cores:
                 self._pool = ProcessPoolExecutor(self._processes - 1, context, _follow_parent)
                 # Receiving the function makes a process load all that it needs.
                 for _ in range(self._processes - 1):
-                    self._started = self._pool.submit(_each, function, [])
+                    self._started = self._offer(function, []) or self._started
 
 
 def _cores() -> int:

@@ -21,7 +21,7 @@ from storysofar.engine.summarising.syndication import Syndication
 from storysofar.engine.text.words import has_keyword
 
 # As measured on real stories.
-EMPTY_BYTES, BYTES_A_CHARACTER = 25_000, 20
+EMPTY_BYTES, BYTES_A_CHARACTER, BYTES_A_PAIR = 25_000, 20, 120
 
 # What one article adds to each count of a `Reference`.
 _Ballot = tuple[int, int, bool, bool]
@@ -71,7 +71,8 @@ class Day:
     @property
     def size(self) -> int:
         """Roughly, in bytes."""
-        return EMPTY_BYTES + BYTES_A_CHARACTER * self.excerpts.characters
+        characters, pairs = self.excerpts.characters, self._syndication.pairs
+        return EMPTY_BYTES + BYTES_A_CHARACTER * characters + BYTES_A_PAIR * pairs
 
     def suits(self, settings: Settings, models: Models) -> bool:
         return self._basis == _basis(settings, models)

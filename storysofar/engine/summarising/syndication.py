@@ -44,6 +44,11 @@ class Syndication:
         self._is_copy = cache(is_copy)
         self._only = cache(Account.only)
 
+    @property
+    def pairs(self) -> int:
+        """How many it has compared, and remembers."""
+        return self._is_copy.cache_info().currsize
+
     def sift(self, ordered: Sequence[Account]) -> Sifted:
         """From accounts, earliest first.
 

@@ -25,7 +25,8 @@ class Cued:
         return self.pattern.sub("", text) if self._has_cue(text) else text
 
     def _has_cue(self, text: str) -> bool:
-        text = text.casefold() if self._folds else text
+        if self._folds:  # To a pattern, the Turkish i's are both an i.
+            text = text.replace("İ", "i").replace("ı", "i").casefold()
         for cue in self.cues:  # noqa: SIM110 - `any` takes twice as long.
             if cue in text:
                 return True

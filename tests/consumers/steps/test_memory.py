@@ -1,7 +1,10 @@
 """Days and stories that a process keeps, and work that it hands to other cores."""
 
+import multiprocessing
 import os
+import signal
 import time
+from contextlib import closing
 
 import pytest
 
@@ -109,6 +112,18 @@ def test_work_is_shared_and_comes_back_in_order_with_its_errors(at_once):
     two.close()
 
 
+def dying(number):
+    if number == 150 and multiprocessing.parent_process():
+        os.kill(os.getpid(), signal.SIGKILL)
+    return slowly(number)[0]
+
+
+def test_the_work_of_a_process_that_dies_is_done_here(at_once):
+    with closing(Cores(3)) as three:
+        assert three.map(dying, range(152)) == list(range(152))
+        assert {worker for _, worker in three.map(slowly, range(9))} == {os.getpid()}
+
+
 def test_a_small_job_starts_no_process():
     assert {worker for _, worker in Cores(2).map(slowly, range(3))} == {os.getpid()}
 
@@ -122,6 +137,6 @@ def test_other_cores_give_the_same_timelines(at_once, store_url, tmp_path):
         assert content(stories.publish("bridge")) == content(expected)
 
 
-def test_no_processes_are_refused():
+def test_a_negative_number_of_processes_is_refused():
     with pytest.raises(storysofar.StorysofarError, match="processes must be 1 or more"):
-        storysofar.build(NEWS, processes=0)
+        storysofar.build(NEWS, processes=-1)

@@ -65,3 +65,4 @@ def test_the_proof_fails_for_a_missing_cue():
 
 def test_a_pattern_that_ignores_case_ignores_it_in_its_cues():
     assert Cued("ferry", re.IGNORECASE, cues="ferry").search("A FERRY SANK")
+    assert Cued("ship", re.IGNORECASE, cues="ship").search("A SHİP SANK")
