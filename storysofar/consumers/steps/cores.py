@@ -8,10 +8,10 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
 
 from storysofar.consumers.steps.writing import batches
@@ -21,7 +21,7 @@ from storysofar.engine.domain.errors import InvalidSetting
 # most is still to do.
 WORTH_SECONDS = 0.1
 # With this many shares for each process, none waits long for the last.
-SHARES = 32
+SHARES = 24
 # Shares that each of the others holds at once, so that it has the next when it ends one.
 AHEAD = 2
 
@@ -49,28 +49,30 @@ class Cores:
             if 1 < len(done) < len(items) / 2:  # The first may load a model.
                 self._count(time.perf_counter() - start, function)
         rest = items[len(done) :]
-        shares = deque(batches(rest, len(rest) // (SHARES * self._processes) + 1))
-        offers: list[tuple[list[A], Future[list[B]]]] = []
-        while shares:
-            own, waiting = shares.popleft(), sum(not offer.done() for _, offer in offers)
-            for _ in range(min(AHEAD * (self._processes - 1) - waiting, len(shares))):
-                if offer := self._offer(function, shares[-1]):
-                    offers.append((shares.pop(), offer))
-            done += _each(function, own)
-        for share, offer in reversed(offers):
-            is_lost = isinstance(offer.exception(), BrokenProcessPool)
-            done += _each(function, share) if is_lost else offer.result()
+        if not self._pool or len(rest) < 2:
+            return done + _each(function, rest)
+        shares = list(batches(rest, len(rest) // (SHARES * self._processes) + 1))
+        left, results = deque(range(len(shares))), dict[int, list[B]]()
+
+        def hand_out(pool: ProcessPoolExecutor) -> None:
+            for number in _until_empty(left.pop):
+                results[number] = pool.submit(_each, function, shares[number]).result()
+
+        couriers = AHEAD * (self._processes - 1)
+        with ThreadPoolExecutor(couriers) as threads, ExitStack() as ending:
+            ending.callback(left.clear)
+            for _ in range(min(couriers, len(shares) - 1)):
+                threads.submit(hand_out, self._pool)
+            for number in _until_empty(left.popleft):
+                results[number] = _each(function, shares[number])
+        # A share that failed elsewhere, or whose process died, is done or fails again here.
+        for number, share in enumerate(shares):
+            done += results.get(number) or _each(function, share)
         return done
 
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown()
-
-    def _offer(self, function: Callable[[A], B], share: list[A]) -> Future[list[B]] | None:
-        """None once another process has died, after which this one works alone."""
-        with suppress(BrokenProcessPool):
-            return self._pool.submit(_each, function, share) if self._pool else None
-        return None
 
     def _count(self, seconds: float, function: Callable[[A], B]) -> None:
         with self._lock:
@@ -80,12 +82,19 @@ class Cores:
                 context = multiprocessing.get_context("spawn")
                 self._pool = ProcessPoolExecutor(self._processes - 1, context, _follow_parent)
                 # Receiving the function makes a process load all that it needs.
-                for _ in range(self._processes - 1):
-                    self._started = self._offer(function, []) or self._started
+                with suppress(BrokenProcessPool):
+                    for _ in range(self._processes - 1):
+                        self._started = self._pool.submit(_each, function, [])
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _until_empty(take: Callable[[], int]) -> Iterator[int]:
+    with suppress(IndexError):
+        while True:
+            yield take()
 
 
 def _each(function: Callable[[A], B], items: Sequence[A]) -> list[B]:

@@ -113,7 +113,7 @@ def test_work_is_shared_and_comes_back_in_order_with_its_errors(at_once):
 
 
 def dying(number):
-    if number == 150 and multiprocessing.parent_process():
+    if number >= 100 and multiprocessing.parent_process():
         os.kill(os.getpid(), signal.SIGKILL)
     return slowly(number)[0]
 
