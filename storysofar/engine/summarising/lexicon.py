@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import count
+from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from storysofar.engine.scoring import Vector
 
 Indexes = NDArray[np.int64]
+T = TypeVar("T", bound=Hashable)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,17 +36,17 @@ class Bags:
         return Bags(np.bincount(row, minlength=len(self.sizes)), row, self.column[cells])
 
 
-class Lexicon:
+class Lexicon(Generic[T]):
     """Reads each text once.
 
     Columns are numbered as their items arrive, so no result may depend on their order.
     """
 
-    def __init__(self, items_of: Callable[[str], Iterable[Hashable]]) -> None:
+    def __init__(self, items_of: Callable[[T], Iterable[Hashable]]) -> None:
         column = defaultdict[Hashable, int](count().__next__).__getitem__
         self._cells = cache(lambda text: array("q", map(column, items_of(text))).tobytes())
 
-    def bags(self, texts: Iterable[str]) -> Bags:
+    def bags(self, texts: Iterable[T]) -> Bags:
         rows = list(map(self._cells, texts))
         column = np.frombuffer(b"".join(rows), np.int64)
         sizes = np.fromiter(map(len, rows), np.int64, len(rows)) // column.itemsize

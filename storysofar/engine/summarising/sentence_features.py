@@ -26,7 +26,9 @@ _OWN = struct.Struct("7d")
 class SentenceFeatures:
     """For one day. What a sentence has by itself is worked out once."""
 
-    def __init__(self, day: date, keywords: tuple[str, ...], words: Lexicon | None = None) -> None:
+    def __init__(
+        self, day: date, keywords: tuple[str, ...], words: Lexicon[str] | None = None
+    ) -> None:
         self._words, self._pairs = words or Lexicon(distinct_terms), Lexicon(bigrams)
         self._own = cache(partial(_own, day, keywords))
 

@@ -110,7 +110,12 @@ class Shortlister:
     """The default summariser, for one day. It weighs again only if the candidates have changed."""
 
     def __init__(
-        self, day: date, keywords: tuple[str, ...], models: Models, words: Lexicon, fitness: Fitness
+        self,
+        day: date,
+        keywords: tuple[str, ...],
+        models: Models,
+        words: Lexicon[str],
+        fitness: Fitness,
     ) -> None:
         self._day, self._models, self._fitness = day, models, fitness
         self._features = SentenceFeatures(day, keywords, words)

@@ -22,8 +22,7 @@ MAX_STEPS = 150
 
 def textrank(sentences: Sequence[Sequence[str]]) -> Vector:
     """Each sentence's rank, given its terms, each of which counts once. The ranks sum to 1."""
-    lexicon = Lexicon(lambda line: dict.fromkeys(line.split()))
-    return rank_bags(lexicon.bags(map(" ".join, sentences)))
+    return rank_bags(Lexicon[tuple[str, ...]](dict.fromkeys).bags(map(tuple, sentences)))
 
 
 def rank_bags(bags: Bags) -> Vector:
