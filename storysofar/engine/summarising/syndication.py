@@ -39,7 +39,7 @@ class Syndication:
     """Sifts one period again and again, and reads each sentence and each pair only once."""
 
     def __init__(self) -> None:
-        self.lexicon = Lexicon(distinct_terms)
+        self.lexicon = Lexicon[str](distinct_terms)
         self._suspects = Suspects()
         self._is_copy = cache(is_copy)
         self._only = cache(Account.only)
