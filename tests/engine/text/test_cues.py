@@ -51,7 +51,7 @@ def is_sound(cued):
     return not uncued(_parser.parse(cued.pattern.pattern, cued.pattern.flags), tuple(cued.cues))
 
 
-@pytest.mark.parametrize("cued", every_cued())
+@pytest.mark.parametrize("cued", list(every_cued()))
 def test_every_match_holds_a_cue(cued):
     assert is_sound(cued)
 
