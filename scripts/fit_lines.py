@@ -130,7 +130,7 @@ def held_out(lines):
     fold = {name: n % FOLDS for n, name in enumerate(sorted({line.story for line in lines}))}
     models = [fit([line for line in lines if fold[line.story] != n]) for n in range(FOLDS)]
     return [
-        prod(free_of(models[fold[line.story]][fault], (), line.views(fault)[0]) for fault in FAULTS)
+        prod(free_of(models[fold[line.story]][fault], line.views(fault)[0]) for fault in FAULTS)
         for line in lines
     ]
 

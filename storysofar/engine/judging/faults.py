@@ -1,7 +1,7 @@
 """The line model: a logistic regression for each fault that an editor finds in a line."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import repeat
 from operator import mul
 
@@ -17,16 +17,10 @@ ALWAYS = "always"
 FITNESS_WORTH = 0.04
 
 
-def free_of(
-    weights: Mapping[str, float],
-    clues: Iterable[str] = (),
-    measures: Mapping[str, float] | None = None,
-) -> float:
+def free_of(weights: Mapping[str, float], measures: Mapping[str, float]) -> float:
     """The chance that a line does not have the fault. A clue is a measure that is 1 if present."""
-    odds = math.fsum(filter(None, map(weights.get, (ALWAYS, *clues))))
-    if measures:
-        odds += sum(map(mul, map(weights.get, measures, repeat(0.0)), measures.values()))
-    return chance(odds)
+    weighed = map(mul, map(weights.get, measures, repeat(0.0)), measures.values())
+    return chance(weights.get(ALWAYS, 0.0) + sum(weighed))
 
 
 def chance(odds: float) -> float:

@@ -88,8 +88,8 @@ def _runs_on(text: str) -> bool:
     is_a_mark = _CLAUSE_MARK.fullmatch(verb.word) or _SECOND_VERB.fullmatch(verb.word)
     last = None if is_a_mark else verb.end
     for second in (each for each in seconds if each.start() >= verb.end):
-        between = last and not text[last : second.start()].islower()
-        if last and between and not _CLAUSE_MARK.search(text, last, second.start()):
+        is_unjoined = last and not _CLAUSE_MARK.search(text, last, second.start())
+        if is_unjoined and not text[last : second.start()].islower():
             return True
         last = second.end()
     return False

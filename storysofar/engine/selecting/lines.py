@@ -78,7 +78,7 @@ class Judge:
             return 1.0
         if (key := (candidate.quote.article_id, candidate.quote.text)) not in self._measured:
             measures = self.subject.measures(candidate, self.settings.keywords)
-            chance = free_of(self.models.fault_weights["off"], measures=measures)
+            chance = free_of(self.models.fault_weights["off"], measures)
             self._measured[key] = round(chance, PLACES)
         return self._measured[key]
 
