@@ -1,11 +1,12 @@
-"""The models that ship with storysofar. `scripts/fit.py` and `scripts/fit_lines.py` write them."""
+"""The models that ship with storysofar. The `fit` scripts in `scripts/` write their weights."""
 
 import tomllib
 from functools import cache
 from pathlib import Path
 
 from storysofar.engine.domain.models import Models
-from storysofar.models.embeddings import embed
+from storysofar.models.encoder import embed
+from storysofar.models.pairs import FittedPairModel
 
 WEIGHTS = Path(__file__).with_name("weights.toml")
 FAULT_WEIGHTS = Path(__file__).with_name("faults.toml")
@@ -16,4 +17,4 @@ def shipped() -> Models:
     weights = tomllib.loads(WEIGHTS.read_text(encoding="utf-8"))
     faults = tomllib.loads(FAULT_WEIGHTS.read_text(encoding="utf-8"))
     rarity = faults.pop("rarity")
-    return Models(weights["sentences"], weights["days"], faults, rarity, embed)
+    return Models(weights["sentences"], weights["days"], faults, rarity, embed, FittedPairModel())

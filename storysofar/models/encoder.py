@@ -1,0 +1,116 @@
+"""The pretrained sentence encoder, all-MiniLM-L6-v2: finding its files, and running it.
+
+Its libraries are slow to import, so nothing is loaded before the first use.
+"""
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storysofar.engine.domain.errors import StorysofarError
+from storysofar.engine.text.words import CACHED_SENTENCES
+
+REPOSITORY, REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
+TOKENIZER_FILE, MODEL_FILE = "tokenizer.json", "onnx/model.onnx"
+# Other files would give other timelines, and two workers would disagree.
+SHA256 = {
+    TOKENIZER_FILE: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    MODEL_FILE: "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
+}
+# Names a folder with those two files, for a machine that cannot reach the hub.
+FOLDER_VARIABLE = "STORYSOFAR_EMBEDDINGS"
+# Where sentence-transformers cuts a text for this model.
+MAX_TOKENS = 256
+
+Array = NDArray[np.float32]
+# From a text to its tokens' ids, and a vector for each token.
+Encode = Callable[[str], tuple[NDArray[np.int64], Array]]
+
+_LOADING = threading.Lock()
+
+
+def embed(texts: Sequence[str]) -> Array:
+    """A row of unit length for each text, from the encoder as it was published."""
+    with _LOADING:
+        encode = _as_published()
+    return np.stack([encode(text) for text in texts]) if texts else np.zeros((0, 0), np.float32)
+
+
+@cache
+def _as_published() -> Callable[[str], Array]:
+    encode = load({})
+
+    @lru_cache(CACHED_SENTENCES)
+    def pooled(text: str) -> Array:
+        mean = encode(text)[1].mean(axis=0)
+        return np.asarray(mean / np.linalg.norm(mean), np.float32)
+
+    return pooled
+
+
+def load(changes: Mapping[int, Array]) -> Encode:
+    """Each of `changes` is added to the weights that start at that byte of the model's file."""
+    # Unless this is set before it is imported, ONNX Runtime reports its use to its makers.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    from onnxruntime import InferenceSession, SessionOptions
+    from tokenizers import Tokenizer, Truncation
+
+    tokenizer = Tokenizer.from_str(read(TOKENIZER_FILE).decode()).compile()
+    truncation = Truncation(MAX_TOKENS)
+    file = bytearray(read(MODEL_FILE))
+    for offset, change in changes.items():
+        np.frombuffer(file, "<f4", change.size, offset)[:] += change.ravel()
+    options = SessionOptions()
+    options.intra_op_num_threads = 1  # More would compete with the other workers.
+    model = InferenceSession(bytes(file), options, ["CPUExecutionProvider"])
+
+    # One text at a time: in a batch, its neighbours' lengths would change a vector's last bits.
+    def encode(text: str) -> tuple[NDArray[np.int64], Array]:
+        ids = np.array([tokenizer.encode(text, padding=None, truncation=truncation).ids], np.int64)
+        inputs = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
+        (tokens,) = model.run(["last_hidden_state"], inputs)
+        return ids[0], tokens[0]
+
+    return encode
+
+
+def read(name: str) -> bytes:
+    """One of the encoder's files, from the folder if one is named, or else from the hub's cache."""
+    folder = os.environ.get(FOLDER_VARIABLE)
+    try:
+        content = (Path(folder, name).expanduser() if folder else _download(name)).read_bytes()
+        if hashlib.sha256(content).hexdigest() != SHA256[name]:
+            raise ValueError(f"{name} is damaged, or is of another model")
+    except Exception as error:  # The hub's client raises errors with no narrower base in common.
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        raise StorysofarError(
+            f"cannot get the sentence encoder from {folder or 'the Hugging Face hub'} ({cause}). "
+            "Run `storysofar save-encoder FOLDER` on a machine that reaches the hub, copy the "
+            f"folder here, and set {FOLDER_VARIABLE} to it. `--method sdf` needs no encoder."
+        ) from error
+    return content
+
+
+def save(folder: Path) -> None:
+    """Put the encoder's files where `FOLDER_VARIABLE` can name them."""
+    for name in SHA256:
+        content = read(name)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def _download(name: str) -> Path:
+    """Only once: a file that is in the cache at this revision needs no request."""
+    from huggingface_hub import hf_hub_download
+
+    return Path(hf_hub_download(REPOSITORY, name, revision=REVISION))
