@@ -33,7 +33,7 @@ def resolves(page, link):
     return target.exists() and (not anchor or anchor in anchors(target))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_every_relative_link_resolves(page):
     links = re.findall(r"\]\((?!\w+:)([^)\s]+)", prose(page))
     assert [link for link in links if not resolves(page, link)] == []

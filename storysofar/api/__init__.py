@@ -4,6 +4,7 @@ The numerical libraries take longer to load than a stored revision takes to read
 that need them are imported where they are first used.
 """
 
+import time
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from datetime import date
@@ -285,8 +286,8 @@ class Stories(Keeper, Operator):
         """Checked before they are saved: a model that cannot load would stop every publish."""
         options = cast(StoryOptions, checked(options))
         settings = settings_of(self._store.head(check_name(story))).with_options(**options)
-        if settings.parsed_method.embeds:
-            self._models.embed([])
+        if "method" in options:
+            self._models.load_for(settings.parsed_method)
         return options
 
     @cached_property
@@ -302,5 +303,6 @@ def _draft(articles: Iterable[Input], settings: Settings, processes: int | None)
     from storysofar.engine.selecting.draft import Draft
 
     with models_on(processes) as models:
+        models.load_for(settings.parsed_method)
         filed = file_all(usable(articles), settings.timezone, spread=models.spread)
-        return Draft(summarise_all(filed, settings, models), settings)
+        return Draft(summarise_all(filed, settings, models), settings, clock=time.time())

@@ -79,6 +79,15 @@ class Desk:
         with self._publisher.draft(story) as (_, draft):
             return draft.choices(required_day(day))
 
+    def thread(self, story: str, text: str) -> list[Quote]:
+        """The other reports on the same question as a line, newest first. Its ban spares them."""
+        from storysofar.consumers.steps.typed import clean_text
+        from storysofar.engine.selecting.related import rest_of_thread
+
+        existing(self._store, story)
+        with self._publisher.draft(story) as (_, draft):
+            return rest_of_thread(draft, clean_text(text))
+
     def pending(
         self, story: str, day: date | str | None = None, *, rejected: bool = False
     ) -> list[Proposal]:

@@ -12,7 +12,7 @@ from storysofar.cli.console import print_json, print_list, warn
 from storysofar.engine.domain.edits import Edit, Kind
 from storysofar.engine.domain.errors import Conflict
 from storysofar.engine.domain.settings import required_day
-from storysofar.engine.domain.timeline import Entry, entries_by_day
+from storysofar.engine.domain.timeline import Entry, Quote, entries_by_day
 from storysofar.formats.exports.captions import credit
 from storysofar.formats.wording import printable
 
@@ -81,9 +81,40 @@ _rule_on_day("pin", "Give a day an entry, whatever its rank.")
 _rule_on_day("hide", "Keep a day out of the timeline.")
 _set_words("write", "Write a day's entry yourself.")
 _set_words("reword", "Replace an entry's words, and keep its sources.")
-_rule_on_text("ban-sentence", "Keep a sentence from appearing or voting.")
 _rule_on_text("ban-source", "Keep an outlet's articles from appearing or voting.")
 _rule_on_text("key-point", "Pin a post, or any line of a day's log, as a key point.")
+
+
+@app.command("ban-sentence")
+def ban_sentence(
+    story: o.StoryArgument,
+    text: Text,
+    by: o.By = "",
+    store: o.Store = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """Keep a sentence and its copies from appearing or voting."""
+    _make(o.stored(store, config), story, "ban-sentence", text=text, by=by)
+    with o.stored(store, config) as stories:
+        rest = stories.thread(story, text)
+    if rest:
+        warn("These reports on the same question are not copies of it. Ban any that should go too:")
+        for quote in rest:
+            warn(_credited(quote))
+
+
+@app.command()
+def thread(
+    story: o.StoryArgument,
+    text: Text,
+    as_json: o.Json = False,
+    store: o.Store = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """List the other reports on the same question as a line, newest first."""
+    with o.stored(store, config) as stories:
+        quotes = stories.thread(story, text)
+    print_list(quotes, map(_credited, quotes), "Its thread has no other report.", as_json=as_json)
 
 
 @app.command("reword-line")
@@ -111,7 +142,7 @@ def choices(
     """List the sentences that may be picked for a day's entry, best first."""
     with o.stored(store, config) as stories:
         quotes = stories.choices(story, day)
-    lines = (f"{printable(quote.text)}  — {credit(quote)}" for quote in quotes)
+    lines = map(_credited, quotes)
     print_list(quotes, lines, "No report has a sentence for that day.", as_json=as_json)
 
 
@@ -207,6 +238,10 @@ def _make(stories: Stories, story: str, kind: Kind, read: int | None = None, **f
             warn(printable(edit.note))
         elif stories.show(story).revision == before:
             warn("It is in force, but has not changed the timeline. If it should have, check it.")
+
+
+def _credited(quote: Quote) -> str:
+    return f"{printable(quote.text)}  — {credit(quote)}"
 
 
 def _describe(edit: Edit) -> str:

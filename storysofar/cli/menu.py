@@ -29,6 +29,7 @@ COMMANDS = {
     "stories": ("keeping", "List, configure, move, close and delete stories."),
     "edit": ("edit", "Approve, post, pin, hide, write or ban."),
     "tokens": ("tokens", "Make, list and revoke named tokens."),
+    "save-encoder": ("encoder", "Save the sentence encoder, for a machine with no network."),
 }
 
 
@@ -39,7 +40,7 @@ class _Commands(Mapping[str, Any]):
         if group := getattr(module, "app", None):
             holder.add_typer(group, name=name)
         else:
-            holder.command()(getattr(module, name))
+            holder.command()(getattr(module, name.replace("-", "_")))
         return typer.main.get_group(holder).commands[name]
 
     def __iter__(self) -> Iterator[str]:

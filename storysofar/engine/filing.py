@@ -25,7 +25,7 @@ from storysofar.engine.domain.excerpt import (
 )
 from storysofar.engine.domain.models import Spread
 from storysofar.engine.judging.clues import lead_clues
-from storysofar.engine.text.facts import resembles
+from storysofar.engine.similarity.copies import checksum
 from storysofar.engine.text.sentences import tidy
 from storysofar.engine.text.words import distinct_terms
 
@@ -92,6 +92,7 @@ def file_article(article: Article, timezone: str | None = None) -> Filing:
     updated = article.updated
     moment = instant(time_of_report(published, updated))
     version = fingerprint(article)
+    checksums = tuple({checksum(sentence.text): 0 for sentence, _ in body[:OPENING_SENTENCES]})
     return {
         period: Excerpt(
             article_id=article.id,
@@ -102,11 +103,12 @@ def file_article(article: Article, timezone: str | None = None) -> Filing:
             updated=iso(updated) if updated else None,
             source=article.source,
             url=article.url,
-            sentences=_varied(sentences[:SENTENCES_A_PERIOD]),
+            sentences=tuple(sentences[:SENTENCES_A_PERIOD]),
             news_day=news_day,
             title=title[0][0] if title and body and period == main else None,
             gist=gist if is_day(period) else NO_GIST,
             lead=lead_clues(body[0][0].text) if body and is_day(period) else (),
+            checksums=checksums,
         )
         for period, sentences in filed.items()
     }
@@ -180,15 +182,6 @@ def _gist(opening: list[str], titles: int) -> Gist:
     themes = (term for term, count in counts.most_common(THEMES) if 4 * count >= len(opening))
     brief = len(opening) - titles <= BRIEF_SENTENCES
     return Gist(" ".join(opening[: titles + 1])[:GIST_CHARACTERS], tuple(themes), brief)
-
-
-def _varied(sentences: list[Sentence]) -> tuple[Sentence, ...]:
-    """Sentences back each other up in a summary; an article must not do that for itself."""
-    kept: list[Sentence] = []
-    for sentence in sentences:
-        if not any(sentence.days == s.days and resembles(sentence.text, s.text) for s in kept):
-            kept.append(sentence)
-    return tuple(kept)
 
 
 def _local(moment: datetime, timezone: str | None) -> datetime:

@@ -19,7 +19,15 @@ from storysofar.formats.exports.captions import (
     subtitle,
     title,
 )
-from storysofar.formats.wording import day_name, day_of, days_meant, printable, time_of, when
+from storysofar.formats.wording import (
+    day_name,
+    day_of,
+    days_meant,
+    printable,
+    time_of,
+    time_under,
+    when,
+)
 
 
 def render(timeline: Timeline) -> RenderableType:
@@ -30,7 +38,9 @@ def render(timeline: Timeline) -> RenderableType:
     if points := key_points(timeline):
         parts += _section("Key points", ((when(q, day), [_credited(q, day_of(q))]) for q in points))
     if latest := timeline.latest.sentences:
-        parts += _section("Latest", ((time_of(q), [_credited(q, day)]) for q in latest))
+        parts += _section(
+            "Latest", ((time_under(q, day), [_credited(q, day_of(q))]) for q in latest)
+        )
     if timeline.entries:
         parts += _section("Timeline", map(_row, timeline.entries))
     else:

@@ -6,7 +6,7 @@ from datetime import date
 from urllib.parse import quote as percent_encode
 
 from storysofar.engine.domain.article import Rejection, iso
-from storysofar.engine.domain.timeline import Development, Quote, reported_at
+from storysofar.engine.domain.timeline import Quote, reported_at
 from storysofar.formats.limits import LISTED_REJECTIONS
 
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
@@ -46,16 +46,15 @@ def when(quote: Quote, today: date | None) -> str:
     return f"{_WEEKDAYS[day.weekday()] if this_week else day_name(day)} {time}"
 
 
+def time_under(quote: Quote, day: date | None) -> str:
+    """As `when`, for a list that is known to be of that day: with no time, nothing."""
+    return time_of(quote) if day_of(quote) == day else when(quote, day)
+
+
 def outlet(quote: Quote) -> str:
     """Its source, or else the site that it is from; empty if neither is known."""
     site = _SITE.match(quote.url or "")
     return quote.source or (site[1] if site else "")
-
-
-def other_outlets(quote: Quote) -> tuple[str, ...]:
-    """Those that carried the sentence too or, in a log, reported the same in any words."""
-    named = (*quote.also, *(quote.outlets if isinstance(quote, Development) else ()))
-    return tuple(name for name in dict.fromkeys(named) if name != quote.source)
 
 
 def days_meant(quote: Quote, heading: date | None) -> str:

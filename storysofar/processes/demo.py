@@ -34,7 +34,10 @@ def run_demo(port: int, pause: float) -> None:
         deployment = Deployment(store=str(Path(folder, "demo.db")), every=0.2, log_level="warning")
         with process("demo", deployment) as worker:
             stories = Stories(worker.store)
-            stories.ingest(sample.STORY, [], dates=sample.DATES, keywords=sample.KEYWORDS)
+            # Naming the method has its encoder fetched now, before the page opens.
+            stories.ingest(
+                sample.STORY, [], dates=sample.DATES, keywords=sample.KEYWORDS, method="default"
+            )
             site = f"http://127.0.0.1:{listener.getsockname()[1]}"
             page = f"{site}/stories/{quote(sample.STORY)}"
             print("A fictional story: every person, place and outlet is invented.")

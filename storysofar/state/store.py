@@ -68,6 +68,8 @@ class StoredSettings:
     importing: str = ""  # the checksum of the file that it is being made from, unseen by readers
     filling: Filling | None = None  # stays if the filling is cut short
     feeds: tuple[StoredFeed, ...] = ()
+    bans_near_copies: bool = True  # its bans and rejections are older than the rule for copies
+    due: float | None = None  # when to rank it again, for an article that is dated ahead
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +94,10 @@ class Head:
     mark: str = ""  # of its last write
     owed: int = 0  # until its revision is this high, subscribers hold one that the store has lost
     news_at: float | None = None  # the arrival of its latest article or correction
+
+    def needs_ranking(self, now: float) -> bool:
+        due = self.config.due if self.config else None
+        return self.counter > self.ranked or (due is not None and due <= now)
 
     @property
     def is_open(self) -> bool:

@@ -33,6 +33,10 @@ class NewEdit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     by: str = ""
 
 
+class Line(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    text: str
+
+
 class Rejecting(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     proposals: list[Proposal] | None = None
     day: str | None = None
@@ -77,6 +81,16 @@ def undo_edit(story: str, edit_id: int, site: TheSite, editor: Editor, by: str =
 def list_choices(story: str, day: str, site: TheSite) -> Response:
     """The sentences that may be picked for the day's entry, best first."""
     return private_json(site.stories.choices(story, day))
+
+
+@router.post("/stories/{story}/thread", openapi_extra=documented(Line))
+async def list_thread(story: str, request: Request, site: TheSite) -> Response:
+    """The other reports on the same question as the line `{"text"}`, which its ban would spare.
+
+    It changes nothing. The line goes in the body, to keep it out of a proxy's log.
+    """
+    line = await read_json(request, Line)
+    return private_json(await run_in_threadpool(site.stories.thread, story, line.text))
 
 
 @router.get("/stories/{story}/pending")

@@ -38,7 +38,6 @@ _templates.filters |= {
     "pretty": lambda value: json.dumps(value, indent=2, ensure_ascii=False),
     "time_of": wording.time_of,
     "key_points": captions.key_points,
-    "other_outlets": wording.other_outlets,
     "outlet": wording.outlet,
     "when": wording.when,
     "safe_url": wording.safe_url,

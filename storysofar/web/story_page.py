@@ -20,6 +20,7 @@ from storysofar.formats.exports import EXPORTS
 from storysofar.state.store import Head
 from storysofar.web.chart import chart
 from storysofar.web.editions import Editions
+from storysofar.web.folding import fold
 from storysofar.web.hub import ranking_of
 from storysofar.web.views import PARAMETERS
 
@@ -91,7 +92,7 @@ def contents(editions: Editions, head: Head, asked: Asked, *, insider: bool) -> 
     return values | {
         "timeline": timeline,
         "logs": logs,
-        "lines": [line for log in logs for line in log.developments][:LINES_A_PAGE],
+        "lines": fold(line for log in logs for line in log.developments)[:LINES_A_PAGE],
         "chart": chart(coverage, {entry.date for entry in timeline.entries}),
         "settings": settings,
         "typed": cast(dict[str, str], asked.typed),
@@ -103,12 +104,14 @@ def _day(
     editions: Editions, head: Head, day: date, page: int, timeline: Timeline
 ) -> dict[str, Any]:
     log = editions.log(head, day)
-    pages = max(-(-log.total // LINES_A_PAGE), 1)
+    folds = fold(log.developments)
+    pages = max(-(-len(folds) // LINES_A_PAGE), 1)
     page = min(page, pages)
     days = {each.date for each in editions.coverage(head) if each.articles}
     days |= {each.date for each in timeline.entries} | {each.date for each in timeline.logs}
     return {
-        "log": log.page((page - 1) * LINES_A_PAGE, LINES_A_PAGE),
+        "log": log,
+        "lines": folds[(page - 1) * LINES_A_PAGE :][:LINES_A_PAGE],
         "page": page,
         "pages": pages,
         "entries": [entry] if (entry := entries_by_day(timeline).get(day)) else [],

@@ -308,7 +308,7 @@ def test_only_web_addresses_are_safe(url, expected):
 
 @pytest.mark.parametrize("name", FOR_READERS)
 def test_an_editors_words_are_marked_and_need_no_article(name):
-    written = Quote("The port is shut.", "", None, None, "", edited=True)
+    written = Quote("The port is shut.", "", None, None, STRUCK.published, edited=True)
     assert shown(name, everywhere(written)).count("(edited)") == 3
     orphaned = replace(STRUCK, edited=True, source_retracted=True)
     assert shown(name, everywhere(orphaned)).count("(edited, source retracted)") == 3
@@ -367,9 +367,7 @@ def test_a_readable_export_has_the_headline_as_text_and_says_which_day_yesterday
 
 
 FOUR = Development("Four are dead.", "w4", "Wire", URL, "2024-04-02T08:00", superseded=True)
-ELEVEN = Development(
-    "Eleven are dead.", "w5", "Wire", URL, "2024-04-01T23:00", outlets=("Wire", "Post")
-)
+ELEVEN = Development("Eleven are dead.", "w5", "Wire", URL, "2024-04-01T23:00", also=("Post",))
 
 
 @pytest.mark.parametrize("name", sorted(EXPORTS.keys() - {"tilse"}))

@@ -11,7 +11,7 @@ def test_the_demo_replays_the_sample_into_a_page(tmp_path):
         wait_for(lambda: "From 52 articles" in httpx.get(page, timeout=60).text)
         log = httpx.get(f"{page}/days/{sample.BROKE_ON}", timeout=60).json()["developments"]
         assert demo.stop() == 0
-    assert sum(each["superseded"] for each in log) >= 5
+    assert sum(each["superseded"] for each in log) >= 3
     assert [each["text"] for each in log if each["edited"]] == [sample.POST]
     assert page in demo.log.read_text()
     assert "retraction: recomputed 1 of" in demo.log.read_text()

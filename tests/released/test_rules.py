@@ -19,6 +19,7 @@ FINGERPRINTS = {
     2: "38c07e40188ba95d",
     3: "b5160eb1152aeccd",
     4: "9e2a53537f6f7f9b",
+    5: "25f3b299c016665b",
 }
 
 

@@ -232,7 +232,7 @@ def test_the_second_of_two_editors_sees_both_texts(send, desk):
     [
         (RETRACTED, "has been retracted"),
         ({**SANK, "text": "A ferry ran aground off Port Ellery."}, "has been corrected"),
-        (ELEVEN, "gives another figure"),
+        (ELEVEN, "says otherwise"),
     ],
 )
 def test_words_that_may_be_wrong_stay_in_sight_until_they_are_reworded(send, desk, news, told):
@@ -269,14 +269,14 @@ def test_typing_outlasts_escape_a_reload_and_the_days_dropping_out(send, desk):
     expect(entries(page)).to_have_text([MINE, RAISED["text"]])
 
 
-def test_a_ban_holds_against_a_near_copy_and_on_an_edited_line(send, desk):
+def test_a_ban_holds_against_a_copy_and_on_an_edited_line(send, desk):
     said = "Saboteurs cut two fuel lines on the Port Ellery ferry before it sailed from Skerry."
     send({**RUMOUR, "text": said, "source": "Echo"}, SANK)
     type_rewording(page := desk())
     button(page, "Publish").click()
     button(page.locator("#day-2024-03-27"), "Ban sentence").click()
     expect(entries(page)).to_have_text([MINE])
-    copy = {**RUMOUR, "id": "copy", "text": said.replace("sailed", "last sailed"), "source": "Echo"}
+    copy = {**RUMOUR, "id": "copy", "text": f"{said[:-1]}, police said.", "source": "Echo"}
     send(copy, {**RAISED, "source": "Echo"})
     expect(entries(page)).to_have_text([MINE, RAISED["text"]])
     button(page.locator(f"#day-{DAY}"), "Ban source").click()

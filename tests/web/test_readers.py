@@ -68,16 +68,14 @@ def retraction(record):
     return {"id": record["id"], "status": "retracted"}
 
 
-def test_key_points_and_the_open_log_follow_a_rising_toll_and_an_article_dated_ahead(
-    publish, address, page
-):
+def test_key_points_and_the_open_log_follow_a_rising_toll_across_midnight(publish, address, page):
     publish(SANK, {**RUMOUR, "published": "2024-03-27T09:00"})
     page.goto(address)
     expect(page.locator("#latest .text")).to_have_text([RUMOUR["text"], SANK["text"]])
     publish(ELEVEN)
     expect(page.locator("#key-points .text")).to_have_text([ELEVEN["text"], RUMOUR["text"]])
     expect(page.locator("#latest time")).to_have_text(["09:00", "Tue 12:00", "Tue 08:00"])
-    expect(page.locator("#latest li", has_text="Superseded")).to_contain_text("killing four")
+    expect(page.locator("#latest .superseded")).to_contain_text("killing four")
     expect(page.locator("#entries")).not_to_contain_text("killing four")
 
 
@@ -97,7 +95,8 @@ def test_an_entry_links_to_its_day_whose_page_is_live_and_can_be_shared(publish,
 
 def test_a_long_log_unfolds_and_is_paged(publish, address, page):
     text = "Police said {} people were rescued from the Ellery ferry."
-    publish(*(article(f"r{n}", f"2024-03-26T09:{n:02}", text.format(n + 2)) for n in range(60)))
+    reports = (article(f"r{n}", f"2024-03-26T09:{n:02}", text.format(n + 2)) for n in range(60))
+    publish(*reports, method="sdf")  # which finds no threads to fold them into
     page.goto(address)
     lines = page.locator("#latest li:visible")
     expect(lines).to_have_count(8)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from storysofar.consumers.keeping.history import rewrite
+from storysofar.consumers.steps.history import rewrite
 from storysofar.consumers.steps.ingest import as_filed
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.refile import change_articles

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from storysofar.consumers.keeping.history import read_history, rewrite
 from storysofar.consumers.newswire.archiving import Archiver
 from storysofar.consumers.newswire.routing import Newswire
+from storysofar.consumers.steps.history import read_history, rewrite
 from storysofar.consumers.steps.ingest import ingest_items, stored_in
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.stories import check_name, every_article, existing, settings_of

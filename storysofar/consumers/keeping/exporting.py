@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from storysofar.consumers.keeping.history import read_history
+from storysofar.consumers.steps.history import read_history
 from storysofar.consumers.steps.stories import every_article, existing
 from storysofar.engine.domain.errors import Conflict
 from storysofar.engine.domain.excerpt import Filing

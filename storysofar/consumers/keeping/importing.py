@@ -7,14 +7,15 @@ from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from storysofar.consumers.keeping.erasing import Eraser
-from storysofar.consumers.keeping.history import rewrite
 from storysofar.consumers.keeping.merging import merged
 from storysofar.consumers.newswire.routing import Newswire
+from storysofar.consumers.steps.history import rewrite
 from storysofar.consumers.steps.ingest import excerpts_for
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.refile import change_articles
 from storysofar.consumers.steps.stories import check_name, check_open
 from storysofar.consumers.steps.summarise import summarise_days
+from storysofar.consumers.steps.upgrade import upgrade, with_own_bans
 from storysofar.consumers.steps.writing import WRITE_SIZE, batches
 from storysofar.engine.domain.approvals import Approved
 from storysofar.engine.domain.edits import LogEntry
@@ -58,9 +59,11 @@ class Importer:
             header, checksum = file.copy_if_whole(source, copy)
             story = check_name(header.story if name is None else name)
             config = replace(header.config, rules=RULES, refiling=False)
-            if config.settings.parsed_method.embeds:
-                self._models.embed([])
-            head = self._claim(story, config, checksum, merge=merge)
+            self._models.load_for(config.settings.parsed_method)
+            head = self._claim(
+                story, replace(config, bans_near_copies=False), checksum, merge=merge
+            )
+            upgrade(store, head)
 
             # 2. File the articles. Readers see nothing of a new story yet.
             erased: dict[str, Versions] = {}
@@ -72,6 +75,8 @@ class Importer:
         revisions = [replace(each, story=story) for each in past.revisions]
         numbers = header.generation, header.delivered
         history = History(past.log, past.approvals, header.waits, revisions, *numbers)
+        if config.bans_near_copies:
+            config, history = with_own_bans(store, store.snapshot(Head(story)), config, history)
         rewrite(store, story, partial(_finished, config, history, erased))
 
         # 4. Carry out any erasure that only the file or only the store knew of.

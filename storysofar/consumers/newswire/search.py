@@ -1,5 +1,6 @@
 """A timeline from an archive, for a query and a window (WILSON, section 5)."""
 
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -39,7 +40,7 @@ def search(
     found = list(archive.fetch(numbers[:limit]))
     articles = filter(None, (each.versions.current for each in found))
     filed = file_all(articles, settings.timezone, filings_of(found), models.spread)
-    timeline = Draft(summarise_all(filed, settings, models), settings).timeline()
+    timeline = Draft(summarise_all(filed, settings, models), settings, clock=time.time()).timeline()
     covers = None if numbers else archive.span()
     return Result(timeline, len(numbers), len(numbers) > limit, hint_for(query), covers)
 

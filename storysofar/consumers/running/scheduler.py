@@ -102,7 +102,8 @@ class Scheduler:
             return True
         config = None if head.is_closed else head.config
         outdated = config and (config.refiling or config.rules != RULES)
-        return bool(head.counter > head.ranked or head.dirty or outdated or self._undelivered(head))
+        changed = head.needs_ranking(time.time()) or head.dirty
+        return bool(changed or outdated or self._undelivered(head))
 
     def _undelivered(self, head: Head) -> int:
         return head.revision - (head.delivered or 0) if self._deliver else 0

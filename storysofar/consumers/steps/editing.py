@@ -38,7 +38,10 @@ _COUNTED_APART = {
     "post": "posts",
     "key-point": "pinned key points",
     "reword-line": "reworded lines",
+    "ban-sentence": "banned sentences",
 }
+# Each rewording of a banned sentence needs a ban of its own.
+MAX_BANS = 5_000
 _NOT_VERDICTS = "; a verdict is not undone, but its line can be reworded, hidden or banned"
 _IN_OWN_WORDS = "write", "reword", "post"
 # The same post within this long is one post, sent twice.
@@ -102,8 +105,8 @@ def make_edit(store: Store, publisher: Publisher, story: str, asked: Request, by
             edit = _grounded(store, head, draft, published, edit, asked)
         what = _COUNTED_APART.get(edit.kind, "edits")
         held = [_COUNTED_APART.get(each.kind, "edits") for each in settings_of(head).edits]
-        if held.count(what) >= MAX_EDITS:
-            raise InvalidSetting(f"{story!r} has {MAX_EDITS} {what} in force; undo some first")
+        if held.count(what) >= (most := MAX_BANS if edit.kind == "ban-sentence" else MAX_EDITS):
+            raise InvalidSetting(f"{story!r} has {most:,} {what} in force; undo some first")
         if _save(store, head, logged(by, "made", edit)):
             return edit
 

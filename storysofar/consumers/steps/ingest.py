@@ -12,6 +12,7 @@ from storysofar.consumers.steps.rejections import note_rejections
 from storysofar.consumers.steps.report import Report
 from storysofar.consumers.steps.stories import configure, settings_of
 from storysofar.consumers.steps.summarise import summarise_days
+from storysofar.consumers.steps.upgrade import upgrade
 from storysofar.consumers.steps.writing import WRITE_SIZE, Attempt, batches, until_written
 from storysofar.engine.domain.article import Arrival, Article, Rejection, Retraction
 from storysofar.engine.domain.excerpt import Filing, PeriodKey, is_day
@@ -86,6 +87,7 @@ def ingest_items(
         nonlocal head
         if not (head := head_of()):
             return None
+        upgrade(store, head)  # If it was needed, this attempt is refused, and made again.
         # 1. Settle versions and tag, outside any transaction.
         stored = zip(ids, store.articles(head.story, ids), strict=True)
         decisions = {id: _decide(head, id, read, items[id], filings) for id, read in stored}

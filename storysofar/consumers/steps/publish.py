@@ -15,6 +15,7 @@ from storysofar.consumers.steps.sources import doubts
 from storysofar.consumers.steps.stories import last_revision, settings_of
 from storysofar.consumers.steps.summarise import summarise_days
 from storysofar.consumers.steps.uncredit import uncredit
+from storysofar.consumers.steps.upgrade import upgrade
 from storysofar.engine.domain.article import fingerprint, is_stub
 from storysofar.engine.domain.digest import Candidate
 from storysofar.engine.domain.models import Models
@@ -22,8 +23,9 @@ from storysofar.engine.domain.revisions import next_revision
 from storysofar.engine.domain.settings import ViewOptions
 from storysofar.engine.domain.timeline import Coverage, DayLog, Timeline
 from storysofar.engine.selecting.draft import Draft
-from storysofar.engine.selecting.live import Live, approved_log
+from storysofar.engine.selecting.live import Live
 from storysofar.engine.selecting.logs import around
+from storysofar.engine.selecting.now import LIVE_DAYS
 from storysofar.engine.selecting.proposals import Proposals
 from storysofar.engine.selecting.story import Story
 from storysofar.state.store import KEPT_REVISIONS, Head, Store
@@ -87,10 +89,14 @@ class Publisher:
             # 2. Take one consistent snapshot of the story.
             with self._read(story) as copy:
                 head = copy.head
-                if head.ranked >= head.counter or (head.config and head.config.importing):
+                if not head.needs_ranking(time.time()) or (head.config and head.config.importing):
                     return None
-                # 3. Rank and select.
-                fresh, waiting = _outcome(self._draft(copy, self._withdrawn(copy)))
+                # 3. Rank and select. If an article is dated ahead, first note when to do so again.
+                draft = self._draft(copy, self._withdrawn(copy))
+                if head.config and head.config.due != (due := draft.ahead.until):
+                    store.configure(head, replace(head.config, due=due), restamp=False)
+                    continue
+                fresh, waiting = _outcome(draft)
             # 4. Record the stamp and any revision, unless another publisher has; if so, look again.
             revision = next_revision(last_revision(store, head), fresh, head.owed)
             now, since = time.time(), store.waits(story) if waiting else {}
@@ -117,8 +123,8 @@ class Publisher:
     def log(self, story: str, day: date) -> DayLog:
         """The day's log, less what has arrived or been withdrawn since the last ranking."""
         with self._read(story) as copy:
-            draft = self._draft(copy, self._unpublished(copy, around({day})))
-            return approved_log(draft, day) if draft.settings.approval else draft.log(day)
+            draft = self._draft(copy, self._unpublished(copy, around({day}, LIVE_DAYS)))
+            return (Live(draft) if draft.settings.approval else draft).log(day)
 
     @contextmanager
     def draft(self, story: str, *, as_published: bool = False) -> Iterator[tuple[Head, Draft]]:
@@ -141,6 +147,8 @@ class Publisher:
     def _read(self, story: str) -> Iterator[_Copy]:
         old = self._copies.take(story)
         snapshot = self._store.snapshot(old.head if old else Head(story))
+        if upgrade(self._store, snapshot.head):
+            old, snapshot = None, self._store.snapshot(Head(story))
         held = old.story if old and not snapshot.whole else Story(self._models)
         copy = _Copy(snapshot.head, held, snapshot.dirty)
         copy.story.approved |= {each.day: each for each in snapshot.approvals}
@@ -150,7 +158,9 @@ class Publisher:
 
     def _draft(self, copy: _Copy, gone: set[Candidate], **view: Unpack[ViewOptions]) -> Draft:
         settings = settings_of(copy.head).with_options(**view)
-        return Draft(copy.story, settings, gone, partial(doubts, self._store, copy.head))
+        return Draft(
+            copy.story, settings, gone, partial(doubts, self._store, copy.head), time.time()
+        )
 
     def _withdrawn(self, copy: _Copy) -> set[Candidate]:
         """Quotes from articles since corrected or retracted.

@@ -106,7 +106,7 @@ def check_open(head: Head, consequence: str) -> None:
 
 def up_to_date(head: Head) -> StoredSettings:
     """The story's config under today's rules: marked for refiling if it was under older ones."""
-    config = head.config or StoredSettings(Settings(), RULES)
+    config = head.config or StoredSettings(Settings(), RULES, bans_near_copies=False)
     if config.rules > RULES:
         raise StoreError(f"{head.story!r} was rebuilt by a newer storysofar; upgrade this one")
     is_current = config.rules == RULES or head.is_closed  # which has no text to file again

@@ -5,6 +5,7 @@ from datetime import date
 
 from storysofar.consumers.steps.memory import Memory
 from storysofar.consumers.steps.stories import settings_of
+from storysofar.consumers.steps.upgrade import upgrade
 from storysofar.consumers.steps.writing import WRITE_SIZE, batches
 from storysofar.engine.domain.digest import Digest
 from storysofar.engine.domain.models import Models
@@ -23,6 +24,7 @@ kept_days: Memory[tuple[Head, Day]] = Memory()
 def summarise_days(store: Store, models: Models, story: str, days: Iterable[date]) -> None:
     """Those of the days that are still dirty."""
     for group in batches(days, WRITE_SIZE):
+        upgrade(store, store.head(story))
         if len(group) >= MANY_DAYS and models.spread is not map:
             done = _summarise_afresh(store, models, story, group)
         else:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from storysofar.consumers.steps.stories import every_article
 from storysofar.engine.domain.article import Article, instant
-from storysofar.engine.domain.digest import C, Digest, Reported
+from storysofar.engine.domain.digest import C, Digest
 from storysofar.state.store import Head, Store
 
 # Which lines it carried is no longer known, so its outlet comes off all that are this near in time.
@@ -39,9 +39,6 @@ def _candidate(candidate: C, gone: Sequence[Article]) -> C:
     near = {a.source for a in gone if abs(instant(a.published) - at) <= NEAR_SECONDS} - {
         quote.source
     }
-    changed = replace(
+    return replace(
         candidate, quote=replace(quote, also=tuple(o for o in quote.also if o not in near))
     )
-    if isinstance(changed, Reported):
-        return replace(changed, outlets=tuple(o for o in changed.outlets if o not in near))
-    return changed

@@ -2,6 +2,7 @@
 
 from storysofar.engine.dates.expressions import Pointer
 from storysofar.engine.dates.periods import DAYS_IN_WEEK, Unit
+from storysofar.engine.text.words import term_set
 
 
 def _numbered(words: str, first: int) -> dict[str, int]:
@@ -70,3 +71,6 @@ SPANS = {
     "month": (Unit.MONTH, 1),
     "year": (Unit.YEAR, 1),
 } | dict.fromkeys(PARTS_OF_DAY, (Unit.DAY, 1))
+
+# Any two reports of a day may share these, whatever they tell.
+CALENDAR_TERMS = term_set(" ".join([*FULL_MONTHS, *FULL_WEEKDAYS, *NAMED_DAYS]))

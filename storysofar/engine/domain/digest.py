@@ -22,11 +22,10 @@ class Candidate:
 
 @dataclass(frozen=True, slots=True)
 class Reported(Candidate):
-    """The first report of something on a day, and how far the day's later ones bear it out."""
+    """A line of a day's log, and how often it was copied that day."""
 
-    outlets: tuple[str, ...] = ()  # earliest first
     articles: int = 1
-    last: float = 0.0  # when it was last reported, in epoch seconds
+    last: float = 0.0  # when it was last carried, in epoch seconds
 
 
 C = TypeVar("C", bound=Candidate)

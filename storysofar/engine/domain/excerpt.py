@@ -10,7 +10,7 @@ from storysofar.engine.domain.timeline import NamedDay, Quote
 PeriodKey = str
 
 # Raised whenever splitting, tagging or summarising changes, so that stored stories are rebuilt.
-RULES = 4
+RULES = 5
 
 # What a sentence does with a day: reports what happened on it, recalls that while reporting
 # something else, looks ahead to it, or names it in passing ("the quarter ended March 31").
@@ -69,6 +69,9 @@ class Excerpt:
     lead: tuple[str, ...] = ()  # clues from its first sentence, which tell news from comment
     title: Sentence | None = None  # only under the day of its main news
     gist: Gist = NO_GIST  # only under days
+    checksums: tuple[
+        int, ...
+    ] = ()  # of its opening sentences, which tell a wire story carried again
 
     @property
     def characters(self) -> int:
@@ -89,9 +92,9 @@ class Excerpt:
 Filing = dict[PeriodKey, Excerpt]
 
 
-def earliest_first(excerpt: Excerpt) -> tuple[date, float, str]:
+def earliest_first(excerpt: Excerpt) -> tuple[float, date, str]:
     """The canonical order of a period's excerpts: it owes nothing to their arrival."""
-    return excerpt.day, excerpt.moment, excerpt.article_id
+    return excerpt.moment, excerpt.day, excerpt.article_id
 
 
 def is_day(period: PeriodKey) -> bool:

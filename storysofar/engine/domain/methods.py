@@ -36,6 +36,11 @@ class Method:
         return self.summariser == "fitted"
 
     @property
+    def finds_threads(self) -> bool:
+        """The papers' methods compare no meanings, and so need no encoder."""
+        return self.judges_lines or self.redundancy == "facts"
+
+    @property
     def embeds(self) -> bool:
         return self.summariser in ("submodular", "centroid-rank", "centroid-opt", "embeddingrank")
 

@@ -62,11 +62,13 @@ def recast(quote: Quote, kind: type[Q], **changes: Any) -> Q:
 
 @dataclass(frozen=True, slots=True)
 class Development(Quote):
-    """A sentence of a day's log: the first report of something, or an editor's post."""
+    """A sentence of a day's log: a report that copies no earlier one, or an editor's post."""
 
-    outlets: tuple[str, ...] = ()  # all that reported it, in any words, earliest first
+    outlets: tuple[str, ...] = ()  # all that carried its words, earliest first
     superseded: bool = False  # a later report has overtaken it
     pinned: bool = False  # an editor has made it a key point
+    thread: str = ""  # an id, shared by the reports on one question
+    rerun: bool = False  # it tells older news again, so it does not speak for its thread
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +85,7 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class Latest:
-    """The newest day's developments, newest first. A story with no articles has no date."""
+    """The newest report of each thread of the newest day. A story with no articles has no date."""
 
     date: dt.date | None = None
     sentences: tuple[Development, ...] = ()
@@ -91,7 +93,7 @@ class Latest:
 
 @dataclass(frozen=True, slots=True)
 class DayLog:
-    """Every distinct development that was reported on a day, newest first, or a page of them."""
+    """Every development of a day, newest first, or a page of them."""
 
     date: dt.date
     developments: tuple[Development, ...] = ()
@@ -177,6 +179,16 @@ def entries_by_day(timeline: Timeline) -> dict[dt.date, Entry]:
 def reported_at(quote: Quote) -> dt.datetime:
     """When on its publication day the quote's article last changed. It must have an article."""
     return _reported_at(quote.published, quote.updated)
+
+
+def moment_of(quote: Quote) -> float:
+    """The instant of `reported_at`, in epoch seconds. Reports are put in order by this."""
+    return _moment(quote.published, quote.updated)
+
+
+@lru_cache(maxsize=8_192)
+def _moment(published: str, updated: str | None) -> float:
+    return instant(_reported_at(published, updated))
 
 
 @lru_cache(maxsize=8_192)

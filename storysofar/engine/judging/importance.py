@@ -7,15 +7,15 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
-from storysofar.engine.judging.counts import counts
-from storysofar.engine.judging.matter import matter_of
-from storysofar.engine.judging.retelling import is_unconfirmed
+from storysofar.engine.dates.vocabulary import CALENDAR_TERMS
+from storysofar.engine.text.numbers import NUMBER, figures
 from storysofar.engine.text.verbs import ATTRIBUTION, main_verb
+from storysofar.engine.text.words import CACHED_SENTENCES, term_set
 
 # A death toll from one outlet outweighs chatter from a hundred.
-_TOLLS = {"dead": 12.0, "feared dead": 6.0, "missing": 2.0, "injured": 2.0}
-OTHER_TOLL, FIGURE, DEED, ECHO = 1.0, 0.3, 0.6, 1.5
+DEATHS, OTHER_TOLL, FIGURE, DEED, ECHO = 12.0, 2.0, 0.3, 0.6, 1.5
 # What is left of a view or a forecast, and of an unconfirmed report after each later development.
 VIEW, UNCONFIRMED = 0.6, 0.88
 # A share of few reports says little, so it is taken of this many more.
@@ -27,35 +27,47 @@ _VIEW = re.compile(
     r"|dismiss\w*|concern\w*|worried|hope\w*|thank\w*|sympath\w+|condolences|tributes?"
     r"|heartbr\w+|sadden\w*|pray\w*|thoughts)\b"
 )
+_UNCONFIRMED = re.compile(
+    r"(?i)\b(?:rumou?r\w*|un(?:confirmed|verified|identified)|apparently|no information"
+    r"|(?:could|would) not (?:be )?(?:confirm|verif)\w*)\b"
+)
+# These read a sentence in which each number but a year has become "#".
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_DEATHS = re.compile(
+    r"# (?:[a-z]+ ){0,5}(?:dead|died?|killed|deaths?|fatalities|perished|drowned|bodies|lives)\b"
+    r"|\b(?:kill\w*|lives of) (?:[a-z]+ ){0,2}#|\b(?:toll|number of dead)\b[^;#]{0,90}#"
+)
+_OTHER_TOLL = re.compile(
+    r"# (?:[a-z]+ ){0,5}(?:injured|wounded|hurt|ill|missing|trapped|rescued|evacuated)\b"
+    r"|\b(?:injur|wound|sicken|rescu)(?:ed|ing) (?:[a-z]+ ){0,2}#"
+)
 
 
 def importance(text: str, outlets: int, articles: int, echo: float, later: int) -> float:
     """`later` is how many developments have come since."""
     support = math.log2(max(outlets, 1)) + math.log2(articles) / 2
-    found, verb = counts(text), main_verb(text)
-    tolls = (each.what for each in found if each.of_people and each.number)
-    toll = max((_TOLLS.get(what, OTHER_TOLL) for what in tolls), default=0)
+    toll, verb = _toll(text), main_verb(text)
     deed = verb.form in ("past", "perfect") and not ATTRIBUTION.fullmatch(verb.word)
-    worth = 1 + support + ECHO * echo + (toll or FIGURE * bool(found)) + DEED * deed
+    worth = 1 + support + ECHO * echo + (toll or FIGURE * bool(figures(text))) + DEED * deed
     if toll:
         return worth
-    return (
-        worth * (VIEW if _VIEW.search(text) else 1) * UNCONFIRMED ** (later * is_unconfirmed(text))
-    )
+    fading = UNCONFIRMED**later if _UNCONFIRMED.search(text) else 1
+    return worth * (VIEW if _VIEW.search(text) else 1) * fading
 
 
-def outdated(texts: Sequence[str]) -> list[bool]:
-    """For texts in order of time, whether a later one has a higher figure of the same kind.
+def has_toll(text: str) -> bool:
+    return _toll(text) > 0
 
-    That is too little to mark it superseded, and enough to put the later one first.
-    """
-    highest: dict[tuple[str, str], float] = {}
-    found = []
-    for text in reversed(texts):
-        figures = {(count.what, count.which): count.number for count in counts(text)}
-        found.append(any(number < highest.get(kind, 0) for kind, number in figures.items()))
-        highest |= {kind: max(number, highest.get(kind, 0)) for kind, number in figures.items()}
-    return found[::-1]
+
+def has_deaths(text: str) -> bool:
+    return _toll(text) == DEATHS
+
+
+@lru_cache(maxsize=CACHED_SENTENCES)
+def _toll(text: str) -> float:
+    """What its count of the dead, or else of other casualties, is worth."""
+    marked = NUMBER.sub(lambda number: "" if _YEAR.fullmatch(number[0]) else "#", text.lower())
+    return DEATHS if _DEATHS.search(marked) else OTHER_TOLL if _OTHER_TOLL.search(marked) else 0
 
 
 def echoes(texts: Sequence[str]) -> list[float]:
@@ -63,7 +75,7 @@ def echoes(texts: Sequence[str]) -> list[float]:
 
     On a wire with one outlet, this is what tells the event from the reactions to it.
     """
-    terms = [matter_of(text).terms for text in texts]
+    terms = [term_set(text) - CALENDAR_TERMS for text in texts]
     earlier: Counter[str] = Counter()
     later = Counter(term for own in terms for term in own)
     found = []

@@ -3,16 +3,15 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from heapq import nlargest
 from itertools import chain, islice
 from typing import NamedTuple
 
-from storysofar.engine.dates.vocabulary import FULL_MONTHS, FULL_WEEKDAYS, NAMED_DAYS
+from storysofar.engine.dates.vocabulary import CALENDAR_TERMS
 from storysofar.engine.domain.digest import Candidate, Digest
 from storysofar.engine.domain.excerpt import Excerpt
-from storysofar.engine.text.facts import undated_terms
-from storysofar.engine.text.words import CACHED_SENTENCES, distinct_terms, keywords_in, term_set
+from storysofar.engine.text.words import distinct_terms, keywords_in, term_set
 
 # A day's articles agree on few terms; the rest would only swell its digest.
 TERMS_A_DAY = 60
@@ -27,7 +26,6 @@ _MATCHES = [
     for place in ("line", "opening")
     for name in ("cover", "best term", "against the usual", "typical", "novel")
 ]
-_CALENDAR = term_set(" ".join([*FULL_MONTHS, *FULL_WEEKDAYS, *NAMED_DAYS]))
 
 
 class _Wording(NamedTuple):
@@ -41,7 +39,9 @@ class _Wording(NamedTuple):
 def subject_of(published: Iterable[Excerpt]) -> tuple[tuple[str, int], ...]:
     """The terms that most of a day's articles open with, and how many have each."""
     counts = Counter(chain.from_iterable([distinct_terms(each.gist.opening) for each in published]))
-    telling = ((t, n) for t, n in counts.most_common() if t not in _CALENDAR and not t.isdigit())
+    telling = (
+        (t, n) for t, n in counts.most_common() if t not in CALENDAR_TERMS and not t.isdigit()
+    )
     return tuple(islice(telling, TERMS_A_DAY))
 
 
@@ -58,7 +58,6 @@ class Subject:
         self._typical: dict[str, float] = {}  # how far each term is the story's own
         self._established: dict[str, float] = {}  # the rarity of each that is no longer novel
         self._wording = lru_cache(KEPT_TEXTS)(partial(_wording, rarity))
-        self._forget()
 
     @property
     def is_known(self) -> bool:
@@ -86,7 +85,6 @@ class Subject:
         self._core = {term: weight / core for weight, term in best[:CORE_TERMS]}
         self._usual = sum(weight * counts[term] for weight, term in best) / (self.articles or 1)
         self._reweigh(changed if _rare(before) == _rare(self.articles) else counts)
-        self._forget()
 
     def _reweigh(self, terms: Iterable[str]) -> None:
         rare = _rare(self.articles)
@@ -94,21 +92,6 @@ class Subject:
             count, rarity = self._counts[term], self._rarity.get(term, 1.0)
             self._typical[term] = rarity * math.sqrt(max(count - 1, 0))
             self._established[term] = rarity * (count > rare)
-
-    def _forget(self) -> None:
-        """What follows holds until the counts change."""
-        counts, articles = self._counts, self.articles + FEWEST_ARTICLES
-        telling = cache(lambda term: (1 - math.sqrt(counts.get(term, 0) / articles)) ** 2)
-        self._telling = telling
-        self._length = cache(lambda terms: math.fsum(map(telling, terms)))
-
-    def likeness(self, text: str, other: str) -> float:
-        """Their cosine, in which the terms that most of the story's articles use hardly count."""
-        ours, theirs = _timeless_terms(text), _timeless_terms(other)
-        if not (shared := ours & theirs):
-            return 0.0
-        both = math.fsum(map(self._telling, shared))
-        return both / math.sqrt(self._length(ours) * self._length(theirs))
 
     def measures(self, candidate: Candidate, keywords: tuple[str, ...]) -> dict[str, float]:
         """Each is roughly from 0 to 1. The subject must be known."""
@@ -145,11 +128,6 @@ class Subject:
 
     def _cover(self, terms: Iterable[str]) -> float:
         return sum(filter(None, map(self._core.get, terms)))
-
-
-@lru_cache(maxsize=CACHED_SENTENCES)
-def _timeless_terms(text: str) -> frozenset[str]:
-    return undated_terms(text) - _CALENDAR
 
 
 def _rare(articles: int) -> int:

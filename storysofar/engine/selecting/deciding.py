@@ -16,7 +16,6 @@ from storysofar.engine.domain.timeline import (
 )
 from storysofar.engine.selecting.draft import Draft
 from storysofar.engine.selecting.live import Live, standing
-from storysofar.engine.selecting.logs import IN_THE_LOG
 from storysofar.engine.selecting.proposals import Proposals, added, identities, without
 
 WITHDRAWN = "a line of it has since been retracted, corrected or banned"
@@ -89,9 +88,7 @@ class Decisions:
         entries = entries_by_day(published)
         for day in {*story.approved, *story.digests, *entries}:
             lines = story.digests[day].developments if day in story.digests else ()
-            shown = (
-                e for e in lines if e not in judge.withdrawn and judge.on_story(e) >= IN_THE_LOG
-            )
+            shown = judge.standing(lines)
             log = () if day in self._draft.edits.hidden else tuple(each.quote for each in shown)
             if log or day in entries or day in story.approved:
                 entry = self._draft.as_reported(entries[day]) if day in entries else None
@@ -99,12 +96,8 @@ class Decisions:
 
     def _is_in_a_log(self, quote: Quote) -> bool:
         digest = self._draft.story.digests.get(reported_at(quote).date())
-        lines = (e for e in digest.developments if e.quote.text == quote.text) if digest else ()
-        judge = self._draft.judge
-        return any(
-            identity(each.quote) == identity(quote) and judge.on_story(each) >= IN_THE_LOG
-            for each in lines
-        )
+        lines = digest.developments if digest else ()
+        return any(identity(each.quote) == identity(quote) for each in lines)
 
     def _log(self, quote: Quote) -> None:
         """In place of the same sentence under an older credit."""

@@ -1,6 +1,7 @@
 """What the engine makes of a story as it stands, edits included. Under approval, it is proposed."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+import math
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -10,15 +11,13 @@ from storysofar.engine.domain.digest import Candidate, Digest
 from storysofar.engine.domain.edits import Check, no_doubts
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline import DayLog, Entry, Quote, Timeline, entries_by_day
-from storysofar.engine.judging.copies import is_banned
+from storysofar.engine.selecting.ahead import dated_ahead
 from storysofar.engine.selecting.lines import Claim, Judge
-from storysofar.engine.selecting.logs import Logs
-from storysofar.engine.selecting.now import now
-from storysofar.engine.selecting.posts import with_posts
-from storysofar.engine.selecting.repeats import Said
+from storysofar.engine.selecting.now import Now
 from storysofar.engine.selecting.rulings import Rulings
 from storysofar.engine.selecting.selection import Contender, Length, select
 from storysofar.engine.selecting.story import Story
+from storysofar.engine.similarity.bans import is_banned
 
 _UPCOMING = Length(3, fill=False), Length(1, fill=False)  # in days, and in lines a day
 # With no length given, the claim of each day from the best down. Past the last, a day is too
@@ -33,13 +32,17 @@ class Draft:
         settings: Settings,
         withdrawn: Collection[Candidate] = (),
         check: Check = no_doubts,
+        clock: float = math.inf,
     ) -> None:
-        """It leaves out the sentences that are `withdrawn`, and has `check` look at all others."""
+        """It leaves out the sentences that are `withdrawn`, and has `check` look at all others.
+
+        The `clock`, in epoch seconds, serves only to tell that an article is dated ahead.
+        """
         self.story, self.settings, self.check = story, settings, check
-        self._as_of = story.published[-1] if story.published else None
-        self.judge = Judge(
-            story.subject, story.models, settings, withdrawn, self._as_of or date.min
-        )
+        self.ahead = dated_ahead(story.digests, story.published, clock)
+        self._as_of = max(self.ahead.so_far(story.published), default=None)
+        as_of, ahead = self._as_of or date.min, self.ahead.articles
+        self.judge = Judge(story.subject, story.models, settings, withdrawn, as_of, ahead)
         reworded = (edit for each in story.approved.values() for edit in each.reworded)
         self.edits = Rulings([*settings.edits, *reworded], check)
 
@@ -47,7 +50,7 @@ class Draft:
         """The whole timeline, with editors' words in place of those that they replace."""
         selected = self.selected
         return replace(
-            now(self.story.digests, self.story.published, self.judge, self.edits),
+            self._now.timeline(),
             as_of=selected.as_of,
             articles=selected.articles,
             entries=tuple(map(self.edits.worded_entry, selected.entries)),
@@ -55,7 +58,14 @@ class Draft:
         )
 
     def log(self, day: date) -> DayLog:
-        return Logs({day}, self.story.digests, self.judge, self.edits).of(day)
+        return self._now.log(day)
+
+    def now_among(self, digests: Mapping[date, Digest], published: Sequence[date]) -> Now:
+        return Now(digests, self.ahead.so_far(published), self.judge, self.edits)
+
+    @cached_property
+    def _now(self) -> Now:
+        return self.now_among(self.story.digests, self.story.published)
 
     def on_offer(self, day: date) -> Iterator[Quote]:
         """Every line that the day's entry or log could be given now."""
@@ -95,7 +105,7 @@ class Draft:
     def selected(self) -> Timeline:
         """Rank the days and select their sentences. With no articles, only editors' entries."""
         story, settings, as_of = self.story, self.settings, self._as_of or date.max
-        redundancy = settings.parsed_method.redundancy
+        redundancy, pairs = settings.parsed_method.redundancy, self.judge.pairs
         start, end = settings.start or date.min, settings.end or as_of
         days = story.days(start, end)
         length = settings.dates
@@ -106,9 +116,7 @@ class Draft:
         best = story.ranking.ranked(days, length, story.models.day_weights)
         ranked = self._contenders(best, claims, lambda day: start <= day <= end)
         lines = Length(settings.sentences, settings.fills("sentences"))
-        entries = select(
-            ranked, Length(length, not earning), lines, Said(redundancy, story.subject)
-        )
+        entries = select(ranked, Length(length, not earning), lines, redundancy, pairs)
 
         shown = {entry.date for entry in entries}
         ahead = [day for day in story.attested(as_of) if day not in shown]
@@ -119,7 +127,7 @@ class Draft:
             as_of=self._as_of,
             articles=story.subject.articles,
             entries=entries,
-            upcoming=select(upcoming, *_UPCOMING, Said(redundancy, story.subject)),
+            upcoming=select(upcoming, *_UPCOMING, redundancy, pairs),
         )
 
     def _contenders(
@@ -140,4 +148,4 @@ class Draft:
 
     def _contender(self, day: date, claim: Claim) -> Contender:
         digest = self.story.digests.get(day) or Digest(day)
-        return self.judge.contender(with_posts(digest, self.edits.posts.get(day, ())), claim)
+        return self.judge.contender(digest, self.edits.posts.get(day, ()), claim)

@@ -7,20 +7,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
 
-from storysofar.engine.domain.article import instant
 from storysofar.engine.domain.digest import Digest, Reported
-from storysofar.engine.domain.timeline import DayLog, Entry, Quote, Timeline, identity, reported_at
-from storysofar.engine.judging.copies import is_banned
+from storysofar.engine.domain.timeline import DayLog, Entry, Quote, Timeline, identity, moment_of
 from storysofar.engine.selecting.draft import Draft
-from storysofar.engine.selecting.logs import Logs, around
-from storysofar.engine.selecting.now import now
+from storysofar.engine.similarity.bans import is_banned
 
 
 class Live:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self.entries = _entries(draft)
-        self.digests = _digests(draft, {*draft.story.approved, *draft.story.digests})
+        self.digests = _digests(draft)
+        self._now = draft.now_among(self.digests, sorted(self.digests))
 
     def timeline(self) -> Timeline:
         proposed, end = self._draft.selected, self._draft.settings.end
@@ -29,21 +27,19 @@ class Live:
             self._draft.edits.worded_entry(entry) for _, entry in sorted(self.entries.items())
         ]
         return replace(
-            now(self.digests, sorted(self.digests), self._draft.judge, self._draft.edits, least=0),
+            self._now.timeline(),
             as_of=proposed.as_of and self._newest(proposed.as_of),
             articles=proposed.articles,
             entries=tuple(entry for entry in entries if entry.date <= last),
             upcoming=tuple(entry for entry in entries if entry.date > last),
         )
 
+    def log(self, day: date) -> DayLog:
+        return self._now.log(day)
+
     def _newest(self, as_of: date) -> date | None:
         """A report that no one has approved does not make the story look more recent."""
         return max((day for day in (*self.digests, *self.entries) if day <= as_of), default=None)
-
-
-def approved_log(draft: Draft, day: date) -> DayLog:
-    digests = _digests(draft, around({day}))
-    return Logs({day}, digests, draft.judge, draft.edits, least=0).of(day)
 
 
 def standing(draft: Draft, entries: Iterable[Entry]) -> Iterator[Entry]:
@@ -72,12 +68,12 @@ def _entries(draft: Draft) -> dict[date, Entry]:
     return {entry.date: replace(entry, pinned=entry.date in edits.pinned) for entry in shown}
 
 
-def _digests(draft: Draft, days: Iterable[date]) -> dict[date, Digest]:
+def _digests(draft: Draft) -> dict[date, Digest]:
     """Those of the days with a live line in their logs, with only those developments."""
     story, pins = draft.story, draft.edits.chosen
     lines: dict[date, list[Reported]] = {}
     strays = []  # approved, though no longer among the day's developments
-    for day in days:
+    for day in {*story.approved, *story.digests}:
         log = draft.story.approved[day].log if day in draft.story.approved else ()
         wanted, lines[day] = {identity(quote): quote for quote in log}, []
         for each in story.digests[day].developments if day in story.digests else ():
@@ -88,7 +84,7 @@ def _digests(draft: Draft, days: Iterable[date]) -> dict[date, Digest]:
                 lines[day].append(each)
         strays += [(day, quote) for quote in wanted.values()]
     for (day, _), quote in _current(draft, strays).items():
-        lines[day].append(Reported(quote, "", last=instant(reported_at(quote))))
+        lines[day].append(Reported(quote, "", last=moment_of(quote)))
     return {
         day: replace(story.digests.get(day, Digest(day)), published=1, developments=tuple(found))
         for day, found in lines.items()

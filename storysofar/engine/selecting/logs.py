@@ -1,33 +1,19 @@
-"""The days' logs: their developments and editors' posts, with those overtaken marked."""
+"""The days' logs: their developments and editors' posts, each in its thread."""
 
 import hashlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import islice
 
-from storysofar.engine.domain.article import instant
 from storysofar.engine.domain.digest import Digest, Reported
 from storysofar.engine.domain.edits import wording
-from storysofar.engine.domain.timeline import (
-    DayLog,
-    Development,
-    Latest,
-    LogNotice,
-    recast,
-    reported_at,
-)
-from storysofar.engine.judging.counts import counts
-from storysofar.engine.judging.superseding import superseded
-from storysofar.engine.judging.tallies import RUNNING_TOLL
-from storysofar.engine.selecting.lines import ON_STORY, Judge
+from storysofar.engine.domain.timeline import DayLog, Development, LogNotice, moment_of, recast
+from storysofar.engine.selecting.lines import Judge
 from storysofar.engine.selecting.rulings import Rulings
+from storysofar.engine.similarity.threads import SURE, Threads
 
-MAX_LATEST = 5
-# A log is the full record, so it leaves out only what is this unlikely to be on the story.
-IN_THE_LOG = 0.15
-# A rerun of an overtaken figure is known for one by the reports of this many days before.
-DAYS_BEFORE = 2
+# A day's threads are found beside the reports of this many days on either side.
+DAYS_AROUND = 1
 
 _LAST_DAY = date.max.toordinal()
 
@@ -36,14 +22,16 @@ _LAST_DAY = date.max.toordinal()
 class Line:
     """A line of a log, with what tells its importance."""
 
+    day: date
     development: Development
     reported: Reported
-    on_story: float = 1.0
-    overtaken_by: "Line | None" = None
+    # The chance that it is false or out of date, and the line likeliest to make it so.
+    overtaken: float = 0.0
+    by: "Line | None" = None
 
 
 class Logs:
-    """Some days' logs, read beside the days around them, whose figures may overtake theirs."""
+    """Some days' logs, threaded together and with the days around them."""
 
     def __init__(
         self,
@@ -51,65 +39,71 @@ class Logs:
         digests: Mapping[date, Digest],
         judge: Judge,
         edits: Rulings,
-        least: float = IN_THE_LOG,
     ) -> None:
-        self._digests, self._judge, self._edits, self._least = digests, judge, edits, least
-        first = min(days, default=date.min)
-        read = {day: self._read(day, only_counts=day < first) for day in around(days)}
-        self._days = {day: lines for day, lines in read.items() if day in days}
-        self.lines = [line for lines in read.values() for line in lines]  # newest first
-        for place, later in superseded([line.development for line in self.lines]).items():
-            line = self.lines[place]
-            line.development = replace(line.development, superseded=True)
-            line.overtaken_by = self.lines[later]
+        self._digests, self._judge, self._edits = digests, judge, edits
+        lines = [line for day in around(days) for line in self._read(day)]
+        lines.sort(key=lambda line: -moment_of(line.development))
+        self.lines = lines[::-1]  # earliest first
+        found = Threads([line.development for line in self.lines], judge.pairs)
+        for place in range(len(self.lines)):
+            self._mark(place, found)
+        # Each thread's lines, earliest first.
+        self.threads = [[self.lines[n] for n in each.reports] for each in dict.fromkeys(found.of)]
 
     def of(self, day: date) -> DayLog:
-        developments = tuple(line.development for line in self._days.get(day, ()))
+        developments = tuple(line.development for line in reversed(self.lines) if line.day == day)
         omitted = self._digests[day].omitted if developments and day in self._digests else 0
         return DayLog(day, developments, len(developments), omitted)
 
-    def latest(self) -> Latest:
-        for day, lines in self._days.items():
-            sure = (line.development for line in lines if line.on_story >= ON_STORY)
-            return Latest(day, tuple(islice(sure, MAX_LATEST)))
-        return Latest()
+    def notice(self, day: date) -> LogNotice:
+        log = self.of(day).developments
+        version = _hash([(d.article_id, d.published, d.text, d.superseded, d.thread) for d in log])
+        overtaken = {each.article_id for each in log if each.superseded} - {""}
+        return LogNotice(day, len(log), tuple(sorted(overtaken)), version)
 
-    def notices(self) -> tuple[LogNotice, ...]:
-        return tuple(_notice(self.of(day)) for day in self._days)
+    def _mark(self, place: int, found: Threads) -> None:
+        line, thread = self.lines[place], found.of[place]
+        first = self.lines[thread.reports[0]].development
+        line.overtaken, by = found.overtaken[place]
+        line.by = self.lines[by]
+        line.development = replace(
+            line.development,
+            superseded=line.overtaken >= SURE,
+            thread=_hash((first.article_id, first.text)),
+            rerun=place not in thread.updates,
+        )
 
-    def _read(self, day: date, *, only_counts: bool) -> list[Line]:
+    def _read(self, day: date) -> list[Line]:
+        """Newest first, among the posts and among the reports."""
         if day in self._edits.hidden:
             return []
-        posts = reversed(self._edits.posts.get(day, ()))
-        lines = [self._line(Reported(post, "", last=instant(reported_at(post)))) for post in posts]
-        for each in self._digests[day].developments if day in self._digests else ():
-            if (only_counts and not counts(each.quote.text)) or each in self._judge.withdrawn:
-                continue
-            if (on_story := self._judge.on_story(each)) >= self._least:
-                lines.append(self._line(each, on_story))
-        lines.sort(key=lambda line: -instant(reported_at(line.development)))
+        posts = [
+            Reported(each, "", last=moment_of(each)) for each in self._edits.posts.get(day, ())
+        ]
+        reports = self._digests[day].developments if day in self._digests else ()
+        lines = [self._line(day, each) for each in (*posts[::-1], *self._judge.standing(reports))]
         # An editor may have put two reports in one set of words, which are then told once.
         reworded = [line for line in lines if line.development.text != line.reported.quote.text]
         first = {line.development.text: line for line in reworded}
         again = {line for line in reworded if first[line.development.text] is not line}
         return [line for line in lines if line not in again]
 
-    def _line(self, reported: Reported, on_story: float = 1.0) -> Line:
-        quote, pins = reported.quote, self._edits.key_points
-        pinned = bool(pins) and wording(quote.text) in pins
-        development = recast(quote, Development, outlets=reported.outlets, pinned=pinned)
-        return Line(self._edits.worded(development), reported, on_story)
+    def _line(self, day: date, reported: Reported) -> Line:
+        pins, shown = self._edits.key_points, self._edits.worded(reported.quote)
+        pinned = bool(pins) and wording(reported.quote.text) in pins
+        outlets = () if reported.quote.edited else tuple(filter(None, (shown.source, *shown.also)))
+        return Line(day, recast(shown, Development, outlets=outlets, pinned=pinned), reported)
 
 
-def around(days: Collection[date]) -> list[date]:
+def around(days: Collection[date], reach: int = DAYS_AROUND) -> list[date]:
     """These and their neighbours, newest first."""
-    steps = range(-DAYS_BEFORE, RUNNING_TOLL.days + 1)
-    numbers = {day.toordinal() + step for day in days for step in steps}
+    numbers = {day.toordinal() + step for day in days for step in range(-reach, reach + 1)}
     return [date.fromordinal(n) for n in sorted(numbers, reverse=True) if 0 < n <= _LAST_DAY]
 
 
-def _notice(log: DayLog) -> LogNotice:
-    lines = [(d.article_id, d.published, d.text, d.superseded) for d in log.developments]
-    version = hashlib.blake2b(ascii(lines).encode(), digest_size=6).hexdigest()
-    overtaken = {each.article_id for each in log.developments if each.superseded} - {""}
-    return LogNotice(log.date, log.total, tuple(sorted(overtaken)), version)
+def speaker_of(thread: list[Line]) -> Line:
+    return next(line for line in reversed(thread) if not line.development.rerun)
+
+
+def _hash(value: object) -> str:
+    return hashlib.blake2b(ascii(value).encode(), digest_size=6).hexdigest()

@@ -1,13 +1,11 @@
 """What an editor should know of an edit in force: why readers do not see it, or should not."""
 
-from dataclasses import replace
 from datetime import date, datetime
 
 from storysofar.engine.domain.edits import Edit, wording
 from storysofar.engine.domain.timeline import Timeline
-from storysofar.engine.judging.counts import counts
-from storysofar.engine.judging.superseding import superseded
 from storysofar.engine.selecting.draft import Draft
+from storysofar.engine.similarity.threads import LIKELY
 
 _DOUBTS = {
     "retracted": "An article behind it has been retracted. Reword it, or undo it.",
@@ -21,7 +19,7 @@ def needs_attention(draft: Draft, edit: Edit) -> str:
         return ""
     if doubts := draft.edits.doubts(edit).values():
         return _DOUBTS[max(doubts)]
-    return _disagreement(draft, edit, edit.day) if edit.day and counts(edit.text) else ""
+    return _disagreement(draft, edit, edit.day) if edit.day else ""
 
 
 def why_not_shown(draft: Draft, published: Timeline, edit: Edit) -> str:
@@ -63,9 +61,12 @@ def _why_not_an_entry(draft: Draft, published: Timeline, edit: Edit, day: date) 
 
 
 def _disagreement(draft: Draft, edit: Edit, day: date) -> str:
-    log = [each for each in draft.log(day).developments if not each.superseded]
-    log = [each for each in log if each.text not in edit.text]
-    [own] = draft.edits.quotes(edit)
-    overtaken = superseded([replace(own, article_id="", published=own.published or str(day)), *log])
-    rivals = [max(pair) for pair in overtaken.items() if 0 in pair]
-    return f"The day's log gives another figure: “{log[rivals[0] - 1].text}”" if rivals else ""
+    log = draft.log(day).developments
+    speakers = {each.thread: each.text for each in reversed(log) if not each.rerun}
+    for text in speakers.values():
+        if (
+            text not in edit.text
+            and draft.judge.pairs.relation(edit.text, text).conflicts >= LIKELY
+        ):
+            return f"The day's log says otherwise: “{text}”"
+    return ""

@@ -1,32 +1,74 @@
 """The parts of a timeline that come from the logs of its last hours."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
+from functools import cached_property
 
 from storysofar.engine.domain.digest import Digest
-from storysofar.engine.domain.timeline import Timeline
+from storysofar.engine.domain.timeline import DayLog, Latest, Timeline, moment_of
 from storysofar.engine.selecting.key_points import key_points, window_start
-from storysofar.engine.selecting.lines import Judge
-from storysofar.engine.selecting.logs import IN_THE_LOG, Logs
+from storysofar.engine.selecting.lines import ON_STORY, Judge
+from storysofar.engine.selecting.logs import Logs, speaker_of
 from storysofar.engine.selecting.rulings import Rulings
 
+MAX_LATEST = 5
 # The key points reach back three days at most, and time zones may spread those over five dates.
-_LIVE_DAYS = 5
+LIVE_DAYS = 5
 
 
-def now(
-    digests: Mapping[date, Digest],
-    published: Sequence[date],
-    judge: Judge,
-    edits: Rulings,
-    least: float = IN_THE_LOG,
-) -> Timeline:
-    """From the days on which anything was `published`, in order."""
-    newest = published[: -_LIVE_DAYS - 1 : -1]
-    recent = [(day, each) for day in newest for each in digests[day].developments]
-    since = window_start(each for _, each in recent)
-    live = {*newest[:1], *(day for day, each in recent if each.last >= since)}
-    live |= {day for day in edits.posts if day >= min(live, default=date.min)}
-    logs = Logs(live, digests, judge, edits, least)
-    points = key_points(logs.lines, since, judge.subject)
-    return Timeline(latest=logs.latest(), key_points=points, logs=logs.notices())
+class Now:
+    def __init__(
+        self,
+        digests: Mapping[date, Digest],
+        published: Sequence[date],
+        judge: Judge,
+        edits: Rulings,
+    ) -> None:
+        """From the days on which anything was `published`, in order."""
+        self._digests, self._judge, self._edits = digests, judge, edits
+        newest = published[: -LIVE_DAYS - 1 : -1]
+        recent = [(day, each) for day in newest for each in digests[day].developments]
+        recent = [(day, each) for day, each in recent if each.quote.article_id not in judge.ahead]
+        self._since = window_start(each for _, each in recent)
+        live = {*newest[:1], *(day for day, each in recent if each.last >= self._since)}
+        live |= {day for day in edits.posts if day >= min(live, default=date.min)}
+        self._days = sorted(live, reverse=True)
+
+    def timeline(self) -> Timeline:
+        return Timeline(
+            latest=self._latest(),
+            key_points=key_points(self._logs, self._since, self._judge),
+            logs=tuple(map(self._logs.notice, self._days)),
+        )
+
+    def log(self, day: date) -> DayLog:
+        """Of any day. The live ones are threaded together, so they agree on each thread's id."""
+        if day in self._days:
+            return self._logs.of(day)
+        # A day that is still to come has its log, with what is dated ahead.
+        judge = replace(self._judge, ahead=frozenset()) if [day] > self._days[:1] else self._judge
+        return Logs({day}, self._digests, judge, self._edits).of(day)
+
+    @cached_property
+    def _logs(self) -> Logs:
+        return Logs(self._days, self._digests, self._judge, self._edits)
+
+    def _latest(self) -> Latest:
+        """Who speaks for each thread that has been reported on since the newest day's first line.
+
+        By the instant, so the evening of one zone may be later than another's next morning.
+        """
+        if not self._days:
+            return Latest()
+        day, lines = self._days[0], self._logs.lines
+        start = min((moment_of(e.development) for e in lines if e.day == day), default=None)
+        speakers = {
+            speaker_of(thread)
+            for thread in self._logs.threads
+            if start is not None
+            and moment_of(thread[-1].development) >= start
+            and any(self._judge.on_story(line.reported) >= ON_STORY for line in thread)
+        }
+        newest = [line.development for line in reversed(lines) if line in speakers]
+        return Latest(day, tuple(newest[:MAX_LATEST]))

@@ -9,17 +9,16 @@ from typing import Literal
 from storysofar.engine.domain.approvals import Proposal
 from storysofar.engine.domain.digest import Digest
 from storysofar.engine.domain.timeline import Entry, Identity, Quote, identity
-from storysofar.engine.judging.copies import copies_of
 from storysofar.engine.selecting.draft import Draft
 from storysofar.engine.selecting.live import Live
-from storysofar.engine.selecting.logs import IN_THE_LOG
+from storysofar.engine.similarity.bans import is_among
 
 
 class Proposals:
     def __init__(self, draft: Draft, live: Live, *, rejected_too: bool = False) -> None:
         self._draft, self._live, self._rejected_too = draft, live, rejected_too
         decided = draft.story.approved.values()
-        self._rejected = copies_of(frozenset(text for each in decided for text in each.rejected))
+        self._rejected = frozenset(text for each in decided for text in each.rejected)
         self.declined = {id for each in decided for id in each.declined}
 
     def __iter__(self) -> Iterator[Proposal]:
@@ -35,7 +34,7 @@ class Proposals:
             yield from (each for each in lines if in_entries.isdisjoint(identities(each.proposed)))
 
     def is_rejected(self, quote: Quote) -> bool:
-        return quote.text in self._rejected
+        return is_among(quote.text, self._rejected)
 
     def _why(self, proposal: Proposal) -> str:
         if not proposal.proposed:
@@ -67,7 +66,7 @@ class Proposals:
             # An earlier report of a live sentence only changes its credit.
             same = next((key for key, quote in live.items() if quote.text == each.quote.text), None)
             was = Entry(day, (live.pop(same),)) if same else None
-            if rejected <= self._rejected_too and judge.on_story(each) >= IN_THE_LOG:
+            if rejected <= self._rejected_too:
                 yield self._proposal("line", day, Entry(day, (each.quote,)), was, rejected=rejected)
         for quote in live.values():
             yield self._proposal("line", day, None, Entry(day, (quote,)))

@@ -2,59 +2,57 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import date
-from itertools import chain
 
+from storysofar.engine.domain.models import PairModel
 from storysofar.engine.domain.timeline import Quote
-from storysofar.engine.judging.subject import Subject
-from storysofar.engine.text.facts import REPEAT_COSINE, Alike, changes_fact, contradicts
-from storysofar.engine.text.words import cosine
+from storysofar.engine.similarity.threads import LIKELY, POSSIBLE, SURE
+from storysofar.engine.text.words import WILSON_COSINE, cosine
 
-# Two lines this alike tell one piece of news: on one day, on near days, and further apart, where
-# the same names mostly return with something new.
-SAME_DAY, NEAR_DAYS, FAR_DAYS = 0.13, 0.33, 0.55
-NEAR = 3
-# Someone who gives a length wants the details too, so only a close rewording has to wait.
-FILLING = 0.45
+# Lines more days apart than this are compared only if they share much of their wording, since the
+# same question mostly returns with something new.
+NEAR_DAYS = 3
 
 
 class Said:
-    def __init__(self, redundancy: str, subject: Subject) -> None:
-        self._redundancy, self._subject = redundancy, subject
-        self._by_day: dict[int, list[str]] = {}  # by ordinal
-        self._alike: Alike[tuple[date, str]] = Alike()
+    def __init__(self, redundancy: str, pairs: PairModel) -> None:
+        self._redundancy, self._pairs = redundancy, pairs
+        self._lines: list[tuple[date, str]] = []
 
     def add(self, day: date, quote: Quote) -> None:
-        self._by_day.setdefault(day.toordinal(), []).append(quote.text)
-        self._alike.add(quote.text, (day, quote.text))
+        self._lines.append((day, quote.text))
 
     def fresh(self, day: date, quotes: Iterable[Quote], *, fill: bool) -> Iterator[Quote]:
-        """Each that adds to what is said by then. To `fill` a length, the rewordings follow."""
-        reworded = []
+        """Each that adds to what is said by then, with one line for each of a day's threads.
+
+        To `fill` a length, the other lines of those threads follow.
+        """
+        held_back = []
         for quote in quotes:
-            if self._rewords(day, quote.text, fill):
-                reworded.append(quote)
-            elif not self._repeats(day, quote.text):
+            if self._repeats(day, quote.text):
+                continue
+            if self._is_covered(day, quote.text):
+                held_back.append(quote)
+            else:
                 yield quote
         if fill:
-            yield from (quote for quote in reworded if not self._repeats(day, quote.text))
+            yield from (quote for quote in held_back if not self._repeats(day, quote.text))
 
     def _repeats(self, day: date, text: str) -> bool:
-        if text in self._by_day.get(day.toordinal(), ()):
+        if (day, text) in self._lines:
             return True
+        if self._redundancy == "off":
+            return False
+        alike = (said for _, said in self._lines if cosine(text, said) >= WILSON_COSINE)
         if self._redundancy == "cosine":
-            return any(cosine(text, s) >= REPEAT_COSINE for s in chain(*self._by_day.values()))
-        return self._redundancy == "facts" and any(
-            abs((when - day).days) <= NEAR or self._subject.likeness(text, said) >= FAR_DAYS
-            for when, said in self._alike.resembling(text)
-            if not changes_fact(text, said)
-        )
+            return any(alike)
+        return any(self._pairs.relation(said, text).repeats >= LIKELY for said in alike)
 
-    def _rewords(self, day: date, text: str, fill: bool) -> bool:
-        same_day, near_days = (FILLING, FILLING) if fill else (SAME_DAY, NEAR_DAYS)
-        ordinal, likeness = day.toordinal(), self._subject.likeness
+    def _is_covered(self, day: date, text: str) -> bool:
+        relation = self._pairs.relation
         return self._redundancy == "facts" and any(
-            likeness(text, said) >= (same_day if when == ordinal else near_days)
-            and not contradicts(text, said)
-            for when in range(ordinal - NEAR, ordinal + NEAR + 1)
-            for said in self._by_day.get(when, ())
+            relation(said, text).related >= POSSIBLE
+            if when == day
+            else relation(said, text).repeats >= SURE
+            for when, said in self._lines
+            if abs((when - day).days) <= NEAR_DAYS
         )

@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 from storysofar.engine.domain.edits import Check, Doubt, Edit, as_seen, bans, wording
 from storysofar.engine.domain.timeline import Entry, Q, Quote, identity, recast
-from storysofar.engine.judging.copies import is_banned
+from storysofar.engine.similarity.bans import is_banned
 
 
 class Rulings:

@@ -9,12 +9,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from storysofar.engine.domain.models import PairModel
 from storysofar.engine.domain.timeline import Entry, Quote
 from storysofar.engine.selecting.repeats import Said
-from storysofar.engine.text.facts import heads
-
-# Another article's title must have more than half of its terms in the line that it is to head.
-ANOTHERS_TITLE = 0.51
+from storysofar.engine.similarity.threads import LIKELY, SURE
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +34,10 @@ class Length:
 
 
 def select(
-    ranked: Iterable[Contender], days: Length, lines: Length, said: Said
+    ranked: Iterable[Contender], days: Length, lines: Length, redundancy: str, pairs: PairModel
 ) -> tuple[Entry, ...]:
     """Entries in date order, from days given best first."""
+    said = Said(redundancy, pairs)
 
     def take(day: date, quotes: Iterable[Quote]) -> list[Quote]:
         for quote in quotes:
@@ -58,16 +57,19 @@ def select(
         for each, quotes, further in chosen:
             quotes += take(each.day, further)
     entries = (
-        Entry(each.day, tuple(quotes), each.pinned, _headline(each.titles, quotes[0]))
+        Entry(each.day, tuple(quotes), each.pinned, _headline(each.titles, quotes[0], pairs))
         for each, quotes, _ in chosen
     )
     return tuple(sorted(entries, key=lambda entry: entry.date))
 
 
-def _headline(titles: Iterable[Quote], first: Quote) -> Quote | None:
+def _headline(titles: Iterable[Quote], first: Quote, pairs: PairModel) -> Quote | None:
     """A title that says what the entry opens with, unless the entry opens with a title."""
-    titles = list(titles)
-    fitting = [title for title in titles if heads(title.text, first.text)]
-    own = (title for title in fitting if title.article_id == first.article_id)
-    others = (title for title in fitting if heads(title.text, first.text, ANOTHERS_TITLE))
-    return None if first in titles else next(own, next(others, None))
+
+    def heads(title: Quote) -> bool:
+        relation = pairs.relation(title.text, first.text)
+        least = LIKELY if title.article_id == first.article_id else SURE
+        return relation.related - relation.conflicts >= least
+
+    own_first = sorted(titles, key=lambda title: title.article_id != first.article_id)
+    return None if first in own_first else next(filter(heads, own_first), None)

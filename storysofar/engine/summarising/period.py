@@ -10,7 +10,7 @@ from operator import attrgetter
 
 from storysofar.engine.domain.edits import Bans
 from storysofar.engine.domain.excerpt import Excerpt, Sentence, earliest_first
-from storysofar.engine.judging.copies import unbanned
+from storysofar.engine.similarity.bans import unbanned
 
 
 @dataclass(slots=True, eq=False)

@@ -26,10 +26,8 @@ _OWN = struct.Struct("7d")
 class SentenceFeatures:
     """For one day. What a sentence has by itself is worked out once."""
 
-    def __init__(
-        self, day: date, keywords: tuple[str, ...], words: Lexicon[str] | None = None
-    ) -> None:
-        self._words, self._pairs = words or Lexicon(distinct_terms), Lexicon(bigrams)
+    def __init__(self, day: date, keywords: tuple[str, ...]) -> None:
+        self._words, self._pairs = Lexicon[str](distinct_terms), Lexicon[str](bigrams)
         self._own = cache(partial(_own, day, keywords))
 
     def of(self, pool: Sequence[Statement]) -> dict[str, Vector]:

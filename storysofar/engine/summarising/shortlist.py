@@ -1,10 +1,10 @@
 """A day's best sentences and titles, by the method's summariser."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
 from enum import IntEnum
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from itertools import compress, filterfalse, islice
 from typing import NamedTuple
 
@@ -13,17 +13,14 @@ import numpy as np
 from storysofar.engine.domain.digest import Candidate
 from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.settings import MAX_SENTENCES, Settings
-from storysofar.engine.judging.counts import counts
 from storysofar.engine.judging.faults import merit
+from storysofar.engine.judging.importance import has_deaths
 from storysofar.engine.judging.signs import stands_alone
-from storysofar.engine.judging.superseding import superseded
 from storysofar.engine.scoring import PLACES, best_first, weighted_sum
 from storysofar.engine.summarising.fitness import Fitness, support_clues
-from storysofar.engine.summarising.lexicon import Lexicon
 from storysofar.engine.summarising.period import Statement
 from storysofar.engine.summarising.sentence_features import SentenceFeatures
 from storysofar.engine.summarising.syndication import Sifted, quoted
-from storysofar.engine.text.facts import Alike
 from storysofar.engine.text.words import has_keyword
 
 # The longest entry, and some to spare for those that another day has already said.
@@ -31,7 +28,6 @@ SHORTLIST = MAX_SENTENCES + 5
 HEADLINES = 5
 # For each place on those lists, this many of the weightiest lines are judged. The rest seldom win.
 JUDGED = 3
-MUCH_FITTER, COULD_STAND = 0.15, 0.5
 # Added by judgement to the weight of a lead with a death toll. The weights are fitted on long
 # stories, where many reports echo a day's main news; in its first hours, none does yet.
 DEATHS = 0.03
@@ -110,21 +106,14 @@ class Shortlister:
     """The default summariser, for one day. It weighs again only if the candidates have changed."""
 
     def __init__(
-        self,
-        day: date,
-        keywords: tuple[str, ...],
-        models: Models,
-        words: Lexicon[str],
-        fitness: Fitness,
+        self, day: date, keywords: tuple[str, ...], models: Models, fitness: Fitness
     ) -> None:
         self._day, self._models, self._fitness = day, models, fitness
-        self._features = SentenceFeatures(day, keywords, words)
+        self._features = SentenceFeatures(day, keywords)
         self._pool: list[Statement] = []
         self._best: tuple[list[_Judged], list[_Judged], float] = [], [], 0.0
         self._standing = cache(partial(_standing, day))
-        self._counts = cache(lambda statement: counts(statement.sentence.text))
-        self._quote = quote = cache(quoted)
-        self._superseded = lru_cache(1)(lambda *among: superseded(list(map(quote, among))))
+        self._quote = cache(quoted)
 
     def of(self, sifted: Sifted) -> Shortlist:
         if (pool := candidates(self._day, sifted, self._standing)) != self._pool:
@@ -144,31 +133,16 @@ class Shortlister:
         day, features = self._day, self._features.of(pool)
         weights = weighted_sum(features, self._models.sentence_weights).round(PLACES)
         support, judge = support_clues(features), self._fitness.of
-
-        def could_stand(index: int) -> bool:
-            sound, dated = judge(pool[index], support[index])
-            return sound * dated >= COULD_STAND
-
-        counting = list(compress(range(len(pool)), map(self._counts, pool)))
-        weights[[index for index in counting if _leads_with_deaths(day, pool[index])]] += DEATHS
-        # A later day's figure replaces the day's own only if the entry could print it instead.
-        telling = [i for i in counting if pool[i].excerpt.day <= day or could_stand(i)]
-        places = self._superseded(*(pool[index] for index in telling))
-        overtaken = {telling[earlier]: telling[later] for earlier, later in places.items()}
-        for earlier, later in overtaken.items():  # In order of time, so weight passes down a chain.
-            if not pool[later].sentence.is_title:
-                weights[later] = max(weights[later], weights[earlier])
-
-        order = [index for index in best_first(weights) if index not in overtaken]
+        weights[[_leads_with_deaths(day, statement) for statement in pool]] += DEATHS
+        order = best_first(weights)
         marked = np.flatnonzero(features["title"]).tolist()
         titles = {index for index in marked if pool[index].sentence is pool[index].excerpt.title}
 
         def best(indexes: Iterable[int], most: int) -> list[_Judged]:
             some = list(islice(indexes, JUDGED * most))
             weighed = zip(some, weights[some].tolist(), strict=True)
-            return _unlike(
-                [_Judged(pool[i], w, *judge(pool[i], support[i])) for i, w in weighed], most
-            )
+            judged = [_Judged(pool[i], w, *judge(pool[i], support[i])) for i, w in weighed]
+            return sorted(judged, key=lambda e: -merit(e.weight, e.sound * e.dated))[:most]
 
         agreement = float(features["shared_phrases"].max())
         sentences = best(filterfalse(titles.__contains__, order), SHORTLIST)
@@ -178,23 +152,4 @@ class Shortlister:
 def _leads_with_deaths(day: date, statement: Statement) -> bool:
     sentence = statement.sentence
     leads = sentence.position == 0 and statement.excerpt.day == day
-    return leads and any(count.what == "dead" and count.number for count in counts(sentence.text))
-
-
-def _unlike(judged: Sequence[_Judged], most: int) -> list[_Judged]:
-    """Of lines that resemble each other, the best, and any that is much fitter to print."""
-    kept: list[_Judged] = []
-    alike = Alike[_Judged]()
-    for line in sorted(judged, key=lambda each: -merit(each.weight, each.sound * each.dated)):
-        text = line.statement.sentence.text
-        if all(_much_fitter(line, rival) for rival in alike.resembling(text)):
-            kept.append(line)
-            alike.add(text, line)
-            if len(kept) == most:
-                break
-    return kept
-
-
-def _much_fitter(one: _Judged, other: _Judged) -> bool:
-    gains = one.sound - other.sound, one.sound * one.dated - other.sound * other.dated
-    return max(gains) >= MUCH_FITTER
+    return leads and has_deaths(sentence.text)

@@ -21,7 +21,7 @@ from storysofar.engine.summarising.syndication import Syndication
 from storysofar.engine.text.words import has_keyword
 
 # As measured on real stories.
-EMPTY_BYTES, BYTES_A_CHARACTER, BYTES_A_PAIR = 25_000, 20, 120
+EMPTY_BYTES, BYTES_A_CHARACTER = 25_000, 20
 
 # What one article adds to each count of a `Reference`.
 _Ballot = tuple[int, int, bool, bool]
@@ -48,7 +48,7 @@ def _summarise_pair(
 
 
 class Day:
-    """Keeps what depends on one sentence, pair or article, so that a change costs little.
+    """Keeps what depends on one sentence or article, so that a change costs little.
 
     Its digest is always that of a new `Day` with the same excerpts.
     """
@@ -59,7 +59,7 @@ class Day:
         self._syndication = Syndication()
         keywords, fitness = settings.keywords, Fitness(day, models)
         self._shortlist = (
-            Shortlister(day, keywords, models, self._syndication.lexicon, fitness).of
+            Shortlister(day, keywords, models, fitness).of
             if settings.parsed_method.summariser == "fitted"
             else partial(papers_shortlist, day, settings=settings, models=models)
         )
@@ -71,8 +71,7 @@ class Day:
     @property
     def size(self) -> int:
         """Roughly, in bytes."""
-        characters, pairs = self.excerpts.characters, self._syndication.pairs
-        return EMPTY_BYTES + BYTES_A_CHARACTER * characters + BYTES_A_PAIR * pairs
+        return EMPTY_BYTES + BYTES_A_CHARACTER * self.excerpts.characters
 
     def suits(self, settings: Settings, models: Models) -> bool:
         return self._basis == _basis(settings, models)
@@ -85,7 +84,7 @@ class Day:
         sifted = self._syndication.sift(thinned)
         best = self._shortlist(sifted)
         published = [account for account in ordered if account.excerpt.day == self._day]
-        log, omitted = self._developments.of(published, sifted)
+        log, omitted = self._developments.of(published)
         return Digest(
             day=self._day,
             published=len(published),
@@ -104,7 +103,7 @@ class Day:
         for account in ordered:
             if ballot := self._ballot(account):
                 ballots[account.excerpt.day].append(ballot)
-        totals = ((day, map(sum, zip(*each, strict=True))) for day, each in ballots.items())
+        totals = ((day, map(sum, zip(*each, strict=True))) for day, each in sorted(ballots.items()))
         return tuple([Reference(origin, *counts) for origin, counts in totals])
 
 

@@ -1,8 +1,9 @@
 """Numbers as news writes them: "2,400", "1.2 million", "two hundred and fifty", "dozens"."""
 
 import re
+from functools import lru_cache
 
-from storysofar.engine.text.words import NUMBER_WORDS
+from storysofar.engine.text.words import CACHED_SENTENCES, NUMBER_WORDS
 
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9}
 _SCALES |= {"mln": 1e6, "bn": 1e9}
@@ -18,6 +19,18 @@ NUMBER = re.compile(
     rf"(?:(?<=ty)[- ](?:{_SMALL})\b| (?:{_SCALE})\b(?: (?:and )?(?:{_SMALL})\b)?){{0,4}})"
     r"(?![\w/]|[:.,]\d)"
 )
+
+
+@lru_cache(maxsize=CACHED_SENTENCES)
+def figures(text: str) -> frozenset[float]:
+    """The value of each number in the text."""
+    return frozenset(map(value_of, NUMBER.findall(text.lower())))
+
+
+def rise(earlier: str, later: str) -> int:
+    """1 if the figure that only `later` has is the higher, -1 if it is the lower, or else 0."""
+    old, new = figures(earlier) - figures(later), figures(later) - figures(earlier)
+    return 0 if not (old and new) else 1 if max(new) > max(old) else -1
 
 
 def value_of(number: str) -> float:

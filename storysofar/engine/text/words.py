@@ -28,6 +28,8 @@ STOP_WORDS = frozenset(
 # Enough sentences for the busiest days of many stories, at about 3 KB each.
 CACHED_SENTENCES = 32_768
 CACHED_WORDS = 65_536
+# WILSON's threshold (section 2.3.1): at this `cosine`, two sentences are about the same thing.
+WILSON_COSINE = 0.5
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)+|(?:twen|thir|for|fif|six|seven|eigh|nine)ty-[a-z]+|[^\W_]+")
 _UNITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")

@@ -11,7 +11,6 @@ from storysofar.formats.wording import (
     day_name,
     days_meant,
     headline,
-    other_outlets,
     outlet,
     printable,
     safe_url,
@@ -51,7 +50,7 @@ def key_points(timeline: Timeline) -> tuple[Development, ...]:
 
 def credit(quote: Quote) -> str:
     """Whom the sentence is from; empty if that is unknown, or an editor wrote it."""
-    name, others = outlet(quote) or _CONTENT_HASH.sub("", quote.article_id), other_outlets(quote)
+    name, others = outlet(quote) or _CONTENT_HASH.sub("", quote.article_id), quote.also
     more = f" and {counted(len(others), 'other outlet')}" if others else ""
     return name and printable(name) + more
 

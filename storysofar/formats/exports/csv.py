@@ -13,7 +13,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write(timeline: Timeline) -> str:
-    rows = [_row("latest", timeline.latest.date, quote) for quote in timeline.latest.sentences]
+    rows = [_row("latest", day_of(quote), quote) for quote in timeline.latest.sentences]
     for section, entries in (("timeline", timeline.entries), ("upcoming", timeline.upcoming)):
         rows += (_row(section, e.date, quote) for e in entries for quote in e.sentences)
     rows += (_row("key_points", day_of(each), each) for each in timeline.key_points)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.formats.exports import captions
-from storysofar.formats.wording import day_name, day_of, time_of, when
+from storysofar.formats.wording import day_name, day_of, time_under, when
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -17,7 +17,7 @@ def write(timeline: Timeline) -> str:
         captions=captions,
         day_name=day_name,
         day_of=day_of,
-        time_of=time_of,
+        time_under=time_under,
         when=when,
     )
 

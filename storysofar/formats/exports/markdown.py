@@ -13,6 +13,7 @@ from storysofar.formats.wording import (
     printable,
     safe_url,
     time_of,
+    time_under,
     when,
 )
 
@@ -34,7 +35,7 @@ def write(timeline: Timeline) -> str:
     if points := captions.key_points(timeline):
         blocks += ["## Key points", "\n".join(_item(q, day_of(q), when(q, day)) for q in points)]
     if latest := timeline.latest.sentences:
-        blocks += ["## Latest", "\n".join(_item(q, day, time_of(q)) for q in latest)]
+        blocks += ["## Latest", "\n".join(_item(q, day_of(q), time_under(q, day)) for q in latest)]
     blocks += ["## Timeline", *(_days(timeline.entries) or [captions.NO_ENTRIES])]
     if timeline.upcoming:
         blocks += ["## Upcoming", *_days(timeline.upcoming)]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from storysofar.engine.domain.timeline import Entry, Quote, Timeline
-from storysofar.formats.wording import day_name, printable
+from storysofar.formats.wording import day_name, day_of, printable
 
 # Stands in where a format demands a date and a story with no articles has none.
 NO_DATE = dt.date(1970, 1, 1)
@@ -55,11 +55,9 @@ def midnight(day: dt.date) -> dt.datetime:
 
 
 def _development(timeline: Timeline, quote: Quote) -> Post:
-    times = _times((quote,), timeline.latest.date or NO_DATE)
+    times = _times((quote,), day := day_of(quote))
     urn = _urn(timeline.story, "latest", quote.article_id, quote.text)
-    return Post(
-        urn, "latest", _shortened(quote), (quote,), min(times), max(times), timeline.latest.date
-    )
+    return Post(urn, "latest", _shortened(quote), (quote,), min(times), max(times), day)
 
 
 def _day(timeline: Timeline, section: Literal["timeline", "upcoming"], entry: Entry) -> Post:

@@ -7,7 +7,8 @@ const MOST_NOTICES = 3;
 
 // For each list, the items and the words that this reader has been shown, and its notices.
 const memories = new Map();
-const wordsOf = (item) => [...item.querySelectorAll(".text")].map((each) => each.textContent);
+const wordsOf = (item, which = ".text") => [...item.querySelectorAll(which)].map((each) => each.textContent);
+const foldedIn = (item) => [...item.querySelectorAll("[data-folded]")].map((each) => each.dataset.folded);
 const isItem = (child) => "key" in child.dataset;
 
 function remember(list) {
@@ -49,16 +50,20 @@ export function syncList(list, fresh, tally) {
   const kind = list.dataset.list;
   const children = [...list.children];
   const old = new Map(children.filter(isItem).map((item) => [item.dataset.key, item]));
+  // A line that has been folded under a newer report has not gone, and an open fold stays open.
+  const folds = new Map(children.flatMap((item) => foldedIn(item).map((key) => [key, item])));
+  const before = (item) => [item.dataset.key, ...foldedIn(item)].map((key) => old.get(key) ?? folds.get(key)).find(Boolean);
+  const folded = new Set(foldedIn(fresh));
   const keys = [...fresh.children].map((item) => item.dataset.key);
   // A log has a fixed length, so what enters or leaves at its end has only been pushed there.
   const lastKept = keys.findLastIndex((key) => old.has(key));
-  const arrived = keys.length > 0 && !old.has(keys[0]);
+  const arrived = keys.length > 0 && !old.has(keys[0]) && !folds.has(keys[0]);
   const made = [];
 
   const items = [...fresh.children].map((item, place) => {
-    const was = old.get(item.dataset.key);
+    const was = before(item);
     const pushedIn = kind === "log" && lastKept >= 0 && place > lastKept && keys.length <= old.size;
-    const isNews = !pushedIn && wordsOf(item).some((words) => !seen.has(words));
+    const isNews = !pushedIn && wordsOf(item, ".text:not(.thread *)").some((words) => !seen.has(words));
     const next = was ? replacing(was, item) : item;
     if (isNews) {
       const change = seen.has(item.dataset.key) ? "updated" : "new";
@@ -76,7 +81,7 @@ export function syncList(list, fresh, tally) {
     const pushedOut = kind === "log" && arrived && !children.slice(index).some((each) => keys.includes(each.dataset.key));
     if (kept >= 0) place = kept + 1;
     else if (!isItem(child)) items.splice(place++, 0, child);
-    else if (kind !== "points" && !pushedOut) {
+    else if (kind !== "points" && !pushedOut && !folded.has(child.dataset.key)) {
       made.push(gap(child, kind));
       items.splice(place++, 0, made.at(-1));
       tally.removed += 1;

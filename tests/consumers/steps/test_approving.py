@@ -100,11 +100,11 @@ def test_a_day_that_the_engine_drops_stays_until_an_editor_agrees(stories, send)
     assert len(entry(stories)) == 1
 
 
-def test_a_rejected_line_does_not_come_back_even_as_another_outlets_near_copy(stories, send):
+def test_a_rejected_line_does_not_come_back_even_as_another_outlets_copy(stories, send):
     said = "Saboteurs cut the fuel lines of the Port Ellery ferry before it sailed from Skerry."
     stories.reject("ferry", entries(send(article("x", f"{DAY}T07:00", said))))
     assert stories.pending("ferry") == []
-    copy = article("y", "2024-03-28T07:00", said.replace(" sailed", " last sailed"), source="Echo")
+    copy = article("y", "2024-03-28T07:00", f"{said[:-1]}, police said.", source="Echo")
     assert send({"id": "x", "status": "retracted"}, copy) == []
     stories.approve("ferry", stories.pending("ferry", rejected=True))
     assert public(stories) == {copy["text"]}

@@ -54,7 +54,11 @@ def test_changes_tell_of_a_new_key_point_and_what_it_superseded(stories, ferry):
     assert stories.ingest("ferry", [toll("b", "12:00", "eleven")]).days_recomputed == [DAY]
     changes = stories.publish("ferry").changes
     assert changes.key_points == Places(added=(0,), removed=(0,))
-    assert (changes.latest, changes.logs, changes.superseded) == (Places((0,)), (DAY,), ("a",))
+    assert (changes.latest, changes.logs, changes.superseded) == (
+        Places((0,), (1,)),
+        (DAY,),
+        ("a",),
+    )
 
     stories.edit("ferry", "post", text=POST, at="2024-03-26T13:00")
     changes = stories.show("ferry").changes

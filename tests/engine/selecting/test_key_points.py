@@ -1,6 +1,7 @@
 from datetime import datetime, timedelta
 
 import pytest
+import time_machine
 
 from storysofar import build
 from tests.newsroom import article
@@ -63,6 +64,7 @@ def test_what_was_last_reported_more_than_a_day_ago_drops_out():
     "text", [CHATTER[0], TOLL.format("four"), TOLL.format("seven"), "The death toll rose to seven."]
 )
 @pytest.mark.parametrize("hours", [24, 30, 47])
+@time_machine.travel(START + timedelta(hours=4))
 def test_one_article_dated_ahead_neither_empties_nor_freezes_them(stories, text, hours):
     first, *rest = day()[:3]
     stories.ingest("ferry", [first, report("ahead", hours, text)])

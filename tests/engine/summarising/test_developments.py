@@ -24,16 +24,14 @@ def test_a_replayed_day_always_leads_with_the_newest_figure(stories):
     for id, time, dead in [("noon", "12:00", "nineteen"), ("evening", "19:00", 40)]:
         stories.ingest("ferry", [toll(id, time, dead)])
         assert f"At least {dead} people" in stories.publish("ferry").latest.sentences[0].text
-    assert latest(stories.show("ferry")) == [
-        ("evening", "19:00"),
-        ("noon", "12:00"),
-        ("m0", "08:00"),
-    ]
+    assert latest(stories.show("ferry")) == [("evening", "19:00")]
+    log = stories.day_log("ferry", "2024-03-26").developments
+    assert [each.article_id for each in log] == ["evening", "noon", "m0"]
 
 
 def test_a_late_rerun_of_the_morning_report_is_no_development():
     timeline = build([*MORNING, toll("evening", "19:00", 40), toll("rerun", "23:00", 6)])
-    assert latest(timeline) == [("evening", "19:00"), ("m0", "08:00")]
+    assert latest(timeline) == [("evening", "19:00")]
 
 
 @pytest.mark.parametrize(
@@ -55,7 +53,8 @@ def test_a_changed_figure_leads_wherever_it_stands(morning, lead, evening):
     rest = "after a ferry sank off Port Ellery, police said."
     first = article("a", "2024-03-26T08:00", f"{morning} {rest}")
     second = article("b", "2024-03-26T19:00", f"{lead}{evening} {rest}")
-    assert build([first, second]).latest.sentences[0].text == f"{evening} {rest}"
+    said = [each.text for each in build([first, second]).latest.sentences]
+    assert next(text for text in said if text.endswith(rest)) == f"{evening} {rest}"
 
 
 @pytest.mark.parametrize("updated", ["2024-03-26T19:00:00+01:00", "2024-03-27T03:00:00+09:00"])
@@ -64,12 +63,20 @@ def test_an_update_later_that_day_makes_an_article_the_newest(updated):
     assert latest(build([*MORNING, rewritten]))[0] == ("wire", "07:00")
 
 
-def test_there_are_at_most_five_developments():
-    timeline = build([toll(f"t{hour}", f"{hour}:00", hour) for hour in range(10, 20)])
-    assert [id for id, _ in latest(timeline)] == ["t19", "t18", "t17", "t16", "t15"]
+def test_latest_has_at_most_five_threads():
+    texts = [
+        "A ferry sank off Port Ellery on Tuesday.",
+        "Police arrested the captain of the Port Ellery ferry.",
+        "Shares in the Port Ellery ferry's owner fell sharply.",
+        "The government ordered an inquiry into the Port Ellery ferry sinking.",
+        "Diesel from the Port Ellery ferry washed up on two beaches.",
+        "The bishop led prayers for the Port Ellery ferry victims.",
+    ]
+    timeline = build([article(f"t{n}", f"2024-03-26T1{n}:00", t) for n, t in enumerate(texts)])
+    assert [id for id, _ in latest(timeline)] == ["t5", "t4", "t3", "t2", "t1"]
 
 
-def test_a_log_has_each_development_once_with_every_outlet_that_reported_it():
+def test_a_log_has_each_report_under_its_own_outlet_and_a_rewrite_in_the_same_thread():
     texts = {
         "Gazette": "Police arrested the captain of the Port Ellery ferry on Tuesday.",
         "Post": "The Port Ellery ferry's captain was arrested at his home, police said.",
@@ -81,11 +88,9 @@ def test_a_log_has_each_development_once_with_every_outlet_that_reported_it():
         for hour, (source, text) in enumerate(texts.items())
     ]
     log = build_log(records, "2024-03-26")
-    assert [each.outlets for each in log.developments] == [
-        ("Courier",),
-        ("Herald",),
-        ("Gazette", "Post"),
-    ]
+    assert [each.outlets for each in log.developments] == [(name,) for name in reversed(texts)]
+    *_, divers, rewrite, arrest = (each.thread for each in log.developments)
+    assert divers != rewrite == arrest
 
 
 def test_a_flooded_day_keeps_its_newest_lines_and_its_toll():

@@ -1,4 +1,4 @@
-from storysofar import build
+from storysofar import build, build_log
 from tests.newsroom import article, content
 
 WIRE = (
@@ -21,7 +21,7 @@ JANUARY = article("j", "2024-01-10", "The vessel passed a routine safety inspect
 COPIES = [copy(number) for number in range(40)]
 
 
-def test_forty_edited_copies_are_one_vote_and_one_sentence_credited_to_the_earliest(stories):
+def test_forty_edited_copies_are_one_vote_and_each_wording_has_its_own_outlets(stories):
     stories.ingest("many", [JANUARY, *reversed(COPIES)])
     stories.ingest("one", [JANUARY, COPIES[0]])
     many, one = (
@@ -30,26 +30,26 @@ def test_forty_edited_copies_are_one_vote_and_one_sentence_credited_to_the_earli
     assert many == one == [(0, 1), (1, 0), (0, 0)]
 
     timeline = stories.publish("many")
-    for section in (timeline.entries[-1], timeline.latest):
-        [quote] = section.sentences
-        assert (quote.source, quote.also) == (
-            "Outlet 0",
-            tuple(f"Outlet {n}" for n in range(1, 40)),
-        )
+    assert len(timeline.entries[-1].sentences) == len(timeline.latest.sentences) == 1
+    log = stories.day_log("many", "2024-03-26").developments
+    assert [each.outlets for each in reversed(log)] == [
+        tuple(f"Outlet {n}" for n in range(first, 40, 3)) for first in range(3)
+    ]
 
 
 def test_retracting_the_earliest_copy_credits_the_next(stories):
-    stories.ingest("ferry", COPIES[:3])
+    stories.ingest("ferry", COPIES[:9:3])
     stories.publish("ferry")
     stories.ingest("ferry", [{"id": "c0", "status": "retracted"}])
-    assert content(stories.publish("ferry")) == content(build(COPIES[1:3]))
+    assert content(stories.publish("ferry")) == content(build(COPIES[3:9:3]))
+    assert stories.show("ferry").latest.sentences[0].outlets == ("Outlet 3", "Outlet 6")
 
 
 def test_a_changed_toll_or_a_denial_is_no_copy():
     assert "At least 31" in build([*COPIES, copy(41, dead=31)]).latest.sentences[0].text
     claim = "The ferry captain was {}drinking on the bridge before the collision, prosecutors said."
     both = [article(n, f"2024-03-26T0{n}:00", claim.format("not " * n)) for n in (0, 1)]
-    assert len(build(both).latest.sentences) == 2
+    assert build_log(both, "2024-03-26").total == 2
 
 
 def test_on_a_flooded_day_every_article_still_votes_and_order_does_not_matter(stories, monkeypatch):

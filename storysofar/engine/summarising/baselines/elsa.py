@@ -20,8 +20,7 @@ import numpy as np
 from storysofar.engine.domain.models import Embed
 from storysofar.engine.scoring import PLACES, Vector, best_first
 from storysofar.engine.summarising.baselines.similarity import Matrix
-from storysofar.engine.text.facts import resembles
-from storysofar.engine.text.words import terms
+from storysofar.engine.text.words import WILSON_COSINE, cosine, terms
 
 # Terms in a single sentence say nothing about what the day's reports share.
 MIN_SUPPORT = 2
@@ -41,7 +40,7 @@ def elsa(sentences: Sequence[str], limit: int, embed: Embed) -> list[int]:
     for index in best_first(scores):
         if len(picked) == limit:
             return picked
-        repeats = any(resembles(sentences[index], sentences[pick]) for pick in picked)
+        repeats = any(cosine(sentences[index], sentences[pick]) >= WILSON_COSINE for pick in picked)
         (waiting if repeats else picked).append(index)
     return (picked + waiting)[:limit]
 

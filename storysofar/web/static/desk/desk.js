@@ -1,5 +1,6 @@
 // What each of the desk's buttons does.
 import { refresh } from "../story.js";
+import { ban } from "./banning.js";
 import { configure, make, owner, reported, undo } from "./calls.js";
 import { pick } from "./picking.js";
 import { proposalOf, settle, waiting } from "./waiting.js";
@@ -22,6 +23,7 @@ function writeEntry(kind, seen) {
 
 const actions = {
   edit: ({ dataset: { kind, day, text } }) => reported(make({ kind, day, text })),
+  ban: ({ dataset }) => ban(dataset.text),
   undo: ({ dataset }) => reported(undo(dataset.id)),
   reword: (button) => writeEntry("reword", entryOf(button)),
   "reword-line": ({ dataset: { text } }) =>

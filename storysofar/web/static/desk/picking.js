@@ -5,6 +5,9 @@ import { call, explain, make, open } from "./calls.js";
 const dialog = document.querySelector("#picking");
 const list = dialog.querySelector("ol");
 
+export const creditOf = (quote) =>
+  element("span", { className: "credit" }, [quote.source, quote.published.slice(0, 16).replace("T", " ")].filter(Boolean).join(", "));
+
 export async function pick(seen, replaces, title) {
   let force = false;
   const choose = async ({ text, article_id }) => {
@@ -20,8 +23,7 @@ export async function pick(seen, replaces, title) {
   const others = choices.problem ? [] : choices.filter((quote) => !shown.includes(quote.text));
   list.replaceChildren(...others.map((quote) =>
     element("li", {}, element("button", { className: "prose", onclick: (event) => event.detail > 1 || choose(quote) },
-      `${quote.text} `,
-      element("span", { className: "credit" }, [quote.source, quote.published.slice(0, 16).replace("T", " ")].filter(Boolean).join(", "))))));
+      `${quote.text} `, creditOf(quote)))));
   dialog.querySelector("h2").textContent = title;
   dialog.querySelector(".hint").textContent = others.length ? `The one you choose is published ${replaces ? `in place of “${replaces}”` : "as the day’s entry."}` : "The day’s reports have no other sentence.";
   explain(dialog, choices);

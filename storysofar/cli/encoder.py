@@ -1,0 +1,14 @@
+"""The command that saves the sentence encoder, for a machine with no network."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+
+def save_encoder(folder: Annotated[Path, Argument(metavar="FOLDER")]) -> None:
+    """Save the sentence encoder in a folder, for a machine that cannot reach the model hub."""
+    from storysofar.models import encoder
+
+    encoder.save(folder)
+    print(f"Saved. To use it, set {encoder.FOLDER_VARIABLE}={folder.resolve()}")

@@ -1,0 +1,65 @@
+"""Keeping out of a day's entry what was denied or overtaken that same day."""
+
+import heapq
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+
+from storysofar.engine.domain.digest import Candidate
+from storysofar.engine.domain.models import PairModel
+from storysofar.engine.domain.timeline import Quote, moment_of, reported_at
+from storysofar.engine.similarity.threads import CONCEIVABLE, SURE, Threads
+from storysofar.engine.text.numbers import figures
+from storysofar.engine.text.words import cosine
+
+# Encoding is dear, so on a busy day a line is read beside only this many, the nearest in words.
+COMPARED = 40
+# A later day's figure replaces the day's own only if the entry could print it instead.
+COULD_STAND = 0.5
+
+
+class DayReports:
+    """What was reported on a day, or later about it. Editors' posts count too."""
+
+    def __init__(self, day: date, reports: Iterable[Candidate], pairs: PairModel) -> None:
+        self._day, self._reports, self._pairs = day, reports, pairs
+        self._by_text: dict[str, Candidate] = {}
+
+    def current(self, quotes: Iterable[Quote], least: float) -> Iterator[Quote]:
+        """Each quote or, in its place, the report that overtook it, if that is this sound."""
+        for quote in quotes:
+            if not (newer := self.overtaking(quote)):
+                yield quote
+            elif newer.sound >= least:
+                yield newer.quote
+
+    def overtaking(self, quote: Quote) -> Candidate | None:
+        """The last of the reports that may have made the quote wrong, one after another."""
+        relation = self._pairs.relation
+        rivals = {each: relation(quote.text, each.text) for each in self._rivals(quote)}
+        if all(each.conflicts < CONCEIVABLE for each in rivals.values()):
+            return None
+        related = (each for each in rivals if rivals[each].related >= CONCEIVABLE)
+        quotes = sorted([*related, quote], key=moment_of)
+        overtaken, chain = Threads(quotes, self._pairs).overtaken, [quotes.index(quote)]
+        while (last := overtaken[chain[-1]]).chance >= CONCEIVABLE and last.by not in chain:
+            chain.append(last.by)
+        return self._by_text[quotes[chain[-1]].text] if chain[1:] else None
+
+    def _rivals(self, quote: Quote) -> Sequence[Quote]:
+        """Those of another time on the day itself, and any sure to change its figure."""
+        for each in self._reports:
+            self._by_text.setdefault(each.quote.text, each)
+        moment, numbers, relation = moment_of(quote), figures(quote.text), self._pairs.relation
+        is_of_the_day = reported_at(quote).date() <= self._day
+
+        def is_rival(other: Candidate) -> bool:
+            is_later = reported_at(other.quote).date() > self._day
+            if is_of_the_day and not is_later and moment_of(other.quote) != moment:
+                return True
+            could_stand = not is_later or other.sound * other.dated >= COULD_STAND
+            differs = could_stand and numbers and figures(other.quote.text) - numbers
+            return bool(differs) and relation(quote.text, other.quote.text).conflicts >= SURE
+
+        others = (each for text, each in self._by_text.items() if text != quote.text)
+        nearest = heapq.nlargest(COMPARED, others, key=lambda e: cosine(quote.text, e.quote.text))
+        return [each.quote for each in nearest if is_rival(each)]

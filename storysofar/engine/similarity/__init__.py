@@ -1,0 +1,1 @@
+"""The two ways of comparing sentences: as copies, by their words, and as threads, by meaning."""

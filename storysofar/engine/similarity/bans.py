@@ -1,0 +1,39 @@
+"""What a ban or a rejection reaches: its sentence, and the copies of that."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from storysofar.engine.domain.edits import Bans
+from storysofar.engine.domain.excerpt import Excerpt
+from storysofar.engine.domain.timeline import Quote
+from storysofar.engine.similarity.copies import Copies
+
+
+def is_among(text: str, sentences: frozenset[str]) -> bool:
+    return bool(sentences) and text in _index(sentences)
+
+
+def is_banned(quote: Quote, bans: Bans) -> bool:
+    return bans.bars(quote.source) or is_among(quote.text, bans.sentences)
+
+
+def unbanned(excerpts: Iterable[Excerpt], bans: Bans) -> Iterator[Excerpt]:
+    """Applied before summarising, so what is banned neither appears nor votes."""
+    for excerpt in excerpts:
+        if bans.bars(excerpt.source):
+            continue
+        if bans.sentences:
+            kept = (s for s in excerpt.sentences if not is_among(s.text, bans.sentences))
+            banned = excerpt.title and is_among(excerpt.title.text, bans.sentences)
+            title = None if banned else excerpt.title
+            excerpt = replace(excerpt, sentences=tuple(kept), title=title)
+        yield excerpt
+
+
+@lru_cache(maxsize=64)
+def _index(sentences: frozenset[str]) -> Copies[None]:
+    index = Copies[None]()
+    for text in sentences:
+        index.add(text, None)
+    return index

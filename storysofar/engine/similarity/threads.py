@@ -1,0 +1,138 @@
+"""Threads: the reports on one question, such as the toll or the cause, and which speaks for them.
+
+A thread hides nothing and asserts nothing. Its newest report speaks, so a denial takes a claim's
+place without our having to know that it is a denial, and a wrong guess costs only a worse choice of
+line. To call a report superseded does assert something, so that needs the pair model to be sure.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from storysofar.engine.domain.models import PairModel, Relation
+from storysofar.engine.domain.timeline import Quote, moment_of
+from storysofar.engine.scoring import PLACES, Vector, best_first
+from storysofar.engine.similarity.copies import Copies
+from storysofar.engine.text.numbers import figures, rise
+
+# The pair model's chances that are acted on. docs/breaking-news.md says what each gives.
+CONCEIVABLE, POSSIBLE, LIKELY, SURE = 0.1, 0.3, 0.5, 0.8
+# A report is compared with this many of the nearest before it, which keeps a flooded day linear.
+NEAREST = 8
+# Of two reports that conflict, the one published later is this much likelier to be the newer news.
+LATER_ODDS = 4
+# A report that goes back to an old figure is a rerun, unless its words are this surely new.
+REVISED = 0.99
+
+
+class NoPairModel:
+    """For the methods that use no encoder: only copies have anything to do with each other."""
+
+    def topics(self, texts: Sequence[str]) -> Vector:
+        return np.zeros((len(texts), 1))
+
+    def relation(self, first: str, second: str) -> Relation:
+        return Relation()
+
+
+@dataclass(slots=True, eq=False)
+class Thread:
+    """Each report is given by its place among the quotes."""
+
+    reports: list[int]  # earliest first
+    updates: list[int]  # those that spoke for it in turn; the others are reruns of older news
+
+    @property
+    def speaker(self) -> int:
+        return self.updates[-1]
+
+
+class Overtaken(NamedTuple):
+    """The chance that a report is false or out of date, and the report likeliest to make it so."""
+
+    chance: float
+    by: int
+
+
+class Threads:
+    """The threads of some quotes, which are given earliest first."""
+
+    def __init__(self, quotes: Sequence[Quote], pairs: PairModel) -> None:
+        self._quotes, self._pairs = quotes, pairs
+        self.of: list[Thread] = []  # for each quote
+        self.overtaken = [Overtaken(0, place) for place in range(len(quotes))]
+        copies, topics = Copies[int](), pairs.topics([quote.text for quote in quotes])
+        for place, quote in enumerate(quotes):
+            if original := copies.original_of(quote.text):
+                self.of.append(self.of[original.value])
+            else:
+                self._add(place, best_first(topics[:place] @ topics[place])[:NEAREST])
+                copies.add(quote.text, place)
+            self.of[place].reports.append(place)
+        for place, thread in enumerate(self.of):
+            self._weigh(place, thread.speaker)
+
+    def _add(self, place: int, nearest: list[int]) -> None:
+        self.of.append(thread := self._closest(place, nearest))
+        if thread.updates and self._is_rerun(place, [n for n in nearest if self.of[n] is thread]):
+            return
+        thread.updates.append(place)
+        for earlier in nearest:
+            self._weigh(earlier, place)
+
+    def _closest(self, place: int, nearest: list[int]) -> Thread:
+        """The thread that it may well belong to, or else a new one."""
+        members: dict[Thread, set[int]] = {}
+        for earlier in nearest:
+            members.setdefault(self.of[earlier], {self.of[earlier].speaker}).add(earlier)
+        chances = {
+            thread: fmean(self._relation(earlier, place).related for earlier in places)
+            for thread, places in members.items()
+        }
+        possible = (thread for thread, chance in chances.items() if chance >= LIKELY)
+        return max(possible, key=chances.__getitem__, default=Thread([], []))
+
+    def _is_rerun(self, place: int, earlier: list[int]) -> bool:
+        """Whether it tells again what has been overtaken, as a late "four dead" after "eleven"."""
+        speaker = self.of[place].speaker
+        own, spoken, relation = (
+            self._quotes[place],
+            self._quotes[speaker],
+            self._relation(speaker, place),
+        )
+        if relation.conflicts < LIKELY:
+            return False
+        if moment_of(own) == moment_of(spoken):
+            return self._is_newer(place, speaker) > LIKELY
+
+        def retells(old: int) -> bool:
+            same = self._relation(old, place)
+            if rise(spoken.text, own.text) and figures(own.text) == figures(self._quotes[old].text):
+                return same.conflicts < LIKELY and relation.newer < REVISED
+            return same.repeats >= POSSIBLE and relation.newer < LIKELY
+
+        return any(retells(each) for each in earlier if each != speaker)
+
+    def _weigh(self, place: int, by: int) -> None:
+        """Note the chance that one report has been overtaken by another."""
+        quote, other = self._quotes[place], self._quotes[by]
+        if place != by and (quote.article_id != other.article_id or other.edited):
+            chance = round(self._relation(place, by).conflicts * self._is_newer(place, by), PLACES)
+            self.overtaken[place] = max(self.overtaken[place], Overtaken(chance, by))
+
+    def _is_newer(self, place: int, by: int) -> float:
+        """The chance that `by` is the newer news, by their words and their times.
+
+        A rerun is as old as its news. Of two of one moment, the higher figure counts as the later.
+        """
+        quote, other = self._quotes[place], self._quotes[by]
+        is_tied = moment_of(quote) == moment_of(other)
+        odds = LATER_ODDS ** (rise(quote.text, other.text) if is_tied else 1)
+        newer = self._relation(place, by).newer
+        return float(odds * newer / (odds * newer + 1 - newer))
+
+    def _relation(self, first: int, second: int) -> Relation:
+        return self._pairs.relation(self._quotes[first].text, self._quotes[second].text)
