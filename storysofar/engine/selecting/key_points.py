@@ -80,9 +80,9 @@ def _weights(logs: Logs, since: float, judge: Judge) -> dict[Line, float]:
             if (on_story := judge.on_story(line.reported)) >= ON_STORY
             and not line.reported.quote.edited
         }
-        heirs |= dict.fromkeys(thread, heir := _line_for(thread, own, judge.pairs))
+        heirs |= dict.fromkeys(thread, point := _line_for(thread, own, judge.pairs))
         if own:
-            weights[heir] = max(own.values())
+            weights[point] = max(own.values())
     # A line that another thread may have overtaken hands on its weight: all of it, if likely.
     for line in lines:
         if line in weights and line.overtaken >= CONCEIVABLE and (heir := heirs.get(line.by)):
