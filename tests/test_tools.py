@@ -10,6 +10,7 @@ MODULES = sorted(
     f"{folder}.{path.stem}"
     for folder in ("benchmarks", "scripts")
     for path in (ROOT / folder).glob("[a-z]*.py")
+    if path.stem != "fit_threads"  # It needs torch, which is too large to install for this.
 )
 
 

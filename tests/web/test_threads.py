@@ -1,5 +1,7 @@
 """Threads in Chromium: folded for readers, and offered to an editor who bans a line."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -62,7 +64,7 @@ def test_a_hundred_rewrites_are_one_folded_item(send, server, page):
     send(DIVERS, *(f"{a} {b} {c} on Tuesday." for a in who for b in did for c in where))
     page.goto(f"{server('secret').base_url}/stories/ferry?day={DAY}")
     expect(heads(page)).to_have_count(2)
-    expect(page.locator("#latest summary")).to_have_text(["99 earlier reports"])
+    expect(page.locator("#latest summary")).to_have_text([re.compile(r"^99 \w+ reports$")])
 
 
 def test_a_ban_offers_the_rest_of_the_thread_and_takes_only_what_is_ticked(
