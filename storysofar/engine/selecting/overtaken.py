@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from functools import cached_property
 
 from storysofar.engine.domain.digest import Candidate
 from storysofar.engine.domain.models import PairModel
@@ -22,7 +23,14 @@ class DayReports:
 
     def __init__(self, day: date, reports: Iterable[Candidate], pairs: PairModel) -> None:
         self._day, self._reports, self._pairs = day, reports, pairs
-        self._by_text: dict[str, Candidate] = {}
+
+    @cached_property
+    def _by_text(self) -> dict[str, Candidate]:
+        """The first report in each wording. Most days are never asked, so it is made on demand."""
+        found: dict[str, Candidate] = {}
+        for each in self._reports:
+            found.setdefault(each.quote.text, each)
+        return found
 
     def current(self, quotes: Iterable[Quote], least: float) -> Iterator[Quote]:
         """Each quote or, in its place, the report that overtook it, if that is this sound."""
@@ -47,8 +55,6 @@ class DayReports:
 
     def _rivals(self, quote: Quote) -> Sequence[Quote]:
         """Those of another time on the day itself, and any sure to change its figure."""
-        for each in self._reports:
-            self._by_text.setdefault(each.quote.text, each)
         moment, numbers, relation = moment_of(quote), figures(quote.text), self._pairs.relation
         is_of_the_day = reported_at(quote).date() <= self._day
 

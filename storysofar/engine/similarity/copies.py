@@ -1,8 +1,8 @@
 """Whether a sentence is a copy of another. This alone decides credit, votes, bans and rejections.
 
-A copy has the same words in the same order, apart from case, punctuation, a plain attribution, or
-a clause cut from either end. Datelines have gone in cleaning. When in doubt it is no copy, because
-one changed word can be the opposite news.
+It must match word for word. Capitals, punctuation and a plain attribution are ignored, it may lack
+an opening or closing clause, and cleaning has removed any dateline. When in doubt it is no copy,
+because one changed word can be the opposite news.
 """
 
 import re

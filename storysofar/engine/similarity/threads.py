@@ -1,8 +1,8 @@
-"""Threads: the reports on one question, such as the toll or the cause, and which speaks for them.
+"""Grouping reports by the question that they answer, and choosing the one to show for each group.
 
-A thread hides nothing and asserts nothing. Its newest report speaks, so a denial takes a claim's
-place without our having to know that it is a denial, and a wrong guess costs only a worse choice of
-line. To call a report superseded does assert something, so that needs the pair model to be sure.
+The latest report is shown, so nothing needs to recognise a denial for it to replace a claim. Every
+report stays readable, so a mistake in grouping misquotes no one. Only the mark of superseded tells
+readers that a report is wrong, and that is kept for when the pair model is sure.
 """
 
 from collections.abc import Sequence
@@ -84,7 +84,7 @@ class Threads:
             self._weigh(earlier, place)
 
     def _closest(self, place: int, nearest: list[int]) -> Thread:
-        """The thread that it may well belong to, or else a new one."""
+        """The thread that it likely belongs to, or else a new one."""
         members: dict[Thread, set[int]] = {}
         for earlier in nearest:
             members.setdefault(self.of[earlier], {self.of[earlier].speaker}).add(earlier)
@@ -92,17 +92,14 @@ class Threads:
             thread: fmean(self._relation(earlier, place).related for earlier in places)
             for thread, places in members.items()
         }
-        possible = (thread for thread, chance in chances.items() if chance >= LIKELY)
-        return max(possible, key=chances.__getitem__, default=Thread([], []))
+        likely = (thread for thread, chance in chances.items() if chance >= LIKELY)
+        return max(likely, key=chances.__getitem__, default=Thread([], []))
 
     def _is_rerun(self, place: int, earlier: list[int]) -> bool:
         """Whether it tells again what has been overtaken, as a late "four dead" after "eleven"."""
         speaker = self.of[place].speaker
-        own, spoken, relation = (
-            self._quotes[place],
-            self._quotes[speaker],
-            self._relation(speaker, place),
-        )
+        own, spoken = self._quotes[place], self._quotes[speaker]
+        relation = self._relation(speaker, place)
         if relation.conflicts < LIKELY:
             return False
         if moment_of(own) == moment_of(spoken):
@@ -126,7 +123,7 @@ class Threads:
     def _is_newer(self, place: int, by: int) -> float:
         """The chance that `by` is the newer news, by their words and their times.
 
-        A rerun is as old as its news. Of two of one moment, the higher figure counts as the later.
+        Of two reports of one moment, the higher figure counts as the later.
         """
         quote, other = self._quotes[place], self._quotes[by]
         is_tied = moment_of(quote) == moment_of(other)
