@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .cache/lowest
 READY := .venv/.ready
 
-.PHONY: demo test lint stack chaos bench
+.PHONY: demo test test-lowest lint stack chaos bench
 
 demo: $(READY)  ## Watch the sample story's timeline grow in a browser
 	$(BIN)/storysofar demo
@@ -10,6 +11,14 @@ demo: $(READY)  ## Watch the sample story's timeline grow in a browser
 test: $(READY)  ## Run the tests
 	$(BIN)/python -m compileall -q storysofar
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
+
+test-lowest: $(READY)  ## Run them on the lowest version that we accept of each dependency
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct pyproject.toml \
+		--output-file $(LOWEST)/constraints.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/constraints.txt --editable '.[dev]'
+	$(LOWEST)/bin/pytest --numprocesses 2 --dist loadgroup $(ARGS)
 
 stack: $(READY)  ## Run the streaming deployment here, without Docker
 	$(BIN)/python -m scripts.stack

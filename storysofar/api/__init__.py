@@ -20,8 +20,8 @@ from storysofar.api.operator import Operator
 from storysofar.consumers.steps.stories import (
     Listed,
     check_name,
-    config_of,
     configure,
+    delete_story,
     existing,
     last_revision,
     listed,
@@ -256,9 +256,7 @@ class Stories(Keeper, Operator):
 
     def delete(self, story: str) -> None:
         """Delete a story's articles, settings and edits. Its subscribers get an empty timeline."""
-        config_of(self._store.head(check_name(story)))  # One that is half imported may go too.
-        self._store.delete(story)
-        self._store.rejections.change(story, lambda _: None)
+        delete_story(self._store, story)
         self._publisher.publish(story)
 
     def add_token(self, name: str, role: Role) -> str:
@@ -304,5 +302,5 @@ def _draft(articles: Iterable[Input], settings: Settings, processes: int | None)
 
     with models_on(processes) as models:
         models.load_for(settings.parsed_method)
-        filed = file_all(usable(articles), settings.timezone, spread=models.spread)
+        filed = file_all(usable(articles), settings.timezone, spread=models.spread, now=time.time())
         return Draft(summarise_all(filed, settings, models), settings, clock=time.time())

@@ -16,33 +16,35 @@ def check(
     map: Iterable[str] = (),
     encoding: str | None = None,
     day_first: bool | None = None,
+    private_networks: str = "",
 ) -> list[Checked]:
     """How some bytes, a file, each file in a folder, or what is at a URL would be read."""
     options = ReadOptions(tuple(map), encoding, day_first, given_as="settings")
-    return list(check_with(source, options))
+    return list(check_with(source, options, private_networks))
 
 
 def check_with(
-    source: bytes | str | PathLike[str], options: ReadOptions = DEFAULTS
+    source: bytes | str | PathLike[str], options: ReadOptions = DEFAULTS, private_networks: str = ""
 ) -> Iterable[Checked]:
     if isinstance(source, bytes):
         return [check_input("body", options, partial(read_body, source, "body", options))]
     if isinstance(source, str) and source.lower().startswith(("http://", "https://")):
-        return [_check_feed(source, options)]
+        return [_check_feed(source, options, private_networks)]
     return (
         check_input(str(file), options, partial(read_file, file, lambda stream: stream, options))
         for file in list_files([Path(source)])
     )
 
 
-def _check_feed(url: str, options: ReadOptions) -> Checked:
+def _check_feed(url: str, options: ReadOptions, private_networks: str) -> Checked:
     import threading
 
-    from storysofar.consumers.feeds.fetch import FeedFailed, fetch
+    from storysofar.consumers.feeds.fetch import fetch
     from storysofar.consumers.feeds.poller import read_fetched
     from storysofar.consumers.feeds.settings import Feed
+    from storysofar.consumers.feeds.transport import FeedFailed
 
-    feed = Feed(url, story="check")
+    feed = Feed(url, story="check", private_networks=private_networks)
     try:
         fetched = fetch(feed, (), threading.Event())
     except FeedFailed as failure:

@@ -63,7 +63,7 @@ class Desk:
         """Take back an edit, and publish."""
         from storysofar.consumers.steps.editing import undo_edit
 
-        edit = undo_edit(self._store, story, edit_id, by)
+        edit = undo_edit(*self._of(story), edit_id, by)
         self._publisher.publish(story)
         return edit
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, cast
 
 from storysofar.api.desk import Desk
-from storysofar.consumers.steps.stories import Listed, listed
+from storysofar.consumers.steps.stories import Listed, existing, listed, settings_of
 from storysofar.engine.domain.errors import UnusableInput
 
 if TYPE_CHECKING:
@@ -25,11 +25,11 @@ def open_archive(path: str | PathLike[str] | None) -> AbstractContextManager["Ar
 
 
 class Keeper(Desk):
-    def export_story(self, story: str) -> Iterator[bytes]:
+    def export_story(self, story: str, *, with_keys: bool = False) -> Iterator[bytes]:
         """The lines of one file that holds the whole story, read as they are asked for."""
         from storysofar.consumers.keeping.exporting import export_story
 
-        return export_story(self._store, story)
+        return export_story(self._store, story, with_keys=with_keys)
 
     def import_story(
         self,
@@ -65,8 +65,29 @@ class Keeper(Desk):
             return Eraser(self._store, self._models, self._publisher).erase(story, article_id, past)
 
     def close_story(self, story: str) -> Listed:
-        """Keep the story's page, take no more articles, and free most of its space, for good."""
-        from storysofar.consumers.keeping.closing import close_story
+        """Take no new articles. Corrections, retractions and edits go on."""
+        from storysofar.consumers.keeping.closing import set_closed
 
-        close_story(*self._of(story))
+        existing(self._store, story)
+        set_closed(self._store, story, closed=True)
+        self._publisher.publish(story)
+        return listed(self._store.head(story))
+
+    def reopen_story(self, story: str, *, archive: str | PathLike[str] | None = None) -> Listed:
+        """Take new articles again. One with a query catches up, from the wire and the `archive`."""
+        from storysofar.consumers.keeping.closing import set_closed
+        from storysofar.consumers.newswire.following import follow
+
+        with open_archive(archive) as past:
+            set_closed(self._store, story, closed=False)
+            if query := settings_of(self._store.head(story)).query:
+                follow(self._store, self._models, story, query, past)
+        self._publisher.publish(story)
+        return listed(self._store.head(story))
+
+    def drop_texts(self, story: str) -> Listed:
+        """Free most of a closed story's space, for good. It keeps its page."""
+        from storysofar.consumers.keeping.closing import drop_texts
+
+        drop_texts(*self._of(story))
         return listed(self._store.head(story))

@@ -11,11 +11,23 @@ if TYPE_CHECKING:
 
 
 class Operator(Desk):
-    def add_feed(self, story: str, url: str, *, every: float = POLL_SECONDS) -> "Report":
-        """Poll a feed into the story and publish. From then on, every `serve` polls it."""
+    def add_feed(
+        self,
+        story: str,
+        url: str,
+        *,
+        every: float = POLL_SECONDS,
+        trusted: bool = True,
+        private_networks: str = "",
+    ) -> "Report":
+        """Poll a feed into the story and publish. From then on, every `serve` polls it.
+
+        Only a `trusted` address may be private, and no redirect may, except in `private_networks`.
+        """
         from storysofar.consumers.feeds.stored import add_feed
 
-        report = add_feed(self._store, self._models, Feed(url.strip(), story, every))
+        feed = Feed(url.strip(), story, every, trusted=trusted, private_networks=private_networks)
+        report = add_feed(self._store, self._models, feed)
         self._publisher.publish(story)
         return report
 

@@ -14,6 +14,7 @@ from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.checking import Checked
 from storysofar.formats.options import ReadOptions
 from storysofar.formats.wording import counted, printable
+from storysofar.processes.deployment import load
 
 # Characters of a text: enough to tell an article from a caption or a notice.
 OPENING = 240
@@ -28,10 +29,12 @@ def check(
     how: ReadOptions,
     as_json: o.Json = False,
     strict: o.Strict = False,
+    config: o.ConfigFile = None,
 ) -> None:
     """Show how input would be read, and what would be skipped. Nothing is stored."""
     usable = rejected = 0
-    for number, checked in enumerate(c for each in inputs for c in check_with(each, how)):
+    networks = load(config).private_networks
+    for number, checked in enumerate(c for each in inputs for c in check_with(each, how, networks)):
         usable += checked.articles + checked.retractions
         rejected += checked.rejected
         if as_json:

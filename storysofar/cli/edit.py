@@ -9,10 +9,10 @@ from storysofar.api import Stories
 from storysofar.cli import approvals
 from storysofar.cli import options as o
 from storysofar.cli.console import print_json, print_list, warn
-from storysofar.engine.domain.edits import Edit, Kind
+from storysofar.engine.domain.edits import Edit, Kind, wording
 from storysofar.engine.domain.errors import Conflict
 from storysofar.engine.domain.settings import required_day
-from storysofar.engine.domain.timeline import Entry, Quote, entries_by_day
+from storysofar.engine.domain.timeline import Entry, Quote, Timeline, entries_by_day
 from storysofar.formats.exports.captions import credit
 from storysofar.formats.wording import printable
 
@@ -122,13 +122,15 @@ def reword_line(
     story: o.StoryArgument,
     old: Annotated[str, Argument(metavar="OLD")],
     new: Annotated[str, Argument(metavar="NEW")],
+    read: Read = None,
     force: Force = False,
     by: o.By = "",
     store: o.Store = None,
     config: o.ConfigFile = None,
 ) -> None:
     """Reword a headline, key point or any other line, wherever it appears."""
-    _make(o.stored(store, config), story, "reword-line", replaces=old, text=new, force=force, by=by)
+    fields = {"replaces": old, "text": new, "force": force, "by": by}
+    _make(o.stored(store, config), story, "reword-line", read, **fields)
 
 
 @app.command()
@@ -226,8 +228,7 @@ def _make(stories: Stories, story: str, kind: Kind, read: int | None = None, **f
     with stories:
         before = stories.publish(story).revision
         if read is not None:
-            timeline, day = stories.show(story, revision=read), required_day(fields["day"])
-            fields["seen"] = entries_by_day(timeline).get(day, Entry(day, ()))
+            fields["seen"] = _entry_read(stories.show(story, revision=read), fields)
         try:
             edit = stories.edit(story, kind, **fields)
         except Conflict as error:
@@ -238,6 +239,15 @@ def _make(stories: Stories, story: str, kind: Kind, read: int | None = None, **f
             warn(printable(edit.note))
         elif stories.show(story).revision == before:
             warn("It is in force, but has not changed the timeline. If it should have, check it.")
+
+
+def _entry_read(timeline: Timeline, fields: dict[str, Any]) -> Entry | None:
+    """The entry of the edit's day, or the one that has the line which it rewords."""
+    entries = entries_by_day(timeline)
+    if "day" in fields:
+        return entries.get(day := required_day(fields["day"]), Entry(day, ()))
+    old = wording(fields["replaces"])
+    return next((e for e in entries.values() if any(wording(q.text) == old for q in e.lines)), None)
 
 
 def _credited(quote: Quote) -> str:

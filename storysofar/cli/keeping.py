@@ -1,4 +1,4 @@
-"""`storysofar stories`: export, import, erase and close."""
+"""`storysofar stories`: export, import, erase, close, reopen and drop-texts."""
 
 import gzip
 import os
@@ -26,12 +26,15 @@ def export(
     out: Annotated[
         Path | None, Option(metavar="FILE", help="In place of standard output. It may end in .gz.")
     ] = None,
+    with_keys: Annotated[
+        bool, Option("--with-keys", help="Keep its feeds' whole addresses, which may hold keys.")
+    ] = False,
     store: o.Store = None,
     config: o.ConfigFile = None,
 ) -> None:
     """Write the whole story as one file: articles, settings, edits, approvals and revisions."""
     with o.stored(store, config) as stories:
-        lines = stories.export_story(story)
+        lines = stories.export_story(story, with_keys=with_keys)
         if out:
             _save(out, lines)
         else:
@@ -99,11 +102,36 @@ def erase(
         warn(f"These articles repeat some of it, and stay: {', '.join(erased.copies)}")
     if not past:
         warn("No archive was named. If you keep one, run this again with --archive FILE.")
-    warn("Kafka, Redis's log, backups and exports may still hold the text; see docs/keeping.md.")
+    warn("Kafka, backups and exports may still hold the text; see docs/keeping.md.")
 
 
 @app.command()
 def close(story: o.StoryArgument, store: o.Store = None, config: o.ConfigFile = None) -> None:
-    """Keep a story's page, take no more articles, and free most of its space, for good."""
+    """Take no new articles. Corrections, retractions and edits go on."""
     with o.stored(store, config) as stories:
         print(story_line(stories.close_story(story)))
+
+
+@app.command()
+def reopen(
+    story: o.StoryArgument,
+    archive: o.Archive = None,
+    store: o.Store = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """Take new articles again."""
+    past = load(config, store=store, archive=archive).archive
+    with o.stored(store, config) as stories:
+        print(story_line(stories.reopen_story(story, archive=past)))
+
+
+@app.command("drop-texts")
+def drop_texts(
+    story: o.StoryArgument, yes: o.Yes = False, store: o.Store = None, config: o.ConfigFile = None
+) -> None:
+    """Free most of a closed story's space, for good. It keeps its page."""
+    with o.stored(store, config) as stories:
+        if not yes:
+            question = f"Drop the texts of {story!r} for good? It can then never be reopened."
+            typer.confirm(question, abort=True, err=True)
+        print(story_line(stories.drop_texts(story)))

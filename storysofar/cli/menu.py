@@ -28,7 +28,7 @@ COMMANDS = {
     "evaluate": ("evaluate", "Score a method against journalists' timelines."),
     "stories": ("keeping", "List, configure, move, close and delete stories."),
     "edit": ("edit", "Approve, post, pin, hide, write or ban."),
-    "tokens": ("tokens", "Make, list and revoke named tokens."),
+    "tokens": ("tokens", "Show the server's token, and manage named ones."),
     "save-encoder": ("encoder", "Save the sentence encoder, for a machine with no network."),
 }
 

@@ -10,9 +10,7 @@ from storysofar.processes.deployment import load
 
 def serve(
     port: Annotated[int | None, Option(metavar="P", help="[default: 8000]")] = None,
-    host: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Beyond loopback needs STORYSOFAR_TOKEN.")
-    ] = None,
+    host: Annotated[str | None, Option(metavar="ADDRESS", help="[default: 127.0.0.1]")] = None,
     store: o.Store = None,
     every: o.Every = None,
     kafka: o.Kafka = None,

@@ -80,7 +80,7 @@ def configure(
             story, approval=switch, query=query, archive=deployment.archive, **options
         )
         if add_feed is not None:  # Last, so that its articles wait if they need approval.
-            report = stories.add_feed(story, add_feed)
+            report = stories.add_feed(story, add_feed, private_networks=deployment.private_networks)
             warn_of_rejections(report)
             warn_of_misses(report)
             warn(f"first poll: {tally(report) or 'the feed is empty'}")
@@ -114,10 +114,10 @@ def story_line(story: Listed) -> str:
     shown = {name: ",".join(v) if isinstance(v, list) else v for name, v in settings.items()}
     listed = " ".join(f"{name}={value}" for name, value in shown.items() if value)
     states = (
-        *(f"feed {feed}" for feed in story.feeds),
+        *(f"{'paused ' * (feed in story.paused_feeds)}feed {feed}" for feed in story.feeds),
         story.pending and f"{story.pending:,} waiting",
         story.filling and "only partly filled from the archive",
-        story.closed and "closed",
+        story.closed and ("closed" if story.has_texts else "closed, texts dropped"),
     )
     facts = [f"revision {story.revision}", listed, *(str(each) for each in states if each)]
     return printable(f"{story.story}: {'; '.join(facts)}")

@@ -9,10 +9,9 @@ from typer import Option
 from storysofar.cli import options as o
 from storysofar.cli.console import write
 from storysofar.cli.reading import Reading
-from storysofar.consumers.running.backoff import Stopped
 from storysofar.consumers.steps.stories import check_name
 from storysofar.engine.domain.article import Rejection
-from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.engine.domain.errors import InvalidSetting, Stopped
 from storysofar.formats.options import ReadOptions
 from storysofar.formats.wording import counted
 from storysofar.processes.deployment import load

@@ -1,4 +1,4 @@
-"""`storysofar tokens`: named tokens for the server."""
+"""`storysofar tokens`: the server's own token, and named ones."""
 
 from typing import Annotated
 
@@ -9,13 +9,22 @@ from storysofar import api
 from storysofar.cli import options as o
 from storysofar.cli.console import print_list, warn
 from storysofar.processes.deployment import load
+from storysofar.processes.own_token import kept_token
 from storysofar.state.tokens import Role
 
 app = typer.Typer(
-    rich_markup_mode=None, no_args_is_help=True, help="Make, list and revoke named tokens."
+    rich_markup_mode=None,
+    no_args_is_help=True,
+    help="Show the server's token, and manage named ones.",
 )
 
 Name = Annotated[str, Argument(metavar="NAME")]
+
+
+@app.command()
+def show(config: o.ConfigFile = None) -> None:
+    """Print the server's own token: the one in the settings, or else the one that it keeps."""
+    print(load(config).token or kept_token())
 
 
 @app.command()
@@ -25,7 +34,7 @@ def add(
     store: o.Store = None,
     config: o.ConfigFile = None,
 ) -> None:
-    """Make a token, and print its secret. From then on the server asks everyone for a token."""
+    """Make a token, and print its secret."""
     with api.connect(load(config, store=store).store) as stories:
         print(stories.add_token(name, role))
     warn("Keep it now, because it cannot be shown again.")

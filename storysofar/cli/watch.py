@@ -73,9 +73,8 @@ def _feeds(
 ) -> tuple[Feed, ...]:
     if bool(urls) != (story is not None):
         raise InvalidSetting("give URLs and --story together, or neither to use the [[feeds]]")
-    feeds = (
-        [{"url": url, "story": story} for url in urls] if urls else map(asdict, deployment.feeds)
-    )
+    common = {"story": story, "private_networks": deployment.private_networks}
+    feeds = [{"url": url, **common} for url in urls] if urls else map(asdict, deployment.feeds)
     given = {
         "every": every,
         "map": how.map or None,

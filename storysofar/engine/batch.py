@@ -1,5 +1,6 @@
 """A timeline from all of a story's articles at once, with no store."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
@@ -29,6 +30,7 @@ def file_all(
     timezone: str | None = None,
     known: Filings | None = None,
     spread: Spread = map,
+    now: float = math.inf,
 ) -> Filed:
     """The excerpts of the articles that survive, by period."""
     versions: dict[str, Versions] = {}
@@ -40,7 +42,7 @@ def file_all(
             arrival = record if isinstance(record, Arrival) else Arrival("", record)
             for id, item in identify([arrival], partial(map, versions.get)):
                 before = versions.get(id, Versions())
-                versions[id] = settle(before, item)
+                versions[id] = settle(before, item, now)
                 if versions[id].current is not before.current:
                     changed[id] = versions[id].current
         (ready := known or Filings()).prepare(filter(None, changed.values()), timezone, spread)

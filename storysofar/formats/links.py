@@ -2,11 +2,32 @@
 
 import hashlib
 import re
-from urllib.parse import parse_qs, parse_qsl, urlencode, urljoin, urlsplit
+from urllib.parse import (
+    parse_qs,
+    parse_qsl,
+    quote,
+    unquote,
+    unquote_plus,
+    urlencode,
+    urljoin,
+    urlsplit,
+)
 
 _TRACKING = ("utm_", "fbclid", "gclid", "mc_cid", "mc_eid", "ocid", "cmpid", "at_medium")
 # Google Alerts and Bing News link to a counter of clicks, whose address differs at each poll.
 _COUNTER = re.compile(r"https?://(?:www\.)?(?:google|bing)\.[\w.]+/(?:url|news/apiclick\.aspx)\?")
+
+# What stands in an address in place of a key.
+HIDDEN = "…"
+# A shorter value in a query is a page number or a language.
+SHORTEST_KEY = 6
+_KEY_NAME = re.compile(r"key(?!word)|token|secret|passw|^(?:auth|pass|pwd|sig)$|signature", re.I)
+# A part of a path that is no run of words: a UUID, or a long run of letters with digits among them.
+_PATH_KEY = re.compile(
+    r"""(?<=;)[^/]+ | (?<=/)(?:[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}
+    | (?=[\w-]*?[A-Za-z0-9]{12})(?=[\w-]*\d[A-Za-z])[\w-]{12,})""",
+    re.VERBOSE,
+)
 
 
 def without_tracking(url: str) -> str:
@@ -27,15 +48,45 @@ def resolved(link: str, base: str) -> str:
     if counter := _COUNTER.match(link):
         return parse_qs(link[counter.end() :]).get("url", [link])[0]
     try:
-        return urljoin(base, link) if link and not urlsplit(link).scheme else link
+        if not link or urlsplit(link).scheme or "://" not in base:
+            return link
+        # A feed's own address may hold its key, which must not pass to a link that readers get.
+        joined = urljoin(without_credentials(base), link)
     except ValueError:
         return link
+    return link if HIDDEN in joined and HIDDEN not in link else joined
 
 
 def without_credentials(url: str) -> str:
     """The address without the parts that may hold a password or a key."""
     parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{_PATH_KEY.sub(HIDDEN, parts.path)}"
+
+
+def as_exported(url: str) -> str:
+    """Without credentials. If it had any it is marked, since it may now be another feed."""
+    return url if (shown := without_credentials(url)) == url else f"{shown}?{HIDDEN}"
+
+
+def keys_in(url: str) -> set[str]:
+    """The address's password and the values that it names as keys, as written and decoded."""
+    parts = urlsplit(url)
+    pairs = (pair.partition("=") for pair in re.split("[&;]", f"{parts.path}&{parts.query}")[1:])
+    keys = {value for name, _, value in pairs if _KEY_NAME.search(name)}
+    return _spellings({*keys, parts.password or parts.username or ""})
+
+
+def secrets_in(url: str) -> set[str]:
+    """Its keys, and whatever else in it is never shown and could be one."""
+    parts = urlsplit(url)
+    values = {pair.partition("=")[2] or pair for pair in parts.query.split("&")}
+    values |= {*_PATH_KEY.findall(parts.path), parts.username or ""}
+    return keys_in(url) | {each for each in _spellings(values) if len(each) >= SHORTEST_KEY}
+
+
+def _spellings(values: set[str]) -> set[str]:
+    decoded = {decode(value) for value in values for decode in (unquote, unquote_plus)}
+    return {*values, *decoded, *(quote(value, safe="") for value in decoded)} - {""}
 
 
 def feed_key(story: str, url: str) -> str:

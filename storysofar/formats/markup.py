@@ -19,10 +19,25 @@ _BLOCKS = (
     "p|div|br|hr|h[1-6]|ul|ol|li|dl|dt|dd|table|tr|blockquote|pre|section|article|header|footer"
     "|main|figure|figcaption|aside|nav|body"
 )
-_INLINE = "a|b|i|u|em|strong|span|font|sup|sub|small|time|script|style|iframe"
+_INLINE = "a|b|i|u|em|strong|span|font|sup|sub|small|time|del|ins|s|strike|script|style|iframe"
 _NOT_PROSE = (
     "title,script,style,noscript,template,iframe,svg,button,figcaption,aside,nav,.caption,"
     ".wp-caption,.wp-caption-text,.image-caption,.photo-caption,.media-caption,.photo-credit"
+)
+# What an outlet has struck out, and what its page shows to no one or only to a screen reader.
+_NOT_SHOWN = (
+    "del,s,strike,[hidden]:not([hidden=until-found]),[class*=sr-only i]:not([class*=not-sr-only]),"
+    "[class*=screen-reader i],[class*=screenreader i],[class*=visually-hidden i],"
+    "[class*=visuallyhidden i],[class*=visually_hidden i],.show-for-sr,.offscreen,.off-screen,"
+    ".element-invisible,.is-hidden,.u-hidden,.line-through,"
+    # With a class such as `md:block` or `d-md-block`, it is hidden only on some screens.
+    ".hidden:not([class*=':']),.d-none:not([class*=-block],[class*=-inline],[class*=-flex])"
+)
+_HIDING_STYLE = re.compile(
+    r"""(?:^|;)\s*+(?: display\s*+:\s*+none | visibility\s*+:\s*+(?:hidden|collapse)
+    | clip\s*+:\s*+rect\((?:[\s,]*+[01](?:px)?){4}\s*+\) | clip-path\s*+:\s*+inset\((?:50|100)%
+    | (?:left|top|text-indent)\s*+:\s*+-(?:999|\d{4}) | text-decoration[^;]*line-through)""",
+    re.IGNORECASE | re.VERBOSE,
 )
 # Tags that are rightly left open.
 _UNCLOSED = re.compile(r"p|br|hr|img|li|tr|td|th|option|input|meta|link|source|col|wbr|path")
@@ -97,7 +112,11 @@ def _without_tags(markup: str, keep_links: bool) -> str:
     # Blogs keep a body with links and emphasis, but with blank lines in place of <p>.
     breaks = _BLOCK_TAG if _BLOCK_TAG.search(markup) else _BLANK_LINE
     page = LexborHTMLParser(_CELL_TAG.sub(" ", breaks.sub(_PARAGRAPH, markup)))
-    for node in reversed(page.css(_NOT_PROSE)):
+    for node in page.css("[style]"):
+        if _HIDING_STYLE.search(node.attributes["style"] or ""):
+            node.attrs["hidden"] = ""
+    # A page may hide its whole body until its scripts have run.
+    for node in reversed(page.css(f":is({_NOT_PROSE},{_NOT_SHOWN}):not(html,body)")):
         node.decompose()
     # Google News puts the outlet's name after each link, in a <font>.
     for link in () if keep_links else page.css("a[href], a + font"):

@@ -31,6 +31,10 @@ TOO_WIDE = f"the record is over the limit of {MAX_FIELDS:,} fields"
 # What NewsAPI leaves in place of an article that was taken down.
 _PLACEHOLDER = "[Removed]"
 _UNREAD = "unread"
+# A post with one of these statuses may have been public before, and is withdrawn until it changes.
+_TAKEN_BACK = {"draft", "pending", "private", "trash", "trashed", "deleted", "unpublished"}
+# A scheduled post comes out with no change to its `updated`, so it must not be withdrawn.
+_NOT_OUT_YET = {"future", "scheduled", "auto-draft", "inherit"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +90,7 @@ def _item(values: Values) -> Article | Retraction:
     if retraction := _retraction(identity, values):
         if not identity:
             raise UnusableInput("a retraction needs the 'id' or 'url' of its article")
-        return retraction
+        return replace(retraction, source=values.label("source") or None, url=url or None)
     if _PLACEHOLDER in fields["title"].values():
         raise UnusableInput(f"a {_PLACEHOLDER} placeholder, with no article behind it")
 
@@ -131,7 +135,12 @@ def _retraction(identity: str, values: Values) -> Retraction | None:
                 "a withheld item needs a 'versioncreated', so that a later version can release it"
             )
         return Retraction(identity, since)
-    if values.label("status").lower() == "retracted":
+    status = values.label("status").lower()
+    if status in _TAKEN_BACK and identity and (since := values.past("updated")):
+        return Retraction(identity, since)
+    if status in _TAKEN_BACK | _NOT_OUT_YET:
+        raise UnusableInput(f"not published: its status is {status}")
+    if status == "retracted":
         return Retraction(
             identity, values.past("updated"), bool(values.fields["until_republished"])
         )
@@ -174,7 +183,10 @@ def _may_be_text(value: object) -> bool:
 
 
 def _note(item: Article | Retraction, values: Values) -> str:
-    if isinstance(item, Retraction) or item.text:
+    if isinstance(item, Retraction):
+        status = values.label("status").lower()
+        return f"a post whose status is {status} is withdrawn" if status in _TAKEN_BACK else ""
+    if item.text:
         return ""
     if cause := values.passed_over.get("text"):
         return f"only the title is read, because {cause}"

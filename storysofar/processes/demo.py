@@ -6,6 +6,7 @@ import time
 import webbrowser
 from bisect import bisect
 from datetime import date, datetime
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from threading import Thread
@@ -13,12 +14,15 @@ from urllib.parse import quote
 
 from storysofar import sample
 from storysofar.api import Stories
-from storysofar.consumers.running.backoff import Stopped
+from storysofar.consumers.steps.tokens import new_secret
 from storysofar.engine.domain.article import Arrival, Article, Rejection
+from storysofar.engine.domain.errors import Stopped
 from storysofar.formats.inputs import read_file
 from storysofar.processes.deployment import Deployment
 from storysofar.processes.process import Process, process
-from storysofar.web.server import listen
+from storysofar.processes.sign_in import sign_in_link
+from storysofar.web.keys import Keys
+from storysofar.web.server import address_of, listen
 
 # Time for the browser to open on an empty page, in pauses.
 HEAD_START = 3
@@ -29,7 +33,7 @@ BREAKING_PACE = 2
 def run_demo(port: int, pause: float) -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
-        listen("127.0.0.1", port, guarded=False) as listener,
+        listen("127.0.0.1", port) as listener,
     ):
         deployment = Deployment(store=str(Path(folder, "demo.db")), every=0.2, log_level="warning")
         with process("demo", deployment) as worker:
@@ -38,12 +42,13 @@ def run_demo(port: int, pause: float) -> None:
             stories.ingest(
                 sample.STORY, [], dates=sample.DATES, keywords=sample.KEYWORDS, method="default"
             )
-            site = f"http://127.0.0.1:{listener.getsockname()[1]}"
-            page = f"{site}/stories/{quote(sample.STORY)}"
+            site, path = address_of(listener), f"stories/{quote(sample.STORY)}"
+            page, keys = f"{site}/{path}", Keys(worker.store, new_secret())
+            link = sign_in_link(listener, keys, path)
             print("A fictional story: every person, place and outlet is invented.")
-            print(f"Watch it grow at {page}\n", flush=True)
+            print(f"Watch it grow at {link}\n", flush=True)
             if sys.stdout.isatty():
-                Thread(target=webbrowser.open, args=(page,), daemon=True).start()
+                Thread(target=webbrowser.open, args=(link,), daemon=True).start()
 
             def replay() -> None:
                 _replay(worker, stories, pause)
@@ -51,7 +56,8 @@ def run_demo(port: int, pause: float) -> None:
                 print(f"Try {page}/edit and {site}/ops too. Ctrl-C stops.", flush=True)
                 worker.stop.wait()
 
-            worker.run(lambda: worker.serve(listener), worker.schedule, worker.watch_stored, replay)
+            serving = partial(worker.serve, listener, keys)
+            worker.run(serving, worker.schedule, worker.watch_stored, replay)
 
 
 def _replay(worker: Process, stories: Stories, pause: float) -> None:

@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 from urllib.parse import unquote
@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Meta
 
 from storysofar.api import DEFAULT_STORE
-from storysofar.consumers.feeds.settings import Feed
+from storysofar.consumers.feeds.settings import Feed, networks_in
 from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.steps.memory import DEFAULT_MEGABYTES
 from storysofar.engine.domain.errors import InvalidSetting
@@ -38,6 +38,7 @@ class Deployment(KafkaSettings):
     stuck_after: Annotated[float, Meta(gt=0)] = 60
     cache_mb: Annotated[float, Meta(gt=0, le=10**7)] = DEFAULT_MEGABYTES
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+    private_networks: str = ""  # those that feeds may reach, with commas between
     feeds: tuple[Feed, ...] = field(default=(), repr=False)
 
     @property
@@ -69,7 +70,12 @@ def load(config: Path | None, *, needs_kafka: bool = False, **flags: object) -> 
         raise InvalidSetting("token goes in an HTTP header, so it must be ASCII with no spaces")
     if deployment.sasl_mechanism and not (deployment.sasl_username and deployment.sasl_password):
         raise InvalidSetting("sasl_mechanism needs sasl_username and sasl_password")
-    return deployment
+    networks_in(networks := deployment.private_networks)
+    feeds = (
+        msgspec.structs.replace(feed, private_networks=feed.private_networks or networks)
+        for feed in deployment.feeds
+    )
+    return replace(deployment, feeds=tuple(feeds))
 
 
 def checked(values: Mapping[str, object], kind: type[T]) -> T:

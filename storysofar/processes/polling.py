@@ -6,20 +6,19 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache, partial
 
 from storysofar.api import DEFAULT_STORE
-from storysofar.consumers.feeds.fetch import FeedFailed
 from storysofar.consumers.feeds.poller import Destination, Poller, Record
 from storysofar.consumers.feeds.settings import Feed
 from storysofar.consumers.feeds.topic import send_records
+from storysofar.consumers.feeds.transport import FeedFailed
 from storysofar.consumers.feeds.watcher import watch_feeds
 from storysofar.consumers.kafka.sender import Sender
 from storysofar.consumers.monitoring.pulse import Pulse
-from storysofar.consumers.running.backoff import Stopped
 from storysofar.consumers.running.workers import run_together
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.rejections import note_rejections
 from storysofar.consumers.steps.report import Report
-from storysofar.engine.domain.errors import StorysofarError
+from storysofar.engine.domain.errors import Stopped, StorysofarError
 from storysofar.models import shipped
 from storysofar.processes.deployment import Deployment
 from storysofar.processes.process import monitored, process, stop_on_signal

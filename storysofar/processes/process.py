@@ -9,20 +9,25 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
+from typing import TYPE_CHECKING
 
 from storysofar.consumers.monitoring.logs import start_logging
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.monitoring.probe import probe
 from storysofar.consumers.monitoring.pulse import Pulse
-from storysofar.consumers.running.backoff import Stopped, persist
+from storysofar.consumers.running.backoff import persist
 from storysofar.consumers.running.workers import Loop, run_together
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.summarise import kept_days
+from storysofar.engine.domain.errors import Stopped
 from storysofar.engine.domain.models import Models
 from storysofar.models import shipped
 from storysofar.processes.deployment import Deployment
 from storysofar.state import open_store
 from storysofar.state.store import Store
+
+if TYPE_CHECKING:
+    from storysofar.web.keys import Keys
 
 _log = logging.getLogger("storysofar")
 
@@ -58,7 +63,8 @@ class Process:
         from storysofar.consumers.feeds.stored import watch_stored_feeds
 
         every, numbers = self.deployment.every, count(len(self.deployment.feeds) + 1)
-        watch_stored_feeds(self.store, self.models, self.monitor, every, self.stop, numbers)
+        given = self.store, self.models, self.monitor, every, self.stop, numbers
+        watch_stored_feeds(*given, self.deployment.private_networks)
 
     def schedule(self) -> None:
         from storysofar.consumers.running.scheduler import Scheduler
@@ -78,7 +84,7 @@ class Process:
             repair = [lambda: topic.repair(sharing.share)]
             run_together([partial(ranking.run, also=repair), sharing.run], stop)
 
-    def serve(self, listener: socket.socket) -> None:
+    def serve(self, listener: socket.socket, keys: "Keys") -> None:
         from storysofar.web.server import serve
         from storysofar.web.site import Site
 
@@ -88,10 +94,11 @@ class Process:
             self.models,
             self.monitor,
             self.stop,
-            deployment.token,
+            keys,
             deployment.every,
             deployment.max_subscribers,
             deployment.archive,
+            deployment.private_networks,
         )
         serve(site, listener)
 

@@ -4,7 +4,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from storysofar import api
-from storysofar.consumers.running.backoff import Stopped
+from storysofar.engine.domain.errors import Stopped
 from storysofar.processes.deployment import Deployment
 from storysofar.processes.process import monitored, process
 from storysofar.state.sqlite.archive import Archive
@@ -21,20 +21,17 @@ def schedule(deployment: Deployment) -> None:
 
 
 def serve(deployment: Deployment) -> None:
-    from storysofar.web.access import is_loopback
+    from storysofar.processes.sign_in import keys_for
     from storysofar.web.server import listen
 
     if deployment.archive:
         api.archive([], deployment.archive)  # Creates it, or says now that it is no archive.
-    guarded = bool(deployment.token)
-    if not guarded and not is_loopback(deployment.host):
-        with api.connect(deployment.store) as stories:
-            guarded = bool(stories.list_tokens())
-    listener = listen(deployment.host, deployment.port, guarded)
+    listener = listen(deployment.host, deployment.port)
     with listener, process("serve", deployment) as worker:
+        keys = keys_for(worker.store, deployment.token, listener)
         consuming = [worker.consume] if deployment.kafka else []
         watching = [worker.watch] if deployment.feeds else []
-        always = lambda: worker.serve(listener), worker.schedule, worker.watch_stored
+        always = lambda: worker.serve(listener, keys), worker.schedule, worker.watch_stored
         worker.run(*always, *consuming, *watching)
 
 

@@ -13,16 +13,18 @@ from storysofar.engine.domain.versions import Versions
 from storysofar.state.heartbeat import Heartbeat
 from storysofar.state.rejections import Tally
 from storysofar.state.store import Change, Head, StoredArticle, StoredSettings, Waits
-from storysofar.state.tokens import Token
+from storysofar.state.tokens import Session, Token
 from storysofar.state.wire import WireRecord
 
 encode = msgspec.json.encode
 approved = msgspec.json.Decoder(Approved).decode
 config = msgspec.json.Decoder(StoredSettings).decode
 excerpt = msgspec.json.Decoder(Excerpt).decode
+flag = msgspec.json.Decoder(bool).decode
 heartbeat = msgspec.json.Decoder(Heartbeat).decode
 logged = msgspec.json.Decoder(LogEntry).decode
 moment = msgspec.json.Decoder(float).decode
+session = msgspec.json.Decoder(Session).decode
 tally = msgspec.json.Decoder(Tally).decode
 timeline = msgspec.json.Decoder(Timeline).decode
 token = msgspec.json.Decoder(Token).decode
@@ -52,8 +54,8 @@ def article(body: bytes, stamp: int) -> StoredArticle:
 
 
 def encode_digest(digest: Digest, head: Head) -> bytes:
-    """They are the bulk of a closed story, and seldom read."""
-    return pack(digest) if head.is_closed else encode(digest)
+    """They are the bulk of a story without its texts, and seldom read."""
+    return pack(digest) if head.texts_dropped else encode(digest)
 
 
 def digest(body: bytes) -> Digest:

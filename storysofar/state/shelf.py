@@ -9,6 +9,8 @@ T = TypeVar("T")
 class Shelf(Protocol[T]):
     def all(self) -> dict[str, T]: ...
 
+    def get(self, name: str) -> T | None: ...
+
     def change(self, name: str, change: Callable[[T | None], T | None]) -> None:
         """Replace the record, atomically, by what `change` makes of it. None stands for no record.
 

@@ -23,11 +23,11 @@ from storysofar.engine.domain.versions import Versions
 from storysofar.state.heartbeat import Heartbeat
 from storysofar.state.rejections import Tally
 from storysofar.state.shelf import Shelf
-from storysofar.state.tokens import Token
+from storysofar.state.tokens import Session, Token
 from storysofar.state.wire import Wire
 
 # The version of the stored format. A store written with a higher one is refused.
-FORMAT = 3
+FORMAT = 4
 KEPT_REVISIONS = 100
 # A reader that is more writes behind than this reads the story whole.
 KEPT_MARKS = 512
@@ -42,6 +42,8 @@ Waits = dict[str, float]
 class StoredFeed:
     url: str = field(repr=False)  # It may hold a key.
     every: float
+    trusted: bool = False  # an operator gave its address, so that may be a private one
+    paused: bool = False  # it came with an import, and waits to be added again
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,13 +65,14 @@ class StoredSettings:
     settings: Settings
     rules: int  # the version of the rules that its articles are filed by
     refiling: bool = False  # some may still be filed the old way
-    # From "closing" on it takes no articles. Once "closed", its days keep only their digests.
+    # Its articles' texts: kept, being dropped, or gone, so that its days keep only their digests.
     stage: Literal["open", "closing", "closed"] = "open"
     importing: str = ""  # the checksum of the file that it is being made from, unseen by readers
     filling: Filling | None = None  # stays if the filling is cut short
     feeds: tuple[StoredFeed, ...] = ()
     bans_near_copies: bool = True  # its bans and rejections are older than the rule for copies
     due: float | None = None  # when to rank it again, for an article that is dated ahead
+    closed: bool = False  # it takes no new article, as one without its texts never does
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,11 +103,16 @@ class Head:
         return self.counter > self.ranked or (due is not None and due <= now)
 
     @property
-    def is_open(self) -> bool:
+    def is_closed(self) -> bool:
+        return bool(self.config and self.config.closed) or not self.has_texts
+
+    @property
+    def has_texts(self) -> bool:
         return not self.config or self.config.stage == "open"
 
     @property
-    def is_closed(self) -> bool:
+    def texts_dropped(self) -> bool:
+        """Not while they are being dropped, when its days can still be summarised."""
         return bool(self.config and self.config.stage == "closed")
 
     @property
@@ -114,6 +122,11 @@ class Head:
     @property
     def feeds(self) -> tuple[StoredFeed, ...]:
         return self.config.feeds if self.config else ()
+
+    @property
+    def polled_feeds(self) -> list[StoredFeed]:
+        is_polled = self.is_listed and not self.is_closed
+        return [feed for feed in self.feeds if is_polled and not feed.paused]
 
     @property
     def filling(self) -> Filling | None:
@@ -205,6 +218,14 @@ class Store(Protocol):
         """Every token that was ever made, by the hash of its secret."""
 
     @property
+    def sessions(self) -> Shelf[Session]:
+        """The browsers that are signed in, by the hash of their cookie."""
+
+    @property
+    def under_approval(self) -> Shelf[bool]:
+        """The names of deleted or lost stories that must come back under approval."""
+
+    @property
     def rejections(self) -> Shelf[Tally]:
         """By story."""
 
@@ -245,7 +266,7 @@ class Store(Protocol):
         """Replace the config and history, if the generation and revision are unchanged.
 
         The generation, revision number and cursor only go forward. Every reader's copy becomes
-        void. A config that is closed drops the days' excerpts, and leaves no day dirty.
+        void. A config whose texts are gone drops the days' excerpts, and leaves no day dirty.
         """
 
     def owe(self, read: Head, revision: int, *, at_once: bool) -> None:
@@ -254,8 +275,8 @@ class Store(Protocol):
         With `at_once` the story counts as changed, so that ranking is due.
         """
 
-    def purge(self) -> None:
-        """Give back the space of what was deleted, and leave none of it in the store's files."""
+    def purge(self, *, erasing: bool = False) -> None:
+        """Give back the space of what was deleted. If `erasing`, leave none of it on disk."""
 
     def article_ids(self, story: str, *, names: bool = False) -> list[str]:
         """With `names`, those of the records for guids and links too, which start with a space."""

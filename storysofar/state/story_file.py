@@ -17,7 +17,7 @@ from storysofar.engine.domain.versions import Versions
 from storysofar.state.store import StoredSettings, Waits
 
 # Raised whenever an older release would misread the file.
-VERSION = 1
+VERSION = 2
 # Bytes: two versions of the largest article, with every character escaped, and room to spare.
 MAX_LINE = 64 * 2**20
 
@@ -44,7 +44,7 @@ class Verdicts(Struct, tag="approved", tag_field="is"):
 
 
 class Summary(Struct, tag="digest", tag_field="is"):
-    """Only of a closed story, as are an article's `months`: the others' are made again."""
+    """Only of a story without its texts, as are an article's `months`."""
 
     digest: Digest
 

@@ -1,4 +1,4 @@
-"""Named tokens as the stores keep them, which is never the secret itself."""
+"""Named tokens and sessions as the stores keep them, which is never the secret itself."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -12,3 +12,11 @@ class Token:
     role: Role
     created: str
     revoked: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    """A browser that has signed in."""
+
+    token: str  # the key of a named token, or else proof of the server's own
+    expires: float  # in epoch seconds

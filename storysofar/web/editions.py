@@ -20,8 +20,7 @@ from storysofar.engine.domain.timeline import Coverage, DayLog, Timeline
 from storysofar.engine.selecting.cutting import cut
 from storysofar.state.store import Head, Store
 
-# Pages are kept apart from their parts, so that a run of odd views costs only their rendering.
-CACHED_PAGES, CACHED_PARTS, CACHED_LEADS = 200, 500, 2_000
+CACHED_PARTS, CACHED_LEADS = 500, 2_000
 
 # As many proposals, and entries of the log, as an editor can take in.
 ON_THE_DESK = 100
@@ -59,8 +58,7 @@ class Memo:
 class Editions:
     def __init__(self, store: Store, publisher: Publisher) -> None:
         self._store, self._publisher = store, publisher
-        self._parts, self.pages = Memo(CACHED_PARTS), Memo(CACHED_PAGES)
-        self.leads = Memo(CACHED_LEADS)
+        self._parts, self.leads = Memo(CACHED_PARTS), Memo(CACHED_LEADS)
 
     def timeline(self, head: Head, view: ViewOptions, *, insider: bool) -> Timeline:
         if view and insider and not settings_of(head).approval:

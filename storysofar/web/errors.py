@@ -20,7 +20,7 @@ from storysofar.engine.domain.errors import (
     UnusableInput,
 )
 from storysofar.web import pages
-from storysofar.web.responses import CORS, PRIVATE, page, public_page, render, wants_page
+from storysofar.web.responses import CORS, PRIVATE, framable_page, page, render, wants_page
 
 EXPLAINED = HTTPException, RequestValidationError, StorysofarError, ClientDisconnect
 
@@ -30,7 +30,8 @@ async def explain(request: Request, error: Exception) -> Response:
     if not wants_page(request):
         if isinstance(error, RequestValidationError):
             return await request_validation_exception_handler(request, error)
-        readable = CORS if request.method == "GET" else {}
+        is_public = request.method == "GET" and not hasattr(request.state, "user")
+        readable = CORS if is_public else {}
         current = {"current": error.current} if isinstance(error, Conflict) else {}
         return JSONResponse({"detail": message} | current, status, PRIVATE | readable | headers)
     if status == HTTPStatus.UNAUTHORIZED:
@@ -50,7 +51,7 @@ async def explain(request: Request, error: Exception) -> Response:
         story_path=story and f"stories/{quote(story, safe='')}",
     )
     # It has only links, so any site may frame it, as an embed of a story does.
-    return Response(html, status, public_page() | PRIVATE | headers, "text/html")
+    return Response(html, status, framable_page() | PRIVATE | headers, "text/html")
 
 
 def _translate(request: Request, error: Exception) -> tuple[int, str, dict[str, str]]:

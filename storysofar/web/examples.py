@@ -12,6 +12,7 @@ import msgspec
 
 # `python -m scripts.examples` records the answers in it.
 EXAMPLES = Path(__file__).with_suffix(".json")
+TOKEN_VARIABLE = "$STORYSOFAR_TOKEN"
 
 
 class Example(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -39,15 +40,15 @@ def first_article() -> Example:
     return Example("POST", "/stories/{story}/articles", {"story": "first-story"}, article)
 
 
-def curl(example: Example, root: str, *, with_token: bool) -> str:
-    """For a POSIX shell. `root` ends with a slash."""
+def curl(example: Example, root: str, token: str) -> str:
+    """For a POSIX shell. `root` ends with a slash. `token` is a shell expression, or empty."""
     path = example.path.format_map({n: quote(str(value)) for n, value in example.given.items()})
     query = urlencode({n: v for n, v in example.given.items() if f"{{{n}}}" not in example.path})
     method = "" if example.method == "GET" else f"-X {example.method} "
     address = f"{root}{path[1:]}?{query}".removesuffix("?").replace("'", "%27")
     lines = [f"curl {method}'{address}'"]
-    if with_token:
-        lines.append('-H "Authorization: Bearer $STORYSOFAR_TOKEN"')
+    if token:
+        lines.append(f'-H "Authorization: Bearer {token}"')
     if example.body is not None:
         lines.append(f"--data-binary {shlex.quote(json.dumps(example.body))}")
     return " \\\n  ".join(filter(None, [*lines, example.options]))

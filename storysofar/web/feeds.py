@@ -1,6 +1,7 @@
 """The API for a story's feeds. The server fetches them, so it is for administrators."""
 
 import time
+from functools import partial
 from http import HTTPStatus
 from typing import Annotated
 
@@ -27,11 +28,13 @@ class NewFeed(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 async def add_feed(story: str, request: Request, site: TheSite) -> Response:
     """Poll the feed at `url` now, and then `every` so many seconds, creating the story if need be.
 
-    The answer has the counts of the first poll. If that poll fails, the feed is not kept.
+    The answer has the counts of the first poll. If that poll fails, the feed is not kept. It may
+    not lead to a private address. To resume a paused feed, give its address as it is listed.
     """
     new = await read_json(request, NewFeed)
     started = time.monotonic()
-    report = await run_in_threadpool(site.stories.add_feed, story, new.url, every=new.every)
+    add = partial(site.stories.add_feed, trusted=False, private_networks=site.private_networks)
+    report = await run_in_threadpool(add, story, new.url, every=new.every)
     site.monitor.ingested([report], time.monotonic() - started)
     return private_json(receipt_of(report, report.to_dict()), HTTPStatus.CREATED)
 

@@ -1,4 +1,4 @@
-"""Fanning revisions out to subscribers, with one watch on the store for each story."""
+"""Fanning revisions out to subscribers, with one look at the store for each story that has any."""
 
 import asyncio
 import threading
@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
+from storysofar.consumers.jobs import Jobs, every
 from storysofar.consumers.running.continuity import go_on_after
 from storysofar.engine.domain.errors import StorysofarError
 from storysofar.engine.domain.timeline import Timeline
@@ -28,11 +29,15 @@ class _Channel:
     )
     news: asyncio.Event = field(default_factory=asyncio.Event)
     subscribers: int = 0
-    watch: asyncio.Task[None] | None = None
+    loop: asyncio.AbstractEventLoop = field(default_factory=asyncio.get_running_loop)
 
 
 def event(timeline: Timeline) -> bytes:
     return b"id: %d\ndata: %s\n\n" % (timeline.revision, codec.encode(timeline))
+
+
+def revision_in(event: bytes) -> int:
+    return int(event.partition(b"\n")[0].removeprefix(b"id: "))
 
 
 def ranking_of(head: Head) -> int:
@@ -44,20 +49,36 @@ def _stamp(ranked: int) -> bytes:
     return b"data: %d\n\n" % ranked
 
 
+def _tell(channel: _Channel, ranked: int, events: list[tuple[int, bytes]]) -> None:
+    """From any thread."""
+
+    def tell() -> None:
+        channel.ranked = ranked
+        channel.events.extend(events)
+        channel.news.set()
+        channel.news.clear()
+
+    with suppress(RuntimeError):  # The server has just ended.
+        channel.loop.call_soon_threadsafe(tell)
+
+
 class Hub:
     """Each subscriber reads a shared buffer at its own pace, so a slow one holds up no one."""
 
-    def __init__(self, store: Store, stop: threading.Event, every: float, capacity: int) -> None:
+    def __init__(self, store: Store, stop: threading.Event, tick: float, capacity: int) -> None:
         self._store, self._stop, self.capacity = store, stop, capacity
-        self._interval = min(max(every / LOOKS_PER_TICK, SHORTEST_LOOK), LONGEST_LOOK)
+        self._interval = min(max(tick / LOOKS_PER_TICK, SHORTEST_LOOK), LONGEST_LOOK)
         self._channels: dict[str, _Channel] = {}
         self.subscribers = 0
 
-    async def revisions(self, head: Head, opening: bytes) -> AsyncIterator[bytes]:
-        """`opening`, then an event for each revision after the head's, until the server stops."""
+    def run(self) -> None:
+        """Watch the store for the subscribers, until the server stops."""
+        Jobs(self._stop).run(every(self._interval, self._look), on_stop=self._dismiss)
+
+    async def revisions(self, head: Head, opening: bytes, after: int) -> AsyncIterator[bytes]:
+        """`opening`, then an event for each revision `after` that one, until the server stops."""
         with self._joined(head) as channel:
             yield opening
-            after = head.revision
             while not self._stop.is_set():
                 pending = [each for each in channel.events if each[0] > after]
                 if not pending:
@@ -81,7 +102,6 @@ class Hub:
     def _joined(self, head: Head) -> Iterator[_Channel]:
         if (channel := self._channels.get(head.story)) is None:
             channel = self._channels[head.story] = _Channel(head.revision, ranking_of(head))
-            channel.watch = asyncio.create_task(self._watch(head.story, channel))
         channel.subscribers += 1
         self.subscribers += 1
         try:
@@ -89,23 +109,20 @@ class Hub:
         finally:
             channel.subscribers -= 1
             self.subscribers -= 1
-            if not channel.subscribers and channel.watch:
-                channel.watch.cancel()
+            if not channel.subscribers:
                 del self._channels[head.story]
 
-    async def _watch(self, story: str, channel: _Channel) -> None:
-        while True:
-            await asyncio.sleep(self._interval)
-            ranked, fresh = channel.ranked, list[Timeline]()
+    def _look(self) -> None:
+        for story, channel in list(self._channels.items()):
             with suppress(StorysofarError):  # The scheduler reports an outage; we look again.
-                ranked, fresh = await asyncio.to_thread(self._newer, story, channel)
-            for timeline in fresh:
-                channel.revision = timeline.revision
-                channel.events.append((timeline.revision, event(timeline)))
-            if fresh or ranked != channel.ranked or self._stop.is_set():
-                channel.ranked = ranked
-                channel.news.set()
-                channel.news.clear()
+                ranked, fresh = self._newer(story, channel)
+                if fresh or ranked != channel.ranked:
+                    channel.revision = fresh[-1].revision if fresh else channel.revision
+                    _tell(channel, ranked, [(each.revision, event(each)) for each in fresh])
+
+    def _dismiss(self) -> None:
+        for channel in list(self._channels.values()):
+            _tell(channel, channel.ranked, [])
 
     def _newer(self, story: str, channel: _Channel) -> tuple[int, list[Timeline]]:
         head, revision = self._store.head(story), channel.revision

@@ -1,5 +1,6 @@
 """The index: the list of stories, and the ways to start one."""
 
+import shlex
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
@@ -11,7 +12,8 @@ from fastapi import APIRouter, Query, Request, Response
 from storysofar.consumers.steps.stories import Listed, last_revision, listed
 from storysofar.state.store import Head, Store
 from storysofar.web.access import EDITORS
-from storysofar.web.examples import curl, first_article
+from storysofar.web.examples import TOKEN_VARIABLE, curl, first_article
+from storysofar.web.keys import Caller, Keys
 from storysofar.web.responses import page as html_page
 from storysofar.web.site import TheSite
 
@@ -59,8 +61,17 @@ def index(
         pages=pages,
         searchable=bool(site.archive),
         address=request.base_url,
-        command=curl(first_article(), str(request.base_url), with_token=site.guarded),
+        command=curl(
+            first_article(), str(request.base_url), _token_for(request.state.user, site.keys)
+        ),
     )
+
+
+def _token_for(user: Caller, keys: Keys) -> str:
+    """Whoever came by the printed link has the token's file, so the command needs no setting up."""
+    if keys.file and not user.name:
+        return f"$(cat {shlex.quote(str(keys.file))})"
+    return TOKEN_VARIABLE
 
 
 def _lead(store: Store, head: Head) -> tuple[str, date | None]:

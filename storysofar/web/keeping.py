@@ -9,6 +9,7 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
+from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.web.access import ADMINS
 from storysofar.web.bodies import (
     MAX_EXPORT_BODY,
@@ -29,11 +30,20 @@ class Erasing(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     article_id: str
 
 
+class Confirmed(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    confirm: str
+
+
 @router.get("/stories/{story}/export")
-def export_story(story: str, site: TheSite) -> Response:
+def export_story(
+    story: str,
+    site: TheSite,
+    with_keys: Annotated[bool, Query(description="Keep its feeds' whole addresses.")] = False,
+) -> Response:
     """The whole story as one file: articles, settings, edits, approvals and revisions."""
     headers = PRIVATE | attachment(f"{story}.story.jsonl")
-    return StreamingResponse(site.stories.export_story(story), headers=headers, media_type=EXPORT)
+    lines = site.stories.export_story(story, with_keys=with_keys)
+    return StreamingResponse(lines, headers=headers, media_type=EXPORT)
 
 
 @router.post(
@@ -66,5 +76,19 @@ async def erase(story: str, request: Request, site: TheSite) -> Response:
 
 @router.post("/stories/{story}/close")
 def close_story(story: str, site: TheSite) -> Response:
-    """Keep the story's page, take no more articles, and free most of its space, for good."""
+    """Take no new articles. Corrections, retractions and edits go on."""
     return private_json(site.stories.close_story(story))
+
+
+@router.post("/stories/{story}/reopen")
+def reopen_story(story: str, site: TheSite) -> Response:
+    """Take new articles again. A story with a query catches up from the wire and the archive."""
+    return private_json(site.stories.reopen_story(story, archive=site.archive))
+
+
+@router.post("/stories/{story}/drop-texts", openapi_extra=documented(Confirmed))
+async def drop_texts(story: str, request: Request, site: TheSite) -> Response:
+    """Free most of a closed story's space, for good. Confirm with its name: `{"confirm": NAME}`."""
+    if (await read_json(request, Confirmed)).confirm != story:
+        raise InvalidSetting("this cannot be undone, so 'confirm' must be the story's name")
+    return private_json(await run_in_threadpool(site.stories.drop_texts, story))

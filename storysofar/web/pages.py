@@ -5,6 +5,7 @@ from http import HTTPStatus
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 
 from storysofar.consumers.steps.stories import existing, settings_of
 from storysofar.state.store import Head
@@ -13,8 +14,10 @@ from storysofar.web.editions import DeskView
 from storysofar.web.responses import (
     BY_READER,
     PRIVATE,
+    PUBLIC,
+    Body,
+    framable_page,
     private_page,
-    public_page,
     render,
     root_of,
     tagged,
@@ -38,7 +41,7 @@ _DayAndPage = Annotated[tuple[str, str], Depends(_page_of)]
 
 
 @router.get("/stories/{story}")
-def story_page(
+async def story_page(
     story: str,
     request: Request,
     site: TheSite,
@@ -47,18 +50,20 @@ def story_page(
     day: _DayAndPage,
 ) -> Response:
     """The story's live page, which any site may embed. `theme` may be `light` or `dark`."""
-    head = existing(site.store, story)
+    head = await site.public.head(story)
     asked = read_address(view, *day, settings_of(head))
-    make = partial(_story_page, request, site, head, asked, insider=insider)
-    if asked.view and insider:
-        return tagged(request, make(), "text/html", public_page() | PRIVATE)
-    name = root_of(request), theme_of(request), repr(asked), insider
-    html = site.editions.pages.get(head, name, make)
-    # An insider's copy differs only by its links, so a CDN may give insiders the public's.
-    headers = public_page() | (PRIVATE if insider and site.guarded else BY_READER if view else {})
+    make = partial(_story_page, request, site, asked=asked, insider=insider)
+    if insider:
+        body, headers = Body.of(await run_in_threadpool(make, head)), PRIVATE
+    else:
+        name, is_usual = (root_of(request), theme_of(request), repr(asked)), asked == Asked()
+        body = await site.public.get(head, name, make, is_usual=is_usual)
+        # An insider's copy differs only by its links, so a CDN may give insiders the public's.
+        headers = PUBLIC | BY_READER if view else PUBLIC
+    headers = headers | framable_page()
     if asked.problem:
-        return Response(html, HTTPStatus.BAD_REQUEST, headers, "text/html")
-    return tagged(request, html, "text/html", headers)
+        return Response(body.content, HTTPStatus.BAD_REQUEST, headers, "text/html")
+    return tagged(request, body, "text/html", headers)
 
 
 @router.get("/stories/{story}/edit", dependencies=[access.EDITORS])
@@ -69,7 +74,7 @@ def edit_page(
     head = existing(site.store, story)
     asked = read_address(view, *day, settings_of(head))
     html = _story_page(request, site, head, asked, site.editions.desk(head), insider=True)
-    return tagged(request, html, "text/html", private_page())
+    return tagged(request, Body.of(html), "text/html", private_page())
 
 
 def _story_page(

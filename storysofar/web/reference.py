@@ -7,19 +7,17 @@ import msgspec
 from fastapi import APIRouter, Request, Response
 
 from storysofar.web.access import EDITORS
-from storysofar.web.examples import Example, curl, load_examples
+from storysofar.web.examples import TOKEN_VARIABLE, Example, curl, load_examples
 from storysofar.web.responses import page
-from storysofar.web.site import TheSite
 
 INTRODUCTION = """\
-Reading a story is public. Once the server has a token, every other route needs the header \
+Reading a story is public. Every other route needs the header \
 `Authorization: Bearer TOKEN`, with a token of the right role.
 
 An error is a JSON object whose `detail` gives the cause.
 
 The examples build on one another, so run them in order. The search needs a server with \
-`--archive`, and where one names a feed or a worker, put in your own. On a server with no \
-token, leave out the last two: they make one, and from then on one is needed."""
+`--archive`, and where one names a feed or a worker, put in your own."""
 
 _FIELDS = {
     "published": "When it came out, such as `2024-03-26` or `2024-03-26T02:10:00-04:00`. Required.",
@@ -52,27 +50,26 @@ router = APIRouter(dependencies=[EDITORS], include_in_schema=False)
 
 
 @router.get("/openapi.json")
-def openapi(request: Request, site: TheSite) -> Response:
-    described = _described(request, site.guarded)
+def openapi(request: Request) -> Response:
+    described = _described(request)
     return Response(msgspec.json.encode(described), media_type="application/json")
 
 
 @router.get("/docs")
-def docs(request: Request, site: TheSite) -> Response:
+def docs(request: Request) -> Response:
     # FastAPI's own page loads its scripts from another site.
-    api = _described(request, site.guarded)
+    api = _described(request)
     routes = [(example, _route(api, example)) for example in load_examples()]
     return page(request, "docs.html", api=api, routes=routes, address=request.base_url)
 
 
-def _described(request: Request, guarded: bool) -> dict[str, Any]:
+def _described(request: Request) -> dict[str, Any]:
     api: dict[str, Any] = deepcopy(request.app.openapi())
     api["info"]["description"] = INTRODUCTION
     api["components"]["schemas"]["Article"] = _ARTICLE
     for example in load_examples():
         route = _route(api, example)
-        command = curl(example, str(request.base_url), with_token=guarded and "security" in route)
-        guarded = guarded or (example.method, example.path) == ("POST", "/tokens")
+        command = curl(example, str(request.base_url), TOKEN_VARIABLE * ("security" in route))
         route["x-codeSamples"] = [{"lang": "Shell", "source": command}]
         for parameter in route.get("parameters", ()):
             if parameter["name"] in example.given:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from dataclasses import dataclass
 from http import HTTPStatus
 from urllib.parse import quote, urlencode
 
@@ -12,12 +13,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from storysofar.formats import wording
 from storysofar.formats.exports import captions
 
+# Only what anyone may read is open to other origins.
+CORS = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "ETag"}
 # A CDN may hold a public response this long, so retracted text outlives its retraction no longer.
-PUBLIC = {"Cache-Control": "public, max-age=0, s-maxage=2"}
+PUBLIC = CORS | {"Cache-Control": "public, max-age=0, s-maxage=2"}
 PRIVATE = {"Cache-Control": "private, no-store"}
 # A view is cut for the public and ranked afresh for insiders, so a CDN must tell them apart.
 BY_READER = {"Vary": "Authorization, Cookie"}
-CORS = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "ETag"}
 
 _POLICY = "default-src 'self'; img-src data:; base-uri 'none'; form-action 'self'"
 
@@ -52,9 +54,9 @@ def render(request: Request, template: str, **values: object) -> str:
         """To this page with these parameters, in the same theme."""
         return "?" + urlencode({k: v for k, v in (parameters | {"theme": theme}).items() if v})
 
-    shared = {"root": root_of(request), "theme": theme, "link": link}
-    # Only a route that needs a role sets these, so no public page depends on them.
-    shared |= {name: getattr(request.state, name, None) for name in ("user", "signed_in")}
+    shared: dict[str, object] = {"root": root_of(request), "theme": theme, "link": link}
+    # Only a route that needs a role sets this, so no public page depends on it.
+    shared["user"] = getattr(request.state, "user", None)
     return _templates.get_template(template).render(shared | values)
 
 
@@ -87,8 +89,8 @@ def private_page() -> dict[str, str]:
     return PRIVATE | {"Content-Security-Policy": f"{_POLICY}; frame-ancestors 'none'"}
 
 
-def public_page() -> dict[str, str]:
-    return PUBLIC | CORS | {"Content-Security-Policy": _POLICY}
+def framable_page() -> dict[str, str]:
+    return {"Content-Security-Policy": _POLICY}
 
 
 def attachment(name: str) -> dict[str, str]:
@@ -96,13 +98,22 @@ def attachment(name: str) -> dict[str, str]:
     return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
 
 
-def tagged(request: Request, body: str, media_type: str, headers: dict[str, str]) -> Response:
+@dataclass(frozen=True, slots=True)
+class Body:
+    content: bytes
+    tag: str
+
+    @classmethod
+    def of(cls, text: str) -> "Body":
+        return cls(text.encode(), f'"{digest(text)}"')
+
+
+def tagged(request: Request, body: Body, media_type: str, headers: dict[str, str]) -> Response:
     """A response with an ETag, or 304 if the client has it already."""
-    tag = f'"{digest(body)}"'
-    headers = headers | {"ETag": tag, "X-Content-Type-Options": "nosniff"}
-    if tag in request.headers.get("if-none-match", ""):
+    headers = headers | {"ETag": body.tag, "X-Content-Type-Options": "nosniff"}
+    if body.tag in request.headers.get("if-none-match", ""):
         return Response(status_code=HTTPStatus.NOT_MODIFIED, headers=headers)
-    return Response(body, headers=headers, media_type=media_type)
+    return Response(body.content, headers=headers, media_type=media_type)
 
 
 def digest(content: object) -> str:

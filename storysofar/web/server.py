@@ -3,11 +3,12 @@
 import logging
 import socket
 from contextlib import suppress
+from functools import partial
 
 import uvicorn
 
-from storysofar.engine.domain.errors import InvalidSetting, StorysofarError
-from storysofar.web.access import is_loopback
+from storysofar.consumers.running.workers import run_together
+from storysofar.engine.domain.errors import StorysofarError
 from storysofar.web.app import create_app
 from storysofar.web.site import Site
 
@@ -19,13 +20,7 @@ GRACE_SECONDS = 10
 _log = logging.getLogger("storysofar")
 
 
-def listen(host: str, port: int, guarded: bool) -> socket.socket:
-    """`guarded` is true if the server has a token of any kind."""
-    if not guarded and not is_loopback(host):
-        raise InvalidSetting(
-            f"anyone could write to a server on {host}; set STORYSOFAR_TOKEN first, "
-            "or make a token with `storysofar tokens add`"
-        )
+def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family, backlog=socket.SOMAXCONN)
@@ -33,6 +28,13 @@ def listen(host: str, port: int, guarded: bool) -> socket.socket:
         raise StorysofarError(f"cannot listen on {host}:{port}: {error.strerror}") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def address_of(listener: socket.socket) -> str:
+    """As a browser on this machine reaches it."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
 def serve(site: Site, listener: socket.socket) -> None:
@@ -51,9 +53,8 @@ def serve(site: Site, listener: socket.socket) -> None:
         limit_concurrency=site.hub.capacity + OTHER_CONNECTIONS,
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
-    host, port = listener.getsockname()[:2]
-    _log.info("serving", extra={"url": f"http://{f'[{host}]' if ':' in host else host}:{port}/"})
-    Server(config).run([listener])
+    _log.info("serving", extra={"url": f"{address_of(listener)}/"})
+    run_together([partial(Server(config).run, [listener]), site.hub.run], site.stop)
 
 
 def _allow_many_connections() -> None:

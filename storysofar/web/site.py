@@ -1,19 +1,23 @@
 """What every route is handed."""
 
 import threading
-from contextlib import suppress
 from typing import Annotated
 
+from anyio import CapacityLimiter
 from fastapi import Depends, Request
 
 from storysofar.api import Stories
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.engine.domain.errors import StorysofarError
 from storysofar.engine.domain.models import Models
 from storysofar.state.store import Store
 from storysofar.web.editions import Editions
 from storysofar.web.hub import Hub
+from storysofar.web.keys import Keys
+from storysofar.web.public import PublicAnswers
+
+# Anyone can have a token looked up, so that is kept out of the threads that take articles in.
+KEY_THREADS = 4
 
 
 class Site:
@@ -23,24 +27,19 @@ class Site:
         models: Models,
         monitor: Monitor,
         stop: threading.Event,
-        token: str | None,
+        keys: Keys,
         every: float,
         max_subscribers: int,
         archive: str | None = None,
+        private_networks: str = "",
     ) -> None:
-        self.store, self.monitor, self.stop, self.token = store, monitor, stop, token
-        self.models, self.archive = models, archive
+        self.store, self.monitor, self.stop, self.keys = store, monitor, stop, keys
+        self.models, self.archive, self.private_networks = models, archive, private_networks
         self.stories = Stories(store)
         self.editions = Editions(store, Publisher(store, models))
+        self.public = PublicAnswers(store)
         self.hub = Hub(store, stop, every, max_subscribers)
-        # Once there has been a token, one is needed, even if the store then loses them.
-        self.guarded = bool(token)
-        self.check_for_tokens()
-
-    def check_for_tokens(self) -> bool:
-        with suppress(StorysofarError):  # Operators need their pages most in an outage.
-            self.guarded = self.guarded or bool(self.store.tokens.all())
-        return self.guarded
+        self.key_threads = CapacityLimiter(KEY_THREADS)
 
 
 async def _site(request: Request) -> Site:

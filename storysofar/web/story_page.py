@@ -72,7 +72,7 @@ def contents(editions: Editions, head: Head, asked: Asked, *, insider: bool) -> 
         "path": f"stories/{quote(head.story, safe='')}",
         "ranked": ranking_of(head),
         "insider": insider,
-        "closed": not head.is_open,
+        "closed": head.is_closed,
         "partial": bool(head.filling),
         "asked": asked,
         "timeline": timeline,

@@ -1,5 +1,6 @@
 """The API for reading: timelines, logs and events."""
 
+from functools import partial
 from http import HTTPStatus
 from typing import Annotated
 
@@ -7,14 +8,14 @@ from fastapi import APIRouter, Header, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from sse_starlette import EventSourceResponse
 
-from storysofar.consumers.steps.stories import existing, last_revision
+from storysofar.consumers.steps.stories import last_revision
 from storysofar.engine.domain.settings import required_day
 from storysofar.engine.domain.timeline import DayLog, Timeline
 from storysofar.formats.exports import EXPORTS, export, export_named
 from storysofar.state.store import Head
 from storysofar.web.access import Anyone, Insider, demand
-from storysofar.web.hub import BUFFERED_REVISIONS, event
-from storysofar.web.responses import BY_READER, CORS, PRIVATE, PUBLIC, attachment, tagged
+from storysofar.web.hub import BUFFERED_REVISIONS, event, revision_in
+from storysofar.web.responses import BY_READER, CORS, PRIVATE, PUBLIC, Body, attachment, tagged
 from storysofar.web.site import Site, TheSite
 from storysofar.web.views import TheView
 
@@ -31,7 +32,7 @@ Download = Annotated[bool, Query(description="Have a browser save it as a file."
 
 
 @router.get("/stories/{story}/timeline")
-def get_timeline(
+async def get_timeline(
     story: str,
     request: Request,
     site: TheSite,
@@ -47,18 +48,23 @@ def get_timeline(
 
     For the public, and under approval, a length or a window only narrows the current revision.
     """
-    if revision is not None or proposed:
-        demand(caller, "edit", site)
-        timeline = site.stories.show(story, revision=revision, proposed=proposed, **view)
-        caching = PRIVATE
-    else:
-        timeline = site.editions.timeline(existing(site.store, story), view, insider=insider)
-        caching = PUBLIC if not view else PRIVATE if insider else PUBLIC | BY_READER
-    return _exported(request, timeline, format, caching, story if download else None)
+    saved_as = story if download else None
+    if revision is not None or proposed or (view and insider):
+        request.state.user = demand(caller, "edit")
+        show = partial(site.stories.show, story, revision=revision, proposed=proposed, **view)
+        text = await run_in_threadpool(lambda: _written(show(), format, saved_as))
+        return _exported(request, Body.of(text), format, PRIVATE, saved_as)
+
+    def make(head: Head) -> str:
+        return _written(site.editions.timeline(head, view, insider=False), format, saved_as)
+
+    name, head = ("timeline", repr(view), format, download), await site.public.head(story)
+    body = await site.public.get(head, name, make, is_usual=not view)
+    return _exported(request, body, format, PUBLIC | BY_READER if view else PUBLIC, saved_as)
 
 
 @router.get("/stories/{story}/days/{day}")
-def get_day(
+async def get_day(
     story: str,
     day: str,
     request: Request,
@@ -69,20 +75,27 @@ def get_day(
     download: Download = False,
 ) -> Response:
     """The day's log: every distinct development, newest first, with an ETag."""
-    log = site.editions.log(existing(site.store, story), required_day(day)).page(offset, limit)
-    return _exported(request, log, format, PUBLIC, f"{story}-{log.date}" if download else None)
+    head, wanted = await site.public.head(story), required_day(day)
+    saved_as = f"{story}-{wanted}" if download else None
+
+    def make(head: Head) -> str:
+        return _written(site.editions.log(head, wanted).page(offset, limit), format, saved_as)
+
+    name = "log", wanted, offset, limit, format, download
+    body = await site.public.get(head, name, make, is_usual=False)
+    return _exported(request, body, format, PUBLIC, saved_as)
+
+
+def _written(result: Timeline | DayLog, format: str, saved_as: str | None) -> str:
+    return (export_named(format).signature if saved_as else "") + export(result, format)
 
 
 def _exported(
-    request: Request,
-    result: Timeline | DayLog,
-    format: str,
-    caching: dict[str, str],
-    saved_as: str | None,
+    request: Request, body: Body, format: str, headers: dict[str, str], saved_as: str | None
 ) -> Response:
-    body, kind, headers = export(result, format), export_named(format), caching | CORS
+    kind = export_named(format)
     if saved_as:
-        body, headers = kind.signature + body, headers | attachment(f"{saved_as}.{kind.suffix}")
+        headers = headers | attachment(f"{saved_as}.{kind.suffix}")
     return tagged(request, body, kind.media_type, headers)
 
 
@@ -102,39 +115,41 @@ async def get_events(
     if site.hub.subscribers >= site.hub.capacity:
         message = f"this server has its limit of {site.hub.capacity:,} subscribers"
         raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, message, {"Retry-After": "10"})
-    head, retry = (
-        await run_in_threadpool(existing, site.store, story),
-        b"retry: %d\n\n" % RECONNECT_MS,
-    )
+    head, retry = await site.public.head(story), b"retry: %d\n\n" % RECONNECT_MS
     if brief:
         stream = site.hub.rankings(head, retry)
     else:
-        missed = await run_in_threadpool(_catch_up, site, head, last_event_id, insider)
-        stream = site.hub.revisions(head, retry + missed)
+        sent, missed = await _catch_up(site, head, last_event_id, insider)
+        stream = site.hub.revisions(head, retry + missed, sent)
     return EventSourceResponse(
         stream,
-        headers=CORS | {"Cache-Control": "no-store, no-transform"},
+        headers=({} if insider else CORS) | {"Cache-Control": "no-store, no-transform"},
         ping=HEARTBEAT_SECONDS,
         sep="\n",
         send_timeout=SEND_SECONDS,
     )
 
 
-def _catch_up(site: Site, head: Head, last_event_id: str, insider: bool) -> bytes:
-    if last_event_id == str(head.revision):
-        return b""
+async def _catch_up(site: Site, head: Head, last_event_id: str, insider: bool) -> tuple[int, bytes]:
+    """The number of the last revision that the subscriber will then have, and the events."""
+    if last_event_id == str(head.revision) or not head.revision:
+        return head.revision, b""
     # Earlier revisions may hold retracted text, so the public resumes at the current one.
     recent = range(max(head.revision - BUFFERED_REVISIONS, 0), head.revision)
     if insider and last_event_id in map(str, recent):
-        missed = site.store.revisions(head.story, int(last_event_id) + 1, head.revision)
-    else:
-        missed = [last_revision(site.store, head)] if head.revision else []
-    return b"".join(map(event, missed))
+        missed = partial(site.store.revisions, head.story, int(last_event_id) + 1, head.revision)
+        return head.revision, b"".join(map(event, await run_in_threadpool(missed)))
+
+    def make(head: Head) -> str:
+        return event(last_revision(site.store, head)).decode()
+
+    newest = (await site.public.get(head, "event", make, is_usual=True)).content
+    return revision_in(newest), newest
 
 
 @router.options("/stories/{story}/timeline", include_in_schema=False)
 @router.options("/stories/{story}/days/{day}", include_in_schema=False)
 @router.options("/stories/{story}/events", include_in_schema=False)
 async def allow_reading() -> Response:
-    allowed = {"Access-Control-Allow-Headers": "Authorization, If-None-Match, Last-Event-ID"}
+    allowed = {"Access-Control-Allow-Headers": "If-None-Match, Last-Event-ID"}
     return Response(status_code=HTTPStatus.NO_CONTENT, headers=CORS | allowed)

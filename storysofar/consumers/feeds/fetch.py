@@ -10,14 +10,14 @@ import zlib
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
-from functools import cache
 from importlib.metadata import version
 
 import httpx
+from socksio import SOCKSError
 
 from storysofar.consumers.feeds.settings import Feed, is_web_address
-from storysofar.consumers.running.backoff import Stopped
-from storysofar.engine.domain.errors import StorysofarError
+from storysofar.consumers.feeds.transport import FeedFailed, GuardedTransport
+from storysofar.engine.domain.errors import Stopped
 from storysofar.formats.readers.failures import failure_in
 
 # Room for a thousand long articles in full. It holds both before and after decompression.
@@ -36,15 +36,6 @@ Validators = tuple[tuple[bytes, bytes], ...]
 
 _ASKED_WITH = {b"etag": b"If-None-Match", b"last-modified": b"If-Modified-Since"}
 _HEADERS = {"User-Agent": f"storysofar/{version('storysofar')}", "Accept-Encoding": "gzip"}
-_tls = cache(httpx.create_ssl_context)  # Loading the authorities costs more than most fetches.
-
-
-class FeedFailed(StorysofarError):
-    """This poll gave nothing usable. The message never holds the feed's URL."""
-
-    def __init__(self, reason: str, retry_after: float = 0) -> None:
-        super().__init__(reason)
-        self.retry_after = retry_after
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,8 +54,9 @@ def fetch(feed: Feed, validators: Validators, stop: threading.Event) -> Fetched 
     except TimeoutError:
         raise FeedFailed(f"no complete answer within {feed.timeout:g} s") from None
     except (httpx.NetworkError, OSError) as error:
-        raise FeedFailed(f"the connection failed: {str(error) or 'it was cut'}") from None
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        cause = feed.without_secrets(str(error)) or "it was cut"
+        raise FeedFailed(f"the connection failed: {cause}") from None
+    except (httpx.HTTPError, httpx.InvalidURL, SOCKSError, UnicodeError) as error:
         # Their messages may quote the request, and so its key.
         raise FeedFailed(f"the exchange broke down ({type(error).__name__})") from None
 
@@ -74,7 +66,7 @@ async def _download_in_time(
 ) -> Fetched | None:
     # httpx times each read, so a byte now and then would hold a blocking client for ever. A task
     # can be abandoned at any point: `asyncio.run` cancels it on the way out.
-    download = asyncio.create_task(_download(feed.url, validators))
+    download = asyncio.create_task(_download(feed, validators))
     async with asyncio.timeout(feed.timeout):
         while not download.done():
             if stop.is_set():
@@ -83,9 +75,10 @@ async def _download_in_time(
     return download.result()
 
 
-async def _download(url: str, validators: Validators) -> Fetched | None:
-    async with httpx.AsyncClient(headers=_HEADERS, verify=_tls(), timeout=None) as client:
-        request = client.build_request("GET", url, headers=validators)
+async def _download(feed: Feed, validators: Validators) -> Fetched | None:
+    transport = GuardedTransport(feed)
+    async with httpx.AsyncClient(headers=_HEADERS, transport=transport, timeout=None) as client:
+        request = client.build_request("GET", feed.url, headers=validators)
         # Left to follow redirects itself, httpx would read the body of each without limit.
         for _ in range(1 + MAX_REDIRECTS):
             async with aclosing(await client.send(request, stream=True)) as response:

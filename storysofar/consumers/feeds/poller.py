@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from storysofar.consumers.feeds.fetch import FeedFailed, Fetched, Validators, fetch
+from storysofar.consumers.feeds.fetch import Fetched, Validators, fetch
 from storysofar.consumers.feeds.settings import Feed
+from storysofar.consumers.feeds.transport import FeedFailed
 from storysofar.consumers.steps.rejections import sent_by
 from storysofar.consumers.steps.report import Report
 from storysofar.engine.domain.article import Arrival, Rejection
@@ -66,9 +67,8 @@ class Poller:
 def read_fetched(
     feed: Feed, fetched: Fetched, options: ReadOptions, tap: Tap = untapped
 ) -> Iterator[Record]:
-    for record in read_body(
-        fetched.body, feed.name, replace(options, address=fetched.address), tap
-    ):
+    body, options = feed.without_keys(fetched.body), replace(options, address=fetched.address)
+    for record in read_body(body, feed.name, options, tap):
         if isinstance(record, Rejection):
             yield replace(record, reason=feed.without_secrets(record.reason))
         else:

@@ -1,19 +1,22 @@
 """A feed as the operator describes it."""
 
+import re
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Annotated
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
 
 from storysofar.consumers.steps.stories import check_name
 from storysofar.engine.domain.errors import InvalidSetting
-from storysofar.formats.links import without_credentials
+from storysofar.formats.links import HIDDEN, SHORTEST_KEY, keys_in, secrets_in, without_credentials
 from storysofar.formats.options import ReadOptions
 
 # Often enough for a running story, and seldom enough that publishers do not block the poller.
 POLL_SECONDS = 300
-# A shorter value in a query is a page number or a language.
-SHORTEST_KEY = 6
+
+# This much of a key is enough to tell it by.
+KEY_START = 10
 
 SHORTEST_WAIT, LONGEST_WAIT = 0.1, 86_400
 
@@ -28,10 +31,13 @@ class Feed(Struct, frozen=True, forbid_unknown_fields=True):
     map: tuple[str, ...] = ()
     encoding: str | None = None
     day_first: bool | None = None
+    trusted: bool = True  # an operator gave its address, so that may be a private one
+    private_networks: str = ""  # those that it may reach in any case, with commas between
 
     def __post_init__(self) -> None:
         check_name(self.story)
         self.read_options()  # A bad one is refused now, and not at every poll.
+        networks_in(self.private_networks)
         if not SHORTEST_WAIT <= self.every <= LONGEST_WAIT:
             raise InvalidSetting(f"every must be from {SHORTEST_WAIT} to {LONGEST_WAIT:,} seconds")
         if not is_web_address(self.url):  # Not quoted: there is no telling which part is secret.
@@ -43,13 +49,32 @@ class Feed(Struct, frozen=True, forbid_unknown_fields=True):
         return without_credentials(self.url)
 
     def without_secrets(self, message: str) -> str:
-        """Some services quote the key that they refuse."""
-        for _, value in parse_qsl(urlsplit(self.url).query):
-            message = message.replace(value, "…") if len(value) >= SHORTEST_KEY else message
+        """Some services quote the key that they refuse, and a long message may be cut inside it."""
+        for secret in sorted(secrets_in(self.url), key=len, reverse=True):
+            start = rf"{re.escape(secret[:KEY_START])}[\w%-]*"
+            whole = rf"(?<!\w){re.escape(secret)}(?!\w)"
+            is_long = len(secret) >= SHORTEST_KEY
+            message = message.replace(secret, HIDDEN) if is_long else re.sub(whole, HIDDEN, message)
+            message = re.sub(start, HIDDEN, message) if len(secret) > KEY_START else message
         return message
+
+    def without_keys(self, body: bytes) -> bytes:
+        """Some services put the feed's key in its items' links too."""
+        for key in keys_in(self.url):
+            if len(key) >= SHORTEST_KEY:
+                in_link = rb"(?:(?<=[=/:])|(?<=%%3D))%s(?![A-Za-z0-9])" % re.escape(key.encode())
+                body = re.sub(in_link, b"-", body)
+        return body
 
     def read_options(self) -> ReadOptions:
         return ReadOptions(self.map, self.encoding, self.day_first, given_as="settings")
+
+
+def networks_in(setting: str) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(each, strict=False) for each in setting.replace(",", " ").split()]
+    except ValueError as error:
+        raise InvalidSetting(f"private_networks are like 10.1.0.0/16,::1; {error}") from None
 
 
 def is_web_address(url: str) -> bool:

@@ -6,12 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from storysofar.consumers.feeds.fetch import FeedFailed
+from msgspec import structs
+
 from storysofar.consumers.feeds.poller import Poller, Record
 from storysofar.consumers.feeds.settings import Feed
+from storysofar.consumers.feeds.transport import FeedFailed
 from storysofar.consumers.feeds.watcher import Watcher
+from storysofar.consumers.jobs import Jobs
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.running.backoff import Stopped
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.report import Report
 from storysofar.consumers.steps.stories import (
@@ -24,30 +26,39 @@ from storysofar.consumers.steps.stories import (
 from storysofar.engine.domain.errors import (
     InvalidSetting,
     NotFound,
+    Stopped,
     StoreError,
     Unavailable,
     UnusableInput,
 )
 from storysofar.engine.domain.models import Models
-from storysofar.formats.links import feed_key, without_credentials
+from storysofar.formats.links import HIDDEN, feed_key, without_credentials
 from storysofar.state.store import Head, Store, StoredFeed, StoredSettings
 
-# Each has a thread in every server.
+# Every server polls each of them.
 MAX_FEEDS = 50
 
 
 def add_feed(store: Store, models: Models, feed: Feed) -> Report:
-    """Poll it once, and keep it only if that worked."""
+    """Poll it once, and keep it only if that worked. If it names a paused one, that resumes."""
+    head = store.head(feed.story)
+    check_open(head, "it takes no feed")
+    paused = [each.url for each in head.feeds if each.paused]
+    named = _named(feed.story, feed.url, paused)
+    if named and HIDDEN in named:
+        raise InvalidSetting(f"{feed.name} was exported without its key; give its whole address")
+    feed = structs.replace(feed, url=named or feed.url)
+    # Of several that were exported without their keys, there is no telling which this is.
+    keyless = [url for url in paused if HIDDEN in url and without_credentials(url) == feed.name]
 
     def with_feed(config: StoredSettings) -> StoredSettings:
         others = [each for each in config.feeds if each.url != feed.url]
+        if replaced := next((each for each in others if each.url in keyless), None):
+            others.remove(replaced)
         if len(others) >= MAX_FEEDS:
             raise InvalidSetting(f"a story may have up to {MAX_FEEDS} feeds; remove one first")
-        if config.stage != "open":
-            return config
-        return replace(config, feeds=(*others, StoredFeed(feed.url, feed.every)))
+        return replace(config, feeds=(*others, StoredFeed(feed.url, feed.every, feed.trusted)))
 
-    check_open(store.head(feed.story), "it takes no feed")
     try:
         report = Poller(feed, partial(ingest, store, models), threading.Event()).poll()
     except FeedFailed as failure:
@@ -58,17 +69,19 @@ def add_feed(store: Store, models: Models, feed: Feed) -> Report:
 
 
 def remove_feed(store: Store, story: str, url: str) -> None:
+    if not (gone := _named(story, url, [each.url for each in existing(store, story).feeds])):
+        raise NotFound(f"{story!r} keeps no feed at that address")
+    amend(store, story, lambda c: replace(c, feeds=tuple(f for f in c.feeds if f.url != gone)))
+
+
+def _named(story: str, url: str, urls: list[str]) -> str | None:
     """By its whole address, by the address that is shown, or by that with `#` and its key."""
-    urls = [each.url for each in existing(store, story).feeds]
     keyed = {f"{without_credentials(each)}#{feed_key(story, each)}": each for each in urls}
     named = [key for key, each in keyed.items() if url in (each, key)]
     named = named or [key for key, each in keyed.items() if url == without_credentials(each)]
-    if not named:
-        raise NotFound(f"{story!r} keeps no feed at that address")
     if len(named) > 1:
         raise InvalidSetting(f"give its whole address, or say which: {', '.join(named)}")
-    gone = keyed[named[0]]
-    amend(store, story, lambda c: replace(c, feeds=tuple(f for f in c.feeds if f.url != gone)))
+    return keyed[named[0]] if named else None
 
 
 def watch_stored_feeds(
@@ -78,9 +91,10 @@ def watch_stored_feeds(
     every: float,
     stop: threading.Event,
     numbers: Iterator[int],
+    private_networks: str = "",
 ) -> None:
     """Start and stop watchers as feeds come and go, looking `every` so many seconds."""
-    watching: dict[Feed, tuple[threading.Thread, threading.Event]] = {}
+    jobs, watching = Jobs(stop), dict[Feed, tuple[int, threading.Event]]()
 
     def into_story(feed: Feed, story: str, records: list[Record]) -> Report:
         try:
@@ -88,44 +102,45 @@ def watch_stored_feeds(
         except StoreError as error:  # It fails this feed, where it would end `watch`.
             raise FeedFailed(str(error)) from error
 
-    def watch(number: int, feed: Feed, dropped: threading.Event) -> None:
-        watcher = Watcher(number, feed, partial(into_story, feed), monitor, dropped, stored=True)
-        try:
-            with suppress(Stopped):
-                watcher.run()
-        finally:
-            monitor.polled(number, None)
+    def poll(number: int, watcher: Watcher, dropped: threading.Event) -> float | None:
+        with suppress(Stopped):
+            if not dropped.is_set() and (wait := watcher.tick()) and not dropped.is_set():
+                return wait
+        dropped.set()
+        monitor.polled(number, None)
+        return None
 
     def keep_only(wanted: set[Feed]) -> None:
-        unwanted = [f for f, (t, _) in watching.items() if f not in wanted or not t.is_alive()]
-        for feed in unwanted:
-            watching[feed][1].set()
-        for feed in unwanted:
-            watching.pop(feed)[0].join()
+        for feed, (number, dropped) in list(watching.items()):
+            if feed not in wanted or dropped.is_set():
+                dropped.set()
+                monitor.polled(number, None)
+                watching.pop(feed, None)
         for feed in wanted - watching.keys():
-            dropped = threading.Event()
-            thread = threading.Thread(target=watch, args=(next(numbers), feed, dropped))
-            watching[feed] = thread, dropped
-            thread.start()
+            number, dropped = watching[feed] = next(numbers), threading.Event()
+            into = partial(into_story, feed)
+            watcher = Watcher(number, feed, into, monitor, dropped, stored=True)
+            jobs.add(partial(poll, number, watcher, dropped))
 
-    try:
-        while not stop.is_set():
-            with suppress(Unavailable):
-                keep_only({feed for head in store.heads() for feed in _feeds_of(head)})
-            stop.wait(every)
-    finally:
-        keep_only(set())
+    def look() -> float:
+        with suppress(Unavailable):
+            keep_only({f for head in store.heads() for f in _feeds_of(head, private_networks)})
+        return every
+
+    jobs.run(look, on_stop=partial(keep_only, set()))
 
 
 def _keeping(feed: Feed, store: Store, story: str) -> Head:
     """A story that is deleted during a poll must stay deleted."""
-    if feed not in _feeds_of(head := store.head(story)):
+    if feed not in _feeds_of(head := store.head(story), feed.private_networks):
         raise Stopped
     up_to_date(head)  # Refuses a story that a newer release has rebuilt.
     return head
 
 
-def _feeds_of(head: Head) -> Iterator[Feed]:
-    for each in head.feeds if head.is_listed and head.is_open else ():
+def _feeds_of(head: Head, networks: str) -> Iterator[Feed]:
+    for each in head.polled_feeds:
         with suppress(InvalidSetting):  # An export may have been made by anyone.
-            yield Feed(each.url, head.story, each.every)
+            yield Feed(
+                each.url, head.story, each.every, trusted=each.trusted, private_networks=networks
+            )

@@ -1,4 +1,4 @@
-"""Keeping feeds polled: each on its own thread and schedule, so that none can hold up another."""
+"""Keeping feeds polled: each is a job of its own, so that none can hold up another."""
 
 import logging
 import threading
@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from storysofar.consumers.feeds.fetch import FeedFailed
 from storysofar.consumers.feeds.poller import Destination, Poller, Record
 from storysofar.consumers.feeds.settings import Feed
+from storysofar.consumers.feeds.transport import FeedFailed
+from storysofar.consumers.jobs import Jobs
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.running.backoff import Backoff, Stopped, persist
-from storysofar.consumers.running.workers import run_together
+from storysofar.consumers.running.backoff import Backoff, persist
 from storysofar.consumers.steps.report import Report
-from storysofar.engine.domain.errors import StorysofarError, in_words
+from storysofar.engine.domain.errors import Stopped, StorysofarError, in_words
 from storysofar.formats.links import feed_key
 from storysofar.formats.wording import printable
 from storysofar.state.heartbeat import FeedState
@@ -29,7 +29,7 @@ def watch_feeds(
     feeds: Iterable[Feed], destination: Destination, monitor: Monitor, stop: threading.Event
 ) -> None:
     watchers = [Watcher(n, feed, destination, monitor, stop) for n, feed in enumerate(feeds, 1)]
-    run_together((watcher.run for watcher in watchers), stop)
+    Jobs(stop).run(*(watcher.tick for watcher in watchers))
 
 
 class Watcher:
@@ -53,11 +53,7 @@ class Watcher:
         # /healthz, where a name would not.
         self._work = f"storing feed {number}"
         self._facts = {"feed": feed.name, "number": number, "story": feed.story}
-
-    def run(self) -> None:
         _log.info("watching", extra=self._facts)
-        while not self._stop.wait(self.tick()):
-            pass
 
     def tick(self) -> float:
         """Poll once, and return the seconds to wait before the next poll."""

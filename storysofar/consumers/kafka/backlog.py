@@ -5,14 +5,17 @@ import threading
 import time
 from collections import deque
 from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from kafka import IsolationLevel, OffsetSpec, TopicPartition
 
+from storysofar.consumers.jobs import Jobs
 from storysofar.consumers.kafka.clients import TIMEOUT_MS, open_admin
 from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.running.backoff import Backoff
+from storysofar.engine.domain.errors import StorysofarError
 from storysofar.state.heartbeat import Backlog
 
 EVERY_SECONDS = 2
@@ -27,20 +30,28 @@ def watch_backlog(settings: KafkaSettings, monitor: Monitor, stop: threading.Eve
     sightings: deque[tuple[float, Offsets]] = deque()  # when the topics were seen to end where
     topics = sorted({settings.articles_topic, *settings.newswires})
     backoff = Backoff(EVERY_SECONDS, 60)
-    while not stop.is_set():
+    connection = ExitStack()
+    admin: Any = None
+
+    def measure() -> float:
+        nonlocal admin
         try:
-            with open_admin(settings, request_timeout_ms=TIMEOUT_MS) as admin:
-                while not stop.is_set():
-                    records, waited = _unread(sightings, *_offsets(admin, settings.group, topics))
-                    monitor.backlogged(
-                        Backlog(records, waited, " ".join([settings.group, *topics]))
-                    )
-                    backoff.succeeded()
-                    stop.wait(EVERY_SECONDS)
+            opening = open_admin(settings, request_timeout_ms=TIMEOUT_MS)
+            admin = admin or connection.enter_context(opening)
+            records, waited = _unread(sightings, *_offsets(admin, settings.group, topics))
         except Exception as error:
             logging.getLogger("storysofar").warning("lag unknown", extra={"error": str(error)})
             monitor.backlogged(None)
-            stop.wait(backoff.failed())
+            admin = None
+            with suppress(StorysofarError):
+                connection.close()
+            return backoff.failed()
+        monitor.backlogged(Backlog(records, waited, " ".join([settings.group, *topics])))
+        backoff.succeeded()
+        return EVERY_SECONDS
+
+    with suppress(StorysofarError), connection:
+        Jobs(stop).run(measure)
 
 
 def _unread(

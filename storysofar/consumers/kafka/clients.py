@@ -19,7 +19,7 @@ TIMEOUT_MS = 5_000
 MAX_RECORD = 8 * 2**20
 HOUR_MS = 60 * 60 * 1000
 
-_TIMELINES = {
+TIMELINES = {
     "cleanup.policy": "compact",
     # A subscriber less than this far behind sees every revision.
     "min.compaction.lag.ms": str(6 * HOUR_MS),
@@ -110,7 +110,7 @@ def create_topics(settings: KafkaSettings, *topics: str) -> None:
     """Create those that are missing. One that exists is left as it is."""
     with open_admin(settings) as admin:
         for topic in sorted(set(topics) - set(admin.list_topics())):
-            own = _TIMELINES if topic == settings.timelines_topic else _ARTICLES
+            own = TIMELINES if topic == settings.timelines_topic else _ARTICLES
             layout = {
                 "num_partitions": 1 if topic == settings.rejected_topic else settings.partitions,
                 "replication_factor": settings.replication,

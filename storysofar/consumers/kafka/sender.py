@@ -26,6 +26,7 @@ class Message:
     key: bytes | None
     value: bytes
     headers: tuple[tuple[str, bytes], ...] = ()
+    partition: int | None = None  # by default, its key's
 
 
 class Sender:
@@ -64,7 +65,9 @@ class Sender:
                 self._producer = new_producer(self._settings)
             try:
                 send = self._producer.send
-                futures = [send(self._topic, m.value, m.key, list(m.headers)) for m in group]
+                futures = [
+                    send(self._topic, m.value, m.key, list(m.headers), m.partition) for m in group
+                ]
                 for future in futures:  # flush() would not report a failure.
                     future.get(timeout=3 * TIMEOUT_MS / 1000)
             except _TOO_LARGE:

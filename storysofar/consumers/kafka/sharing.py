@@ -37,16 +37,16 @@ class Share:
         return not self.of or number in self.partitions
 
     def __contains__(self, story: str) -> bool:
-        return not self.of or _hash(story) % self.of in self.partitions
+        return not self.of or partition_of(story.encode(), self.of) in self.partitions
 
 
 EVERYTHING = Share()
 
 
 @lru_cache(maxsize=65_536)
-def _hash(story: str) -> int:
+def partition_of(key: bytes, partitions: int) -> int:
     """As a producer places a key."""
-    return int(murmur2(story.encode())) & 0x7FFFFFFF
+    return (int(murmur2(key)) & 0x7FFFFFFF) % partitions
 
 
 class Sharing:

@@ -29,16 +29,18 @@ def subscribe(
     history: bool = False,
 ) -> None:
     """Show the story's newest revision, or with `history` all that are kept, then each new one."""
-    create_topics(settings, settings.timelines_topic)
+    create_topics(settings, topic := settings.timelines_topic)
     seen = 0
 
     def read() -> None:
         nonlocal seen
         with open_consumer(settings) as consumer:
-            consumer.assign(partitions := partitions_of(consumer, settings.timelines_topic))
+            consumer.assign(partitions := partitions_of(consumer, topic))
             past = {} if history or seen else consumer.end_offsets(partitions, TIMEOUT_MS)
             held: list[Timeline] = []
             while not stop.is_set():
+                if len(every := partitions_of(consumer, topic)) > len(partitions):
+                    consumer.assign(partitions := every)  # The story may move to a new one.
                 for records in consumer.poll(POLL_MS).values():
                     for record in records:
                         if record.key == story.encode() and record.value:

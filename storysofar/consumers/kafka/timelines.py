@@ -1,10 +1,11 @@
 """The timelines topic: delivering revisions to it, and keeping each story's newest last."""
 
 import logging
+import time
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from storysofar.consumers.kafka.clients import (
@@ -14,10 +15,11 @@ from storysofar.consumers.kafka.clients import (
     open_consumer,
     partitions_of,
 )
+from storysofar.consumers.kafka.compaction import Leftovers, limit_lag
 from storysofar.consumers.kafka.rejected import set_aside
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.kafka.sharing import EVERYTHING, Share
+from storysofar.consumers.kafka.sharing import EVERYTHING, Share, partition_of
 from storysofar.consumers.running.backoff import Backoff
 from storysofar.consumers.running.continuity import go_on_after
 from storysofar.consumers.steps.stories import is_name
@@ -54,6 +56,7 @@ class TimelineTopic:
         self._rejected = Sender(settings, settings.rejected_topic)
         self._following = ExitStack()
         self._consumer: Any = None
+        self._partitions, self._leftovers = 0, Leftovers(0)
         self._outage = Backoff()
         self._last: dict[bytes | None, int] = {}  # the revision in each story's last record
         self._highest: dict[bytes, _Highest] = {}
@@ -62,8 +65,7 @@ class TimelineTopic:
     def deliver(self, revisions: Sequence[Timeline]) -> None:
         # One at a time: a subscriber drops a revision that its successor overtakes.
         for timeline in revisions:
-            story, header = str(timeline.story), ("revision", b"%d" % timeline.revision)
-            message = Message(story.encode(), codec.encode(timeline), (header,))
+            story, message = str(timeline.story), _message(timeline)
             if self._sender.send([message]):
                 rejection = Rejection(
                     f"revision {timeline.revision} of {story}",
@@ -112,6 +114,19 @@ class TimelineTopic:
             if max(self._last.get(story.encode(), 0), self._refused.get(story, 0)) < revision:
                 _log.warning("sending again", extra={"story": story, "revision": revision})
                 self.deliver(self._store.revisions(story, revision, revision))
+        for partition, key in set(self._leftovers.due(time.time())):
+            head = heads.get(key.decode(errors="surrogateescape")) if key else None
+            if head and key in self._highest:
+                self._write_over(head, partition)
+
+    def _write_over(self, head: Head, partition: int) -> None:
+        """Send the newest revision again, and an empty one to a partition that the story left."""
+        story, key, revision = head.story, head.story.encode(), head.revision
+        if head.delivered == revision >= self._highest[key].number + self._highest[key].is_twofold:
+            if self._refused.get(story) != revision:
+                self.deliver(self._store.revisions(story, revision, revision))
+            if partition != partition_of(key, self._partitions):
+                self._sender.send([replace(_message(Timeline(story=story)), partition=partition)])
 
     def _number_on(self, story: str, highest: _Highest) -> None:
         if _is_behind(self._store.head(story), highest):
@@ -124,9 +139,15 @@ class TimelineTopic:
         topic = self._settings.timelines_topic
         if not self._consumer:
             create_topics(self._settings, topic)
+            self._leftovers = Leftovers(limit_lag(self._settings))
             self._consumer = self._following.enter_context(open_consumer(self._settings))
         consumer = self._consumer
         every = partitions_of(consumer, topic)
+        if self._partitions not in (0, len(every)):  # What was read may now be out of place.
+            self._stop_following()
+            self._sender.close()  # It would go on by the old count for minutes.
+            return False
+        self._partitions = len(every)
         partitions = [each for each in every if share.has_partition(each.partition)]
         if not partitions or share.of not in (0, len(every)):  # The topic has just grown.
             return False
@@ -143,9 +164,11 @@ class TimelineTopic:
 
     def _note(self, record: Any) -> None:
         header = dict(record.headers).get("revision") or b""
-        number = self._last[record.key] = (
-            int(header) if header.isdigit() and len(header) < 13 else 0
-        )
+        number = int(header) if header.isdigit() and len(header) < 13 else 0
+        is_home = record.partition == partition_of(record.key or b"", self._partitions)
+        self._leftovers.note(record, is_stranded=bool(number) and not is_home)
+        if is_home:
+            self._last[record.key] = number
         if not (number and record.key and record.value):
             return
         checksum, highest = zlib.crc32(record.value), self._highest.get(record.key)
@@ -156,9 +179,14 @@ class TimelineTopic:
 
     def _stop_following(self) -> None:
         self._following.close()
-        self._consumer = None
+        self._consumer, self._partitions = None, 0
         self._last.clear()
         self._highest.clear()
+
+
+def _message(timeline: Timeline) -> Message:
+    header = "revision", b"%d" % timeline.revision
+    return Message(str(timeline.story).encode(), codec.encode(timeline), (header,))
 
 
 def _is_behind(head: Head, highest: _Highest) -> bool:

@@ -1,4 +1,4 @@
-"""Closing a story: its digests stay, and with them its page. Its articles' texts go."""
+"""Closing a story to new articles, and dropping its texts, which leaves its digests and page."""
 
 from dataclasses import replace
 from functools import partial
@@ -8,9 +8,16 @@ from storysofar.consumers.steps.ingest import as_filed
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.refile import change_articles
 from storysofar.consumers.steps.sources import doubts
-from storysofar.consumers.steps.stories import existing, settings_of, up_to_date
+from storysofar.consumers.steps.stories import (
+    amend,
+    check_has_texts,
+    existing,
+    settings_of,
+    up_to_date,
+)
 from storysofar.consumers.steps.writing import WRITE_SIZE, batches
 from storysofar.engine.domain.edits import wording
+from storysofar.engine.domain.errors import Conflict
 from storysofar.engine.selecting.erasing import approved_without, wording_of
 from storysofar.state.store import (
     Change,
@@ -23,15 +30,24 @@ from storysofar.state.store import (
 )
 
 
-def close_story(store: Store, publisher: Publisher, story: str) -> None:
+def set_closed(store: Store, story: str, *, closed: bool) -> None:
+    if not closed:
+        advice = "delete it, and import an export from before that"
+        check_has_texts(existing(store, story), f"it cannot be reopened; {advice}")
+    amend(store, story, lambda config: replace(config, closed=closed))
+
+
+def drop_texts(store: Store, publisher: Publisher, story: str) -> None:
     """Safe to do again, and to be done again if it was interrupted."""
-    # 1. Take no more articles, and summarise those that have come.
-    while (head := existing(store, story)).is_open:
+    # 1. File no more articles, and summarise those that have come.
+    while (head := existing(store, story)).has_texts:
+        if not head.is_closed:
+            raise Conflict(f"{story!r} is open; close it before you drop its texts")
         store.configure(head, replace(up_to_date(head), stage="closing"), restamp=False)
     publisher.publish(story)
 
     # 2. Drop the days' excerpts and the old revisions.
-    rewrite(store, story, partial(_closed, store))
+    rewrite(store, story, partial(_without_excerpts, store))
 
     # 3. Drop the texts.
     for ids in batches(store.article_ids(story), WRITE_SIZE):
@@ -46,7 +62,7 @@ def close_story(store: Store, publisher: Publisher, story: str) -> None:
     store.purge()
 
 
-def _closed(
+def _without_excerpts(
     store: Store, whole: Snapshot, config: StoredSettings, history: History
 ) -> tuple[StoredSettings, History]:
     head = whole.head
@@ -71,7 +87,7 @@ def _stub(head: Head, id: str, stored: StoredArticle) -> Change | None:
     words = wording_of(article) if any(quoted) else ""
     if any(wording(text) in words for text in quoted if text):
         return None
-    # Only a retraction after closing has an outlet to take out of the digests.
+    # Only a later retraction has an outlet to take out of the digests.
     stub = replace(article, title="", text="", source=article.source if versions.current else None)
     slot = {"dated": stub} if stub.updated else {"undated": stub}
     bare = replace(versions.without_text(), **slot)  # type: ignore[arg-type]

@@ -7,9 +7,11 @@ from functools import partial
 
 from storysofar.consumers.newswire.archiving import Archiver
 from storysofar.consumers.newswire.routing import Newswire
+from storysofar.consumers.steps.erased import erased_record
 from storysofar.consumers.steps.history import read_history, rewrite
 from storysofar.consumers.steps.ingest import ingest_items, stored_in
 from storysofar.consumers.steps.publish import Publisher
+from storysofar.consumers.steps.rejections import forget_reasons
 from storysofar.consumers.steps.stories import check_name, every_article, existing, settings_of
 from storysofar.engine.domain.article import Article, Retraction
 from storysofar.engine.domain.edits import wording
@@ -59,7 +61,8 @@ class Eraser:
                 f"{story!r} has no article {name!r}, and nor has the wire or the archive"
             )
         done = [self.everywhere(story if is_held else None, id, Versions(), archive) for id in ids]
-        store.purge()
+        forget_reasons(store, ids)
+        store.purge(erasing=True)
         if archive:
             archive.purge()
         stories = sorted({name for each in done for name in each.stories})
@@ -109,11 +112,11 @@ class Eraser:
         store = self._store
         found, copies = self._erasure(story, id, known)
         edits = sum(map(found.reaches, settings_of(store.head(story)).edits))
-        self._file(story, {id: [Retraction(id)]})
+        self._file(story, {**erased_record(found.sentences), id: [Retraction(id)]})
         # Twice: the first time leads to a clean revision, and the second cleans the one before it.
         for _ in range(2):
             rewrite(store, story, partial(_without, found))
-            self._prune_if_closed(story, found)
+            self._prune_digests(story, found)
             self._publisher.publish(story)
         self._file(story, _refusals(id, known, refused) | {id: [erasure(id, refused)]})
         self._publisher.publish(story)
@@ -154,9 +157,9 @@ class Eraser:
         head_of = partial(existing, self._store, story)
         ingest_items(self._store, self._models, head_of, items, time.time(), Filings())
 
-    def _prune_if_closed(self, story: str, found: Erasure) -> None:
-        """An open story's digests are made again from what is left."""
-        while self._store.head(story).is_closed:
+    def _prune_digests(self, story: str, found: Erasure) -> None:
+        """Unless its texts are gone, a story's digests are made again from what is left."""
+        while self._store.head(story).texts_dropped:
             whole = self._store.snapshot(Head(story))
             pruned = [new for old in whole.digests if (new := found.from_digest(old)) != old]
             if not pruned:

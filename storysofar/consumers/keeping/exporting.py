@@ -2,19 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from storysofar.consumers.steps.history import read_history
 from storysofar.consumers.steps.stories import every_article, existing
 from storysofar.engine.domain.errors import Conflict
 from storysofar.engine.domain.excerpt import Filing
+from storysofar.formats.links import as_exported
 from storysofar.state import story_file as file
 from storysofar.state.store import History, Snapshot, Store, StoredSettings
 
 
-def export_story(store: Store, story: str) -> Iterator[bytes]:
+def export_story(store: Store, story: str, *, with_keys: bool) -> Iterator[bytes]:
     """Articles are read last, so the file has every one that its revisions and edits rest on."""
     existing(store, story)
-    return file.encode(_lines(store, *read_history(store, story)))
+    whole, config, history = read_history(store, story)
+    if not with_keys:
+        feeds = (replace(each, url=as_exported(each.url)) for each in config.feeds)
+        config = replace(config, feeds=tuple(feeds))
+    return file.encode(_lines(store, whole, config, history))
 
 
 def _lines(
@@ -26,12 +32,12 @@ def _lines(
     yield from map(file.Logged, history.log)
     yield from map(file.Verdicts, history.approvals)
     months: dict[str, Filing] = defaultdict(dict)
-    if head.is_closed:
+    if head.texts_dropped:
         yield from map(file.Summary, whole.digests)
         for month, excerpts in whole.months.items():
             for excerpt in excerpts:
                 months[excerpt.article_id][month] = excerpt
     for id, stored in every_article(store, story, names=True):
         yield file.Kept(id, stored.versions, stored.routed, months.get(id, {}))
-    if (now := store.head(story)).epoch != head.epoch or now.is_closed != head.is_closed:
-        raise Conflict(f"{story!r} was deleted or closed while it was exported")
+    if (now := store.head(story)).epoch != head.epoch or now.texts_dropped != head.texts_dropped:
+        raise Conflict(f"{story!r} was deleted, or lost its texts, while it was exported")

@@ -9,11 +9,12 @@ from typing import IO
 from storysofar.consumers.keeping.erasing import Eraser
 from storysofar.consumers.keeping.merging import merged
 from storysofar.consumers.newswire.routing import Newswire
+from storysofar.consumers.steps.approving import switch
 from storysofar.consumers.steps.history import rewrite
 from storysofar.consumers.steps.ingest import excerpts_for
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.refile import change_articles
-from storysofar.consumers.steps.stories import check_name, check_open
+from storysofar.consumers.steps.stories import check_has_texts, check_name
 from storysofar.consumers.steps.summarise import summarise_days
 from storysofar.consumers.steps.upgrade import upgrade, with_own_bans
 from storysofar.consumers.steps.writing import WRITE_SIZE, batches
@@ -58,7 +59,8 @@ class Importer:
             # 1. Check the whole file, and only then take the name.
             header, checksum = file.copy_if_whole(source, copy)
             story = check_name(header.story if name is None else name)
-            config = replace(header.config, rules=RULES, refiling=False)
+            feeds = tuple(replace(each, trusted=False, paused=True) for each in header.config.feeds)
+            config = replace(header.config, rules=RULES, refiling=False, feeds=feeds)
             self._models.load_for(config.settings.parsed_method)
             head = self._claim(
                 story, replace(config, bans_near_copies=False), checksum, merge=merge
@@ -83,8 +85,11 @@ class Importer:
         for id, versions in erased.items():
             Eraser(store, self._models, self._publisher).everywhere(story, id, versions, None)
         if erased:
-            store.purge()
+            store.purge(erasing=True)
         self._publisher.publish(story)
+        if head.config and head.config.importing and store.under_approval.get(story):
+            switch(store, self._publisher, story, approval=True)
+            self._publisher.publish(story)
         return story
 
     def _claim(self, story: str, config: StoredSettings, checksum: str, *, merge: bool) -> Head:
@@ -99,9 +104,11 @@ class Importer:
                 raise Conflict(
                     f"there is a story named {story!r} already; choose another name, or merge"
                 )
-            check_open(head, "nothing can be merged into it")
+            check_has_texts(head, "nothing can be merged into it")
             if config.stage != "open":
-                raise Conflict(f"the export is of a closed story; delete {story!r}, then import it")
+                raise Conflict(
+                    f"the export has no texts to merge; delete {story!r}, then import it"
+                )
         return head
 
     def _articles(self, head: Head, lines: Iterable[file.Line], past: _Past) -> Iterator[file.Kept]:
@@ -132,7 +139,9 @@ class Importer:
                 kept[id].routed and (stored.routed or not stored.stamp),
             )
             months = kept[id].months if versions.current else {}
-            excerpts = months if head.is_closed else excerpts_for(head, versions, routed, filings)
+            excerpts = (
+                months if head.texts_dropped else excerpts_for(head, versions, routed, filings)
+            )
             return Change(id, stored, versions, excerpts, routed)
 
         while True:
@@ -142,7 +151,7 @@ class Importer:
                 break
         # Corrections on this store's wire must find what the query took on the other's.
         routed = {id: k.versions for id, k in kept.items() if k.routed and k.versions.any_version}
-        if routed and head.is_open:
+        if routed and head.has_texts:
             wanted = {id: versions for id, versions in routed.items() if id not in erased}
             Newswire(self._store, self._models).backfill((head.story, head.epoch), wanted, filings)
         return erased

@@ -8,6 +8,7 @@ from storysofar.engine.domain.approvals import Approved
 from storysofar.engine.domain.edits import LogEntry
 from storysofar.engine.domain.versions import Versions
 from storysofar.engine.selecting.erasing import ERASED, Erasure, sentences_of
+from storysofar.formats.links import as_exported
 from storysofar.state.store import History, StoredSettings
 
 
@@ -52,7 +53,8 @@ def merged(
     history = replace(
         theirs, log=[*theirs.log, *since], approvals=[*approvals.values()], generation=next(fresh)
     )
-    feeds = tuple({each.url: each for each in (*config.feeds, *held.feeds)}.values())
+    own = {url for each in held.feeds for url in (each.url, as_exported(each.url))}
+    feeds = (*(each for each in config.feeds if each.url not in own), *held.feeds)
     # Its articles were filed and summarised under the story's old settings.
     return replace(config, settings=settings, feeds=feeds, refiling=True), history
 
@@ -77,6 +79,7 @@ def _joined(theirs: Approved, ours: Approved, *, is_newer: bool) -> Approved:
         tuple(dict.fromkeys(theirs.reworded + ours.reworded * is_newer)),
         rejected,
         tuple(dict.fromkeys(theirs.declined + ours.declined)),
+        tuple(dict.fromkeys(theirs.taken_down + ours.taken_down)),
     )
 
 

@@ -49,7 +49,7 @@ class FeedRow:
     feed: str
     key: str
     story: str
-    state: Literal["failing", "unwatched", "starting", "working"]
+    state: Literal["failing", "unwatched", "paused", "starting", "working"]
     stored: bool
     succeeded_ago: float | None = None
     failed_ago: float | None = None
@@ -206,7 +206,8 @@ def _feeds(roll: Roll, heads: Sequence[Head]) -> Iterator[FeedRow]:
         for stored in head.feeds:
             if (key := feed_key(head.story, stored.url)) not in polled:
                 names = without_credentials(stored.url), key, head.story
-                yield FeedRow(*names, "starting" if roll.is_served else "unwatched", stored=True)
+                row = FeedRow(*names, "starting" if roll.is_served else "unwatched", stored=True)
+                yield row if stored in head.polled_feeds else replace(row, state="paused")
 
 
 def _feed(feed: FeedState, now: float) -> FeedRow:

@@ -1,5 +1,6 @@
 """`/metrics` and `/healthz` for a process that serves nothing else."""
 
+import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -43,8 +44,11 @@ def probe(monitor: Monitor, host: str, port: int) -> Iterator[None]:
         def log_message(self, format: str, *args: object) -> None:
             """Scrapes are not news."""
 
+    class Server(ThreadingHTTPServer):
+        address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
+
     try:
-        server = ThreadingHTTPServer((host, port), Handler)
+        server = Server((host, port), Handler)
     except OSError as error:
         raise StorysofarError(f"cannot listen on {host}:{port}: {error.strerror}") from error
     with server:

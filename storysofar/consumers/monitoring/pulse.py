@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from storysofar.consumers.jobs import Jobs, every
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.monitoring.roll import Roll, call_roll
 from storysofar.consumers.monitoring.troubles import KINDS, Kind, find_troubles, staleness
@@ -24,18 +25,18 @@ class Pulse:
         """The store is asked for at each beat, so that it need not be up at the start."""
         self._store, self._monitor = store, monitor
         self._last: Heartbeat | None = None
-        self._tidied = -float("inf")
+        self._tidied = self._beaten = -float("inf")
 
     def run(self, stop: threading.Event) -> None:
         """Beat until `stop`, then say goodbye."""
-        changed = self._monitor.changed
-        while not stop.is_set():
-            changed.clear()
-            self.beat()
-            due = time.monotonic() + HEARTBEAT_SECONDS
-            while not (stop.wait(SOONEST) or changed.is_set() or time.monotonic() > due):
-                pass
+        Jobs(stop).run(every(SOONEST, self._beat_if_due))
         self.beat(stopped=True)
+
+    def _beat_if_due(self) -> None:
+        if self._monitor.changed.is_set() or time.monotonic() - self._beaten > HEARTBEAT_SECONDS:
+            self._monitor.changed.clear()
+            self.beat()
+            self._beaten = time.monotonic()
 
     def beat(self, *, stopped: bool = False) -> None:
         try:

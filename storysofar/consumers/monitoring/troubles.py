@@ -154,7 +154,7 @@ def _fillings(roll: Roll, heads: Sequence[Head]) -> Iterator[Trouble]:
 
 def _feeds(roll: Roll, heads: Sequence[Head]) -> Iterator[Trouble]:
     now = roll.now
-    kept = [repr(head.story) for head in heads if head.feeds]
+    kept = [repr(head.story) for head in heads if head.polled_feeds]
     if kept and not roll.is_served:
         yield Trouble("ServiceMissing", f"No `serve` is there to poll the feeds of {_some(kept)}")
 

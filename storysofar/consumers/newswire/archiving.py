@@ -1,5 +1,6 @@
 """Tagging articles into the archive, on every core."""
 
+import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -35,7 +36,7 @@ class Archiver:
             decisions = {}
             for id, read in zip(ids, self._archive.read(ids), strict=True):
                 known = codec.versions(read)
-                versions, outcomes = settle_all(known, items[id])
+                versions, outcomes = settle_all(known, items[id], time.time())
                 decisions[id] = None if versions is known else (id, read, versions), outcomes
             return Attempt(decisions, self._write)
 

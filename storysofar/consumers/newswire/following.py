@@ -8,7 +8,7 @@ from typing import Unpack
 
 from storysofar.consumers.newswire.routing import Newswire
 from storysofar.consumers.newswire.search import filings_of
-from storysofar.consumers.steps.stories import amend, configure, settings_of
+from storysofar.consumers.steps.stories import amend, check_open, configure, settings_of
 from storysofar.consumers.steps.writing import batches
 from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.settings import StoryOptions
@@ -45,6 +45,8 @@ def follow(
     if old.keywords == inherited.keywords:
         options.setdefault("keywords", keywords_of(parsed))
 
+    check_open(before, "it follows no query")
+
     # From here on the stream routes to the story, so only what came before needs finding.
     head = configure(store, story, query, **options)
     taker, newswire = (story, head.epoch), Newswire(store, models)
@@ -53,7 +55,7 @@ def follow(
     if archive:
         # The archive trails the stream. What it has yet to see is still on the wire.
         gap_starts = archive.caught_up_at() - CLOCK_SKEW
-        matches = sorted(archive.find(parsed))  # Those archived together tend to share days.
+        matches = archive.find(parsed)  # Those archived together tend to share days.
         size = min(max(len(matches) // STEPS, SMALLEST_BATCH), BATCH)
         for done in range(0, len(matches), size):
             mark(Filling(time.time(), done, len(matches)))

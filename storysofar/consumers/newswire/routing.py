@@ -126,7 +126,7 @@ class Newswire:
         queries = {
             (head.story, head.epoch): head.config.settings.query
             for head in self._store.heads()
-            if head.config and head.config.settings.query and head.is_open
+            if head.config and head.config.settings.query and not head.is_closed
         }
         if changed := queries != self._queries:
             self._router = Router({taker: parse_query(q) for taker, q in queries.items()})
@@ -143,7 +143,7 @@ class Newswire:
             if taker:  # What fills a story is the past, so it counts as having arrived first.
                 versions, outcomes = settle_all(Versions(), [*items[id], known.versions])
             else:
-                versions, outcomes = settle_all(known.versions, items[id])
+                versions, outcomes = settle_all(known.versions, items[id], time.time())
             # A record that leads to an article has its holders, so that it is kept for as long.
             meant = [item for name in versions.named for item in items.get(name, ())]
             wanting = [taker] if taker else wanted_by(settle_all(versions, meant)[0].current)

@@ -14,6 +14,7 @@ from storysofar.engine.domain.timeline import Timeline
 from storysofar.engine.filing import Filings
 from storysofar.engine.queries.hints import Hint, hint_for
 from storysofar.engine.queries.query import keywords_of, parse_query
+from storysofar.engine.queries.relevance import relevance
 from storysofar.engine.selecting.draft import Draft
 from storysofar.formats.wording import day_name
 from storysofar.state.sqlite.archive import Archive, Archived
@@ -37,6 +38,9 @@ def search(
     options.setdefault("keywords", keywords_of(parsed))
     settings = Settings().with_options(**options)
     numbers = archive.find(parsed, settings.start or date.min, settings.end or date.max)
+    if len(numbers) > limit:
+        scores = relevance(parsed, archive.lines(numbers), archive.share_with)
+        numbers.sort(key=dict(zip(numbers, scores, strict=True)).__getitem__, reverse=True)
     found = list(archive.fetch(numbers[:limit]))
     articles = filter(None, (each.versions.current for each in found))
     filed = file_all(articles, settings.timezone, filings_of(found), models.spread)

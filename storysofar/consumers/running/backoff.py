@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from storysofar.engine.domain.errors import Unavailable
+from storysofar.engine.domain.errors import Stopped, Unavailable
 
 FIRST_WAIT = 0.2
 # Recovery is noticed within this many seconds, however long the outage was.
@@ -16,10 +16,6 @@ LONGEST_WAIT = 10.0
 T = TypeVar("T")
 
 _log = logging.getLogger("storysofar")
-
-
-class Stopped(Exception):
-    """The process was asked to stop while it was waiting."""
 
 
 class Backoff:

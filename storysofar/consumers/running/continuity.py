@@ -1,9 +1,12 @@
 """Noticing that the store has been emptied or has gone back, and numbering on from before that."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.steps.stories import amend, settings_of
+from storysofar.engine.domain.errors import NotFound
 from storysofar.state.store import Head, Store
 
 
@@ -26,6 +29,8 @@ class Continuity:
         elif lost:
             self._monitor.store_lost(f"{lost[0][0].story!r} has less than it had")
         for head, seen in lost:
+            if settings_of(seen).approval and not settings_of(head).approval:
+                _put_back_under_approval(self._store, head.story)
             if highest := max(seen.revision, seen.owed - 1):
                 go_on_after(self._store, head.story, highest)
         self._seen = now
@@ -42,6 +47,13 @@ def go_on_after(store: Store, story: str, revision: int, held_since: float = 0) 
     """
     while (head := store.head(story)).owed <= revision and head.revision <= revision:
         store.owe(head, revision + 1, at_once=(head.ranked_at or 0) >= held_since)
+
+
+def _put_back_under_approval(store: Store, story: str) -> None:
+    """Its senders go on sending, and what they send must not go out unseen."""
+    store.under_approval.change(story, lambda _: True)
+    with suppress(NotFound):
+        amend(store, story, lambda c: replace(c, settings=replace(c.settings, approval=True)))
 
 
 def _has_lost(head: Head, seen: Head) -> bool:

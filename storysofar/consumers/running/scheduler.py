@@ -4,12 +4,11 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 
+from storysofar.consumers.jobs import Jobs, every
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.running.backoff import Backoff
 from storysofar.consumers.running.continuity import Continuity
-from storysofar.consumers.running.workers import run_together
 from storysofar.consumers.steps.memory import DEFAULT_MEGABYTES
 from storysofar.consumers.steps.publish import Deliver, Publisher
 from storysofar.engine.domain.errors import Unavailable, in_words
@@ -50,14 +49,7 @@ class Scheduler:
         if self._deliver:
             self._monitor.take_on("delivering", self._every)
         self._monitor.progress("publishing", self._every)
-        run_together((partial(self._repeat, job) for job in (self.tick, *also)), self._stop)
-
-    def _repeat(self, job: Callable[[], None]) -> None:
-        """By the monotonic clock: the time of day may be stepped back."""
-        while not self._stop.is_set():
-            due = time.monotonic() + self._every
-            job()
-            self._stop.wait(due - time.monotonic())
+        Jobs(self._stop).run(*(every(self._every, work) for work in (self.tick, *also)))
 
     def tick(self) -> None:
         if self._outage.waiting:
@@ -100,10 +92,11 @@ class Scheduler:
         # In an outage. Another scheduler may have seen to it since, which only trying shows.
         if self._monitor.has_failed(head.story):
             return True
-        config = None if head.is_closed else head.config
+        config = None if head.texts_dropped else head.config
         outdated = config and (config.refiling or config.rules != RULES)
         changed = head.needs_ranking(time.time()) or head.dirty
-        return bool(changed or outdated or self._undelivered(head))
+        unupgraded = head.config and head.config.bans_near_copies
+        return bool(changed or outdated or unupgraded or self._undelivered(head))
 
     def _undelivered(self, head: Head) -> int:
         return head.revision - (head.delivered or 0) if self._deliver else 0

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from storysofar.consumers.running.backoff import Stopped
+from storysofar.engine.domain.errors import Stopped
 
 Loop = Callable[[], object]
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
+from storysofar.consumers.steps.erased import check_not_erased
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.stories import last_revision, up_to_date
 from storysofar.consumers.steps.typed import MAX_TEXT, check_seen, clean_text, logged
@@ -46,6 +47,7 @@ def decide(
         with publisher.draft(story) as (head, draft):
             if not draft.settings.approval:
                 raise InvalidSetting(f"{story!r} is not under approval, so nothing waits")
+            check_not_erased(store, story, draft, words.values())
             decisions = Decisions(draft)
             skipped = [
                 decisions.approve(each, words, head.generation, force=force)

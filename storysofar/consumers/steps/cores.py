@@ -14,6 +14,8 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
 
+import loky
+
 from storysofar.consumers.steps.writing import batches
 from storysofar.engine.domain.errors import InvalidSetting
 
@@ -34,7 +36,7 @@ class Cores:
         """This one counts among the `processes`. None is one for every core."""
         if processes and processes < 0:
             raise InvalidSetting(f"processes must be 1 or more, not {processes}")
-        self._processes = processes or _cores()
+        self._processes = processes or loky.cpu_count()  # It heeds a container's quota.
         self._spent = 0.0
         self._lock = threading.Lock()
         self._pool: ProcessPoolExecutor | None = None
@@ -85,10 +87,6 @@ class Cores:
                 with suppress(BrokenProcessPool):
                     for _ in range(self._processes - 1):
                         self._started = self._pool.submit(_each, function, [])
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _until_empty(take: Callable[[], int]) -> Iterator[int]:

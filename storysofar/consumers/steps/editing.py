@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import get_args
 
+from storysofar.consumers.steps.erased import check_not_erased
 from storysofar.consumers.steps.posts import time_of_post
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.stories import (
-    check_open,
     existing,
     last_revision,
     settings_of,
@@ -16,7 +16,7 @@ from storysofar.consumers.steps.stories import (
 from storysofar.consumers.steps.typed import check_seen, clean_text, logged
 from storysofar.engine.domain.article import fingerprint, iso
 from storysofar.engine.domain.edits import Credit, Edit, EditHistory, Kind, LogEntry
-from storysofar.engine.domain.errors import InvalidSetting, NotFound
+from storysofar.engine.domain.errors import Conflict, InvalidSetting, NotFound
 from storysofar.engine.domain.settings import parse_day
 from storysofar.engine.domain.timeline import Entry, Timeline, entries_by_day, recast
 from storysofar.engine.selecting.crediting import (
@@ -25,10 +25,12 @@ from storysofar.engine.selecting.crediting import (
     credits_of,
     find_line,
     line_behind,
+    lost_entry,
     picked,
+    still_standing,
 )
 from storysofar.engine.selecting.draft import Draft
-from storysofar.engine.selecting.notes import needs_attention, why_not_shown
+from storysofar.engine.selecting.notes import Notes, ban_note
 from storysofar.state.store import Head, Store
 
 # Edits travel with the story's settings, which every step reads.
@@ -43,7 +45,6 @@ _COUNTED_APART = {
 # Each rewording of a banned sentence needs a ban of its own.
 MAX_BANS = 5_000
 _NOT_VERDICTS = "; a verdict is not undone, but its line can be reworded, hidden or banned"
-_IN_OWN_WORDS = "write", "reword", "post"
 # The same post within this long is one post, sent twice.
 TWICE = timedelta(seconds=10)
 
@@ -66,34 +67,40 @@ def edit_history(
     store: Store, publisher: Publisher, story: str, last: int | None = None
 ) -> EditHistory:
     with publisher.draft(story) as (head, draft):
-        edits, published = draft.settings.edits, last_revision(store, head)
-        worded = (edit for edit in edits if edit.kind in _IN_OWN_WORDS)
-        warnings = {edit.id: warning for edit in edits if (warning := needs_attention(draft, edit))}
+        notes = Notes(draft, last_revision(store, head))
+        edits = [*draft.settings.edits, *_fallen_rewordings(draft, notes)]
+        warnings = {edit: warning for edit in edits if (warning := notes.warning(edit))}
+        retracted = (edit for edit in edits if "retracted" in draft.edits.doubts(edit).values())
         return EditHistory(
-            tuple(_noted(draft, published, edit, warnings.get(edit.id, "")) for edit in edits),
-            tuple(edit.id for edit in worded if "retracted" in draft.edits.doubts(edit).values()),
+            tuple(replace(e, note=warnings.get(e) or notes.why_not_shown(e)) for e in edits),
+            tuple(edit.id for edit in retracted if edit.is_typed),
             tuple(store.log(story, last)),
-            tuple(warnings),
+            tuple(dict.fromkeys(edit.id for edit in warnings)),
         )
 
 
 def with_note(store: Store, publisher: Publisher, story: str, edit: Edit) -> Edit:
     with publisher.draft(story) as (head, draft):
+        notes = Notes(draft, last_revision(store, head))
         held = (each for each in draft.settings.edits if each.id == edit.id)
-        published = last_revision(store, head)
-        noted = (_noted(draft, published, each, needs_attention(draft, each)) for each in held)
-        return next(noted, edit)
+        noted = (replace(e, note=notes.warning(e) or notes.why_not_shown(e)) for e in held)
+        return edit if edit.note else next(noted, edit)
 
 
-def _noted(draft: Draft, published: Timeline, edit: Edit, warning: str) -> Edit:
-    return replace(edit, note=warning or why_not_shown(draft, published, edit))
+def _fallen_rewordings(draft: Draft, notes: Notes) -> list[Edit]:
+    """Those that were made with an approval, and have since come down. They have its id."""
+    made = (edit for each in draft.story.approved.values() for edit in each.reworded)
+    return list(filter(notes.warning, made))
 
 
 def make_edit(store: Store, publisher: Publisher, story: str, asked: Request, by: str) -> Edit:
     """An edit that is in force already is returned, and not made again."""
     checked = _checked(asked)
+    if checked.kind == "reword-line":
+        _keep_line_in_place(store, publisher, story, checked, asked, by)
     while True:
         with publisher.draft(story) as (head, draft):
+            check_not_erased(store, story, draft, [checked.text])
             published, edit = last_revision(store, head), replace(checked, id=head.generation)
             if edit.kind == "post":
                 edit = replace(edit, at=time_of_post(asked.at, draft.settings, published))
@@ -102,24 +109,65 @@ def make_edit(store: Store, publisher: Publisher, story: str, asked: Request, by
                 edit = replace(edit, text=line.text, credits=(recast(line, Credit),) * pinned)
             if twin := _in_force(draft, edit, asked):
                 return twin
-            edit = _grounded(store, head, draft, published, edit, asked)
+            edit, note = (
+                _grounded(store, head, draft, published, edit, asked),
+                ban_note(draft, edit),
+            )
         what = _COUNTED_APART.get(edit.kind, "edits")
         held = [_COUNTED_APART.get(each.kind, "edits") for each in settings_of(head).edits]
         if held.count(what) >= (most := MAX_BANS if edit.kind == "ban-sentence" else MAX_EDITS):
             raise InvalidSetting(f"{story!r} has {most:,} {what} in force; undo some first")
         if _save(store, head, logged(by, "made", edit)):
-            return edit
+            return replace(edit, note=note)
 
 
-def undo_edit(store: Store, story: str, edit_id: int, by: str) -> Edit:
+def _keep_line_in_place(
+    store: Store, publisher: Publisher, story: str, edit: Edit, asked: Request, by: str
+) -> None:
+    """Its new words would be lost if its entry has changed. `force` puts the old entry back."""
+    while True:
+        with publisher.draft(story) as (head, draft):
+            if not (entry := lost_entry(draft, edit.replaces, asked.seen)):
+                return
+            if not asked.force:
+                shown = _shown(draft, draft.timeline(), entry.date)
+                now = " ".join(quote.text for each in shown[-1:] for quote in each.sentences)
+                raise Conflict(f"the entry for {entry.date} does not have that line now", now)
+            check_not_erased(store, story, draft, [edit.text])
+            pick = Edit(head.generation, "pick", entry.date, draft.edits.original(edit.replaces))
+            quoted = [recast(quote, Credit) for quote in entry.sentences if not quote.edited]
+            credits = still_standing(draft, pick, quoted, force=True)
+            pick = replace(pick, credits=tuple(_versioned(store, head, draft, c) for c in credits))
+        if _save(store, head, logged(by, "made", pick)):
+            return
+
+
+def undo_edit(store: Store, publisher: Publisher, story: str, edit_id: int, by: str) -> Edit:
     while True:
         head = existing(store, story)
         edit = next((edit for edit in settings_of(head).edits if edit.id == edit_id), None)
         if edit is None:
-            hint = _NOT_VERDICTS if settings_of(head).approval else ""
-            raise NotFound(f"{story!r} has no edit {edit_id} in force{hint}")
+            return _discard_rewordings(store, publisher, story, edit_id, by)
         if _save(store, head, logged(by, "undone", edit)):
             return edit
+
+
+def _discard_rewordings(store: Store, publisher: Publisher, story: str, id: int, by: str) -> Edit:
+    """Those of one approval that have come down."""
+    while True:
+        with publisher.draft(story) as (head, draft):
+            fallen = _fallen_rewordings(draft, Notes(draft, Timeline()))
+            if not (gone := [edit for edit in fallen if edit.id == id]):
+                hint = _NOT_VERDICTS if draft.settings.approval else ""
+                raise NotFound(f"{story!r} has no edit {id} in force{hint}")
+            days = [
+                replace(each, reworded=kept)
+                for each in draft.story.approved.values()
+                if (kept := tuple(e for e in each.reworded if e not in gone)) != each.reworded
+            ]
+        entry = logged(by, "undone", gone[0])
+        if store.configure(head, up_to_date(head), restamp=False, log=entry, approvals=days):
+            return gone[0]
 
 
 def _save(store: Store, head: Head, entry: LogEntry) -> bool:
@@ -127,9 +175,8 @@ def _save(store: Store, head: Head, entry: LogEntry) -> bool:
     others = tuple(edit for edit in config.settings.edits if edit.id != entry.edit.id)
     edits = (*others, entry.edit) if entry.action == "made" else others
     settings = replace(config.settings, edits=edits)
-    restamp = not settings.summarises_like(config.settings)
-    if restamp:
-        check_open(head, "its bans cannot be changed; hide a day, or retract an article")
+    # Days that can no longer be summarised keep their digests, and publishing applies the ban.
+    restamp = not settings.summarises_like(config.settings) and not head.texts_dropped
     return store.configure(head, replace(config, settings=settings), restamp=restamp, log=entry)
 
 
@@ -146,7 +193,7 @@ def _checked(asked: Request) -> Edit:
     if [bool(day), bool(text), bool(replaces) and kind != "pick"] != list(needs.values()):
         raise InvalidSetting(f"{kind} takes {' and '.join(filter(needs.get, needs))}")
     if asked.seen:
-        check_seen(asked.seen, day)
+        check_seen(asked.seen, asked.seen.date if kind == "reword-line" else day)
     return Edit(0, kind, day, text, replaces=replaces)
 
 
@@ -193,7 +240,8 @@ def _grounded(
                     f"{head.story!r} has no entry for {day} to reword; write one instead"
                 )
             credits = closest_first(credits_of(draft, seen), edit.text)
-    if asked.article_id and edit.kind in _IN_OWN_WORDS:
+        credits = still_standing(draft, edit, credits, force=asked.force)
+    if asked.article_id and edit.is_typed:
         credits = [Credit("", asked.article_id, None, None, "")]
     grounded = tuple(_versioned(store, head, draft, credit) for credit in credits)
     return replace(edit, credits=grounded, replaces="")

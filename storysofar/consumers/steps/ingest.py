@@ -44,26 +44,31 @@ def ingest(
 
     `find` is asked where the story stands before each write. By default it creates the story.
     """
-    is_open = True
+    read = stored_in(store, story)
+    refused: list[Arrival] = []
 
     def head_of() -> Head | None:
-        nonlocal is_open
-        is_open = (head := find(store, story)).is_open
-        return head if is_open or not any(map(_is_article, batch)) else None
+        head = find(store, story)
+        refused[:] = (each for each in batch if head.is_closed and _is_new(each, read))
+        return None if refused else head
 
-    items = by_article(batch, stored_in(store, story))
+    items = by_article(batch, read)
     report = ingest_items(store, models, head_of, items, arrived or time.time(), Filings())
-    if not is_open and any(map(_is_article, batch)):
-        reason = f"{story!r} is closed, and takes only retractions"
-        refused = [each.rejected(reason) if _is_article(each) else each for each in batch]
-        return ingest(store, models, story, refused, arrived, find=find)
+    if refused:
+        reason = f"{story!r} is closed, and takes only corrections and retractions"
+        rest = [r.rejected(reason) if _is_new(r, read) else r for r in batch]
+        return ingest(store, models, story, rest, arrived, find=find)
     rejections = [record for record in batch if isinstance(record, Rejection)]
     note_rejections(store, rejections, story)
     return replace(report, rejections=rejections)
 
 
-def _is_article(record: Arrival | Rejection) -> TypeGuard[Arrival]:
-    return isinstance(record, Arrival) and isinstance(record.item, Article)
+def _is_new(record: Arrival | Rejection, read: Read) -> TypeGuard[Arrival]:
+    """Whether it is an article of which the story has no version."""
+    if isinstance(record, Rejection):
+        return False
+    ids = [id for id, item in identify([record], read) if isinstance(item, Article)]
+    return not all(known and (known.any_version or known.erased) for known in read(ids))
 
 
 def stored_in(store: Store, story: str) -> Read:
@@ -129,15 +134,17 @@ def _decide(
     head: Head, article_id: str, read: StoredArticle, items: Sequence[Item], filings: Filings
 ) -> tuple[Change | None, _Effect]:
     routed = (read.routed or not read.stamp) and all(isinstance(item, Versions) for item in items)
-    if not head.is_open:
+    if head.is_closed and not read.versions.any_version and not article_id.startswith(" "):
         items, routed = list(filter(None, map(_withdrawal_in, items))), read.routed
-    versions, outcomes = settle_all(read.versions, items)
+    versions, outcomes = settle_all(read.versions, items, time.time())
     retracts = any(isinstance(item, Retraction) for item in items)
     effect = _Effect(outcomes, not_found=retracts and not (versions.any_version or versions.erased))
     # Not `==`: one instant in two offsets compares equal, yet may be two days.
     if versions is read.versions and routed == read.routed:
         return None, effect
     unchanged = versions.current is read.versions.current and routed == read.routed
+    # With the other texts gone, a correction's days cannot be summarised. Its old lines come down.
+    unchanged = unchanged or bool(versions.current and not head.has_texts)
     excerpts = None if unchanged else excerpts_for(head, versions, routed, filings)
     if excerpts and versions.current and not any(each.sentences for each in excerpts.values()):
         effect = effect._replace(no_sentence=why_unquotable(versions.current))
@@ -153,9 +160,9 @@ def _withdrawal_in(item: Item) -> Item | None:
 
 
 def as_filed(head: Head, stored: StoredArticle) -> StoredArticle:
-    """A closed story's articles are under its months alone."""
+    """Once its texts are dropped, a story's articles are under its months alone."""
     months = tuple(period for period in stored.periods if not is_day(period))
-    return replace(stored, periods=months) if head.is_closed else stored
+    return replace(stored, periods=months) if head.texts_dropped else stored
 
 
 def excerpts_for(head: Head, versions: Versions, routed: bool, filings: Filings) -> Filing:

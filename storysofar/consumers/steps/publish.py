@@ -28,6 +28,7 @@ from storysofar.engine.selecting.logs import around
 from storysofar.engine.selecting.now import LIVE_DAYS
 from storysofar.engine.selecting.proposals import Proposals
 from storysofar.engine.selecting.story import Story
+from storysofar.engine.similarity.bans import is_banned
 from storysofar.state.store import KEPT_REVISIONS, Head, Store
 
 # Hands revisions on, in order. It returns only once they are safe, and raises if they are not.
@@ -82,7 +83,7 @@ class Publisher:
         # 1. Finish what a crash in ingest, or a change of settings or rules, has left undone.
         refile(store, story)
         summarise_days(store, self._models, story, store.dirty_days(story))
-        if head.is_closed and head.ranked < head.counter:
+        if head.texts_dropped and head.ranked < head.counter:
             uncredit(store, story)
 
         while True:
@@ -163,17 +164,18 @@ class Publisher:
         )
 
     def _withdrawn(self, copy: _Copy) -> set[Candidate]:
-        """Quotes from articles since corrected or retracted.
+        """Quotes from articles since corrected or retracted, and those since banned.
 
-        Only a dirty day can hold any, or one of a closed story, which is never summarised again.
+        Only a dirty day can hold any, or one whose texts are gone, which is never summarised again.
         """
-        days = copy.story.digests if copy.head.is_closed else copy.dirty
-        digests = filter(None, map(copy.story.digests.get, days))
-        return self._changed(copy.head, [c for d in digests for c in d.candidates], math.inf)
+        days = copy.story.digests if copy.head.texts_dropped else copy.dirty
+        held = [c for d in filter(None, map(copy.story.digests.get, days)) for c in d.candidates]
+        banned = {c for c in held if is_banned(c.quote, copy.story.ranking.bans)}
+        return banned | self._changed(copy.head, held, math.inf)
 
     def _unpublished(self, copy: _Copy, days: Iterable[date]) -> set[Candidate]:
         head = copy.head
-        if head.is_closed:
+        if head.texts_dropped:
             return self._withdrawn(copy)
         digests = map(copy.story.digests.get, days if head.ranked < head.counter else ())
         return self._changed(head, [c for d in digests if d for c in d.developments], head.ranked)

@@ -65,6 +65,19 @@ def forget_rejections(store: Store, stories: Container[str]) -> None:
             store.rejections.change(name, partial(unless_expired, now=now))
 
 
+def forget_reasons(store: Store, ids: Container[str]) -> None:
+    """Of the rejected versions of erased articles, since a reason may quote a value."""
+
+    def without(tally: Tally | None) -> Tally | None:
+        recent = tally.recent if tally else ()
+        kept = (replace(e, reason="(erased)") if e.article_id in ids else e for e in recent)
+        return tally and replace(tally, recent=tuple(kept))
+
+    for name, tally in store.rejections.all().items():
+        if without(tally) != tally:
+            store.rejections.change(name, without)
+
+
 def unless_expired(tally: Tally | None, now: float) -> Tally | None:
     return tally if tally and now - tally.recent[0].at < KEPT_SECONDS else None
 

@@ -34,6 +34,8 @@ class Listed:
     feeds: tuple[str, ...] = ()  # their addresses, less any secret
     filling: Filling | None = None  # from the archive: it is under way, or was cut short
     hint: Hint | None = None  # on its query
+    paused_feeds: tuple[str, ...] = ()  # those of the feeds that came with an import
+    has_texts: bool = True  # of its articles
 
 
 def listed(head: Head) -> Listed:
@@ -41,8 +43,9 @@ def listed(head: Head) -> Listed:
     plain = msgspec.json.decode(msgspec.json.encode(replace(settings, edits=())))
     plain["edits"] = len(settings.edits)
     feeds = tuple(without_credentials(feed.url) for feed in head.feeds)
-    states = head.pending, not head.is_open, feeds, head.filling, hint_for(settings.query)
-    return Listed(head.story, head.revision, plain, *states)
+    paused = tuple(without_credentials(feed.url) for feed in head.feeds if feed.paused)
+    states = head.pending, head.is_closed, feeds, head.filling, hint_for(settings.query)
+    return Listed(head.story, head.revision, plain, *states, paused, head.has_texts)
 
 
 def is_name(story: str) -> bool:
@@ -80,6 +83,8 @@ def configure(
     while True:
         head = store.head(story)
         old = up_to_date(head)
+        if not head.config and store.under_approval.get(story):
+            old = replace(old, settings=replace(old.settings, approval=True))
         settings = replace(old.settings.with_options(**changes), query=query or old.settings.query)
         new = replace(old, settings=settings, filling=started if query else old.filling)
         if settings.parsed_method.edges == "w4":
@@ -88,8 +93,16 @@ def configure(
             new = replace(new, refiling=True)
         if new == head.config:
             return head
-        check_open(head, "its settings cannot be changed")
+        check_has_texts(head, "its settings cannot be changed")
         store.configure(head, new, restamp=not settings.summarises_like(old.settings))
+
+
+def delete_story(store: Store, story: str) -> None:
+    """Its senders may bring it back at any moment, so its need for approval is kept first."""
+    approval = config_of(store.head(check_name(story))).settings.approval
+    store.under_approval.change(story, lambda _: approval or None)
+    store.delete(story)
+    store.rejections.change(story, lambda _: None)
 
 
 def amend(store: Store, story: str, change: Callable[[StoredSettings], StoredSettings]) -> None:
@@ -100,8 +113,14 @@ def amend(store: Store, story: str, change: Callable[[StoredSettings], StoredSet
 
 
 def check_open(head: Head, consequence: str) -> None:
-    if not head.is_open:
-        raise Conflict(f"{head.story!r} is closed, so {consequence}")
+    check_has_texts(head, consequence)
+    if head.is_closed:
+        raise Conflict(f"{head.story!r} is closed, so {consequence}; reopen it first")
+
+
+def check_has_texts(head: Head, consequence: str) -> None:
+    if not head.has_texts:
+        raise Conflict(f"{head.story!r} is closed and its texts were dropped, so {consequence}")
 
 
 def up_to_date(head: Head) -> StoredSettings:
@@ -109,7 +128,7 @@ def up_to_date(head: Head) -> StoredSettings:
     config = head.config or StoredSettings(Settings(), RULES, bans_near_copies=False)
     if config.rules > RULES:
         raise StoreError(f"{head.story!r} was rebuilt by a newer storysofar; upgrade this one")
-    is_current = config.rules == RULES or head.is_closed  # which has no text to file again
+    is_current = config.rules == RULES or head.texts_dropped  # with none to file again
     return config if is_current else replace(config, rules=RULES, refiling=True)
 
 

@@ -13,14 +13,14 @@ from storysofar.state.store import Store
 from storysofar.state.tokens import Role, Token
 
 
-def session_for(secret: str) -> str:
-    """What a signed-in browser holds, so that it never stores the secret itself."""
-    return hmac.new(secret.encode(errors="replace"), b"session", "sha256").hexdigest()
+def key_of(secret: str) -> str:
+    """What the store keeps in place of a secret. Secrets are random, so it needs no salt."""
+    signed = hmac.new(secret.encode(errors="replace"), b"session", "sha256").hexdigest()
+    return hashlib.sha256(signed.encode()).hexdigest()
 
 
-def hashed(session: str) -> str:
-    """What the store holds, from which neither can be had. Secrets are random, so no salt."""
-    return hashlib.sha256(session.encode(errors="replace")).hexdigest()
+def new_secret() -> str:
+    return f"ssf_{secrets.token_hex(24)}"
 
 
 def add_token(store: Store, name: str, role: Role) -> str:
@@ -32,13 +32,13 @@ def add_token(store: Store, name: str, role: Role) -> str:
         )
     if _named(store, name):
         raise InvalidSetting(f"there is a token named {name!r}; revoke it, or choose another name")
-    secret, now = f"ssf_{secrets.token_hex(24)}", datetime.now(UTC).isoformat(timespec="seconds")
-    store.tokens.change(hashed(session_for(secret)), lambda _: Token(name, role, now))
+    secret, now = new_secret(), datetime.now(UTC).isoformat(timespec="seconds")
+    store.tokens.change(key_of(secret), lambda _: Token(name, role, now))
     return secret
 
 
 def revoke_token(store: Store, name: str) -> Token:
-    """It stays on record, so that revoking the last token does not open the server to all."""
+    """It stays on record, to show who had a token and when."""
     if not (found := _named(store, name)):
         raise NotFound(f"there is no token named {name!r} to revoke")
     for key in found:

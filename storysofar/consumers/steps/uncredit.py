@@ -1,4 +1,4 @@
-"""Taking a retracted article's outlet off the lines of a closed story that it also carried."""
+"""Taking a retracted article's outlet off the lines that it also carried, once texts are gone."""
 
 from collections.abc import Sequence
 from dataclasses import replace

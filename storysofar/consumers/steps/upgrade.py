@@ -70,6 +70,7 @@ def with_own_bans(
             config,
             settings=replace(settings, edits=(*settings.edits, *made)),
             bans_near_copies=False,
+            due=0.0,  # Its last revision may show an editor's words that now come down.
             refiling=config.refiling or bool(made and config.stage != "closed"),
         ),
         replace(history, log=log, approvals=approvals, generation=next(ids)),
@@ -83,7 +84,7 @@ def _sentences(
         if article := stored.versions.current:
             for excerpt in file_article(article, config.settings.timezone).values():
                 yield from (each.text for each in (*excerpt.sentences, excerpt.title) if each)
-    # A closed story has only these.
+    # A story without its texts has only these.
     yield from (each.quote.text for digest in whole.digests for each in digest.candidates)
     yield from (s.text for month in whole.months.values() for e in month for s in e.sentences)
     yield from (quote.text for each in history.approvals for quote in each.lines)

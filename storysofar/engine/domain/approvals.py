@@ -71,6 +71,7 @@ class Approved:
     reworded: tuple[Edit, ...] = ()
     rejected: tuple[str, ...] = ()  # sentences
     declined: tuple[str, ...] = ()  # the ids of rejected proposals that had no new sentence
+    taken_down: tuple[str, ...] = ()  # hashes of the entries whose removal was approved
 
     @property
     def lines(self) -> tuple[Quote, ...]:

@@ -9,6 +9,8 @@ from datetime import UTC, datetime, time, timedelta
 # How far ahead of the clock an article may be dated: every time zone, and a badly set clock.
 # Anything later would become the story's "now".
 CLOCK_SLACK = timedelta(days=2)
+# No zone is further from UTC. A time with no offset counts as UTC, but may be of that zone.
+FURTHEST_EAST = timedelta(hours=14).total_seconds()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,6 +33,9 @@ class Retraction:
     id: str
     updated: datetime | None = None
     until_republished: bool = False  # a later `published` ends it too, as for Atom's deletions
+    # If its sender gave them. They tell apart two outlets' articles that have one id.
+    source: str | None = field(default=None, compare=False)
+    url: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +87,7 @@ def fingerprint(article: Article) -> str:
 
 
 def is_stub(article: Article) -> bool:
-    """What a closed story keeps of an article: no words, but its last version stands."""
+    """What is left once an article's text is dropped: no words, but its last version stands."""
     return not (article.text or article.title)
 
 

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal
@@ -57,14 +57,17 @@ class Edit:
     def sets_entry(self) -> bool:
         return self.kind in ("write", "reword", "pick")
 
-    def quote(self, retracted: Container[str]) -> Quote:
-        """The editor's words, under the first credit. `retracted` holds ids of articles."""
+    @property
+    def is_typed(self) -> bool:
+        """Whether its text is an entry or a post in the editor's own words."""
+        return self.kind in ("write", "reword", "post")
+
+    def quote(self) -> Quote:
+        """The editor's words, under the first credit."""
         credit = self.credits[0] if self.credits else Credit("", "", None, None, "")
         if self.at:
             credit = replace(credit, published=self.at, updated=None)
-        flagged = any(each.article_id in retracted for each in self.credits)
-        words = {"text": self.text, "edited": True, "also": (), "dates": ()}
-        return recast(credit, Quote, **words, source_retracted=flagged)
+        return recast(credit, Quote, text=self.text, edited=True, also=(), dates=())
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +83,7 @@ class EditHistory:
     in_force: tuple[Edit, ...]
     flagged: tuple[int, ...]  # the ids of those that rest on a retracted article
     log: tuple[LogEntry, ...]
-    attention: tuple[int, ...]  # those whose words readers see, and may be wrong; the note says why
+    attention: tuple[int, ...]  # those that have come down, or may be wrong; the note says why
 
 
 @dataclass(frozen=True, slots=True)

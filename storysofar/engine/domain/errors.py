@@ -33,6 +33,10 @@ class Unavailable(StorysofarError):
     """A store or broker is out of reach for now. The same call is safe to make again."""
 
 
+class Stopped(Exception):
+    """The process was asked to stop while it was waiting. Users never see it."""
+
+
 def in_words(error: Exception) -> str:
     """For a page. An unexpected error's own message might quote an article or a secret."""
     if isinstance(error, StorysofarError):

@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import time
-from itertools import product
+from itertools import chain, product
 
 from storysofar.engine.domain.article import Arrival, Article, Retraction, instant
 from storysofar.engine.domain.versions import Implied, Item, Versions, settle
@@ -25,7 +25,7 @@ OPENING = 500
 AT_ONCE, SOON = 60 * 60, 2 * 24 * 60 * 60
 
 # No id starts with a space, so the records for guids and links are never in an article's way.
-_GUID, _LINK = " guid ", " link "
+_GUID, _LINK, _OTHERS = " guid ", " link ", " others "
 _ADDRESS = re.compile(r"(?i:https?://(?:www\.)?)(?P<site>[^/?#]+)(?P<path>[^?#]*)(?P<rest>.*)")
 _CARELESS = re.compile(r"\d{1,3}|[^\d:]*")
 _SHARES = re.compile(r"#[0-9a-f]{12}\Z")
@@ -56,7 +56,8 @@ def articles_named(name: str, read: Read) -> list[str]:
     """The ids of the articles that have come under this id, link or guid."""
     arrival = Arrival("", Retraction(name))
     known = _Known(read, filter(None, _names(arrival)))
-    ids = (id for id, _ in _retracting(Retraction(name), (), known))
+    others = known[_OTHERS + name].linked  # Each has an id of its own to be named by.
+    ids = (id for id, _ in _retracting(Retraction(name), (), known) if id not in others)
     return [id for id in ids if known[id].any_version or known[id].erased]
 
 
@@ -91,7 +92,7 @@ class _Known:
 
 def _names(arrival: Arrival) -> Iterator[str]:
     item = arrival.item
-    yield from (item.id, *arrival.aliases)
+    yield from (item.id, _OTHERS + item.id, *arrival.aliases)
     if isinstance(item, Retraction):
         yield from (_GUID + item.id, _at_link(item.id))
         return
@@ -104,6 +105,12 @@ def _retracting(
     retraction: Retraction, aliases: Iterable[str], known: _Known
 ) -> Iterator[tuple[str, Item]]:
     name, at_link = retraction.id, _at_link(retraction.id)
+    sender, retraction = retraction, replace(retraction, source=None, url=None)
+    if namesakes := known[_OTHERS + name].linked:
+        # With nothing to tell whose it is, none may stay up.
+        meant = [id for id in (name, *namesakes) if _is_from(sender, known[id].any_version)]
+        yield from ((id, replace(retraction, id=id)) for id in meant or (name, *namesakes))
+        return
     # A deleted entry gives its link too, for an article whose guid was never noted.
     by_link = (id for id in map(known.find, aliases) if id and not known[id].guid)
     own = known.find(name) or known.find(_GUID + name) or next(by_link, name)
@@ -118,6 +125,8 @@ def _retracting(
 def _filing(article: Article, arrival: Arrival, known: _Known) -> Iterator[tuple[str, Item]]:
     guid, own, at_link = arrival.guid, known.find(article.id), _at_link(arrival.link)
     id = _id_of(article, arrival, known)
+    if id == own and (id := _among_outlets(article, own, known)) != own:
+        yield _OTHERS + own, Implied(linked=(id,))
     # A retraction that came first, under another of the article's names, must hold.
     for other in dict.fromkeys((own, known.find(guid), at_link)):
         if other != id and (early := known[other].retraction) and not known[other].any_version:
@@ -155,9 +164,33 @@ def _id_of(article: Article, arrival: Arrival, known: _Known) -> str:
     return next(same, _beside(article, guid) if taken else article.id)
 
 
-def _beside(article: Article, guid: str) -> str:
-    """The id of an item whose link is taken by an earlier one."""
-    return f"{article.id}#{hashlib.blake2b(guid.encode(), digest_size=6).hexdigest()}"
+def _among_outlets(article: Article, id: str, known: _Known) -> str:
+    """Outlets number their rows and posts alike, so another outlet's article gets an id beside."""
+    held = {each: known[each].any_version for each in (id, *known[_OTHERS + id].linked)}
+    own = (each for each in held if _is_from(article, held[each]))
+    alike = (each for each, old in held.items() if not (old and _is_another_outlets(article, old)))
+    return next(chain(own, alike), _beside(article, article.source or _site(article.url)))
+
+
+def _is_from(new: Article | Retraction, old: Article | None) -> bool:
+    if old and new.url and new.url in _spellings(old.url or ""):
+        return True
+    if old and new.source and old.source:
+        return new.source == old.source
+    return bool(old and _site(new.url) and _site(new.url) == _site(old.url))
+
+
+def _is_another_outlets(new: Article, old: Article) -> bool:
+    """A correction may mend the outlet, the site, the time or the text, but hardly three."""
+    outlets = (new.source, old.source), (_site(new.url), _site(old.url))
+    differences = [ours != theirs for ours, theirs in outlets if ours and theirs]
+    others = not _same_time(new, old), not _is_rewrite(new, old)
+    return all(differences) and sum([*differences, *others]) >= 3
+
+
+def _beside(article: Article, mark: str) -> str:
+    """The id of an item whose own is taken by an earlier one."""
+    return f"{article.id}#{hashlib.blake2b(mark.encode(), digest_size=6).hexdigest()}"
 
 
 def _is_another_post(new: Article, guid: str, known: Versions) -> bool:

@@ -9,6 +9,7 @@ from typing import Literal
 
 from storysofar.engine.domain.article import (
     CLOCK_SLACK,
+    FURTHEST_EAST,
     Article,
     Retraction,
     fingerprint,
@@ -21,6 +22,8 @@ Outcome = Literal["accepted", "updated", "retracted", "duplicates", "stale"]
 
 # So many articles at one link can be found by it. More share a front page, not a report.
 MOST_LINKED = 100
+# How many seconds a sender's clock may be fast.
+DRIFT = 5 * 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,48 +103,90 @@ def traces(known: Versions) -> set[str]:
     return found
 
 
-def settle_all(known: Versions, items: Iterable[Item]) -> tuple[Versions, list[Outcome]]:
-    """What is known after the items, and how to count each."""
+def settle_all(
+    known: Versions, items: Iterable[Item], now: float = math.inf
+) -> tuple[Versions, list[Outcome]]:
+    """What is known after the items, which arrive `now`, and how to count each."""
     outcomes = []
     for item in items:
-        before, known = known, settle(known, item)
+        before, known = known, settle(known, item, now)
         if not isinstance(item, Implied):
             outcomes.append(_outcome(item, before, known))
     return known, outcomes
 
 
-def settle(known: Versions, item: Item) -> Versions:
-    """What is known after `item`: the very same object, if that changes nothing."""
+def settle(known: Versions, item: Item, now: float = math.inf) -> Versions:
+    """What is known after `item`: the very same object, if that changes nothing.
+
+    An `updated` that is still to come `now` is wrong, so it yields to whatever is new.
+    """
     if isinstance(item, Versions):
         return _merge(known, item)
+    misdated = known.dated if known.dated and _lead(known.dated, now) > 0 else None
     if isinstance(item, Retraction):
         if known.retraction and _strength(item) <= _strength(known.retraction):
             return known
+        if misdated and not _yields(misdated, item):
+            item = replace(item, updated=misdated.updated)
         return replace(known, retraction=item)
     if known.erased or (known.refused and traces(Versions(item)).intersection(known.refused)):
         return known
+    if _has_come(item, known):
+        return known
+    if misdated and not _shares_its_clock(item, misdated, now):
+        known = _without_dated(known)
     if item.updated:
         return _with_dated(known, item)
     seen = (*known.superseded, fingerprint(known.undated)) if known.undated else ()
-    if fingerprint(item) in seen:
-        return known
     return replace(known, undated=item, superseded=seen)
+
+
+def _has_come(article: Article, known: Versions) -> bool:
+    if article.updated:
+        is_standing = known.dated and _precedence(article) == _precedence(known.dated)
+        is_twin = known.dated and _key(article) == _key(known.dated)  # in another offset
+        return bool(is_standing or (_key(article) in known.outdated and not is_twin))
+    standing = known.undated and fingerprint(known.undated)
+    return fingerprint(article) in (*known.superseded, standing)
+
+
+def _lead(article: Article, now: float) -> float:
+    """By how many seconds its time is later than any clock on earth could have made it."""
+    moment = article.updated or article.published
+    return _time(article) - now - (DRIFT if moment.tzinfo else FURTHEST_EAST)
+
+
+def _shares_its_clock(article: Article, misdated: Article, now: float) -> bool:
+    """A feed in the wrong time zone is always ahead, and its versions are still in order."""
+    return _lead(article, now) > 0 and _lead(misdated, now) <= FURTHEST_EAST
+
+
+def _key(article: Article) -> str:
+    return f"{fingerprint(article)[:12]}{_time(article):.0f}"
+
+
+def _without_dated(known: Versions) -> Versions:
+    lost = [_key(known.dated)] if known.dated else []
+    return replace(known, dated=None, outdated=tuple(sorted({*known.outdated, *lost})))
 
 
 def _with_dated(known: Versions, article: Article) -> Versions:
     if not known.dated:
         return replace(known, dated=article)
-    if _precedence(article) == _precedence(known.dated):
-        return known
     loser, winner = sorted((article, known.dated), key=_precedence)
-    if (lost := f"{fingerprint(loser)[:12]}{_time(loser):.0f}") in known.outdated:
+    if _key(loser) in known.outdated:
         return known if winner is known.dated else replace(known, dated=winner)
-    return replace(known, dated=winner, outdated=tuple(sorted((*known.outdated, lost))))
+    return replace(known, dated=winner, outdated=tuple(sorted((*known.outdated, _key(loser)))))
 
 
 def _merge(known: Versions, other: Versions) -> Versions:
     if other.erased and not known.erased:
         known = replace(known.without_text(), erased=True)
+    # One that was misdated has lost there, though by its time it would win here.
+    is_twin = known.dated and other.dated and _key(known.dated) == _key(other.dated)
+    has_lost = known.dated and _key(known.dated) in other.outdated and not is_twin
+    if has_lost and other.any_version and not _has_come(other.any_version, known):
+        known = _without_dated(known)
     for item in (other.dated, other.undated, other.retraction):
         known = settle(known, item) if item else known
     # What the other has superseded must not come back, even if it never came here.

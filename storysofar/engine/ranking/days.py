@@ -95,10 +95,10 @@ class DayRanking:
         graph, ranker = self.graph, self.method.ranker
         if ranker == "in-degree":
             return np.array([graph.in_degree(d, "day") + graph.in_degree(d, "month") for d in days])
-        # It needs networkx and scipy, which are slow to load.
+        # It needs scipy, which is slow to load.
         from storysofar.engine.ranking.baselines.rankers import scores_by
 
-        return scores_by(ranker, graph.edges(), days, length)
+        return scores_by(ranker, graph.merged(days), days, length)
 
 
 def _spread(days: Sequence[date], scores: Vector) -> Iterator[date]:

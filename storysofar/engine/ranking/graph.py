@@ -2,41 +2,51 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
-from itertools import chain
 from typing import Literal
+
+import networkx as nx
 
 from storysofar.engine.domain.digest import Digest, Reference
 
 Kind = Literal["day", "month"]
-Edge = tuple[date, date, float]
 
 
 class DateGraph:
     """Weighted day and month references, replaceable one named day at a time."""
 
     def __init__(self) -> None:
-        self._into: dict[Kind, dict[date, Mapping[date, float]]] = {"day": {}, "month": {}}
+        self._graphs: dict[Kind, nx.DiGraph[date]] = {"day": nx.DiGraph(), "month": nx.DiGraph()}
         self.size = 0  # in edges
 
     def set_references(self, day: date, kind: Kind, weights: Mapping[date, float]) -> bool:
         """Replace the edges of one kind into `day`, keyed by origin. Say whether any changed."""
-        old, self._into[kind][day] = self._into[kind].get(day, {}), weights
+        graph, old = self._graphs[kind], self._into(day, kind)
+        changed = [(origin, day, w) for origin, w in weights.items() if old.get(origin) != w]
+        graph.remove_edges_from((origin, day) for origin in old.keys() - weights.keys())
+        graph.add_weighted_edges_from(changed)
         self.size += len(weights) - len(old)
         return old != weights
 
     def in_degree(self, day: date, kind: Kind) -> float:
-        # An exact sum does not depend on the order in which the edges came.
-        return math.fsum(self._into[kind].get(day, {}).values())
+        # Unlike networkx's own sum, an exact one does not depend on the order of the edges.
+        return math.fsum(self._into(day, kind).values())
 
-    def edges(self) -> list[Edge]:
-        """Both kinds together, in a canonical order."""
+    def merged(self, days: Iterable[date]) -> "nx.DiGraph[date]":
+        """These days, and both kinds of edge added together, in a canonical order."""
         weights: dict[tuple[date, date], float] = defaultdict(float)
-        for day, origins in chain(*(each.items() for each in self._into.values())):
-            for origin, weight in origins.items():
-                weights[origin, day] += weight
-        return [(*edge, weight) for edge, weight in sorted(weights.items()) if weight]
+        for graph in self._graphs.values():
+            for origin, day, edge in graph.edges(data=True):
+                weights[origin, day] += edge["weight"]
+        merged: nx.DiGraph[date] = nx.DiGraph()
+        merged.add_nodes_from(days)
+        merged.add_weighted_edges_from((*edge, w) for edge, w in sorted(weights.items()) if w)
+        return merged
+
+    def _into(self, day: date, kind: Kind) -> dict[date, float]:
+        edges = self._graphs[kind].pred.get(day, {})
+        return {origin: edge["weight"] for origin, edge in edges.items()}
 
 
 def edge_weights(

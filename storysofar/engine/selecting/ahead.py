@@ -8,14 +8,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from storysofar.engine.domain.article import instant
+from storysofar.engine.domain.article import FURTHEST_EAST, instant
 from storysofar.engine.domain.digest import Digest
 from storysofar.engine.domain.timeline import Quote, moment_of, reported_at
 
 # How far one article may be ahead of the clock, or of every other.
 SLACK = timedelta(hours=1).total_seconds()
-# No zone is further from UTC. A time with no offset counts as UTC, but may be of that zone.
-FURTHEST_EAST = timedelta(hours=14).total_seconds()
 # An article is accepted up to two days ahead, and time zones may spread those over five dates.
 LAST_DAYS = 5
 

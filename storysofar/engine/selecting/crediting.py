@@ -6,10 +6,11 @@ from datetime import date
 
 from storysofar.engine.domain.edits import Credit, Edit, wording
 from storysofar.engine.domain.errors import Conflict, NotFound
-from storysofar.engine.domain.timeline import Entry, Quote, identity, recast
+from storysofar.engine.domain.timeline import Entry, Quote, identity, recast, reported_at
 from storysofar.engine.selecting.draft import Draft
 from storysofar.engine.selecting.live import Live
 from storysofar.engine.selecting.proposals import identities
+from storysofar.engine.similarity.bans import is_among, is_banned
 from storysofar.engine.text.words import term_set
 
 # An editor's words come from a sentence that holds this share of their terms.
@@ -41,7 +42,7 @@ def closest_first(credits: Iterable[Credit], text: str) -> list[Credit]:
 
 
 def credits_of(draft: Draft, seen: Entry) -> Iterator[Credit]:
-    """An editor who saw that a source was retracted or corrected has answered for that."""
+    """An editor who saw that a source was corrected has answered for that."""
     for quote in draft.as_reported(seen).sentences:
         own = (e for e in reversed(draft.edits.edits) if e.sets_entry and e.day == seen.date)
         if not (earlier := next((e for e in own if quote.edited and e.text == quote.text), None)):
@@ -50,11 +51,27 @@ def credits_of(draft: Draft, seen: Entry) -> Iterator[Credit]:
             continue
         doubts = draft.edits.doubts(earlier)
         for credit in earlier.credits:
-            doubt = doubts.get(credit)
-            if doubt == "corrected" and quote.source_corrected:
-                yield replace(credit, text="", version="")
-            elif not (doubt == "retracted" and quote.source_retracted):
-                yield credit
+            is_answered = doubts.get(credit) == "corrected" and quote.source_corrected
+            yield replace(credit, text="", version="") if is_answered else credit
+
+
+def still_standing(draft: Draft, edit: Edit, credits: list[Credit], *, force: bool) -> list[Credit]:
+    """With `force`, the editor answers for their words, which no longer rest on a withdrawn line.
+
+    Else they would come down as soon as they were saved, and might store what has been erased.
+    """
+    doubts, banned = draft.check(credits), draft.edits.bans.sentences
+    kept = [c for c in credits if not (c.text and is_among(c.text, banned))]
+    if (doubts or kept != credits) and not force:
+        raise Conflict(f"a line of the entry for {edit.day} has been withdrawn")
+    if edit.kind == "pick":
+        return [each for each in kept if each not in doubts]
+    # Readers are told that a source was corrected, until an editor has looked at it again.
+    return [
+        replace(each, text="", version="earlier") if each in doubts else each
+        for each in kept
+        if doubts.get(each) != "retracted"
+    ]
 
 
 def picked(draft: Draft, edit: Edit, article_id: str | None, seen: Entry) -> Iterator[Credit]:
@@ -83,14 +100,47 @@ def line_behind(draft: Draft, shown: str, *, force: bool) -> str:
     return line.text
 
 
+def lost_entry(draft: Draft, shown: str, seen: Entry | None) -> Entry | None:
+    """If no one would see the line where its editor saw it, the entry that would put it back."""
+    if (line := find_line(draft, shown)) is None:
+        return None
+    if seen:
+        there = (entry.lines for entry in entries_now(draft) if entry.date == seen.date)
+        is_there = any(quote.text == line.text for lines in there for quote in lines)
+        return None if is_there else draft.as_reported(seen)
+    if line.text in lines_shown(draft):
+        return None
+    days = (day for day in draft.entries if line in draft.choices(day))
+    return Entry(next(days, reported_at(line).date()), (line,))
+
+
+def entries_now(draft: Draft) -> list[Entry]:
+    """Those that are live or proposed, in their articles' words."""
+    live = Live(draft).entries.values() if draft.settings.approval else ()
+    return [*live, *draft.entries.values()]
+
+
+def lines_shown(draft: Draft) -> set[str]:
+    """The lines of all entries and logs, live or proposed, in their articles' words."""
+    story, edits = draft.story, draft.edits
+    logs = (story.digests[day].developments for day in story.digests.keys() - edits.hidden)
+    return {
+        *(quote.text for entry in entries_now(draft) for quote in entry.lines),
+        *(each.quote.text for log in logs for each in draft.judge.standing(log)),
+        *(quote.text for each in story.approved.values() for quote in each.log),
+        *(quote.text for day in edits.posts.keys() - edits.hidden for quote in edits.posts[day]),
+    }
+
+
 def find_line(draft: Draft, shown: str) -> Quote | None:
     """The line in exactly those words, or else in any punctuation and capitals."""
     text = draft.edits.original(shown)
-    alike = [quote for quote in _every_line(draft) if wording(quote.text) == wording(text)]
+    alike = [quote for quote in every_line(draft) if wording(quote.text) == wording(text)]
     return min(alike, key=lambda quote: quote.text != text, default=None)
 
 
-def _every_line(draft: Draft) -> Iterator[Quote]:
+def every_line(draft: Draft) -> Iterator[Quote]:
+    """All that have not been withdrawn, whether or not they are shown."""
     days: set[date] = {*draft.story.digests, *draft.edits.posts}
     for day in sorted(days, reverse=True):
         yield from draft.on_offer(day)
@@ -98,7 +148,9 @@ def _every_line(draft: Draft) -> Iterator[Quote]:
     chosen = [q for edit in draft.edits.written.values() for q in draft.edits.quotes(edit)]
     others = [quote for quote in approved + chosen if not quote.edited]
     doubts = draft.check(others)
-    yield from (quote for quote in others if quote not in doubts)
+    yield from (
+        quote for quote in others if quote not in doubts and not is_banned(quote, draft.edits.bans)
+    )
 
 
 def _text(entry: Entry) -> str:

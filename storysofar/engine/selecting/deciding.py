@@ -1,5 +1,6 @@
 """Turning an editor's verdicts on what they saw into each day's approvals."""
 
+import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import date
@@ -18,7 +19,7 @@ from storysofar.engine.selecting.draft import Draft
 from storysofar.engine.selecting.live import Live, standing
 from storysofar.engine.selecting.proposals import Proposals, added, identities, without
 
-WITHDRAWN = "a line of it has since been retracted, corrected or banned"
+WITHDRAWN = "a line of it has since been retracted, corrected, banned or hidden"
 HIDDEN = "its day has since been hidden"
 REWORDED = "another editor has reworded it"
 REJECTED = "another editor has rejected it"
@@ -49,6 +50,8 @@ class Decisions:
             return Skipped(seen, REJECTED)
         if set(identities(current)) - {*identities(live), *identities(new)}:
             return Skipped(seen, REPLACED)
+        if seen.kind == "entry" and new and not current and self._was_taken_down(new):
+            return Skipped(seen, REPLACED)
         if not words and added(new, live) and not self._new(seen, new):
             return Skipped(seen, APPROVED)
         if new and seen.proposed:
@@ -62,7 +65,8 @@ class Decisions:
             if not (new := without(new, [line for line, text in given.items() if not text])):
                 return None
         if seen.kind == "entry":
-            self._set(day, entry=new)
+            removed = (_hash(live),) if live and not new else ()
+            self._set(day, entry=new, taken_down=(*self._of(day).taken_down, *removed))
         elif live:
             log = (quote for quote in self._of(day).log if identity(quote) not in identities(live))
             self._set(day, log=tuple(log))
@@ -74,6 +78,10 @@ class Decisions:
 
     def reject(self, seen: Proposal) -> Skipped | None:
         new, live = self._as_reported(seen)
+        # A rejection is stored with its words, and a retracted article's may have been erased.
+        credited = (quote for quote in (new.lines if new else ()) if quote.article_id)
+        if "retracted" in self._draft.check(credited).values():
+            return Skipped(seen, WITHDRAWN)
         if not added(new, live):
             self._set(seen.date, declined=(*self._of(seen.date).declined, seen.id))
         elif lines := self._new(seen, new):
@@ -93,6 +101,11 @@ class Decisions:
             if log or day in entries or day in story.approved:
                 entry = self._draft.as_reported(entries[day]) if day in entries else None
                 self._set(day, entry=entry, log=log)
+
+    def _was_taken_down(self, entry: Entry) -> bool:
+        """Unless the engine has come to propose it again."""
+        is_proposed = identities(entry) == identities(self._draft.entries.get(entry.date))
+        return not is_proposed and _hash(entry) in self._of(entry.date).taken_down
 
     def _is_in_a_log(self, quote: Quote) -> bool:
         digest = self._draft.story.digests.get(reported_at(quote).date())
@@ -146,3 +159,7 @@ class Decisions:
 
     def _set(self, day: date, **changes: object) -> None:
         self.changed[day] = replace(self._of(day), **changes)  # type: ignore[arg-type]
+
+
+def _hash(entry: Entry) -> str:
+    return hashlib.blake2b(ascii(identities(entry)).encode(), digest_size=6).hexdigest()

@@ -17,6 +17,7 @@ from storysofar.engine.selecting.now import Now
 from storysofar.engine.selecting.rulings import Rulings
 from storysofar.engine.selecting.selection import Contender, Length, select
 from storysofar.engine.selecting.story import Story
+from storysofar.engine.selecting.vetoes import vetoes
 from storysofar.engine.similarity.bans import is_banned
 
 _UPCOMING = Length(3, fill=False), Length(1, fill=False)  # in days, and in lines a day
@@ -41,10 +42,11 @@ class Draft:
         self.story, self.settings, self.check = story, settings, check
         self.ahead = dated_ahead(story.digests, story.published, clock)
         self._as_of = max(self.ahead.so_far(story.published), default=None)
-        as_of, ahead = self._as_of or date.min, self.ahead.articles
-        self.judge = Judge(story.subject, story.models, settings, withdrawn, as_of, ahead)
         reworded = (edit for each in story.approved.values() for edit in each.reworded)
         self.edits = Rulings([*settings.edits, *reworded], check)
+        as_of, ahead = self._as_of or date.min, self.ahead.articles
+        vetoed = vetoes(story, self.edits.hidden, approval=settings.approval)
+        self.judge = Judge(story.subject, story.models, settings, withdrawn, as_of, ahead, vetoed)
 
     def timeline(self) -> Timeline:
         """The whole timeline, with editors' words in place of those that they replace."""

@@ -17,6 +17,7 @@ from storysofar.engine.judging.subject import Subject
 from storysofar.engine.scoring import PLACES
 from storysofar.engine.selecting.overtaken import DayReports
 from storysofar.engine.selecting.selection import Contender
+from storysofar.engine.selecting.vetoes import Vetoes
 from storysofar.engine.similarity.threads import NoPairModel
 
 # A line's fitness is the chance that an editor would print it. This much earns it each place.
@@ -55,6 +56,7 @@ class Judge:
     withdrawn: Collection[Candidate]
     as_of: date
     ahead: frozenset[str]  # the articles that are dated ahead of the clock
+    vetoes: Vetoes
     _measured: dict[tuple[str, str], float] = field(default_factory=dict)  # by article and text
 
     @property
@@ -98,8 +100,10 @@ class Judge:
         return (candidate.quote for candidate in self.standing(candidates))
 
     def standing(self, candidates: Iterable[C]) -> Iterable[C]:
-        """Those that are neither withdrawn nor dated ahead."""
+        """Those that are not withdrawn, vetoed or dated ahead."""
         current = (each for each in candidates if each.quote.article_id not in self.ahead)
+        if self.vetoes:
+            current = (each for each in current if not self.vetoes.cover(each.quote))
         # A candidate is slow to hash, and seldom is any withdrawn.
         return (c for c in current if c not in self.withdrawn) if self.withdrawn else current
 

@@ -80,7 +80,8 @@ def _digests(draft: Draft) -> dict[date, Digest]:
             if each in draft.judge.withdrawn or is_banned(each.quote, draft.edits.bans):
                 continue
             approved = wanted.pop(identity(each.quote), None)
-            if approved or (pins and identity(each.quote) in pins):
+            is_wanted = approved or (pins and identity(each.quote) in pins)
+            if is_wanted and not draft.judge.vetoes.cover(each.quote):
                 lines[day].append(each)
         strays += [(day, quote) for quote in wanted.values()]
     for (day, _), quote in _current(draft, strays).items():
@@ -98,6 +99,8 @@ def _current(draft: Draft, lines: list[tuple[date, Quote]]) -> Mapping[tuple[dat
     doubts = draft.check(quote for day, quote in lines if (day, _key(quote)) not in known)
     current = {}
     for day, quote in lines:
+        if draft.judge.vetoes.cover(quote):
+            continue
         if (day, _key(quote)) in known:
             current[day, quote] = known[day, _key(quote)]
         elif not (quote.edited or quote in doubts or is_banned(quote, draft.edits.bans)):

@@ -1,47 +1,96 @@
 """What an editor should know of an edit in force: why readers do not see it, or should not."""
 
 from datetime import date, datetime
+from functools import cached_property
 
-from storysofar.engine.domain.edits import Edit, wording
+from storysofar.engine.domain.edits import Edit, bans, wording
 from storysofar.engine.domain.timeline import Timeline
+from storysofar.engine.selecting.crediting import every_line, lines_shown
 from storysofar.engine.selecting.draft import Draft
+from storysofar.engine.similarity.bans import has_any, is_banned
 from storysofar.engine.similarity.threads import LIKELY
 
-_DOUBTS = {
-    "retracted": "An article behind it has been retracted. Reword it, or undo it.",
-    "corrected": "An article behind it has been corrected. Check it, then reword or undo it.",
+_DOWN = {
+    "retracted": "its source was retracted",
+    "corrected": "the sentence behind it was corrected",
+    "banned": "it has a banned sentence, or rests on one",
 }
+_LINE_GONE = "It has come down with its line, which was retracted, corrected or banned."
+_CORRECTED = "An article behind it has been corrected. Check it, then reword or undo it."
 
 
-def needs_attention(draft: Draft, edit: Edit) -> str:
-    """Why words of the editor's that readers see may be wrong; usually empty."""
-    if not (edit.at or (edit.kind != "pick" and draft.edits.is_written(edit))):
-        return ""
-    if doubts := draft.edits.doubts(edit).values():
-        return _DOUBTS[max(doubts)]
-    return _disagreement(draft, edit, edit.day) if edit.day else ""
+class Notes:
+    def __init__(self, draft: Draft, published: Timeline) -> None:
+        self._draft, self._published = draft, published
 
-
-def why_not_shown(draft: Draft, published: Timeline, edit: Edit) -> str:
-    """Empty if readers see it where its editor would expect."""
-    day = datetime.fromisoformat(edit.at).date() if edit.at else edit.day
-    if edit.kind != "hide" and day in draft.edits.hidden:
-        return "It is not shown, because its day is hidden."
-    if edit.kind == "key-point":
-        points = (draft.edits.original(each.text) for each in published.key_points)
-        if wording(edit.text) not in map(wording, points):
+    def warning(self, edit: Edit) -> str:
+        """Why the editor's work has come down, or may be wrong; usually empty."""
+        draft, edits = self._draft, self._draft.edits
+        if self._is_replaced(edit):
+            return ""
+        if cause := edits.why_down(edit):
+            is_partly_up = edit.kind == "pick" and edits.quotes(edit)
             return (
-                "It is not shown: no standing line of the last 24 hours reads so, or five lead it."
+                f"{'Part of it' if is_partly_up else 'It'} has come down, because {_DOWN[cause]}."
             )
-    if edit.day and edit.kind != "hide":
-        return _why_not_an_entry(draft, published, edit, edit.day)
-    return ""
+        if edit.kind == "reword-line" or (edit.kind == "key-point" and edit.credits):
+            return "" if (edit.replaces or edit.text) in self._standing else _LINE_GONE
+        if not (edit.at or (edit.is_typed and edits.is_written(edit))):
+            return ""
+        if edits.doubts(edit):
+            return _CORRECTED
+        return _disagreement(draft, edit, edit.day) if edit.day else ""
+
+    def why_not_shown(self, edit: Edit) -> str:
+        """Empty if readers see it where its editor would expect."""
+        draft, published = self._draft, self._published
+        day = datetime.fromisoformat(edit.at).date() if edit.at else edit.day
+        if edit.kind != "hide" and day in draft.edits.hidden:
+            return "It is not shown, because its day is hidden."
+        if edit.kind == "reword-line" and edit.replaces not in self._shown:
+            return "It is not shown, because no entry or log has its line now."
+        if edit.kind == "key-point":
+            points = (draft.edits.original(each.text) for each in published.key_points)
+            if wording(edit.text) not in map(wording, points):
+                return (
+                    "It is not shown: no standing line of the last 24 hours reads so, "
+                    "or five lead it."
+                )
+        if edit.day and edit.kind != "hide":
+            return _why_not_an_entry(draft, published, edit, edit.day)
+        return ""
+
+    def _is_replaced(self, edit: Edit) -> bool:
+        later = (each for each in self._draft.edits.edits if each.id > edit.id)
+        if edit.sets_entry:
+            return any(each.sets_entry and each.day == edit.day for each in later)
+        return bool(edit.replaces) and any(each.replaces == edit.replaces for each in later)
+
+    @cached_property
+    def _standing(self) -> set[str]:
+        return {quote.text for quote in every_line(self._draft)}
+
+    @cached_property
+    def _shown(self) -> set[str]:
+        return lines_shown(self._draft)
+
+
+def ban_note(draft: Draft, edit: Edit) -> str:
+    """For a ban that is about to be made: whether it will take nothing down."""
+    if edit.kind not in ("ban-sentence", "ban-source"):
+        return ""
+    banned, typed = bans((edit,)), (each for each in draft.edits.edits if each.is_typed)
+    outlets = {name for quote in every_line(draft) for name in quote.also}
+    matches = (
+        any(is_banned(quote, banned) for quote in every_line(draft))
+        or any(map(banned.bars, outlets))
+        or any(has_any(each.text, banned.sentences) for each in typed)
+    )
+    return "" if matches else "It matches no line that could be shown. It holds for any that comes."
 
 
 def _why_not_an_entry(draft: Draft, published: Timeline, edit: Edit, day: date) -> str:
     edits, settings = draft.edits, draft.settings
-    if edit.kind == "pick" and not edits.quotes(edit):
-        return "It is not shown, because its sentence has been retracted, corrected or banned."
     if edit.sets_entry and not edits.is_written(edit):
         return "It is not shown, because a later edit has replaced it."
     if any(entry.date == day for entry in published.entries):

@@ -61,7 +61,7 @@ class Proposals:
         live = {identity(r.quote): r.quote for r in self._live.digests.get(day, blank).developments}
         lines = self._draft.story.digests.get(day, blank).developments
         new = [e for e in lines if e not in judge.withdrawn and not live.pop(identity(e.quote), 0)]
-        for each in new:
+        for each in (each for each in new if not judge.vetoes.cover(each.quote)):
             rejected = self.is_rejected(each.quote)
             # An earlier report of a live sentence only changes its credit.
             same = next((key for key, quote in live.items() if quote.text == each.quote.text), None)

@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date, datetime
+from typing import Literal
 
 from storysofar.engine.domain.edits import Check, Doubt, Edit, as_seen, bans, wording
 from storysofar.engine.domain.timeline import Entry, Q, Quote, identity, recast
-from storysofar.engine.similarity.bans import is_banned
+from storysofar.engine.similarity.bans import has_any, is_among, is_banned
+
+Withdrawal = Doubt | Literal["banned"]
 
 
 class Rulings:
@@ -14,9 +17,9 @@ class Rulings:
         self.edits = tuple(sorted(edits, key=lambda edit: edit.id))
         self.bans = bans(self.edits)
         self._doubts = check(credit for edit in self.edits for credit in edit.credits)
-        # A pick whose sentences are all withdrawn gives the day back to the engine, and not to the
-        # words that it replaced.
-        void = {e.day: e.id for e in self.edits if e.kind == "pick" and not self.quotes(e)}
+        # An entry that has come down gives the day back to the engine, and not to the words that
+        # it replaced.
+        void = {e.day: e.id for e in self.edits if e.sets_entry and not self.quotes(e)}
         on_days = [e for e in self.edits if not (e.sets_entry and e.id <= void.get(e.day, -1))]
         last = {edit.day: edit.kind for edit in on_days if edit.day}
         self.hidden = frozenset(day for day, kind in last.items() if kind == "hide")
@@ -28,6 +31,8 @@ class Rulings:
         self.chosen = set(map(identity, pinned))  # the very lines that were pinned
         self._words: dict[str, str] = {}  # the editor's, by the article's exact words
         for edit in self.edits:
+            if self.why_down(edit):
+                continue
             if edit.at:
                 day = datetime.fromisoformat(edit.at).date()
                 self.posts.setdefault(day, []).extend(self.quotes(edit))
@@ -43,16 +48,31 @@ class Rulings:
     def doubts(self, edit: Edit) -> Mapping[Quote, Doubt]:
         return {each: self._doubts[each] for each in edit.credits if each in self._doubts}
 
+    def why_down(self, edit: Edit) -> Withdrawal | None:
+        """Why the editor's words, or a sentence that they picked, may no longer be shown.
+
+        A correction to an article that is credited whole may be to anything, so those words stay.
+        """
+        if not (edit.is_typed or edit.kind in ("pick", "reword-line")):
+            return None
+        doubts, banned = self.doubts(edit), self.bans.sentences
+        if found := [doubt for each, doubt in doubts.items() if each.text or doubt == "retracted"]:
+            return max(found)
+        if edit.kind == "pick":
+            return "banned" if any(is_banned(each, self.bans) for each in edit.credits) else None
+        rests_on_one = any(each.text and is_among(each.text, banned) for each in edit.credits)
+        return "banned" if rests_on_one or has_any(edit.text, banned) else None
+
     def quotes(self, edit: Edit) -> tuple[Quote, ...]:
         """What the edit puts in an entry or a log."""
         doubts = self.doubts(edit)
         if edit.kind == "pick":
             held = (c for c in edit.credits if c not in doubts and not is_banned(c, self.bans))
             return tuple(recast(each, Quote, also=()) for each in held)
+        if self.why_down(edit):
+            return ()
         named = tuple(each for each in edit.credits if not self.bans.bars(each.source))
-        quote, doubted = replace(edit, credits=named).quote(()), doubts.values()
-        retracted, corrected = "retracted" in doubted, "corrected" in doubted
-        return (replace(quote, source_retracted=retracted, source_corrected=corrected),)
+        return (replace(replace(edit, credits=named).quote(), source_corrected=bool(doubts)),)
 
     def worded(self, quote: Q) -> Q:
         """In an editor's words, if one has reworded it. They last only as long as it does."""

@@ -8,10 +8,22 @@ from storysofar.engine.domain.edits import Bans
 from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.timeline import Quote
 from storysofar.engine.similarity.copies import Copies
+from storysofar.engine.text.sentences import sentence_spans
 
 
 def is_among(text: str, sentences: frozenset[str]) -> bool:
     return bool(sentences) and text in _index(sentences)
+
+
+def has_any(words: str, sentences: frozenset[str]) -> bool:
+    """Whether an editor's words, or any sentence of them, are among the sentences."""
+    return bool(sentences) and any(is_among(each, sentences) for each in parts_of(words))
+
+
+@lru_cache(maxsize=2_048)
+def parts_of(words: str) -> frozenset[str]:
+    """The words whole, and each of their sentences."""
+    return frozenset([words, *(words[start:end] for start, end in sentence_spans(words))])
 
 
 def is_banned(quote: Quote, bans: Bans) -> bool:

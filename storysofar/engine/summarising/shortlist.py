@@ -54,7 +54,7 @@ class _Judged(NamedTuple):
 
 
 def papers_shortlist(day: date, sifted: Sifted, settings: Settings, models: Models) -> Shortlist:
-    # They need scipy and networkx, which are slow to load.
+    # They need scipy, which is slow to load.
     from storysofar.engine.summarising.baselines import SUMMARISERS
 
     pool = papers_candidates(day, sifted)

@@ -1,5 +1,6 @@
 """The items of RSS, Atom and JSON Feed, as records."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -14,6 +15,8 @@ from storysofar.formats.options import ReadOptions
 from storysofar.formats.readers.feed_ids import Item, identified
 from storysofar.formats.readers.feed_xml import parse_feed
 from storysofar.formats.records import Found
+
+_NO_POST = re.compile(r"attachment|page|revision|nav_menu_item|custom_css|feedback|wp_.*|acf-.*")
 
 
 def read_feed(
@@ -36,7 +39,8 @@ def _records(name: str, feed: Any, address: str, *, whole: bool) -> Iterator[Fou
     items = identified([_item(e, outlet, base, is_atom) for e in entries if "deleted" not in e])
     for number, entry in enumerate(entries, start=1):
         record = _retraction(entry, base) if "deleted" in entry else next(items)
-        yield Found(f"{name}, item {number}", record)
+        origin, reason = f"{name}, item {number}", _why_no_post(entry)
+        yield Rejection(origin, reason) if reason else Found(origin, record)
     if not whole:
         yield Rejection(name, "cannot be read to the end: the feed is cut short")
 
@@ -80,9 +84,20 @@ def _item(entry: dict[str, Any], outlet: str, base: str, is_atom: bool) -> Item:
         "updated": entry.get("updated") if entry.get("updated") != published else None,
         "source": credited or outlet,
     }
+    if status := entry.get("wp_status") or ("draft" if entry.get("app_draft") == "yes" else ""):
+        record["status"] = status
+        if (modified := entry.get("wp_post_modified_gmt", "0")).strip("0-: "):
+            record["updated"] = f"{modified}Z"
     longest = max((each["value"] for each in contents), key=len, default=None)
     written = {"title": entry.get("title"), "text": longest, "summary": entry.get("summary")}
     return Item(record, base, written, str(entry.get("feedburner_origlink", "")))
+
+
+def _why_no_post(entry: dict[str, Any]) -> str:
+    """A WordPress export is a feed of everything in the site."""
+    if _NO_POST.fullmatch(kind := entry.get("wp_post_type", "")):
+        return f"not a post: its type is {kind[:40]}"
+    return "not published: it has a password" if entry.get("wp_post_password") else ""
 
 
 def _without_outlet(title: str, outlet: str) -> str:

@@ -1,10 +1,10 @@
 """Connecting to one Redis server or a cluster, and what its errors and settings mean for us."""
 
-import logging
 import re
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 import redis
 from redis import exceptions
@@ -13,6 +13,7 @@ from redis.retry import Retry
 from redis.utils import str_if_bytes
 
 from storysofar.engine.domain.errors import InvalidSetting, StoreError, Unavailable
+from storysofar.state.redis.durability import ACCEPT, check_durability
 
 CONNECT_TIMEOUT = 5
 REPLY_TIMEOUT = 10
@@ -34,8 +35,6 @@ _PASSING = (
 # also wraps whatever a script meets in an error about the script.
 _PASSING_REPLY = re.compile(r"(?:^|: -)(BUSY|MISCONF|NOREPLICAS|OOM|READONLY)\b")
 
-_log = logging.getLogger("storysofar")
-
 
 def connect(url: str) -> Any:
     """A client for the server at `url`, or for the whole cluster if it is part of one."""
@@ -45,18 +44,37 @@ def connect(url: str) -> Any:
         "socket_connect_timeout": CONNECT_TIMEOUT,
         "socket_timeout": REPLY_TIMEOUT,
     }
+    address, _, query = url.partition("?")
+    parameters = dict(parse_qsl(query))
+    may_lose = parameters.pop(ACCEPT, "") == "yes"
+    url = f"{address}?{urlencode(parameters)}"
     try:
-        server: Any = redis.Redis.from_url(url, **options)
-        with errors(server), closing(server):
-            clustered = _checked_mode(server) == "cluster"
-            _warn_of_risks(server)
-            return (redis.RedisCluster if clustered else redis.Redis).from_url(url, **options)
+        client: Any = redis.Redis.from_url(url, **options)
+        with errors(client), ExitStack() as on_failure:
+            on_failure.enter_context(closing(client))
+            if _checked_mode(client) == "cluster":
+                client.close()
+                # By default it would forget the address given, and know only the nodes' own.
+                client = redis.RedisCluster.from_url(url, dynamic_startup_nodes=False, **options)
+                on_failure.enter_context(closing(client))
+            for node in () if may_lose else primaries(client):
+                check_durability(node)
+            on_failure.pop_all()
+        return client
     except (ValueError, TypeError):
         # Not the library's message: it can quote a password that it took for a port.
         raise InvalidSetting(
             "the store's URL is malformed; write redis://[USER:PASSWORD@]HOST:PORT[/DB], "
             "with special characters percent-encoded"
         ) from None
+
+
+def primaries(client: Any) -> list[Any]:
+    """A client of each server that takes writes."""
+    if not isinstance(client, redis.RedisCluster):
+        return [client]
+    cluster: Any = client
+    return list(map(cluster.get_redis_connection, cluster.get_primaries()))
 
 
 @contextmanager
@@ -95,15 +113,3 @@ def _hang_up(client: Any) -> None:
     """The node has been demoted. A new connection finds where its name or proxy now leads."""
     if pool := getattr(client, "connection_pool", None):  # A cluster's client follows by itself.
         pool.disconnect(inuse_connections=False)
-
-
-def _warn_of_risks(server: Any) -> None:
-    try:
-        config = server.config_get("maxmemory*") | server.config_get("append*")
-    except exceptions.ResponseError:
-        _log.warning("Redis hides its settings; check that it never evicts and syncs every write")
-        return
-    if config.get("maxmemory") != "0" and config.get("maxmemory-policy", "").startswith("allkeys"):
-        _log.warning("Redis may evict stories; set maxmemory-policy noeviction")
-    if (config.get("appendonly"), config.get("appendfsync")) != ("yes", "always"):
-        _log.warning("Redis may lose writes in a crash; set appendonly yes and appendfsync always")

@@ -25,6 +25,11 @@ class RedisShelf(Generic[T]):
             found = self._redis.hgetall(self._key)
         return {name.decode(): self._decode(body) for name, body in found.items()}
 
+    def get(self, name: str) -> T | None:
+        with errors(self._redis):
+            body = self._redis.hget(self._key, name)
+        return self._decode(body) if body else None
+
     def change(self, name: str, change: Callable[[T | None], T | None]) -> None:
         with errors(self._redis):
             while True:

@@ -18,7 +18,8 @@ from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.state import codec
 from storysofar.state.heartbeat import Heartbeat
-from storysofar.state.redis.client import connect, errors
+from storysofar.state.redis.client import connect, errors, primaries
+from storysofar.state.redis.files import rewrite_files
 from storysofar.state.redis.shelf import RedisShelf
 from storysofar.state.redis.wire import RedisWire
 from storysofar.state.store import (
@@ -54,6 +55,8 @@ class RedisStore:
         self._heads: dict[tuple[str, bytes | None, bytes | None], Head] = {}
         self.wire = RedisWire(self._redis)
         self.tokens = RedisShelf(self._redis, "tokens", codec.token)
+        self.sessions = RedisShelf(self._redis, "sessions", codec.session)
+        self.under_approval = RedisShelf(self._redis, "under-approval", codec.flag)
         self.rejections = RedisShelf(self._redis, "rejections", codec.tally)
         self.dismissals = RedisShelf(self._redis, "dismissals", codec.moment)
         self._script = self._redis.register_script(Path(__file__).with_suffix(".lua").read_bytes())
@@ -130,8 +133,11 @@ class RedisStore:
         self._call("sadd", _STORIES, read.story)
         self._run("owe", read.story, read.revision, read.ranked, revision, int(at_once))
 
-    def purge(self) -> None:
-        """Redis frees memory at once. Its log and snapshots are the operator's to rewrite."""
+    def purge(self, *, erasing: bool = False) -> None:
+        """Redis frees memory at once. Its log and snapshot keep old data until rewritten."""
+        with errors(self._redis):
+            for node in primaries(self._redis) if erasing else ():
+                rewrite_files(node)
 
     def article_ids(self, story: str, *, names: bool = False) -> list[str]:
         ids = self._call("hkeys", _key(story, "article-stamps"))

@@ -18,7 +18,7 @@ APPLICATION_ID = int.from_bytes(b"ssfa")
 
 _FIND = """SELECT rowid FROM words WHERE words MATCH ?
     AND EXISTS (SELECT 1 FROM days WHERE number = words.rowid AND day BETWEEN ? AND ?)
-    ORDER BY rank"""
+    ORDER BY rowid"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,10 +68,25 @@ class Archive:
             return [_versions(db, row.id) == read and _replace(db, row) for read, row in changes]
 
     def find(self, query: Query, start: date = date.min, end: date = date.max) -> list[int]:
-        """The numbers of the matching articles that have a day in the window, best match first."""
+        """The numbers of the matching articles that have a day in the window, in order."""
         arguments = _expression(query), start.isoformat(), end.isoformat()
         with self._database.transaction() as db:
             return [n for (n,) in db.execute(_FIND, arguments)]
+
+    def lines(self, numbers: Sequence[int]) -> Iterator[str]:
+        """Each article's `Text.line`."""
+        query = "SELECT tokens FROM articles WHERE number = ?"
+        for number in numbers:
+            with self._database.transaction() as db:
+                (tokens,) = db.execute(query, (number,)).fetchone()
+            yield zlib.decompress(tokens).decode()
+
+    def share_with(self, phrase: Phrase) -> float:
+        """The share of the stored records that have the phrase."""
+        query = """SELECT 1.0 * count(*) / (SELECT max(number) FROM articles)
+            FROM words WHERE words MATCH ?"""
+        with self._database.transaction() as db:
+            return float(db.execute(query, (_expression(phrase),)).fetchone()[0])
 
     def fetch(self, numbers: Sequence[int]) -> Iterator[Archived]:
         query = "SELECT id, rules, versions, filing FROM articles WHERE number = ?"

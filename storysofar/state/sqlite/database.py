@@ -25,11 +25,10 @@ class Database:
                 f"{'.'.join(map(str, LEAST_VERSION))} or later; use a newer Python, or Redis"
             )
         self._path = path
-        self._lock = threading.Lock()
-        with self._errors():
-            self._db = sqlite3.connect(
-                path, BUSY_TIMEOUT, isolation_level=None, check_same_thread=False
-            )
+        self._writer = self._connect()
+        # Reads have a connection of their own, so that none waits behind a write that is waiting.
+        self._reader = self._writer if str(path) == ":memory:" else self._connect()
+        self._db = self._writer[0]
         self._place = path.absolute()
         self._file = self._file_there()
         try:
@@ -39,27 +38,39 @@ class Database:
             raise
 
     def close(self) -> None:
-        with self._lock:
-            self._db.close()
+        for db, lock in (self._reader, self._writer):
+            with lock:
+                db.close()
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._errors(), self._db:
+        db, lock = self._writer if write else self._reader
+        with lock, self._errors(), db:
             # SQLite would go on writing to a file that no one can open again.
             if self._file_there() != self._file:
                 raise StoreError(
                     f"{self._path} was removed or replaced while in use; stop every process that "
                     "has it open, and restore it as the manual says"
                 )
-            self._db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            yield self._db
+            db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            yield db
 
     def purge(self) -> None:
-        """Rebuild the file and empty its journal, where deleted rows would otherwise linger."""
-        with self._lock, self._errors():
+        """Rebuild the file and empty its journal, where deleted rows would otherwise linger.
+
+        Reads go on meanwhile, in every process.
+        """
+        with self._writer[1], self._errors():
             self._db.execute("VACUUM")
             if self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                 raise Unavailable(f"a reader keeps {self._path}'s journal from being emptied")
+
+    def _connect(self) -> tuple[sqlite3.Connection, "threading.Lock"]:
+        with self._errors():
+            db = sqlite3.connect(
+                self._path, BUSY_TIMEOUT, isolation_level=None, check_same_thread=False
+            )
+        return db, threading.Lock()
 
     def _file_there(self) -> int | None:
         with suppress(OSError):
@@ -69,24 +80,24 @@ class Database:
     def _prepare(self, formats: Sequence[str], application_id: int) -> None:
         with self._errors():
             self._db.execute("PRAGMA synchronous = FULL")
-        with self.transaction():
-            found = self._format(application_id, len(formats))
+        with self.transaction() as db:
+            found = self._format(db, application_id, len(formats))
         if found < len(formats):
             self._start_journal()
             with self.transaction(write=True) as db:
-                for script in formats[self._format(application_id, len(formats)) :]:
+                for script in formats[self._format(db, application_id, len(formats)) :]:
                     for statement in script.split(";\n"):
                         db.execute(statement)
                 db.execute(f"PRAGMA application_id = {application_id}")
                 db.execute(f"PRAGMA user_version = {len(formats)}")
 
-    def _format(self, application_id: int, newest: int) -> int:
+    def _format(self, db: sqlite3.Connection, application_id: int, newest: int) -> int:
         """0 for a blank file."""
-        if self._db.execute("SELECT 1 FROM sqlite_schema").fetchone() is None:
+        if db.execute("SELECT 1 FROM sqlite_schema").fetchone() is None:
             return 0
-        if self._db.execute("PRAGMA application_id").fetchone() != (application_id,):
+        if db.execute("PRAGMA application_id").fetchone() != (application_id,):
             raise StoreError(f"{self._path} is some other kind of database; choose another file")
-        (found,) = self._db.execute("PRAGMA user_version").fetchone()
+        (found,) = db.execute("PRAGMA user_version").fetchone()
         if found > newest:
             raise StoreError(
                 f"{self._path} has format {found} and this storysofar reads up to {newest}; "

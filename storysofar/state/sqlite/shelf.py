@@ -17,6 +17,11 @@ class SqliteShelf(Generic[T]):
             rows = db.execute(f"SELECT name, body FROM {self._table}").fetchall()
         return {name: self._decode(body) for name, body in rows}
 
+    def get(self, name: str) -> T | None:
+        with self._database.transaction() as db:
+            row = db.execute(f"SELECT body FROM {self._table} WHERE name = ?", (name,)).fetchone()
+        return self._decode(row[0]) if row else None
+
     def change(self, name: str, change: Callable[[T | None], T | None]) -> None:
         take = f"DELETE FROM {self._table} WHERE name = ? RETURNING body"
         with self._database.transaction(write=True) as db:

@@ -54,6 +54,8 @@ class SqliteStore:
         self._database = Database(path, [each.read_text() for each in scripts], APPLICATION_ID)
         self.wire = SqliteWire(self._database)
         self.tokens = SqliteShelf(self._database, "tokens", codec.token)
+        self.sessions = SqliteShelf(self._database, "sessions", codec.session)
+        self.under_approval = SqliteShelf(self._database, "under_approval", codec.flag)
         self.rejections = SqliteShelf(self._database, "rejections", codec.tally)
         self.dismissals = SqliteShelf(self._database, "dismissals", codec.moment)
 
@@ -146,7 +148,7 @@ class SqliteStore:
             )
             _leave_mark(db, read.story)
 
-    def purge(self) -> None:
+    def purge(self, *, erasing: bool = False) -> None:
         self._database.purge()
 
     def article_ids(self, story: str, *, names: bool = False) -> list[str]:

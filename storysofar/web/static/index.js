@@ -49,7 +49,7 @@ async function create(said) {
   const [path, [file], approval] = [pathOf(story), form.file.files, form.approval.checked];
   if (query || approval || !(url || file)) {
     // A second try, after a feed or file has failed, finds the story made.
-    const settings = { query: query || undefined, approval };
+    const settings = { query: query || undefined, approval: approval || undefined };
     const { hint } = await (created.has(story) ? ask("PATCH", path, settings) : ask("POST", "stories", { story, ...settings }));
     if (hint) said.push(...advice(hint, path));
     else if (!(url || file)) location.assign(`${path}/edit`);

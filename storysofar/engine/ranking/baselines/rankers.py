@@ -1,13 +1,12 @@
 """The papers' ways of ranking the date graph (Summarize Dates First 3.3; WILSON 2.2)."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from storysofar.engine.ranking.graph import Edge
 from storysofar.engine.scoring import Vector, best_first
 
 # WILSON searches alpha in (0, 1), and does not give its grid.
@@ -15,10 +14,7 @@ ALPHAS = (0.1, 0.3, 0.5, 0.7, 0.9)
 HITS_STEPS = 100
 
 
-def scores_by(ranker: str, edges: Iterable[Edge], days: Sequence[date], length: int) -> Vector:
-    graph: nx.DiGraph[date] = nx.DiGraph()
-    graph.add_nodes_from(days)
-    graph.add_weighted_edges_from(edges)
+def scores_by(ranker: str, graph: "nx.DiGraph[date]", days: Sequence[date], length: int) -> Vector:
     if ranker == "recency":
         return recency_scores(graph, days, length)
     return graph_scores(graph, ranker, days)

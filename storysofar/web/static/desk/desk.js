@@ -26,8 +26,13 @@ const actions = {
   ban: ({ dataset }) => ban(dataset.text),
   undo: ({ dataset }) => reported(undo(dataset.id)),
   reword: (button) => writeEntry("reword", entryOf(button)),
-  "reword-line": ({ dataset: { text } }) =>
-    write({ name: text, title: "Reword a line", hint: "It changes wherever it appears, and keeps its source.", boxes: [{ label: "Text", text }], edit: { kind: "reword-line", replaces: text } }),
+  "reword-line"(button) {
+    const { text } = button.dataset;
+    const edit = { kind: "reword-line", replaces: text, seen: button.closest("[data-entry]") && entryOf(button) };
+    write({ name: text, title: "Reword a line", hint: "It changes wherever it appears, and keeps its source.", boxes: [{ label: "Text", text }], edit });
+  },
+  rewrite: ({ dataset: { day, text } }) =>
+    write({ name: day, title: `Entry for ${dayName(day)}`, hint: "It is published as your own words, with no source.", boxes: [{ label: "Text", text, rows: 7 }], edit: { kind: "write", day } }),
   pick(button) {
     const seen = itemOf(button) ? proposalOf(itemOf(button)).proposed : entryOf(button);
     return pick(seen, button.dataset.text, `Other sentences for ${dayName(seen.date)}`);
@@ -52,7 +57,7 @@ const actions = {
   },
   switch({ dataset }) {
     const approval = JSON.parse(dataset.approval);
-    const sure = approval || confirm("Everything that is waiting or rejected will be published. Turn approval off?");
+    const sure = approval || confirm("Everything that is waiting will be published. What was rejected stays down. Turn approval off?");
     return sure && reported(configure({ approval }));
   },
 };

@@ -1,0 +1,102 @@
+"""Connecting to a feed's server: through any proxy, and to no private address without leave."""
+
+import asyncio
+import socket
+from contextlib import AsyncExitStack, suppress
+from functools import cache
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from urllib.request import getproxies, proxy_bypass
+
+import httpx
+
+from storysofar.consumers.feeds.settings import Feed, networks_in
+from storysofar.engine.domain.errors import StorysofarError
+
+# A host's next address is tried after this many seconds.
+CONNECT_SECONDS = 4
+# IPv6 addresses that stand for the IPv4 address in their last 32 bits.
+_CARRYING_IPV4 = [ip_network(each) for each in ("::ffff:0:0/96", "64:ff9b::/96", "::/96")]
+
+_tls = cache(httpx.create_ssl_context)  # Loading the authorities costs more than most fetches.
+
+
+class FeedFailed(StorysofarError):
+    """This poll gave nothing usable. The message never holds the feed's URL."""
+
+    def __init__(self, reason: str, retry_after: float = 0) -> None:
+        super().__init__(reason)
+        self.retry_after = retry_after
+
+
+class GuardedTransport(httpx.AsyncBaseTransport):
+    """For one fetch of a feed, with its redirects."""
+
+    def __init__(self, feed: Feed) -> None:
+        self._networks, self._trusts_next = networks_in(feed.private_networks), feed.trusted
+        self._open = AsyncExitStack()
+
+    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
+        is_trusted, self._trusts_next = self._trusts_next, False
+        proxy = _proxy_for(request.url)
+        inner = await self._open.enter_async_context(_through(proxy))
+        host = request.url.raw_host.decode()
+        if proxy and not is_trusted:
+            # The proxy connects, and may know names that this machine does not.
+            with suppress(socket.gaierror):
+                await self._checked_addresses(host)
+        if proxy or is_trusted:
+            return await inner.handle_async_request(request)
+        # The very address that was checked is dialled, since a name can change between look-ups.
+        *others, last = await self._checked_addresses(host)
+        for address in others:
+            with suppress(httpx.ConnectError, httpx.ConnectTimeout):
+                return await inner.handle_async_request(_pinned(request, address, CONNECT_SECONDS))
+        return await inner.handle_async_request(_pinned(request, last, None))
+
+    async def aclose(self) -> None:
+        await self._open.aclose()
+
+    async def _checked_addresses(self, host: str) -> list[str]:
+        found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        addresses = list(dict.fromkeys(ip_address(each[4][0]) for each in found))
+        allowed = [a for a in addresses if is_public(a) or any(a in n for n in self._networks)]
+        if not allowed:
+            raise FeedFailed(
+                "it leads to a private, loopback or link-local address; "
+                "to allow that, name the network in the setting private_networks"
+            )
+        return list(map(str, allowed))
+
+
+def is_public(address: IPv4Address | IPv6Address) -> bool:
+    if isinstance(address, IPv6Address):
+        if any(address in network for network in _CARRYING_IPV4):
+            return is_public(IPv4Address(address.packed[-4:]))
+        if address.sixtofour or address.is_site_local:
+            return bool(address.sixtofour and is_public(address.sixtofour))
+    return address.is_global and not (address.is_multicast or address.is_reserved)
+
+
+def _pinned(request: httpx.Request, address: str, seconds: float | None) -> httpx.Request:
+    """The Host header and the certificate's name stay the URL's."""
+    extensions = {"sni_hostname": request.url.raw_host.decode(), "timeout": {"connect": seconds}}
+    url = request.url.copy_with(host=address)
+    return httpx.Request(request.method, url, headers=request.headers, extensions=extensions)
+
+
+def _proxy_for(url: httpx.URL) -> str | None:
+    """By the standard library, since httpx fails on an IPv6 address or network in NO_PROXY."""
+    proxies = getproxies()
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    if not proxy or proxy_bypass(url.host) or proxy_bypass(url.netloc.decode()):
+        return None
+    return proxy.replace("socks://", "socks5://") if "://" in proxy else f"http://{proxy}"
+
+
+def _through(proxy: str | None) -> httpx.AsyncHTTPTransport:
+    try:
+        return httpx.AsyncHTTPTransport(verify=_tls(), proxy=proxy)
+    except (ValueError, httpx.InvalidURL):  # Its message may quote the proxy's password.
+        raise FeedFailed(
+            "the proxy variable is not an http://, https:// or socks5:// address"
+        ) from None

@@ -1,0 +1,2 @@
+CREATE TABLE sessions (name TEXT PRIMARY KEY, body BLOB NOT NULL);
+CREATE TABLE under_approval (name TEXT PRIMARY KEY, body BLOB NOT NULL);
