@@ -41,7 +41,8 @@ async def measure(port: int, articles: list[Arrival], store: str) -> Row:
     posted = {}
     with storysofar.connect(store) as stories:
         first = last = stories.show("story").revision
-        async with httpx.AsyncClient(base_url=f"http://127.0.0.1:{port}/stories/story/") as client:
+        address, token = f"http://127.0.0.1:{port}/stories/story/", {"Authorization": "Bearer t"}
+        async with httpx.AsyncClient(base_url=address, headers=token) as client:
             for number, article in enumerate(articles):
                 started = time.monotonic()
                 await client.post("articles", content=encode(article.item, "story"))
@@ -71,5 +72,6 @@ def run(data: Path):
             stories.ingest("story", articles[:-POSTS])
             stories.publish("story")
         command = ["serve", "--port", port, "--store", store, "--every", "0.25"]
-        with Worker(command, Path(folder, "serve.log"), port=port):
+        log, token = Path(folder, "serve.log"), {"STORYSOFAR_TOKEN": "t"}
+        with Worker(command, log, port=port, variables=token):
             yield asyncio.run(measure(port, articles[-POSTS:], store))

@@ -35,9 +35,10 @@ def example_server(folder: Path) -> Iterator[tuple[httpx.Client, str]]:
     store.put_heartbeat(Heartbeat("node-2:7", "consume", at=time.time() - 600))
     store.close()
     arguments = ["serve", "--port", port, "--every", 0.05, "--archive", "news.archive"]
+    variables = {"STORYSOFAR_TOKEN": TOKEN, "STORYSOFAR_PRIVATE_NETWORKS": "127.0.0.1"}
     with (
         FeedServer() as publisher,
-        Worker(arguments, folder / "serve.log", port=port, variables={"STORYSOFAR_TOKEN": TOKEN}),
+        Worker(arguments, folder / "serve.log", port=port, variables=variables),
         httpx.Client(
             base_url=f"http://127.0.0.1:{port}", headers={"Authorization": f"Bearer {TOKEN}"}
         ) as client,

@@ -12,6 +12,7 @@ from storysofar.consumers.steps.summarise import kept_days
 from storysofar.state import open_store
 from tests.servers import Kafka, Missing, Redis, RedisCluster
 from tests.servers.feeds import FeedServer
+from tests.servers.redis import QUICK
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -35,6 +36,14 @@ def pytest_runtest_call(item):
 pytest_runtest_setup = pytest_runtest_call
 
 
+@pytest.fixture(scope="session", autouse=True)
+def state_home(tmp_path_factory):
+    """So that no server that a test starts uses the developer's own token."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def launch(tmp_path_factory):
     """A real server in a folder of its own, which runs for as long as a `with` block lasts."""
@@ -43,7 +52,7 @@ def launch(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def redis_server(launch):
-    with launch(Redis, options=["--appendonly", "no"]) as server:
+    with launch(Redis, options=QUICK) as server:
         yield server
 
 

@@ -33,8 +33,8 @@ def words(text):
     return " ".join(text.split())
 
 
-def fetch(url):
-    return httpx.get(url, timeout=PATIENCE).raise_for_status()
+def fetch(url, **options):
+    return httpx.get(url, timeout=PATIENCE, **options).raise_for_status()
 
 
 def shows(url, quotation):
@@ -93,9 +93,11 @@ def test_the_tutorial_ends_with_a_corrected_and_edited_story(followed):
 
 
 def test_every_address_to_open_answers(followed):
-    _, _, text = followed
+    folder, _, text = followed
+    link = re.search(r'"link": ?"(.+?)"', (folder / "serve.log").read_text())[1]
+    cookies = httpx.get(link, timeout=PATIENCE).cookies
     for url in re.findall(r'(?:<|src=")(http://127[^>"]+)', text):
-        fetch(url)
+        fetch(url, cookies=cookies)
 
 
 def test_the_readers_own_page_embeds_the_story(followed):

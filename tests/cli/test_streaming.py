@@ -478,3 +478,54 @@ def test_no_story_is_left_without_a_scheduler_when_the_topic_grows(settings, adm
         threads.submit(follower.run)
         wait_for(lambda: follower.share.of and leader.share.of == follower.share.of, 90)
         wait_for(lambda: all(sum(each.owns(f"s{n}") for each in pair) == 1 for n in range(50)), 90)
+
+
+def erase_after_delivery(stories, store, topic, name="ferry"):
+    publisher = Publisher(store, shipped(), topic.deliver)
+    stories.ingest(name, [GOOD, article("libel", "2024-03-27", "Police arrested Zorblatt.")])
+    publisher.publish(name)
+    yield
+    stories.erase(name, "libel")
+    publisher.publish(name)
+
+
+def quoting_the_erased(settings):
+    return [r for r in read_topic(settings, settings.timelines_topic) if b"Zorblatt" in r.value]
+
+
+def create_quickly_compacted(admin, topic):
+    """As an earlier release made it: with no limit on how long compaction may be put off."""
+    configs = {"cleanup.policy": "compact", "segment.ms": 1_000, "min.cleanable.dirty.ratio": 0}
+    layout = {"num_partitions": 1, "configs": {name: str(v) for name, v in configs.items()}}
+    admin.create_topics({topic: layout}, wait_for_metadata=True)
+
+
+def test_erased_text_leaves_a_quiet_partition(settings, store, stories, admin):
+    create_quickly_compacted(admin, settings.timelines_topic)
+    with closing(TimelineTopic(store, settings)) as topic:
+        list(erase_after_delivery(stories, store, topic))
+        wait_for(lambda: topic.repair() or not quoting_the_erased(settings), 40)
+        sent = len(published(settings))
+        topic.repair()
+    assert (published(settings)[-1], len(published(settings)) <= sent) == (2, True)
+    resource = kafka.admin.ConfigResource("TOPIC", settings.timelines_topic)
+    configs = admin.describe_configs([resource])["topic"][settings.timelines_topic]
+    assert configs["max.compaction.lag.ms"]["value"] == "86400000"
+
+
+def test_erased_text_leaves_the_partition_that_its_story_has_left(settings, store, stories, admin):
+    name = next(n for n in map(str, range(9)) if n in Share(frozenset({1}), 2))
+    create_quickly_compacted(admin, settings.timelines_topic)
+    with closing(TimelineTopic(store, settings)) as topic:
+        next(steps := erase_after_delivery(stories, store, topic, name))
+        topic.close()
+        admin.create_partitions({settings.timelines_topic: 2})
+        wait_for(
+            lambda: len(admin.describe_topics([settings.timelines_topic])[0]["partitions"]) == 2
+        )
+        list(steps)
+        wait_for(lambda: topic.repair() or not quoting_the_erased(settings), 40)
+    last = {
+        r.partition: json.loads(r.value) for r in read_topic(settings, settings.timelines_topic)
+    }
+    assert [(last[n]["revision"], len(last[n]["entries"])) for n in (0, 1)] == [(0, 0), (2, 1)]

@@ -42,7 +42,7 @@ def published(store_url):
 
 
 def page(port, path):
-    return httpx.get(f"http://127.0.0.1:{port}{path}")
+    return httpx.get(f"http://127.0.0.1:{port}{path}", headers={"Authorization": "Bearer secret"})
 
 
 def test_once_publishes_a_feed_and_follows_none_of_its_links(cli, publisher, tmp_path):
@@ -125,7 +125,8 @@ def test_serve_polls_its_feeds_and_shows_their_trouble(publisher, tmp_path):
         publisher.offer("/b", answer([SANK, UNDATED])),
     )
     port, config = free_port(), settings_file(tmp_path, with_secrets(dead), with_secrets(sound))
-    with Worker(["serve", "--config", config, "--port", port], tmp_path / "log", port=port) as web:
+    command, own = ["serve", "--config", config, "--port", port], {"STORYSOFAR_TOKEN": "secret"}
+    with Worker(command, tmp_path / "log", port=port, variables=own) as web:
         wait_for(lambda: SANK["text"] in page(port, "/stories/ferry/timeline").text)
         wait_for(lambda: min(len(publisher.requests["/a"]), len(publisher.requests["/b"])) > 2)
         ops = page(port, "/ops?format=json")
@@ -191,7 +192,7 @@ def test_check_reads_a_url_as_watch_would_and_shows_no_secret(cli, publisher, tm
         "/news/feed", answer(RSS.format(link="ferry", text=SANK["text"]).encode())
     )
     moved = publisher.offer("/old", answer(status=301, Location="/news/feed?key=hunter3"))
-    result = cli("check", with_secrets(moved), "--json")
+    result = cli("check", with_secrets(moved), "--json", STORYSOFAR_PRIVATE_NETWORKS="127.0.0.1")
     checked = json.loads(result.stdout)
     assert (checked["format"], checked["fields"]["text"]) == ("RSS", {"description": 1})
     assert checked["first"][0]["url"] == url.replace("/feed", "/ferry")

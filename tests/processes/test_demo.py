@@ -1,3 +1,5 @@
+import re
+
 import httpx
 
 from storysofar import sample
@@ -10,6 +12,10 @@ def test_the_demo_replays_the_sample_into_a_page(tmp_path):
         page = f"http://127.0.0.1:{port}/stories/{sample.STORY}"
         wait_for(lambda: "From 52 articles" in httpx.get(page, timeout=60).text)
         log = httpx.get(f"{page}/days/{sample.BROKE_ON}", timeout=60).json()["developments"]
+        with httpx.Client(follow_redirects=True, timeout=60) as browser:
+            assert browser.get(re.search(r"grow at (\S+)", demo.log.read_text())[1]).url == page
+            assert browser.get(f"{page}/edit").is_success
+        assert httpx.get(f"{page}/edit", timeout=60).status_code == 401
         assert demo.stop() == 0
     assert sum(each["superseded"] for each in log) >= 3
     assert [each["text"] for each in log if each["edited"]] == [sample.POST]

@@ -54,7 +54,7 @@ def shown(store):
 def main(folder):
     sqlite = str(folder / "store.sqlite")
     fill(sqlite, folder)
-    with tempfile.TemporaryDirectory() as name, Redis(Path(name), options=[]) as redis:
+    with tempfile.TemporaryDirectory() as name, Redis(Path(name)) as redis:
         fill(redis.url, folder)
         redis.call("SAVE")
         shutil.copy(Path(name, "dump.rdb"), folder)

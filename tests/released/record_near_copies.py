@@ -42,7 +42,7 @@ def main(folder):
     with storysofar.connect(sqlite) as stories:
         for story in ("banned", "rejected"):
             (folder / f"{story}.jsonl").write_bytes(b"".join(stories.export_story(story)))
-    with tempfile.TemporaryDirectory() as name, Redis(Path(name), options=[]) as redis:
+    with tempfile.TemporaryDirectory() as name, Redis(Path(name)) as redis:
         fill(redis.url)
         redis.call("SAVE")
         shutil.copy(Path(name, "dump.rdb"), folder)

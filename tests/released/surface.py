@@ -98,9 +98,10 @@ def _http(inputs, scratch):
     port, ferry = free_port(), (inputs / "ferry.jsonl").read_bytes() + b"{}\n"
     arguments = ["serve", "--port", port, "--every", 0.05, "--archive", scratch / "http.archive"]
     with (
-        Worker(arguments, scratch / "serve.log", port=port),
+        Worker(arguments, scratch / "serve.log", port=port, variables={"STORYSOFAR_TOKEN": "t"}),
         httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120) as client,
     ):
+        client.headers["Authorization"] = "Bearer t"
         for path, methods in client.get("/openapi.json").json()["paths"].items():
             for method, route in methods.items():
                 yield f"route {method.upper()} {path}"

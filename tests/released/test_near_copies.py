@@ -20,7 +20,10 @@ DENIAL = "The captain of the Port Ellery ferry denied drinking heavily on the br
 def stories(request, tmp_path):
     if request.param == "redis":
         shutil.copy(FOLDER / "dump.rdb", tmp_path)
-        with Redis(tmp_path, options=[]) as server, connect(server.url) as opened:
+        with (
+            Redis(tmp_path, options=[]) as server,
+            connect(f"{server.url}?accept_data_loss=yes") as opened,
+        ):
             yield opened
         return
     if request.param == "sqlite":

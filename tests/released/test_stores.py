@@ -26,7 +26,7 @@ def store_url(kind, release, tmp_path):
     else:
         shutil.copy(release / "dump.rdb", tmp_path)
         with Redis(tmp_path, options=[]) as server:
-            yield server.url
+            yield f"{server.url}?accept_data_loss=yes"
 
 
 def test_every_revision_edit_and_setting_reads_as_it_did(kind, release, store_url):

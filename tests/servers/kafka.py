@@ -34,6 +34,7 @@ class Kafka(Process):
             "auto.create.topics.enable": "false",
             "group.initial.rebalance.delay.ms": 0,
             "group.min.session.timeout.ms": 1000,
+            "log.cleaner.backoff.ms": 500,
             "broker.heartbeat.interval.ms": 500,
             "broker.session.timeout.ms": 4000,
             **(properties or {}),

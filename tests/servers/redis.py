@@ -7,6 +7,7 @@ import redis
 from tests.servers.process import Process, free_port, program, wait_for
 
 DURABLE = ["--appendonly", "yes", "--appendfsync", "always"]
+QUICK = ["--appendonly", "yes", "--appendfsync", "no"]
 INSTALLED = "redis-server", "try `apt install redis-server` or `brew install redis`"
 OLDEST = (
     str(Path(__file__).parents[2] / ".cache/oldest-redis/bin/redis-server"),
@@ -70,7 +71,8 @@ class RedisCluster(ExitStack):
         self.nodes = []
         for bus in self.buses:
             (home := folder / str(bus)).mkdir()
-            self.nodes.append(Redis(home, ["--cluster-enabled", "yes", "--cluster-port", bus]))
+            options = [*QUICK, "--cluster-enabled", "yes", "--cluster-port", bus]
+            self.nodes.append(Redis(home, options))
         self.url = self.nodes[0].url
 
     def __enter__(self):

@@ -1,9 +1,11 @@
+import re
 import socket
 import socketserver
 import threading
 from contextlib import closing, contextmanager, suppress
 from datetime import date
 from itertools import count
+from pathlib import Path
 
 import pytest
 import redis
@@ -18,9 +20,12 @@ from storysofar.models import shipped
 from storysofar.state import open_store
 from storysofar.state.redis import client
 from tests.newsroom import arrivals, article, content, story
-from tests.servers import Redis, certificate, free_port
+from tests.servers import Redis, certificate, free_port, wait_for
+from tests.servers.redis import DURABLE
 
 pytestmark = pytest.mark.redis
+
+MANUAL = Path(__file__).parents[2] / "docs" / "operations.md"
 
 
 @contextmanager
@@ -82,7 +87,8 @@ def test_stories_spread_over_a_cluster(cluster_server):
 def test_tls_is_verified_and_a_password_is_never_repeated(launch, tmp_path):
     (cert, key), port = certificate(tmp_path), free_port()
     tls = ["--tls-port", port, "--tls-cert-file", cert, "--tls-key-file", key]
-    with launch(Redis, options=[*tls, "--tls-auth-clients", "no", "--requirepass", "hunter2"]):
+    tls += ["--tls-auth-clients", "no", "--requirepass", "hunter2"]
+    with launch(Redis, options=[*DURABLE, *tls]):
         url = f"rediss://:hunter2@127.0.0.1:{port}"
         with storysofar.connect(f"{url}?ssl_ca_certs={cert}") as stories:
             assert stories.ingest("bridge", story(seed=1, size=1)[:1]).accepted == 1
@@ -96,14 +102,77 @@ def test_tls_is_verified_and_a_password_is_never_repeated(launch, tmp_path):
             assert "hunter" not in str(raised.value)
 
 
-def test_settings_that_can_lose_data_are_warned_of(launch, caplog):
+def documented_user(server):
+    """The address of a user with the permissions that the manual gives."""
+    rules = re.search(r"`(~storysofar:.+?)`", MANUAL.read_text())[1].split()
+    server.call("ACL", "SETUSER", "desk", "on", ">secret", *rules)
+    return server.url.replace("//", "//desk:secret@")
+
+
+@pytest.mark.parametrize(
+    ("settings", "advice"),
+    [
+        (["--appendonly", "no"], "set appendonly yes"),
+        ([*DURABLE, "--maxmemory", "1gb", "--maxmemory-policy", "allkeys-lru"], "noeviction"),
+    ],
+)
+def test_a_redis_that_can_lose_data_is_refused_unless_that_is_accepted(launch, settings, advice):
+    with launch(Redis, options=settings) as server:
+        with pytest.raises(StoreError, match=advice):
+            storysofar.connect(server.url)
+        with pytest.raises(StoreError, match=advice):
+            storysofar.connect(documented_user(server))
+        with storysofar.connect(f"{server.url}?accept_data_loss=yes") as stories:
+            assert stories.list_stories() == []
+
+
+def test_a_redis_that_hides_its_settings_is_refused(launch):
+    with launch(Redis) as server:
+        url = documented_user(server)
+        server.call("ACL", "SETUSER", "desk", "-info")
+        with pytest.raises(StoreError, match=r"\+info"):
+            storysofar.connect(url)
+
+
+def test_a_log_that_is_not_synced_at_each_write_is_warned_of(launch, caplog):
     with launch(Redis) as server:
         storysofar.connect(server.url).close()
-        assert caplog.messages == []
-        server.call("CONFIG", "SET", "maxmemory", "1gb", "maxmemory-policy", "allkeys-lru")
         server.call("CONFIG", "SET", "appendfsync", "everysec")
         storysofar.connect(server.url).close()
-    assert ["may evict" in caplog.messages[0], "may lose" in caplog.messages[1]] == [True, True]
+    assert ["appendfsync always" in each for each in caplog.messages] == [True]
+
+
+def one_node_cluster(launch, **options):
+    """Redis 6.2 has no setting for its bus, which takes the port 10,000 higher."""
+    return launch(Redis, options=[*DURABLE, "--cluster-enabled", "yes"], **options)
+
+
+def take_every_slot(node):
+    node.call("CLUSTER", "ADDSLOTS", *range(16_384))
+    wait_for(lambda: b"state:ok" in node.call("CLUSTER", "INFO"))
+
+
+@pytest.mark.parametrize("oldest", [False, True])
+def test_the_documented_user_can_use_a_cluster(launch, oldest):
+    with one_node_cluster(launch, oldest=oldest) as node:
+        take_every_slot(node)
+        with storysofar.connect(documented_user(node)) as stories:
+            assert stories.ingest("bridge", story(seed=1, size=1)[:1]).accepted == 1
+
+
+def test_a_cluster_whose_nodes_change_address_is_found_again_by_the_one_given(launch):
+    with one_node_cluster(launch) as node, one_node_cluster(launch) as moved:
+        take_every_slot(node)
+        take_every_slot(moved)
+        current, news = [node.port], story(seed=1, size=1)[:1]
+        with lossy_proxy(lambda: current[0]) as url, storysofar.connect(url) as stories:
+            stories.ingest("bridge", news)
+            node.kill()
+            current[0] = moved.port
+            for _ in range(5):
+                with suppress(Unavailable):
+                    stories.ingest("bridge", news)
+        assert moved.call("KEYS", "*bridge*:articles")
 
 
 @pytest.mark.parametrize("oldest", [False, True])
@@ -121,15 +190,17 @@ def test_a_full_redis_is_an_outage_that_deleting_a_story_can_end(launch, cli, ol
 
 
 @pytest.mark.parametrize("oldest", [False, True])
-def test_a_user_without_info_or_config_can_do_everything(launch, oldest):
-    with launch(Redis, oldest=oldest) as server:
-        server.call(
-            "ACL", "SETUSER", "desk", "on", ">secret", "~storysofar:*", "+@all", "-@dangerous"
-        )
-        with storysofar.connect(server.url.replace("//", "//desk:secret@")) as stories:
-            stories.ingest("bridge", records := story(seed=1, size=5))
-            stories.close_story("bridge")
-            assert content(stories.show("bridge")) == content(storysofar.build(records))
+def test_the_documented_user_can_do_everything(launch, oldest, caplog):
+    with (
+        launch(Redis, oldest=oldest) as server,
+        storysofar.connect(documented_user(server)) as stories,
+    ):
+        records = story(seed=1, size=5)
+        stories.ingest("bridge", [*records, article("libel", "2024-03-26", "He was drunk.")])
+        stories.erase("bridge", "libel")
+        stories.close_story("bridge")
+        assert content(stories.show("bridge")) == content(storysofar.build(records))
+    assert caplog.messages == []
 
 
 @pytest.mark.parametrize("oldest", [False, True])

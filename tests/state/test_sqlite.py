@@ -1,4 +1,5 @@
 import sqlite3
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -6,6 +7,7 @@ import pytest
 
 import storysofar
 from storysofar.engine.domain.errors import StoreError
+from storysofar.state import open_store
 from tests.newsroom import content, story
 
 
@@ -52,3 +54,21 @@ def test_a_file_that_is_removed_while_in_use_is_not_written_to(tmp_path):
         (tmp_path / "news.db").unlink()
         with pytest.raises(StoreError, match="removed or replaced"):
             stories.configure("ferry")
+
+
+def test_readers_are_answered_while_the_file_waits_to_be_rebuilt(tmp_path):
+    with (
+        closing(open_store(path := str(tmp_path / "news.db"))) as store,
+        closing(sqlite3.connect(path, isolation_level=None)) as other,
+        ThreadPoolExecutor(2) as pool,
+    ):
+        rebuilding = threading.Event()
+        store._database._db.set_trace_callback(lambda sql: sql == "VACUUM" and rebuilding.set())
+        other.execute("BEGIN IMMEDIATE")
+        purge = pool.submit(store.purge)
+        try:
+            assert rebuilding.wait(30)
+            assert pool.submit(store.heads).result(20) == [] and not purge.done()
+        finally:
+            other.execute("ROLLBACK")
+        purge.result()

@@ -12,6 +12,8 @@ from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.monitoring.pulse import Pulse
 from storysofar.consumers.running.scheduler import Scheduler
 from storysofar.models import shipped
+from storysofar.web.access import COOKIE
+from storysofar.web.keys import Keys
 from storysofar.web.server import listen, serve
 from storysofar.web.site import Site
 from tests.servers.process import program
@@ -20,37 +22,48 @@ expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
-def server(store):
-    """Start the real server in this process, and return a client of it."""
+def server(store, request):
+    """Start the real server in this process, and return a client of it.
+
+    Unless `anonymous`, the client and the test's page are signed in with its `token`.
+    """
     with ExitStack() as running:
 
         def start(
-            token=None,
             *,
+            anonymous=False,
+            token="secret",
             store=store,
             scheduling=False,
             subscribers=100,
             stuck_after=60,
             archive=None,
             reporting=False,
+            networks="127.0.0.1",
         ):
             stop, monitor = threading.Event(), Monitor("serve", stuck_after)
-            listener = running.enter_context(listen("127.0.0.1", 0, bool(token)))
+            listener = running.enter_context(listen("127.0.0.1", 0))
             monitor.worker += f":{listener.getsockname()[1]}"  # Servers here share a process.
-            site = Site(store, shipped(), monitor, stop, token, 0.05, subscribers, archive)
+            keys = Keys(store, token)
+            site = Site(store, shipped(), monitor, stop, keys, 0.05, subscribers, archive, networks)
             loops = [lambda: serve(site, listener)]
             loops += [Scheduler(store, shipped(), monitor, 0.05, stop).run] * scheduling
             if reporting:
                 loops.append(lambda: Pulse(lambda: store, monitor).run(stop))
-                loops.append(
-                    lambda: watch_stored_feeds(store, shipped(), monitor, 0.05, stop, count())
-                )
+                feeds = store, shipped(), monitor, 0.05, stop, count(), networks
+                loops.append(lambda: watch_stored_feeds(*feeds))
             for loop in loops:
                 (thread := threading.Thread(target=loop)).start()
                 running.callback(thread.join)
             running.callback(stop.set)
             address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-            return running.enter_context(httpx.Client(base_url=address, timeout=30))
+            client = running.enter_context(httpx.Client(base_url=address, timeout=30))
+            if not anonymous:
+                client.headers["Authorization"] = f"Bearer {token}"
+                if "page" in request.fixturenames:
+                    cookie = {"name": COOKIE, "value": keys.sign_in(token), "url": address}
+                    request.getfixturevalue("page").context.add_cookies([cookie])
+            return client
 
         yield start
 

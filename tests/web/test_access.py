@@ -48,7 +48,7 @@ def write_all(client, headers):
 
 
 def test_with_a_token_the_public_reads_the_current_story_and_nothing_else(server, store):
-    client, before = server("secret"), store.head("ferry")
+    client, before = server(anonymous=True), store.head("ferry")
     for path in PUBLIC:
         headers = client.get(path).raise_for_status().headers
         assert (headers["access-control-allow-origin"], "s-maxage" in headers["cache-control"]) == (
@@ -73,7 +73,7 @@ def test_with_a_token_the_public_reads_the_current_story_and_nothing_else(server
 
 
 def test_every_route_is_either_known_to_be_public_or_needs_the_token(server):
-    paths = server("secret").get("/openapi.json", headers=BEARER).json()["paths"]
+    paths = server(anonymous=True).get("/openapi.json", headers=BEARER).json()["paths"]
     unguarded = {
         path for path in paths for route in paths[path].values() if "security" not in route
     }
@@ -84,7 +84,7 @@ def test_every_route_is_either_known_to_be_public_or_needs_the_token(server):
 
 
 def test_a_browser_signs_in_once_and_is_sent_back_to_this_site(server):
-    client = server("secret")
+    client = server(anonymous=True)
     assert 'type="password"' in client.get("/ops", headers={"Accept": "text/html"}).text
     assert client.post("/sign-in", data={"token": "wrong"}).status_code == 401
     answer = client.post("/sign-in", data={"token": "secret", "target": "//elsewhere.example"})
@@ -101,16 +101,10 @@ def test_a_browser_signs_in_once_and_is_sent_back_to_this_site(server):
         {"Origin": "null"},
         {"Origin": "http://127.0.0.1:1"},
         {"Sec-Fetch-Site": "same-site"},
-        {"Host": "elsewhere.example", "Origin": "http://elsewhere.example"},  # DNS rebinding
     ],
 )
-def test_a_page_on_another_site_cannot_write_to_a_local_server(server, headers):
+def test_a_page_on_another_site_cannot_write_with_a_browsers_credentials(server, headers):
     assert write_all(server(), headers) == [403] * 3
-
-
-def test_listening_beyond_loopback_needs_a_token(cli):
-    result = cli("serve", "--host", "0.0.0.0")
-    assert (result.returncode, "set STORYSOFAR_TOKEN" in result.stderr) == (2, True)
 
 
 def test_text_sources_urls_and_story_names_stay_inert_on_every_page(server, stories):

@@ -37,7 +37,7 @@ def send(stories):
 
 @pytest.fixture
 def site(server):
-    return str(server("secret").base_url)
+    return str(server(anonymous=True).base_url)
 
 
 @pytest.fixture
@@ -362,3 +362,28 @@ def test_an_administrator_pastes_a_token_and_creates_a_story_under_approval(site
     page.on("dialog", lambda dialog: dialog.accept())
     button(page, "Turn approval off").click()
     expect(entries(page)).to_have_text([SANK["text"]])
+
+
+def test_edit_line_keeps_its_words_when_the_entry_changes_underneath(send, desk):
+    send(SANK, DIVERS, sentences=1)
+    page = desk()
+    button(page.locator("#entries"), "Edit line").click()
+    page.get_by_label("Text", exact=True).fill(MINE)
+    send(ELEVEN)
+    expect(entries(page)).to_have_text([ELEVEN["text"]])
+    button(page, "Publish").click()
+    button(page, "Publish mine anyway").click()
+    expect(entries(page)).to_have_text([MINE])
+
+
+def test_words_that_came_down_with_their_source_can_be_written_afresh(stories, send, desk):
+    send(SANK, RAISED)
+    stories.edit("ferry", "reword", day=DAY, text=MINE)
+    page = desk()
+    send(RETRACTED)
+    expect(entries(page)).to_have_text([RAISED["text"]])
+    expect(page.locator("#attention")).to_contain_text(f"“{MINE}” It has come down")
+    button(page, "Write it afresh").click()
+    button(page, "Publish").click()
+    expect(entries(page)).to_have_text([MINE, RAISED["text"]])
+    expect(page.locator("#attention .alert")).to_have_count(0)

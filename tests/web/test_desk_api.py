@@ -16,7 +16,7 @@ RUMOUR = article("b", "2024-03-26T09:00", "Saboteurs were blamed for the Ellery 
 
 @pytest.fixture
 def client(server):
-    client = server("secret", scheduling=True)
+    client = server(anonymous=True, scheduling=True)
     client.headers["Authorization"] = "Bearer secret"
     return client
 

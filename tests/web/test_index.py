@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from storysofar.consumers.steps.stories import configure
 from tests.newsroom import article, rss
+from tests.servers import Worker, free_port, wait_for
 from tests.servers.feeds import answer
 from tests.servers.process import program
 from tests.web.newspaper import newspaper
@@ -36,19 +37,20 @@ def paste(page, **variables):
     subprocess.run(command, env=os.environ | variables | {"no_proxy": "*"}, capture_output=True)
 
 
-def test_the_empty_index_has_a_command_that_works_and_notices_the_story(server, page):
-    page.goto(str(server(scheduling=True).base_url))
-    expect(page.locator("pre.command")).not_to_contain_text("Authorization")
-    paste(page)
-    page.get_by_role("link", name="First story").click()
-    expect(page.locator("#entries")).to_contain_text("A storm closed the harbour")
-    page.get_by_role("link", name="Stories").click()
-    expect(page.locator(".stories li")).to_contain_text("News just now")
+def test_the_printed_link_leads_to_a_command_that_works_and_the_story_is_noticed(page, tmp_path):
+    port = free_port()
+    with Worker(["serve", "--port", port, "--every", 0.1], tmp_path / "log", port=port) as server:
+        page.goto(wait_for(lambda: server.events("open this link to sign in"))[0]["link"])
+        paste(page)
+        page.get_by_role("link", name="First story").click()
+        expect(page.locator("#entries")).to_contain_text("A storm closed the harbour")
+        page.get_by_role("link", name="Stories").click()
+        expect(page.locator(".stories li")).to_contain_text("News just now")
 
 
 def test_the_command_works_behind_a_proxy_with_any_token(server, page, stories):
     token = """it's"$x`!\\"""
-    with newspaper(server(token).base_url.port) as paper:
+    with newspaper(server(anonymous=True, token=token).base_url.port) as paper:
         sign_in(page, root := f"http://127.0.0.1:{paper.server_port}/live/", token)
         expect(page.locator("pre.command")).to_contain_text(root)
         paste(page, STORYSOFAR_TOKEN=token)
@@ -122,7 +124,7 @@ def test_a_new_storys_query_is_mended_on_request(server, page, stories):
 
 def test_only_those_who_may_are_offered_feeds_and_the_way_to_the_index(server, page, stories):
     stories.ingest("ferry", [SANK])
-    client, token = server("secret"), stories.add_token("desk", "edit")
+    client, token = server(anonymous=True), stories.add_token("desk", "edit")
     sign_in(page, str(client.base_url), token)
     expect(page.get_by_label("Feed’s URL")).to_have_count(0)
     with page.expect_response("**/ferry") as insiders:

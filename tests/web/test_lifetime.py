@@ -42,6 +42,14 @@ def test_an_administrator_moves_erases_from_and_closes_a_story(server, stories):
     page = client.get("/stories/ferry").text
     assert SANK["text"] in page and "No longer updated" in page
     assert client.post("/stories/ferry/articles", json=RAISED).status_code == 422
+    assert not client.post("/stories/ferry/reopen").json()["closed"]
+    assert client.post("/stories/ferry/articles", json=RAISED).is_success
+
+    client.post("/stories/ferry/close")
+    assert client.post("/stories/ferry/drop-texts", json={"confirm": "yes"}).status_code == 400
+    assert not client.post("/stories/ferry/drop-texts", json={"confirm": "ferry"}).json()[
+        "has_texts"
+    ]
 
 
 def test_an_escaped_slash_cannot_spoil_the_page_that_others_get(server, stories):
@@ -103,6 +111,17 @@ def test_a_server_raises_the_alarm_and_its_streams_go_on(server, stories, back_u
     assert client.get("/ops?format=json").json()["current"]
 
 
+def test_a_story_that_the_store_loses_comes_back_under_approval(server, stories, store, back_up):
+    restore = back_up()
+    stories.configure("ferry", approval=True)
+    publish(stories, SANK)
+    client = server(scheduling=True)
+    wait_for(lambda: "storysofar_stories 1.0" in client.get("/metrics").text)
+    restore()
+    wait_for(lambda: store.under_approval.get("ferry"))
+    assert texts(publish(stories, RUMOUR)) == []
+
+
 def test_any_worker_notices_that_its_heartbeat_is_gone(store, back_up):
     monitor, restore = monitoring.Monitor("consume", 60), back_up()
     pulse = Pulse(lambda: store, monitor)
@@ -120,15 +139,16 @@ def test_an_open_page_recovers_from_an_emptied_redis(launch, page, tmp_path):
     port = free_port()
     with launch(Redis) as redis:
         command = ["serve", "--port", port, "--every", "0.1", "--store", redis.url]
-        with Worker(command, tmp_path / "serve.log", port=port):
+        own, token = {"STORYSOFAR_TOKEN": "secret"}, {"Authorization": "Bearer secret"}
+        with Worker(command, tmp_path / "serve.log", port=port, variables=own):
             address, lines = (
                 f"http://127.0.0.1:{port}/stories/ferry",
                 page.locator("#entries .text"),
             )
-            page.request.post(f"{address}/articles", data=RUMOUR)
+            page.request.post(f"{address}/articles", data=RUMOUR, headers=token)
             page.goto(address)
             expect(lines).to_have_text([RUMOUR["text"]])
             redis.flush()
-            page.request.post(f"{address}/articles", data=RAISED)
+            page.request.post(f"{address}/articles", data=RAISED, headers=token)
             expect(lines).to_have_text([RAISED["text"]])
             assert "Saboteurs" not in page.content()

@@ -11,7 +11,7 @@ def archive(tmp_path):
 
 
 def test_searching_following_and_routing_need_the_token(server, archive):
-    client = server("secret", archive=archive)
+    client = server(anonymous=True, archive=archive)
     answers = [
         client.get("/search?q=hinge"),
         client.post("/articles"),

@@ -174,7 +174,7 @@ def test_health_fails_while_publishing_is_stuck_and_then_recovers(server, store,
 def test_every_rejection_is_counted_with_its_article_and_sender(
     server, stories, store_url, cli, tmp_path
 ):
-    client = server("secret", scheduling=True, reporting=True)
+    client = server(anonymous=True, scheduling=True, reporting=True)
     sender = {"Authorization": f"Bearer {stories.add_token('night wire', 'send')}"}
     client.headers["Authorization"] = "Bearer secret"
     bad = [article(f"bad-{n}", None if n % 2 else f"soon {n}", "Text.") for n in range(38)]

@@ -40,7 +40,7 @@ def test_it_goes_on_around_a_selection_and_a_scrolled_table_on_a_phone(
 
 
 def test_an_expired_sign_in_is_not_taken_for_an_outage(server, page, stories):
-    client, token = server("secret"), stories.add_token("on call", "edit")
+    client, token = server(anonymous=True), stories.add_token("on call", "edit")
     page.goto(f"{client.base_url}/ops")
     page.get_by_label("Token").fill(token)
     page.keyboard.press("Enter")

@@ -38,7 +38,7 @@ def publish(stories):
 
 @pytest.fixture
 def address(server):
-    return f"{server('secret').base_url}/stories/ellery-ferry"
+    return f"{server(anonymous=True).base_url}/stories/ellery-ferry"
 
 
 @pytest.fixture

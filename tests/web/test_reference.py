@@ -22,7 +22,7 @@ def test_every_example_runs_and_gets_the_answer_that_is_shown(tmp_path):
 
 
 def test_every_route_has_an_example_and_the_page_shows_them_with_the_articles_fields(server):
-    client = server("secret")
+    client = server(anonymous=True)
     client.headers["Authorization"] = "Bearer secret"
     api, page = client.get("/openapi.json").json(), LexborHTMLParser(client.get("/docs").text)
     routes = [route for methods in api["paths"].values() for route in methods.values()]

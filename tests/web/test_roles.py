@@ -20,6 +20,8 @@ NEEDS = {
     **dict.fromkeys(("GET /stories/{story}/export", "POST /stories/import"), "admin"),
     **dict.fromkeys(("POST /stories/{story}/erase", "POST /stories/{story}/close"), "admin"),
     **dict.fromkeys(("POST /stories/{story}/feeds", "DELETE /stories/{story}/feeds"), "admin"),
+    "POST /stories/{story}/reopen": "admin",
+    "POST /stories/{story}/drop-texts": "admin",
     "POST /sample": "admin",
     **dict.fromkeys(("GET /tokens", "POST /tokens", "DELETE /tokens/{name}"), "admin"),
 }
@@ -37,7 +39,7 @@ def bearing(token):
 
 @pytest.mark.parametrize("role", ["send", "edit", "admin"])
 def test_a_role_is_let_through_on_its_own_routes_and_refused_on_the_rest(server, stories, role):
-    client, token = server("secret"), stories.add_token("night desk", role)
+    client, token = server(anonymous=True), stories.add_token("night desk", role)
     paths = client.get("/openapi.json", headers=bearing("secret")).json()["paths"]
     routes = [
         (m.upper(), path) for path in paths for m in paths[path] if "security" in paths[path][m]
@@ -55,7 +57,7 @@ def test_a_role_is_let_through_on_its_own_routes_and_refused_on_the_rest(server,
 
 
 def test_the_log_takes_the_name_from_the_token(server, stories):
-    client, token = server("secret"), stories.add_token("night desk", "edit")
+    client, token = server(anonymous=True), stories.add_token("night desk", "edit")
     for kind, used in (("pin", token), ("hide", "secret")):
         edit = {"kind": kind, "day": "2024-03-26", "by": "someone else"}
         made = client.post("/stories/ferry/edits", json=edit, headers=bearing(used)).json()
@@ -68,14 +70,14 @@ def test_a_token_is_revoked_alone_and_revoking_the_last_opens_nothing(server, st
     client = server()
     made = client.post("/tokens", json={"name": "day/desk", "role": "admin"}).json()["token"]
     other = stories.add_token("night desk", "edit")
-    assert client.get("/ops").status_code == 401
+    del client.headers["Authorization"]
     assert made not in repr(store.tokens.all()) + client.get("/tokens", headers=bearing(made)).text
 
     client.post("/sign-in", data={"token": other})
     assert client.delete("/tokens/day/desk", headers=bearing(made)).json()["revoked"]
     assert [client.get("/ops", headers=h).status_code for h in (bearing(made), {})] == [401, 200]
     stories.revoke_token("night desk")
-    assert [each.get("/ops").status_code for each in (client, server())] == [401, 401]
+    assert [each.get("/ops").status_code for each in (client, server(anonymous=True))] == [401, 401]
 
 
 def test_bad_names_and_roles_are_explained(stories):

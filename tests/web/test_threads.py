@@ -38,7 +38,7 @@ def heads(page):
 @pytest.mark.parametrize("query", ["", f"?day={DAY}"])
 def test_a_thread_is_folded_under_its_newest_report_as_it_grows(send, server, page, query):
     send(TOLL.format(4), DIVERS)
-    page.goto(f"{server('secret').base_url}/stories/ferry{query}")
+    page.goto(f"{server(anonymous=True).base_url}/stories/ferry{query}")
     expect(page.locator("#connection")).to_have_text("Live")
     send(TOLL.format(7))
     expect(heads(page)).to_have_text([TOLL.format(7), DIVERS])
@@ -62,7 +62,7 @@ def test_a_hundred_rewrites_are_one_folded_item(send, server, page):
     did = ["sank", "has sunk", "went down", "capsized", "has capsized"]
     where = ["off Port Ellery", "near Port Ellery", "outside Port Ellery", "close to Port Ellery"]
     send(DIVERS, *(f"{a} {b} {c} on Tuesday." for a in who for b in did for c in where))
-    page.goto(f"{server('secret').base_url}/stories/ferry?day={DAY}")
+    page.goto(f"{server(anonymous=True).base_url}/stories/ferry?day={DAY}")
     expect(heads(page)).to_have_count(2)
     expect(page.locator("#latest summary")).to_have_text([re.compile(r"^99 \w+ reports$")])
 
@@ -89,7 +89,10 @@ def test_the_command_and_the_api_list_the_rest_of_the_thread_too(send, server, c
     send(RUMOUR, DIVERS, REWRITE, RUMOUR.upper())
     answer = server().post("/stories/ferry/thread", json={"text": RUMOUR})
     assert [each["text"] for each in answer.json()] == [REWRITE]
-    assert server("secret").post("/stories/ferry/thread", json={"text": RUMOUR}).status_code == 401
+    assert (
+        server(anonymous=True).post("/stories/ferry/thread", json={"text": RUMOUR}).status_code
+        == 401
+    )
     assert REWRITE in cli("edit", "ban-sentence", "ferry", RUMOUR, "--store", store_url).stderr
     listed = cli("edit", "thread", "ferry", RUMOUR, "--store", store_url).stdout
     assert listed == f"{REWRITE}  — Outlet 2\n"

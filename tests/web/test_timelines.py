@@ -119,7 +119,7 @@ def test_a_client_too_far_behind_gets_the_current_revision(server, stories):
 
 def test_the_public_cannot_resume_into_earlier_revisions(server, stories):
     revise(stories, 1, 2, 3)
-    with server("secret").stream("GET", EVENTS, headers={"Last-Event-ID": "0"}) as response:
+    with server(anonymous=True).stream("GET", EVENTS, headers={"Last-Event-ID": "0"}) as response:
         assert next(events(response)) == 3
 
 
@@ -194,7 +194,7 @@ def test_a_brief_stream_tells_of_a_ranking_that_makes_no_revision(server, storie
 def test_a_days_log_is_that_of_build_and_is_paged(server, stories):
     stories.ingest("flood", RECORDS)
     stories.publish("flood")
-    client, address = server("secret"), "/stories/flood/days/2024-03-12"
+    client, address = server(anonymous=True), "/stories/flood/days/2024-03-12"
     whole = build_log(RECORDS, "2024-03-12").to_dict()
     assert client.get(address).json() == whole
     assert whole["total"] == len(whole["developments"]) > 3
@@ -209,7 +209,7 @@ def test_a_days_log_is_that_of_build_and_is_paged(server, stories):
 def test_the_publics_view_is_cut_from_what_is_published(server, stories):
     stories.ingest("flood", RECORDS, dates=6)
     stories.edit("flood", "pin", day="2024-03-23")
-    published, client = stories.show("flood").to_dict()["entries"], server("secret")
+    published, client = stories.show("flood").to_dict()["entries"], server(anonymous=True)
     draft = article("draft", "2024-03-12T23:00:00+01:00", "The Averwick flood toll rose to 99.")
     stories.ingest("flood", [draft])
 
@@ -233,7 +233,7 @@ def test_more_public_views_of_a_ranking_read_no_digest(server, store, stories):
     stories.ingest("flood", RECORDS)
     stories.publish("flood")
     calls = []
-    client = server("secret", store=Watched(store, calls.append))
+    client = server(anonymous=True, store=Watched(store, calls.append))
     client.get("/stories/flood?dates=3")
     assert "snapshot" in calls
     calls.clear()

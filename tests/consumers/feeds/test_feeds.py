@@ -20,10 +20,9 @@ from storysofar.consumers.feeds.poller import Poller
 from storysofar.consumers.feeds.settings import Feed
 from storysofar.consumers.feeds.watcher import LONGEST_WAIT, Watcher
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.running.backoff import Stopped
 from storysofar.consumers.steps.report import Report
 from storysofar.engine.domain.article import Arrival
-from storysofar.engine.domain.errors import Unavailable
+from storysofar.engine.domain.errors import Stopped, Unavailable
 from tests.newsroom import article
 from tests.servers.feeds import FeedServer, answer, endless
 
@@ -47,7 +46,7 @@ class Inbox:
 
 
 def get(url, **options):
-    return fetch(Feed(url, "ferry", **options), (), Event())
+    return fetch(Feed(url, "ferry", private_networks="127.0.0.1", **options), (), Event())
 
 
 def poller(url, inbox, **options):

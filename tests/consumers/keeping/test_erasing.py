@@ -11,6 +11,7 @@ from storysofar import Stories
 from storysofar.engine.domain.errors import NotFound
 from tests.consumers.stepping import Crash, Watched, crash_at
 from tests.newsroom import article, content, texts
+from tests.servers import Redis
 
 SANK = article("sank", "2024-03-26", "A ferry sank off Port Ellery with forty people aboard.")
 FIRST = "Police arrested Captain Zorblatt at Port Ellery on Wednesday."
@@ -76,6 +77,7 @@ def test_no_word_of_it_is_left_anywhere_and_none_comes_back(
         stories.route([{"id": "libel", "status": "retracted"}], archive=archive)
     if closed:
         stories.close_story("ferry")
+        stories.drop_texts("ferry")
     assert traces() > 10
 
     erased = stories.erase("ferry", LIBEL["url"], archive=archive)
@@ -143,6 +145,7 @@ def test_a_short_line_in_a_verdict_and_a_ban_in_a_closed_story_go_too(stories, t
     stories.edit("ferry", "ban-sentence", text=SECOND)
     stories.approve("ferry", stories.pending("ferry"))
     stories.close_story("ferry")
+    stories.drop_texts("ferry")
     stories.erase("ferry", "libel")
     assert traces() == 0
 
@@ -178,3 +181,40 @@ def test_an_erasure_that_dies_anywhere_is_finished_by_doing_it_again(store, stor
             stories.erase(name, id)
         assert b"orblatt" not in b"".join(stories.export_story(name))
     assert step > 30
+
+
+def test_a_saved_proposal_does_not_bring_its_words_back(stories, traces):
+    stories.configure("ferry", approval=True)
+    stories.ingest("ferry", [SANK, LIBEL])
+    saved = stories.pending("ferry", "2024-03-27")
+    stories.erase("ferry", "libel")
+    assert stories.reject("ferry", saved).done == stories.approve("ferry", saved).done == ()
+    assert traces() == 0
+
+
+@pytest.mark.parametrize("text", ["The captain is under arrest.", FIRST])
+def test_nor_does_a_forced_rewording_of_an_entry_that_was_seen_before(stories, traces, text):
+    stories.ingest("ferry", [SANK, LIBEL])
+    seen = stories.publish("ferry").entries[1]
+    stories.erase("ferry", "libel")
+    with suppress(storysofar.StorysofarError):
+        stories.edit("ferry", "reword", day=seen.date, text=text, seen=seen, force=True)
+    assert traces() == 0
+    assert (text in texts(stories.show("ferry"))) == (text != FIRST)
+
+
+@pytest.mark.redis
+def test_it_leaves_redis_s_own_files_too(launch):
+    with launch(Redis) as server, storysofar.connect(server.url) as stories:
+        server.call("CONFIG", "SET", "rdbcompression", "no")
+        stories.ingest("ferry", [SANK, LIBEL])
+        stories.publish("ferry")
+        server.call("SAVE")
+
+        def files():
+            found = (path for path in server.log.parent.rglob("*") if path.is_file())
+            return {path.suffix for path in found if b"Zorblatt" in path.read_bytes()}
+
+        assert files() == {".aof", ".rdb"}
+        stories.erase("ferry", "libel")
+        assert files() == set()

@@ -4,6 +4,7 @@ from contextlib import closing
 from itertools import count, permutations
 
 import pytest
+from rank_bm25 import BM25Okapi
 
 import storysofar
 from storysofar.consumers.newswire.following import follow
@@ -209,6 +210,19 @@ def test_a_search_is_build_of_the_matches_with_no_tagging_and_says_when_it_is_ca
     assert (content(found.timeline), found.capped) == (expected(records), False)
     assert (best.timeline.articles, best.matched, best.capped) == (5, found.matched, True)
     assert 0 < window.matched < found.matched
+
+
+def test_a_capped_search_keeps_what_rank_bm25_scores_highest(path, monkeypatch):
+    lines = ["The ferry sailed.", "The ferry docked.", "Divers found the wreck.", "The ferry left."]
+    storysofar.archive([article(text, "2024-03-26", text) for text in lines], path)
+
+    def best():
+        return storysofar.search("ferry OR wreck", path, limit=1).timeline.entries[0].sentences[0]
+
+    assert best().text == "Divers found the wreck."  # Its word is the rarer.
+    scores = BM25Okapi.get_scores
+    monkeypatch.setattr(BM25Okapi, "get_scores", lambda *given: -scores(*given))
+    assert "ferry" in best().text
 
 
 def test_an_archive_tagged_by_older_rules_is_tagged_again_when_searched(path, monkeypatch, tagged):
