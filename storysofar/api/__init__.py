@@ -148,6 +148,7 @@ class Stories(Keeper, Operator):
 
         With an `archive`, they are kept there too.
         """
+        from storysofar.consumers.newswire.known_archives import note_archive
         from storysofar.consumers.newswire.routing import Routed
         from storysofar.consumers.steps.report import Report
 
@@ -155,6 +156,7 @@ class Stories(Keeper, Operator):
         for batch in batches(checked_articles(articles), DEFAULT_BATCH):
             if archive:
                 _archive(batch, archive, processes=self._processes)
+                note_archive(self._store, archive)
             routed += self._newswire.route(batch)
         return routed
 
@@ -174,7 +176,7 @@ class Stories(Keeper, Operator):
         from storysofar.consumers.newswire.following import follow
 
         options = self._usable_options(story, options)
-        with open_archive(archive) as past:
+        with open_archive(self._store, archive) as past:
             follow(self._store, self._models, check_name(story), query, past, progress, **options)
         return self.publish(story)
 

@@ -3,7 +3,7 @@
 import gzip
 import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, cast
@@ -11,17 +11,23 @@ from typing import IO, TYPE_CHECKING, cast
 from storysofar.api.desk import Desk
 from storysofar.consumers.steps.stories import Listed, existing, listed, settings_of
 from storysofar.engine.domain.errors import UnusableInput
+from storysofar.state.store import Store
 
 if TYPE_CHECKING:
     from storysofar.consumers.keeping.erasing import Erased
     from storysofar.state.sqlite.archive import Archive
 
 
-def open_archive(path: str | PathLike[str] | None) -> AbstractContextManager["Archive | None"]:
-    """One that exists, if any is named."""
+@contextmanager
+def open_archive(store: Store, path: str | PathLike[str] | None) -> Iterator["Archive | None"]:
+    """One that exists, if any is named. The store remembers it."""
+    from storysofar.consumers.newswire.known_archives import note_archive
     from storysofar.state.sqlite.archive import Archive
 
-    return closing(Archive(Path(path), create=False)) if path else nullcontext()
+    with closing(Archive(Path(path), create=False)) if path else nullcontext() as opened:
+        if path:
+            note_archive(store, path)
+        yield opened
 
 
 class Keeper(Desk):
@@ -58,11 +64,16 @@ class Keeper(Desk):
     def erase(
         self, story: str, article_id: str, *, archive: str | PathLike[str] | None = None
     ) -> "Erased":
-        """Retract an article for good, and remove its words from the store and the `archive`."""
-        from storysofar.consumers.keeping.erasing import Eraser
+        """Retract an article for good, and remove its words from the store and its archives.
 
-        with open_archive(archive) as past:
-            return Eraser(self._store, self._models, self._publisher).erase(story, article_id, past)
+        Those are any that the store has been used with, and the `archive` that is named.
+        """
+        from storysofar.consumers.keeping.erasing import Eraser
+        from storysofar.consumers.newswire.known_archives import known_archives
+
+        store = self._store
+        with open_archive(store, archive), known_archives(store) as archives:
+            return Eraser(store, self._models, self._publisher).erase(story, article_id, archives)
 
     def close_story(self, story: str) -> Listed:
         """Take no new articles. Corrections, retractions and edits go on."""
@@ -78,7 +89,7 @@ class Keeper(Desk):
         from storysofar.consumers.keeping.closing import set_closed
         from storysofar.consumers.newswire.following import follow
 
-        with open_archive(archive) as past:
+        with open_archive(self._store, archive) as past:
             set_closed(self._store, story, closed=False)
             if query := settings_of(self._store.head(story)).query:
                 follow(self._store, self._models, story, query, past)

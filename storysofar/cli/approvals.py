@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from storysofar.api import Stories
 from storysofar.cli import options as o
-from storysofar.cli.console import print_json, warn
+from storysofar.cli.console import ask, is_interactive, print_json, warn
 from storysofar.engine.domain.approvals import Decided, Proposal
 from storysofar.engine.domain.errors import InvalidSetting, NotFound, UnusableInput
 from storysofar.engine.domain.settings import parse_day
@@ -69,6 +69,9 @@ def approve(
     """Publish what waits: all of it, one day's, or one proposal."""
     with o.stored(store, config) as stories:
         chosen = _chosen(stories, story, day, everything, ids, seen)
+        if chosen and not (ids or seen) and is_interactive():  # More may have come since `pending`.
+            _print_all(chosen, "waiting")
+            ask("Publish these?")
         words = dict([reword]) if reword else None
         _report("approved", stories.approve(story, chosen, reword=words, by=by))
 

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 import msgspec
+import typer
 
 from storysofar.engine.domain.timeline import DayLog, Timeline
 from storysofar.engine.queries.hints import hint_for
@@ -74,6 +75,16 @@ def progress_bar(*, shown: bool) -> "Progress":
 
 def warn(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+def is_interactive() -> bool:
+    """Whether a person is there to be asked. A script is taken to mean what it says."""
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def ask(question: str) -> None:
+    """End the command unless the answer is yes."""
+    typer.confirm(printable(question), abort=True, err=True)
 
 
 def write(result: Timeline | DayLog, format: str) -> None:

@@ -100,8 +100,6 @@ def erase(
     print(printable(f"{', '.join(erased.stories) or story}: {what} erased"))
     if erased.copies:
         warn(f"These articles repeat some of it, and stay: {', '.join(erased.copies)}")
-    if not past:
-        warn("No archive was named. If you keep one, run this again with --archive FILE.")
     warn("Kafka, backups and exports may still hold the text; see docs/keeping.md.")
 
 

@@ -9,6 +9,8 @@ import typer
 from storysofar import api
 from storysofar.cli import options as o
 from storysofar.cli.console import (
+    ask,
+    is_interactive,
     print_list,
     tally,
     warn,
@@ -74,6 +76,9 @@ def configure(
     switch = None if approval is None else approval == "on"
     warn_of_query(query)
     with api.connect(deployment.store) as stories:
+        if is_interactive():
+            for old in (each for each in stories.list_stories() if each.story == story):
+                _ask_before_changing(old, switch, query)
         if remove_feed is not None:
             stories.remove_feed(story, remove_feed)
         changed = stories.configure(
@@ -86,6 +91,13 @@ def configure(
             warn(f"first poll: {tally(report) or 'the feed is empty'}")
             changed = stories.configure(story)
     print(story_line(changed))
+
+
+def _ask_before_changing(story: Listed, approval: bool | None, query: str | None) -> None:
+    if approval is False and story.pending:
+        ask(f"Turn approval off, and publish {counted(story.pending, 'waiting proposal')}?")
+    if query and story.settings["query"] not in (None, query):
+        ask("Change the query, and drop the routed articles that do not match the new one?")
 
 
 @app.command()

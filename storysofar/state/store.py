@@ -125,8 +125,8 @@ class Head:
 
     @property
     def polled_feeds(self) -> list[StoredFeed]:
-        is_polled = self.is_listed and not self.is_closed
-        return [feed for feed in self.feeds if is_polled and not feed.paused]
+        """A closed story's too, for their corrections and retractions."""
+        return [feed for feed in self.feeds if self.is_listed and not feed.paused]
 
     @property
     def filling(self) -> Filling | None:
@@ -224,6 +224,10 @@ class Store(Protocol):
     @property
     def under_approval(self) -> Shelf[bool]:
         """The names of deleted or lost stories that must come back under approval."""
+
+    @property
+    def archives(self) -> Shelf[bool]:
+        """The paths of the archives that have been used with it, which an erasure must reach."""
 
     @property
     def rejections(self) -> Shelf[Tally]:

@@ -14,7 +14,7 @@ from storysofar.consumers.feeds.transport import FeedFailed
 from storysofar.consumers.feeds.watcher import Watcher
 from storysofar.consumers.jobs import Jobs
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.steps.ingest import ingest
+from storysofar.consumers.steps.ingest import ingest, is_new, stored_in
 from storysofar.consumers.steps.report import Report
 from storysofar.consumers.steps.stories import (
     amend,
@@ -37,6 +37,9 @@ from storysofar.state.store import Head, Store, StoredFeed, StoredSettings
 
 # Every server polls each of them.
 MAX_FEEDS = 50
+
+# A feed, and whether its story is closed. Reopening starts it afresh, for what it passed over.
+_Wanted = tuple[Feed, bool]
 
 
 def add_feed(store: Store, models: Models, feed: Feed) -> Report:
@@ -94,10 +97,12 @@ def watch_stored_feeds(
     private_networks: str = "",
 ) -> None:
     """Start and stop watchers as feeds come and go, looking `every` so many seconds."""
-    jobs, watching = Jobs(stop), dict[Feed, tuple[int, threading.Event]]()
+    jobs, watching = Jobs(stop), dict[_Wanted, tuple[int, threading.Event]]()
 
     def into_story(feed: Feed, story: str, records: list[Record]) -> Report:
         try:
+            if store.head(story).is_closed:  # A feed goes on having news, which is no fault.
+                records = [each for each in records if not is_new(each, stored_in(store, story))]
             return ingest(store, models, story, records, find=partial(_keeping, feed))
         except StoreError as error:  # It fails this feed, where it would end `watch`.
             raise FeedFailed(str(error)) from error
@@ -110,21 +115,22 @@ def watch_stored_feeds(
         monitor.polled(number, None)
         return None
 
-    def keep_only(wanted: set[Feed]) -> None:
-        for feed, (number, dropped) in list(watching.items()):
-            if feed not in wanted or dropped.is_set():
+    def keep_only(wanted: set[_Wanted]) -> None:
+        for key, (number, dropped) in list(watching.items()):
+            if key not in wanted or dropped.is_set():
                 dropped.set()
                 monitor.polled(number, None)
-                watching.pop(feed, None)
-        for feed in wanted - watching.keys():
-            number, dropped = watching[feed] = next(numbers), threading.Event()
+                watching.pop(key, None)
+        for feed, is_closed in wanted - watching.keys():
+            number, dropped = watching[feed, is_closed] = next(numbers), threading.Event()
             into = partial(into_story, feed)
             watcher = Watcher(number, feed, into, monitor, dropped, stored=True)
             jobs.add(partial(poll, number, watcher, dropped))
 
     def look() -> float:
         with suppress(Unavailable):
-            keep_only({f for head in store.heads() for f in _feeds_of(head, private_networks)})
+            heads = store.heads()
+            keep_only({(f, h.is_closed) for h in heads for f in _feeds_of(h, private_networks)})
         return every
 
     jobs.run(look, on_stop=partial(keep_only, set()))

@@ -46,7 +46,7 @@ class Eraser:
     def __init__(self, store: Store, models: Models, publisher: Publisher) -> None:
         self._store, self._models, self._publisher = store, models, publisher
 
-    def erase(self, story: str, name: str, archive: Archive | None) -> Erased:
+    def erase(self, story: str, name: str, archives: Sequence[Archive]) -> Erased:
         """Safe to do again, and to be done again if it was interrupted."""
         store = self._store
         ids = articles_named(name, stored_in(store, check_name(story))) or self._at_link(
@@ -54,29 +54,29 @@ class Eraser:
         )
         if is_held := bool(ids):
             existing(store, story)
-        for read, _ in () if is_held else self._elsewhere(archive):  # Its story may be gone.
+        for read, _ in () if is_held else self._elsewhere(archives):  # Its story may be gone.
             ids = ids or articles_named(name, read)
         if not ids:
             raise NotFound(
                 f"{story!r} has no article {name!r}, and nor has the wire or the archive"
             )
-        done = [self.everywhere(story if is_held else None, id, Versions(), archive) for id in ids]
+        done = [self.everywhere(story if is_held else None, id, Versions(), archives) for id in ids]
         forget_reasons(store, ids)
         store.purge(erasing=True)
-        if archive:
+        for archive in archives:
             archive.purge()
         stories = sorted({name for each in done for name in each.stories})
         copies = sorted({id for each in done for id in each.copies}.difference(ids))
         return Erased(ids, stories, sum(each.edits for each in done), copies)
 
     def everywhere(
-        self, story: str | None, id: str, text: Versions, archive: Archive | None
+        self, story: str | None, id: str, text: Versions, archives: Sequence[Archive]
     ) -> Erased:
         """`text` is what is known of the article beside what is stored."""
         store = self._store
         stored = store.articles(story, [id])[0] if story else StoredArticle()
         known, elsewhere = [text, stored.versions], []
-        for read, write in self._elsewhere(archive):
+        for read, write in self._elsewhere(archives):
             # An id that was sent to a story by name may mean another article there.
             own, ids = _traces(known), articles_named(id, read) or [id]
             found = {i: versions or Versions() for i, versions in zip(ids, read(ids), strict=True)}
@@ -99,10 +99,12 @@ class Eraser:
             write(_refusals(id, known, refused) | {each: [erasure(each, refused)] for each in same})
         return Erased([id], sorted({name for name, _ in held}), edits, sorted(copies))
 
-    def _elsewhere(self, archive: Archive | None) -> list[tuple[Read, Callable[[_Items], object]]]:
-        """The wire, and then the archive."""
+    def _elsewhere(
+        self, archives: Sequence[Archive]
+    ) -> list[tuple[Read, Callable[[_Items], object]]]:
+        """The wire, and then the archives."""
         places: list[Newswire | Archiver] = [Newswire(self._store, self._models)]
-        places += [Archiver(archive, processes=1)] if archive else []
+        places += [Archiver(archive, processes=1) for archive in archives]
         return [(each.stored, each.settle) for each in places]
 
     def _erase_from(

@@ -8,6 +8,7 @@ from typing import IO
 
 from storysofar.consumers.keeping.erasing import Eraser
 from storysofar.consumers.keeping.merging import merged
+from storysofar.consumers.newswire.known_archives import known_archives
 from storysofar.consumers.newswire.routing import Newswire
 from storysofar.consumers.steps.approving import switch
 from storysofar.consumers.steps.history import rewrite
@@ -82,9 +83,13 @@ class Importer:
         rewrite(store, story, partial(_finished, config, history, erased))
 
         # 4. Carry out any erasure that only the file or only the store knew of.
-        for id, versions in erased.items():
-            Eraser(store, self._models, self._publisher).everywhere(story, id, versions, None)
         if erased:
+            eraser = Eraser(store, self._models, self._publisher)
+            with known_archives(store) as archives:
+                for id, versions in erased.items():
+                    eraser.everywhere(story, id, versions, archives)
+                for archive in archives:
+                    archive.purge()
             store.purge(erasing=True)
         self._publisher.publish(story)
         if head.config and head.config.importing and store.under_approval.get(story):

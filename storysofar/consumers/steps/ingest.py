@@ -49,21 +49,21 @@ def ingest(
 
     def head_of() -> Head | None:
         head = find(store, story)
-        refused[:] = (each for each in batch if head.is_closed and _is_new(each, read))
+        refused[:] = (each for each in batch if head.is_closed and is_new(each, read))
         return None if refused else head
 
     items = by_article(batch, read)
     report = ingest_items(store, models, head_of, items, arrived or time.time(), Filings())
     if refused:
         reason = f"{story!r} is closed, and takes only corrections and retractions"
-        rest = [r.rejected(reason) if _is_new(r, read) else r for r in batch]
+        rest = [r.rejected(reason) if is_new(r, read) else r for r in batch]
         return ingest(store, models, story, rest, arrived, find=find)
     rejections = [record for record in batch if isinstance(record, Rejection)]
     note_rejections(store, rejections, story)
     return replace(report, rejections=rejections)
 
 
-def _is_new(record: Arrival | Rejection, read: Read) -> TypeGuard[Arrival]:
+def is_new(record: Arrival | Rejection, read: Read) -> TypeGuard[Arrival]:
     """Whether it is an article of which the story has no version."""
     if isinstance(record, Rejection):
         return False

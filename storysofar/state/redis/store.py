@@ -57,6 +57,7 @@ class RedisStore:
         self.tokens = RedisShelf(self._redis, "tokens", codec.token)
         self.sessions = RedisShelf(self._redis, "sessions", codec.session)
         self.under_approval = RedisShelf(self._redis, "under-approval", codec.flag)
+        self.archives = RedisShelf(self._redis, "archives", codec.flag)
         self.rejections = RedisShelf(self._redis, "rejections", codec.tally)
         self.dismissals = RedisShelf(self._redis, "dismissals", codec.moment)
         self._script = self._redis.register_script(Path(__file__).with_suffix(".lua").read_bytes())

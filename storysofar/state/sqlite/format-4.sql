@@ -1,2 +1,3 @@
 CREATE TABLE sessions (name TEXT PRIMARY KEY, body BLOB NOT NULL);
 CREATE TABLE under_approval (name TEXT PRIMARY KEY, body BLOB NOT NULL);
+CREATE TABLE archives (name TEXT PRIMARY KEY, body BLOB NOT NULL);

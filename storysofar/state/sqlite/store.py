@@ -56,6 +56,7 @@ class SqliteStore:
         self.tokens = SqliteShelf(self._database, "tokens", codec.token)
         self.sessions = SqliteShelf(self._database, "sessions", codec.session)
         self.under_approval = SqliteShelf(self._database, "under_approval", codec.flag)
+        self.archives = SqliteShelf(self._database, "archives", codec.flag)
         self.rejections = SqliteShelf(self._database, "rejections", codec.tally)
         self.dismissals = SqliteShelf(self._database, "dismissals", codec.moment)
 

@@ -45,12 +45,21 @@ def test_a_feed_moves_with_its_story_and_ends_with_it(stories, publisher, polled
     stories.close_story("closed")
     stories.delete("deleted")
     stories.remove_feed("removed", url)
-    publisher.offer("/feed", answer([SANK | {"id": "later"}]))
-    wait_for(lambda: polled() == {"moved"} and stories.coverage("moved")[0].articles == 2)
+    wait_for(lambda: polled() == {"moved", "closed"})
     feeds = {each.story: each.feeds for each in stories.list_stories()}
     assert feeds == {"closed": (url,), "moved": (url,), "removed": ()}
-    stories.reopen_story("closed")
-    wait_for(lambda: polled() == {"moved", "closed"})
+
+
+def test_a_closed_story_takes_its_feeds_retractions_and_its_news_once_reopened(
+    store, stories, publisher, polled
+):
+    stories.add_feed("ferry", publisher.offer("/feed", answer([SANK])), every=0.1)
+    stories.close_story("ferry")
+    publisher.offer("/feed", answer([SANK | {"id": "new"}, {"id": "sank", "status": "retracted"}]))
+    wait_for(lambda: stories.publish("ferry").articles == 0)
+    assert (store.article_ids("ferry"), stories.ops().rejected) == (["sank"], ())
+    stories.reopen_story("ferry")
+    wait_for(lambda: stories.publish("ferry").articles == 1)
 
 
 def test_a_story_that_is_deleted_during_a_poll_stays_deleted(store, stories, publisher):

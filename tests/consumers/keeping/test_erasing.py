@@ -137,6 +137,17 @@ def test_an_article_whose_story_is_gone_is_erased_from_the_wire_and_archive(
     assert traces() == 0
 
 
+@pytest.mark.parametrize("use", ["route", "follow"])
+def test_it_leaves_an_archive_that_the_story_has_used_without_being_told(
+    stories, tmp_path, traces, use
+):
+    storysofar.archive([LIBEL], archive := tmp_path / "archive")
+    stories.follow("ferry", "ellery", archive=archive if use == "follow" else None)
+    stories.route([LIBEL] * (use == "route"), archive=archive)
+    stories.erase("ferry", "libel")
+    assert traces() == 0
+
+
 def test_a_short_line_in_a_verdict_and_a_ban_in_a_closed_story_go_too(stories, traces):
     stories.configure("ferry", approval=True)
     stories.ingest(
