@@ -22,12 +22,16 @@ HIDDEN = "…"
 # A shorter value in a query is a page number or a language.
 SHORTEST_KEY = 6
 _KEY_NAME = re.compile(r"key(?!word)|token|secret|passw|^(?:auth|pass|pwd|sig)$|signature", re.I)
-# A part of a path that is no run of words: a UUID, or a long run of letters with digits among them.
-_PATH_KEY = re.compile(
-    r"""(?<=;)[^/]+ | (?<=/)(?:[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}
-    | (?=[\w-]*?[A-Za-z0-9]{12})(?=[\w-]*\d[A-Za-z])[\w-]{12,})""",
+# No run of words: a UUID, a long number, or a long jumble of letters and digits.
+_RANDOM = re.compile(
+    r"""[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12} | \d{16,}
+    | (?=[\w-]*?[A-Za-z0-9]{12})(?=[\w-]*\d[A-Za-z])[\w-]{12,}
+    | (?=(?:[\w-]*?(?:[a-z][A-Z]|\d[A-Za-z])){3})[\w-]{16,}""",
     re.VERBOSE,
 )
+_PATH_KEY = re.compile(rf"(?<=;)[^/]+ | (?<=/)(?:{_RANDOM.pattern})", re.VERBOSE)
+# As in `sort_key=published`.
+_WORD = re.compile(r"[A-Za-z][a-z_]{0,14}")
 
 
 def without_tracking(url: str) -> str:
@@ -69,11 +73,11 @@ def as_exported(url: str) -> str:
 
 
 def keys_in(url: str) -> set[str]:
-    """The address's password and the values that it names as keys, as written and decoded."""
+    """The address's password, and its parts that look like keys, as written and decoded."""
     parts = urlsplit(url)
-    pairs = (pair.partition("=") for pair in re.split("[&;]", f"{parts.path}&{parts.query}")[1:])
-    keys = {value for name, _, value in pairs if _KEY_NAME.search(name)}
-    return _spellings({*keys, parts.password or parts.username or ""})
+    named = (value for value in _named_keys(url) if not _WORD.fullmatch(value))
+    random = filter(_RANDOM.fullmatch, re.split(r"[/&;=]", f"{parts.path}&{parts.query}"))
+    return _spellings({*named, *random, parts.password or parts.username or ""})
 
 
 def secrets_in(url: str) -> set[str]:
@@ -81,7 +85,14 @@ def secrets_in(url: str) -> set[str]:
     parts = urlsplit(url)
     values = {pair.partition("=")[2] or pair for pair in parts.query.split("&")}
     values |= {*_PATH_KEY.findall(parts.path), parts.username or ""}
-    return keys_in(url) | {each for each in _spellings(values) if len(each) >= SHORTEST_KEY}
+    long = {each for each in _spellings(values) if len(each) >= SHORTEST_KEY}
+    return keys_in(url) | _spellings(_named_keys(url)) | long
+
+
+def _named_keys(url: str) -> set[str]:
+    parts = urlsplit(url)
+    pairs = (pair.partition("=") for pair in re.split("[&;]", f"{parts.path}&{parts.query}")[1:])
+    return {value for name, _, value in pairs if _KEY_NAME.search(name)}
 
 
 def _spellings(values: set[str]) -> set[str]:

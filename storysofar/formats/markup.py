@@ -26,10 +26,12 @@ _NOT_PROSE = (
 )
 # What an outlet has struck out, and what its page shows to no one or only to a screen reader.
 _NOT_SHOWN = (
-    "del,s,strike,[hidden]:not([hidden=until-found]),[class*=sr-only i]:not([class*=not-sr-only]),"
-    "[class*=screen-reader i],[class*=screenreader i],[class*=visually-hidden i],"
-    "[class*=visuallyhidden i],[class*=visually_hidden i],.show-for-sr,.offscreen,.off-screen,"
+    "del,s,strike,[hidden]:not([hidden=until-found]),.show-for-sr,.offscreen,.off-screen,"
     ".element-invisible,.is-hidden,.u-hidden,.line-through,"
+    ":is([class*=sr-only i],[class*=screen-reader i],[class*=screenreader i],"
+    "[class*=visually-hidden i],[class*=visuallyhidden i],[class*=visually_hidden i])"
+    # WordPress gives a post a class for each of its subjects.
+    ":not([class*=not-sr-only],[class*=tag-],[class*=category-]),"
     # With a class such as `md:block` or `d-md-block`, it is hidden only on some screens.
     ".hidden:not([class*=':']),.d-none:not([class*=-block],[class*=-inline],[class*=-flex])"
 )
@@ -109,6 +111,7 @@ def _without_tags(markup: str, keep_links: bool) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
     _check_limits(markup := _SHORTCODE.sub("", markup))
+    markup = markup if "</S>" in markup else markup.replace("<S>", "")  # a ticker symbol
     # Blogs keep a body with links and emphasis, but with blank lines in place of <p>.
     breaks = _BLOCK_TAG if _BLOCK_TAG.search(markup) else _BLANK_LINE
     page = LexborHTMLParser(_CELL_TAG.sub(" ", breaks.sub(_PARAGRAPH, markup)))

@@ -32,7 +32,8 @@ TOO_WIDE = f"the record is over the limit of {MAX_FIELDS:,} fields"
 _PLACEHOLDER = "[Removed]"
 _UNREAD = "unread"
 # A post with one of these statuses may have been public before, and is withdrawn until it changes.
-_TAKEN_BACK = {"draft", "pending", "private", "trash", "trashed", "deleted", "unpublished"}
+_DRAFTS = {"draft", "pending"}
+_TAKEN_BACK = {*_DRAFTS, "private", "trash", "trashed", "deleted", "unpublished"}
 # A scheduled post comes out with no change to its `updated`, so it must not be withdrawn.
 _NOT_OUT_YET = {"future", "scheduled", "auto-draft", "inherit"}
 
@@ -136,8 +137,11 @@ def _retraction(identity: str, values: Values) -> Retraction | None:
             )
         return Retraction(identity, since)
     status = values.label("status").lower()
-    if status in _TAKEN_BACK and identity and (since := values.past("updated")):
-        return Retraction(identity, since)
+    if status in _TAKEN_BACK and identity:
+        # A draft's own date may well be the one that it is later published under.
+        times = ("updated",) if status in _DRAFTS else ("updated", "published")
+        if since := next(filter(None, map(values.past, times)), None):
+            return Retraction(identity, since, until_republished=True)
     if status in _TAKEN_BACK | _NOT_OUT_YET:
         raise UnusableInput(f"not published: its status is {status}")
     if status == "retracted":

@@ -21,8 +21,8 @@ def wordpress_export(**fields):
 @pytest.mark.parametrize(
     ("fields", "reason"),
     [
-        *(({"status": each}, f"status is {each}") for each in ("draft", "private", "trash")),
-        ({"status": "future"}, "status is future"),
+        *(({"status": each}, f"status is {each}") for each in ("draft", "future")),
+        *(({"status": each}, "Retraction") for each in ("private", "trash")),
         ({"status": "inherit", "post_type": "attachment"}, "type is attachment"),
         ({"status": "publish", "post_password": "hunter2"}, "has a password"),
     ],
@@ -30,7 +30,7 @@ def wordpress_export(**fields):
 def test_only_published_posts_are_read_from_a_wordpress_export(fields, reason):
     assert read(wordpress_export(status="publish", post_type="post"))[0].text == SANK
     [rejected] = read(wordpress_export(**fields))
-    assert reason in rejected
+    assert reason in str(rejected)
 
 
 def test_a_post_that_goes_back_to_draft_is_withdrawn_until_it_is_published_again():
@@ -62,3 +62,14 @@ def test_hidden_and_struck_out_words_are_dropped(unseen):
 @pytest.mark.parametrize("mark", ['class="hidden md:block"', 'hidden="until-found"'])
 def test_words_that_some_readers_see_are_kept(mark):
     assert plain_text(f"<p {mark}>{SANK}</p>") == SANK
+
+
+def test_a_ticker_symbol_or_a_posts_subject_hides_nothing():
+    assert plain_text(f"<p>Sentinel <S> rose.</p><p>{SANK}</p>") == f"Sentinel rose.\n\n{SANK}"
+    assert plain_text(f'<article class="post tag-screen-readers"><p>{SANK}</p></article>') == SANK
+
+
+def test_a_post_that_is_made_private_is_withdrawn_though_it_gives_no_time_for_that():
+    post = {"id": 7, "published": "2024-03-26T09:00", "text": SANK}
+    assert build([post, post | {"status": "private"}]).articles == 0
+    assert build([post | {"status": "draft"}, post]).articles == 1

@@ -169,9 +169,9 @@ def test_a_cluster_whose_nodes_change_address_is_found_again_by_the_one_given(la
             stories.ingest("bridge", news)
             node.kill()
             current[0] = moved.port
-            for _ in range(5):
-                with suppress(Unavailable):
-                    stories.ingest("bridge", news)
+            (giving_up := threading.Timer(60, (stop := threading.Event()).set)).start()
+            persist(lambda: stories.ingest("bridge", news), stop)
+            giving_up.cancel()
         assert moved.call("KEYS", "*bridge*:articles")
 
 

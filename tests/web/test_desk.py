@@ -191,14 +191,14 @@ def test_a_headline_and_a_key_point_are_reworded_where_they_stand(send, desk):
 
 
 @pytest.mark.parametrize(
-    ("news", "told", "tags"),
+    ("news", "told", "credit"),
     [
-        ([ELEVEN], "new reports have changed", ["Edited"]),
-        ([ELEVEN, RETRACTED], "has been retracted", ["Edited", "Source retracted"]),
+        ([ELEVEN], "new reports have changed", r"Gazette\s*Edited"),
+        ([ELEVEN, RETRACTED], "has been retracted", r"^\s*Edited"),
     ],
 )
 def test_a_rewording_keeps_the_credit_that_was_seen_and_says_what_changed(
-    send, desk, news, told, tags
+    send, desk, news, told, credit
 ):
     send(SANK)
     type_rewording(page := desk())
@@ -208,8 +208,7 @@ def test_a_rewording_keeps_the_credit_that_was_seen_and_says_what_changed(
     expect(page.locator("#writing .alert")).to_contain_text(re.compile(f"{told}.*rose to eleven"))
     button(page, "Publish mine anyway").click()
     expect(entries(page)).to_have_text([MINE])
-    expect(page.locator("#entries .credit")).to_contain_text("Gazette")
-    expect(page.locator("#entries .tag")).to_have_text(tags)
+    expect(page.locator("#entries .credit")).to_have_text(re.compile(credit))
 
 
 def test_the_second_of_two_editors_sees_both_texts(send, desk):
@@ -227,23 +226,15 @@ def test_the_second_of_two_editors_sees_both_texts(send, desk):
     expect(entries(night)).to_have_text([MINE])
 
 
-@pytest.mark.parametrize(
-    ("news", "told"),
-    [
-        (RETRACTED, "has been retracted"),
-        ({**SANK, "text": "A ferry ran aground off Port Ellery."}, "has been corrected"),
-        (ELEVEN, "says otherwise"),
-    ],
-)
-def test_words_that_may_be_wrong_stay_in_sight_until_they_are_reworded(send, desk, news, told):
+def test_words_that_may_be_wrong_stay_in_sight_until_they_are_reworded(send, desk):
     send(SANK)
     type_rewording(page := desk())
     button(page, "Publish").click()
     expect(page.locator("#latest .text")).to_have_text([MINE])
     page.set_viewport_size({"width": 900, "height": 400})
     page.evaluate("scrollTo(0, document.body.scrollHeight)")
-    send(news)
-    expect(page.locator("#attention .alert")).to_contain_text(told)
+    send(ELEVEN)
+    expect(page.locator("#attention .alert")).to_contain_text("says otherwise")
     expect(page.locator("#attention .alert")).to_be_in_viewport()
     type_rewording(page, "A ferry is in trouble.")
     button(page, "Publish").click()

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from storysofar.state.heartbeat import Heartbeat
 from tests.newsroom import article
-from tests.servers import Redis, Worker, free_port
+from tests.servers import Redis, Worker, free_port, wait_for
 
 pytestmark = pytest.mark.xdist_group("chromium")
 
@@ -61,7 +61,8 @@ def test_pages_opened_during_an_outage_recover_when_redis_returns(launch, page, 
     with launch(Redis) as redis:
         command = ["serve", "--port", port, "--store", redis.url]
         with Worker(command, tmp_path / "serve.log", port=port) as serve:
-            page.goto(site := f"http://127.0.0.1:{port}")
+            site = f"http://127.0.0.1:{port}"
+            page.goto(wait_for(lambda: serve.events("open this link to sign in"))[0]["link"])
             redis.stop()
             assert page.goto(f"{site}/ops").status == 503
             expect(page.locator("#verdict")).to_contain_text("The store is out of reach")

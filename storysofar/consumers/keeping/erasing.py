@@ -144,6 +144,8 @@ class Eraser:
         quoted = {wording(quote.text) for quote in quotes}
         sentences = {wording(quote.text) for quote in quotes if quote.article_id == id} - {""}
         sentences.update(*map(sentences_of, _versions(known)))
+        if any(each.erased for each in known):  # A rejection names no article, so any may be its.
+            sentences |= {wording(text) for each in history.approvals for text in each.rejected}
 
         copies, shared = set(), set()
         for other, stored in every_article(self._store, story):

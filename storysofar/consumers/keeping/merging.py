@@ -56,7 +56,8 @@ def merged(
     own = {url for each in held.feeds for url in (each.url, as_exported(each.url))}
     feeds = (*(each for each in config.feeds if each.url not in own), *held.feeds)
     # Its articles were filed and summarised under the story's old settings.
-    return replace(config, settings=settings, feeds=feeds, refiling=True), history
+    config = replace(config, settings=settings, feeds=feeds, closed=held.closed, refiling=True)
+    return config, history
 
 
 def _occasion(entry: LogEntry) -> object:

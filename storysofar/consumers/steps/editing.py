@@ -27,6 +27,7 @@ from storysofar.engine.selecting.crediting import (
     line_behind,
     lost_entry,
     picked,
+    publishable,
     still_standing,
 )
 from storysofar.engine.selecting.draft import Draft
@@ -135,7 +136,7 @@ def _keep_line_in_place(
                 raise Conflict(f"the entry for {entry.date} does not have that line now", now)
             check_not_erased(store, story, draft, [edit.text])
             pick = Edit(head.generation, "pick", entry.date, draft.edits.original(edit.replaces))
-            quoted = [recast(quote, Credit) for quote in entry.sentences if not quote.edited]
+            quoted = publishable(draft, entry, pick.text)
             credits = still_standing(draft, pick, quoted, force=True)
             pick = replace(pick, credits=tuple(_versioned(store, head, draft, c) for c in credits))
         if _save(store, head, logged(by, "made", pick)):

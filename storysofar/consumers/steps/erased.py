@@ -9,7 +9,6 @@ from storysofar.engine.domain.versions import Implied, Item
 from storysofar.engine.selecting.crediting import find_line
 from storysofar.engine.selecting.draft import Draft
 from storysofar.engine.selecting.erasing import FEWEST_WORDS
-from storysofar.engine.similarity.bans import parts_of
 from storysofar.state.store import Store
 
 # They are kept among the articles. No article's id starts with a space.
@@ -17,6 +16,7 @@ RECORD = " erased sentences"
 
 
 def erased_record(sentences: Iterable[str]) -> dict[str, list[Item]]:
+    """From each sentence's `wording`."""
     telling = (each for each in sentences if len(each.split()) >= FEWEST_WORDS)
     return {RECORD: [Implied(refused=tuple(sorted(map(_hash, telling))))]}
 
@@ -24,10 +24,17 @@ def erased_record(sentences: Iterable[str]) -> dict[str, list[Item]]:
 def check_not_erased(store: Store, story: str, draft: Draft, texts: Iterable[str]) -> None:
     """A sentence that another article has since published is that article's, and may be used."""
     erased = set(store.articles(story, [RECORD])[0].versions.refused)
-    for part in (part for text in texts if erased for part in parts_of(text)):
-        if _hash(part) in erased and not find_line(draft, part):
-            raise InvalidSetting("that has a sentence of an erased article, so it cannot be stored")
+    lengths = {int(each.partition(" ")[0]) for each in erased}
+    runs = (
+        " ".join(words[start : start + length])
+        for words in (wording(text).split() for text in texts)
+        for length in lengths
+        for start in range(len(words) - length + 1)
+    )
+    if any(_hash(run) in erased and not find_line(draft, run) for run in runs):
+        raise InvalidSetting("that has a sentence of an erased article, so it cannot be stored")
 
 
-def _hash(sentence: str) -> str:
-    return hashlib.blake2b(wording(sentence).encode(), digest_size=8).hexdigest()
+def _hash(words: str) -> str:
+    """With their number, so that they can be found inside a longer text."""
+    return f"{len(words.split())} {hashlib.blake2b(words.encode(), digest_size=8).hexdigest()}"

@@ -111,6 +111,9 @@ def _retracting(
         meant = [id for id in (name, *namesakes) if _is_from(sender, known[id].any_version)]
         yield from ((id, replace(retraction, id=id)) for id in meant or (name, *namesakes))
         return
+    if (held := known[name].any_version) and _outlet_differences(sender, held) == [True, True]:
+        yield (id := _beside(sender, sender.source or "")), replace(retraction, id=id)
+        return
     # A deleted entry gives its link too, for an article whose guid was never noted.
     by_link = (id for id in map(known.find, aliases) if id and not known[id].guid)
     own = known.find(name) or known.find(_GUID + name) or next(by_link, name)
@@ -182,13 +185,18 @@ def _is_from(new: Article | Retraction, old: Article | None) -> bool:
 
 def _is_another_outlets(new: Article, old: Article) -> bool:
     """A correction may mend the outlet, the site, the time or the text, but hardly three."""
-    outlets = (new.source, old.source), (_site(new.url), _site(old.url))
-    differences = [ours != theirs for ours, theirs in outlets if ours and theirs]
-    others = not _same_time(new, old), not _is_rewrite(new, old)
+    differences = _outlet_differences(new, old)
+    others = _apart(new, old) > 0, not _is_rewrite(new, old)
     return all(differences) and sum([*differences, *others]) >= 3
 
 
-def _beside(article: Article, mark: str) -> str:
+def _outlet_differences(new: Article | Retraction, old: Article) -> list[bool]:
+    """Whether the outlet's name differs, and whether its site does, for each that both give."""
+    outlets = (new.source, old.source), (_site(new.url), _site(old.url))
+    return [ours != theirs for ours, theirs in outlets if ours and theirs]
+
+
+def _beside(article: Article | Retraction, mark: str) -> str:
     """The id of an item whose own is taken by an earlier one."""
     return f"{article.id}#{hashlib.blake2b(mark.encode(), digest_size=6).hexdigest()}"
 

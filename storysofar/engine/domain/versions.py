@@ -24,6 +24,8 @@ Outcome = Literal["accepted", "updated", "retracted", "duplicates", "stale"]
 MOST_LINKED = 100
 # How many seconds a sender's clock may be fast.
 DRIFT = 5 * 60
+# A version that was issued more seconds ago than this is a late delivery.
+LATE = 60 * 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,13 +129,13 @@ def settle(known: Versions, item: Item, now: float = math.inf) -> Versions:
         if known.retraction and _strength(item) <= _strength(known.retraction):
             return known
         if misdated and not _yields(misdated, item):
-            item = replace(item, updated=misdated.updated)
+            known = replace(_without_dated(known), dated=replace(misdated, updated=item.updated))
         return replace(known, retraction=item)
     if known.erased or (known.refused and traces(Versions(item)).intersection(known.refused)):
         return known
     if _has_come(item, known):
         return known
-    if misdated and not _shares_its_clock(item, misdated, now):
+    if misdated and _overrules(item, misdated, now):
         known = _without_dated(known)
     if item.updated:
         return _with_dated(known, item)
@@ -156,9 +158,13 @@ def _lead(article: Article, now: float) -> float:
     return _time(article) - now - (DRIFT if moment.tzinfo else FURTHEST_EAST)
 
 
-def _shares_its_clock(article: Article, misdated: Article, now: float) -> bool:
-    """A feed in the wrong time zone is always ahead, and its versions are still in order."""
-    return _lead(article, now) > 0 and _lead(misdated, now) <= FURTHEST_EAST
+def _overrules(article: Article, misdated: Article, now: float) -> bool:
+    """A feed in the wrong time zone is always ahead, and its versions are still in order.
+
+    So a time that may be such a feed's yields only to a version of the present.
+    """
+    is_present = now - LATE <= _time(article) and _lead(article, now) <= 0
+    return _lead(misdated, now) > FURTHEST_EAST or not article.updated or is_present
 
 
 def _key(article: Article) -> str:

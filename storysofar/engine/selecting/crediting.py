@@ -74,7 +74,7 @@ def still_standing(draft: Draft, edit: Edit, credits: list[Credit], *, force: bo
     ]
 
 
-def picked(draft: Draft, edit: Edit, article_id: str | None, seen: Entry) -> Iterator[Credit]:
+def picked(draft: Draft, edit: Edit, article_id: str | None, seen: Entry) -> list[Credit]:
     """The entry's sentences with the chosen one in place of another, or else that one alone."""
     offered = (q for q in draft.choices(seen.date) if article_id in (None, q.article_id))
     chosen = next((q for q in offered if wording(q.text) == wording(edit.text)), None)
@@ -85,10 +85,18 @@ def picked(draft: Draft, edit: Edit, article_id: str | None, seen: Entry) -> Ite
         raise NotFound(f"the entry for {seen.date} has no sentence {edit.replaces[:80]!r}")
     quotes = [*draft.as_reported(seen).sentences] if edit.replaces else [chosen]
     quotes[shown.index(wording(edit.replaces)) if edit.replaces else 0] = chosen
-    if draft.settings.approval:  # To pick one sentence is not to approve another.
-        live = identities(Live(draft).entries.get(seen.date))
-        quotes = [quote for quote in quotes if quote is chosen or identity(quote) in live]
-    return (recast(q, Credit) for q in {q.text: q for q in quotes if not q.edited}.values())
+    return publishable(draft, replace(seen, sentences=tuple(quotes)), chosen.text)
+
+
+def publishable(draft: Draft, entry: Entry, chosen: str) -> list[Credit]:
+    """Of the entry's sentences. To choose one is not to approve another, or to lift its veto."""
+    live = identities(Live(draft).entries.get(entry.date)) if draft.settings.approval else None
+
+    def may_stay(quote: Quote) -> bool:
+        return not draft.judge.vetoes.cover(quote) and (live is None or identity(quote) in live)
+
+    kept = (q for q in entry.sentences if not q.edited and (q.text == chosen or may_stay(q)))
+    return [recast(quote, Credit) for quote in {quote.text: quote for quote in kept}.values()]
 
 
 def line_behind(draft: Draft, shown: str, *, force: bool) -> str:

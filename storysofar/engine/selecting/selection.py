@@ -13,6 +13,7 @@ from storysofar.engine.domain.models import PairModel
 from storysofar.engine.domain.timeline import Entry, Quote
 from storysofar.engine.selecting.repeats import Said
 from storysofar.engine.similarity.threads import LIKELY, SURE
+from storysofar.engine.text.numbers import figures
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,8 +69,11 @@ def _headline(titles: Iterable[Quote], first: Quote, pairs: PairModel) -> Quote 
 
     def heads(title: Quote) -> bool:
         relation = pairs.relation(title.text, first.text)
-        least = LIKELY if title.article_id == first.article_id else SURE
-        return relation.related - relation.conflicts >= least
+        if title.article_id != first.article_id:
+            return relation.related - relation.conflicts >= SURE
+        # An article's own title can disagree with it only by a figure that was not updated.
+        may_be_stale = bool(figures(title.text) - figures(first.text))
+        return relation.related - relation.conflicts * may_be_stale >= LIKELY
 
     own_first = sorted(titles, key=lambda title: title.article_id != first.article_id)
     return None if first in own_first else next(filter(heads, own_first), None)

@@ -17,7 +17,7 @@ from tests.servers.feeds import answer
 
 SANK = article("sank", "2024-03-26", "A ferry sank off Port Ellery with forty people aboard.")
 KEY = "k3y0f7h3f33d9x2q"
-KEYED = [f"/feed?key={KEY}", f"/{KEY}/feed", f"/feed;token={KEY}"]
+KEYED = [f"/feed?key={KEY}", f"/{KEY}/feed", f"/feed;token={KEY}", f"/feed?appid={KEY}"]
 
 
 @pytest.mark.parametrize(
@@ -68,11 +68,7 @@ def test_an_imported_feed_is_paused_until_it_is_added_again(stories, publisher):
 
 @pytest.mark.parametrize("path", KEYED)
 def test_a_key_is_in_no_link_listing_or_export(stories, publisher, path):
-    links = (
-        "#sank",
-        "sank.html",
-        f"https://gazette.example/sank?key={KEY}" * ("=" in path) or "?p=1",
-    )
+    links = "#sank", "sank.html", f"https://gazette.example{path}"
     items = (
         f"<link>{link}</link><description>Divers found {n + 2} bodies in the ferry.</description>"
         for n, link in enumerate(links)
@@ -83,6 +79,19 @@ def test_a_key_is_in_no_link_listing_or_export(stories, publisher, path):
     exported = b"".join(stories.export_story("ferry")).decode()
     assert KEY not in log + exported + repr([stories.list_stories(), stories.ops()])
     assert KEY.encode() in b"".join(stories.export_story("ferry", with_keys=True))
+
+
+@pytest.mark.parametrize("key", ["Xk3_9fQ-Lm2pZ_7aB-c8", "48213390571264839201"])
+def test_other_kinds_of_key_in_a_path_are_not_shown(stories, publisher, key):
+    stories.add_feed("ferry", publisher.offer(f"/Top-Stories-2024/{key}/rss", answer([])))
+    assert stories.list_stories()[0].feeds[0].endswith("/Top-Stories-2024/…/rss")
+
+
+def test_a_word_that_is_named_like_a_key_is_left_in_the_items(stories, publisher):
+    link = "https://gazette.example/business/ferry"
+    url = publisher.offer("/feed", answer([SANK | {"url": link}]))
+    stories.add_feed("ferry", f"{url}?key=business")
+    assert stories.show("ferry").entries[0].sentences[0].url == link
 
 
 @pytest.mark.parametrize("path", KEYED)

@@ -57,7 +57,7 @@ def test_a_closed_story_takes_its_feeds_retractions_and_its_news_once_reopened(
     stories.close_story("ferry")
     publisher.offer("/feed", answer([SANK | {"id": "new"}, {"id": "sank", "status": "retracted"}]))
     wait_for(lambda: stories.publish("ferry").articles == 0)
-    assert (store.article_ids("ferry"), stories.ops().rejected) == (["sank"], ())
+    assert (store.article_ids("ferry"), stories.ops().rejected) == (["sank"], [])
     stories.reopen_story("ferry")
     wait_for(lambda: stories.publish("ferry").articles == 1)
 

@@ -42,6 +42,16 @@ def test_a_story_with_a_query_catches_up_when_it_is_reopened(stories):
     assert stories.show("flood").articles == 1
 
 
+def test_a_merge_neither_closes_nor_reopens_it(stories):
+    stories.ingest("flood", [LATER])
+    while_open = io.BytesIO(b"".join(stories.export_story("flood")))
+    stories.close_story("flood")
+    while_closed = io.BytesIO(b"".join(stories.export_story("flood")))
+    assert stories.import_story(while_open, merge=True).closed
+    stories.reopen_story("flood")
+    assert not stories.import_story(while_closed, merge=True).closed
+
+
 def test_only_a_closed_storys_texts_are_dropped_and_the_command_asks(cli, stories, store_url):
     def run(*arguments, **options):
         return cli("stories", *arguments, "flood", "--store", store_url, **options)

@@ -203,7 +203,7 @@ def test_a_saved_proposal_does_not_bring_its_words_back(stories, traces):
     assert traces() == 0
 
 
-@pytest.mark.parametrize("text", ["The captain is under arrest.", FIRST])
+@pytest.mark.parametrize("text", ["The captain is under arrest.", f"{FIRST[:-1]}, we hear."])
 def test_nor_does_a_forced_rewording_of_an_entry_that_was_seen_before(stories, traces, text):
     stories.ingest("ferry", [SANK, LIBEL])
     seen = stories.publish("ferry").entries[1]
@@ -211,7 +211,22 @@ def test_nor_does_a_forced_rewording_of_an_entry_that_was_seen_before(stories, t
     with suppress(storysofar.StorysofarError):
         stories.edit("ferry", "reword", day=seen.date, text=text, seen=seen, force=True)
     assert traces() == 0
-    assert (text in texts(stories.show("ferry"))) == (text != FIRST)
+    assert (text in texts(stories.show("ferry"))) == ("Zorblatt" not in text)
+
+
+def test_erasing_again_removes_a_rejection_that_an_older_release_let_in(
+    stories, traces, monkeypatch
+):
+    stories.configure("ferry", approval=True)
+    stories.ingest("ferry", [SANK, LIBEL])
+    saved = stories.pending("ferry", "2024-03-27")
+    stories.erase("ferry", "libel")
+    with monkeypatch.context() as older:
+        older.setattr("storysofar.consumers.steps.publish.doubts", lambda *_: {})
+        stories.reject("ferry", saved)
+    assert traces()
+    stories.erase("ferry", "libel")
+    assert traces() == 0
 
 
 @pytest.mark.redis

@@ -33,9 +33,9 @@ def reword(stories, text=MINE, **fields):
 @pytest.mark.parametrize(
     ("news", "told", "flags"),
     [
-        ([ELEVEN], "new reports have changed", (False, False)),
-        ([ELEVEN, RETRACTED], "has been retracted", (True, False)),
-        ([{**SANK, "text": "A ferry ran aground at Port Ellery."}], "corrected", (False, True)),
+        ([ELEVEN], "new reports have changed", ("a", False)),
+        ([ELEVEN, RETRACTED], "has been retracted", ("", False)),
+        ([{**SANK, "text": "A ferry ran aground at Port Ellery."}], "corrected", ("a", True)),
     ],
 )
 def test_a_rewording_is_credited_to_what_was_seen_once_its_editor_is_told(
@@ -46,7 +46,7 @@ def test_a_rewording_is_credited_to_what_was_seen_once_its_editor_is_told(
         reword(stories, seen=seen)
     assert (conflict.value.current, stories.edits("ferry").log) == (now.sentences[0].text, ())
     quote = reword(stories, seen=seen, force=True)
-    assert (quote.article_id, quote.source_retracted, quote.source_corrected) == ("a", *flags)
+    assert (quote.text, quote.article_id, quote.source_corrected) == (MINE, *flags)
 
 
 @pytest.mark.parametrize("kind", ["reword", "write"])
@@ -62,27 +62,27 @@ def test_a_second_editor_is_shown_the_firsts_text_and_both_are_kept(stories, sen
     assert send().sentences[0].text == MINE
 
 
-@pytest.mark.parametrize(
-    ("news", "flag", "credit"),
-    [
-        (RETRACTED, "source_retracted", ""),
-        ({**SANK, "text": "A ferry ran aground at Port Ellery."}, "source_corrected", "a"),
-    ],
-)
-def test_a_withdrawn_source_raises_a_flag_that_only_an_editor_who_saw_it_can_clear(
-    stories, send, news, flag, credit
+def test_a_correction_of_an_article_credited_whole_is_flagged_until_an_editor_has_seen_it(
+    stories, send
 ):
     send(SANK, SEARCH, sentences=1)
-    reword(stories)
-    before, flagged = send(), send(news)
-    assert getattr(flagged.sentences[0], flag)
-    assert flag.replace("_", " ") in export(stories.show("ferry"), "markdown")
+    reword(stories, article_id="a")
+    before, flagged = send(), send({**SANK, "text": "A ferry ran aground at Port Ellery."})
+    assert "source corrected" in export(stories.show("ferry"), "markdown")
     assert len(stories.edits("ferry").attention) == 1
     with pytest.raises(Conflict, match="an article behind"):
         reword(stories, "A ferry is in trouble.", seen=before)
     quote = reword(stories, "A ferry is in trouble.", seen=flagged)
-    assert (getattr(quote, flag), quote.article_id) == (False, credit)
+    assert (quote.source_corrected, quote.article_id) == (False, "a")
     assert stories.edits("ferry").attention == ()
+
+
+def test_a_rewording_comes_down_when_its_sentence_is_corrected(stories, send):
+    send(SANK)
+    reword(stories)
+    corrected = {**SANK, "text": "A ferry ran aground at Port Ellery."}
+    assert send(corrected).sentences[0].text == corrected["text"]
+    assert "was corrected" in stories.edits("ferry").in_force[0].note
 
 
 def test_an_update_that_keeps_the_sentence_raises_no_flag(stories, send):
@@ -110,7 +110,7 @@ def test_a_pick_has_its_own_source_and_falls_with_it(stories, send):
     [quote] = send().sentences
     assert (quote.text, quote.url, quote.edited) == (DIVERS, SEARCH["url"], False)
     assert send({"id": "s", "status": "retracted"}) == seen
-    assert "has been retracted" in stories.edits("ferry").in_force[0].note
+    assert "was retracted" in stories.edits("ferry").in_force[0].note
     with pytest.raises(StorysofarError, match="no report of 2024-03-26 has that sentence"):
         stories.edit("ferry", "pick", day=DAY, text=DIVERS)
 

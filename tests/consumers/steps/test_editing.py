@@ -61,14 +61,13 @@ def test_a_banned_sentence_stays_out_when_another_outlet_runs_it(stories, before
     assert len(entries(stories)[FIRST_DAY].sentences) == 2
 
 
-def test_a_reworded_entry_is_flagged_when_any_of_its_sources_is_retracted(stories, before):
+def test_a_reworded_entry_comes_down_when_any_of_its_sources_is_retracted(stories, before):
     edit = stories.edit("flood", "reword", day=FIRST_DAY, text="The barrier  fails.")
     [quote] = entries(stories)[FIRST_DAY].sentences
     first, second = before.entries[0].sentences
     assert (quote.text, quote.edited, quote.url) == ("The barrier fails.", True, first.url)
-    assert not quote.source_retracted
     stories.ingest("flood", [{"id": second.article_id, "status": "retracted"}])
-    assert entries(stories)[FIRST_DAY].sentences[0].source_retracted
+    assert not any(quote.edited for quote in entries(stories)[FIRST_DAY].sentences)
     assert stories.edits("flood").flagged == (edit.id,)
 
 
@@ -110,4 +109,4 @@ def test_the_command_line_edits_undoes_and_shows_the_log(cli, stories, before, s
 def test_the_command_line_warns_of_an_edit_that_changes_nothing(cli, before, store_url):
     misspelt = cli("edit", "ban-source", "flood", "Gazete", "--store", store_url)
     effective = cli("edit", "hide", "flood", before.entries[0].date, "--store", store_url)
-    assert ["not changed the timeline" in r.stderr for r in (misspelt, effective)] == [True, False]
+    assert ["matches no line" in r.stderr for r in (misspelt, effective)] == [True, False]

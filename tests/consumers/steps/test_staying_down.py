@@ -138,3 +138,14 @@ def test_a_ban_reaches_an_editors_post(stories, public, post):
 def test_a_ban_that_matches_nothing_says_so(stories, public, kind):
     public(SANK)
     assert "matches no line" in stories.edit("ferry", kind, text="Nothing of the sort").note
+
+
+def test_forcing_one_lines_words_publishes_no_other_line_of_its_old_entry(stories, public):
+    stories.configure("ferry", approval=True, sentences=2)
+    public(SANK, RUMOUR | {"published": f"{DAY}T09:00"})
+    [seen] = stories.show("ferry", proposed=True).entries
+    assert len(seen.sentences) == 2
+    stories.configure("ferry", sentences=1)
+    public(ELEVEN)
+    stories.edit("ferry", "reword-line", replaces=SANK["text"], text=MINE, seen=seen, force=True)
+    assert public() == {MINE}

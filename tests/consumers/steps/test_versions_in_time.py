@@ -27,15 +27,19 @@ def test_an_updated_that_is_still_to_come_blocks_no_correction(stories, when):
     assert content(stories.show("ferry")) == content(build(records))
 
 
-def test_nor_does_it_block_a_retraction(stories):
-    now = datetime.now(UTC).isoformat()
-    stories.ingest("ferry", [version(40, hours=30)])
+def test_nor_does_it_block_a_retraction_or_a_version_after_that(stories):
+    now, first = datetime.now(UTC).isoformat(), version(40, hours=30)
+    stories.ingest("ferry", [first])
     stories.ingest("ferry", [{"id": "1", "status": "retracted", "updated": now}])
+    stories.ingest("ferry", [first])
     assert stories.publish("ferry").articles == 0
+    stories.ingest("ferry", [version(14, seconds=1)])
+    assert "14 people" in texts(stories.publish("ferry"))[0]
 
 
-def test_a_feed_in_the_wrong_time_zone_still_has_its_versions_in_order():
-    for order in permutations([version(40, hours=5), version(14, hours=6)]):
+@pytest.mark.parametrize("earlier", [5, -4])
+def test_a_feed_in_the_wrong_time_zone_still_has_its_versions_in_order(earlier):
+    for order in permutations([version(40, hours=earlier), version(14, hours=6)]):
         assert "14 people" in texts(build(order))[0]
 
 
@@ -49,6 +53,10 @@ def test_two_outlets_articles_with_one_id_are_both_kept_and_corrected_apart(stor
 
     stories.ingest("news", [{"id": "1", "status": "retracted", "source": "Courier"}])
     assert set(texts(stories.publish("news"))) == {SANK["text"]}
+
+
+def test_one_outlets_retraction_spares_anothers_article_and_holds_for_its_own():
+    assert set(texts(build([SANK, STRIKE | {"status": "retracted"}, STRIKE]))) == {SANK["text"]}
 
 
 def test_a_retraction_that_may_mean_either_withdraws_both():
