@@ -15,8 +15,9 @@ test: $(READY)  ## Run the tests
 test-lowest: $(READY)  ## Run them on the lowest version that we accept of each dependency
 	$(BIN)/pip install --quiet uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
-	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct pyproject.toml \
-		--output-file $(LOWEST)/constraints.txt
+	# Left alone, huggingface_hub's typer-slim would bring a newer typer with it.
+	echo 'typer-slim<0.20' | $(BIN)/uv pip compile --quiet --python $(LOWEST) pyproject.toml \
+		--resolution lowest-direct --constraint - --output-file $(LOWEST)/constraints.txt
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/constraints.txt --editable '.[dev]'
 	$(LOWEST)/bin/pytest --numprocesses 2 --dist loadgroup $(ARGS)
 

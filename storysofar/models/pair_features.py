@@ -10,7 +10,13 @@ from typing import NamedTuple
 
 from storysofar.engine.dates.vocabulary import CALENDAR_TERMS
 from storysofar.engine.text.numbers import NUMBER, figures
-from storysofar.engine.text.words import CACHED_SENTENCES, cosine, distinct_terms, term_set
+from storysofar.engine.text.words import (
+    CACHED_SENTENCES,
+    cosine,
+    distinct_terms,
+    is_negated,
+    term_set,
+)
 
 # A report leads with its own news. A reaction restates the event only after saying whose it is.
 OPENING_TERMS = 4
@@ -19,7 +25,6 @@ _CAPITALISED = re.compile(r"\b[A-Z][\w'’-]+")
 _FIGURE = re.compile(rf"(?i)(?:\b(?:at least|about|some|over|nearly|more than) )?{NUMBER.pattern}")
 # "Route 9", "March 12", "12 March" and "1987" count nothing.
 _LABEL = re.compile(r"\b(?!Some|About|Over|Nearly)[A-Z]\w+ \d+|\d+(?= [A-Z])|\b(?:19|20)\d\d\b")
-_NEGATION = re.compile(r"(?i)\b(?:no|not|never|cannot|nobody|none)\b|n['’]t\b")
 
 
 class _Wording(NamedTuple):
@@ -65,4 +70,4 @@ def _wording(text: str) -> _Wording:
     capitalised = "" if text.isupper() or text.istitle() else " ".join(_CAPITALISED.findall(text))
     names = tuple(term for term in distinct_terms(capitalised) if term not in CALENDAR_TERMS)
     opening = frozenset(distinct_terms(text)[:OPENING_TERMS])
-    return _Wording(term_set(text), names, opening, bool(_NEGATION.search(text)))
+    return _Wording(term_set(text), names, opening, is_negated(text))

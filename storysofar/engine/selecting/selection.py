@@ -14,6 +14,7 @@ from storysofar.engine.domain.timeline import Entry, Quote
 from storysofar.engine.selecting.repeats import Said
 from storysofar.engine.similarity.threads import LIKELY, SURE
 from storysofar.engine.text.numbers import figures
+from storysofar.engine.text.words import is_negated
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,8 +72,9 @@ def _headline(titles: Iterable[Quote], first: Quote, pairs: PairModel) -> Quote 
         relation = pairs.relation(title.text, first.text)
         if title.article_id != first.article_id:
             return relation.related - relation.conflicts >= SURE
-        # An article's own title can disagree with it only by a figure that was not updated.
+        # An own title can disagree only by a figure or a denial that is out of date.
         may_be_stale = bool(figures(title.text) - figures(first.text))
+        may_be_stale |= is_negated(title.text) != is_negated(first.text)
         return relation.related - relation.conflicts * may_be_stale >= LIKELY
 
     own_first = sorted(titles, key=lambda title: title.article_id != first.article_id)

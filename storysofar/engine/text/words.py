@@ -31,6 +31,7 @@ CACHED_WORDS = 65_536
 # WILSON's threshold (section 2.3.1): at this `cosine`, two sentences are about the same thing.
 WILSON_COSINE = 0.5
 
+_NEGATION = re.compile(r"(?i)\b(?:no|not|never|cannot|nobody|none)\b|n['’]t\b")
 _WORD = re.compile(r"\d+(?:[.,]\d+)+|(?:twen|thir|for|fif|six|seven|eigh|nine)ty-[a-z]+|[^\W_]+")
 _UNITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
@@ -114,3 +115,7 @@ def _term(word: str) -> str:
 def stem(word: str) -> str:
     root: str = _STEMMER.stemWord(word)
     return root
+
+
+def is_negated(text: str) -> bool:
+    return bool(_NEGATION.search(text))
