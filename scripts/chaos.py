@@ -108,7 +108,6 @@ def run(folder, stories, kills, restarts, seed):
             else:
                 victim.kill()
             victim.start()
-            persist(store.heads, stop)  # Our own connection to Redis may have been cut.
         sent += [sending.submit(persist, partial(sender.send, burst), stop) for burst in bursts]
         assert not any(future.result(300) for future in sent)
 
