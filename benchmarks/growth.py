@@ -12,7 +12,7 @@ import msgspec
 from benchmarks.measure import Row, forget, seconds
 from storysofar.engine import dates
 from storysofar.engine.cleaning.clutter import body_sentences
-from storysofar.engine.judging.clues import wording_clues
+from storysofar.engine.judging.signs import signs
 from storysofar.formats.inputs import read_body
 
 SIZE, MIXTURES, TRIES = 20_000, 60, 5
@@ -57,7 +57,7 @@ def as_rss(text: str) -> str:
 WORK: dict[str, Callable[[str], object]] = {
     "tagging": lambda text: dates.tag(text, date(2024, 3, 26)),
     "splitting, cleaning and judging": lambda text: [
-        wording_clues(line, False) for *_, line in body_sentences(text)
+        signs(line) for *_, line in body_sentences(text)
     ],
     "reading it as a file": reading(str),
     "reading it after the start of a JSON array": reading("[\n".__add__),

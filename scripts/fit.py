@@ -1,10 +1,12 @@
 """Fit the default method's weights, and score it on topics that it was not fitted on.
 
     python -m scripts.fit DATA/timeline17 DATA/entities [--write] [--method M] [--out DIR]
+        [--folds FOLDER]
 
 Two ridge regressions. A sentence's target is its overlap with the reference entry of its day; a
 day's is whether the reference has it. Both are centred, within the day and within the timeline,
-because only the order matters.
+because only the order matters. With `--folds`, each topic is also read by the fold of
+`scripts.fit_reader` that has not seen it.
 """
 
 import argparse
@@ -16,6 +18,8 @@ from pathlib import Path
 import numpy as np
 
 from scripts.compare import add_word_lists, figures
+from scripts.reading import fold_models
+from scripts.reading.examples import fold_of_name
 from storysofar.engine.batch import file_all, summarise_all
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.summarising.sentence_features import SentenceFeatures
@@ -100,10 +104,11 @@ def write(sentence_weights, day_weights):
     WEIGHTS.write_text("\n".join(lines) + "\n")
 
 
-def held_out(topics, filed, settings):
+def held_out(topics, filed, settings, folds):
     """For each topic, models fitted on all the others; and the weights fitted on them all."""
     sentences = {n: list(sentence_samples(t, filed[n], settings[n])) for n, t in topics.items()}
-    models = {n: replace(shipped(), sentence_weights=fit(without(sentences, n))) for n in topics}
+    base = {n: fold_models(folds, fold_of_name(n[1])) if folds else shipped() for n in topics}
+    models = {n: replace(base[n], sentence_weights=fit(without(sentences, n))) for n in topics}
     days = {
         name: list(day_samples(topic, summarise_all(filed[name], settings[name], models[name])))
         for name, topic in topics.items()
@@ -118,6 +123,7 @@ def main():
     parser.add_argument("--write", action="store_true", help="ship the fit on every topic")
     parser.add_argument("--method", default="default", help="such as default,months=off")
     parser.add_argument("--out", type=Path, help="write DATASET/TOPIC/NAME.txt, held out")
+    parser.add_argument("--folds", type=Path, help="where scripts.fit_reader kept them")
     add_word_lists(parser)
     options = parser.parse_args()
     stems = read_stems(options.stop_words, options.irregular_forms)
@@ -125,7 +131,7 @@ def main():
     base = Settings().with_options(method=options.method)
     settings = {name: base.with_options(keywords=t.keywords) for name, t in topics.items()}
     filed = {name: file_all(topic.articles()) for name, topic in topics.items()}
-    models, weights = held_out(topics, filed, settings)
+    models, weights = held_out(topics, filed, settings, options.folds)
     if options.write:
         write(*weights)
 

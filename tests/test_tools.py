@@ -10,7 +10,7 @@ MODULES = sorted(
     f"{folder}.{path.stem}"
     for folder in ("benchmarks", "scripts")
     for path in (ROOT / folder).glob("[a-z]*.py")
-    if path.stem != "fit_threads"  # It needs torch, which is too large to install for this.
+    if not path.stem.startswith(("fit_", "adapters"))  # They need torch, which is very large.
 )
 
 

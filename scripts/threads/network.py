@@ -1,76 +1,15 @@
 """The pair model in torch, for fitting. `storysofar/models/pairs.py` runs what it exports."""
 
-import numpy as np
-import onnx
 import torch
 from torch import nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from storysofar.models import encoder
+from scripts.adapters import WIDTH, AdaptedEncoder
 
-WIDTH, HEADS, LAYERS = 384, 12, 6
-# Each adapter's rank; the lengths of a sentence's topic, a token's vector and the hidden layer.
-RANK, TOPIC, TOKEN, HIDDEN = 12, 128, 96, 96
+# The lengths of a sentence's topic, a token's vector and the hidden layer.
+TOPIC, TOKEN, HIDDEN = 128, 96, 96
 DROPOUT = 0.2
-
-
-class AdaptedEncoder(nn.Module):
-    """The pretrained encoder, read from its ONNX file, with a low-rank adapter on each matrix."""
-
-    def __init__(self):
-        super().__init__()
-        file = encoder.read(encoder.MODEL_FILE)
-        graph = onnx.load_from_string(file).graph
-        stored = {each.name: each for each in graph.initializer}
-        self.weights = {
-            name: torch.tensor(onnx.numpy_helper.to_array(each)) for name, each in stored.items()
-        }
-        self.places, self.offsets = {}, []
-        self.down, self.up = nn.ParameterList(), nn.ParameterList()
-        for node in graph.node:
-            if node.op_type == "MatMul" and node.input[1] in stored:
-                name = ".".join(node.name.split("/")[1:-1])
-                self.weights[name] = matrix = self.weights[node.input[1]].bfloat16()
-                self.places[name] = len(self.offsets)
-                self.offsets.append(file.index(stored[node.input[1]].raw_data))
-                self.down.append(torch.randn(len(matrix), RANK) / len(matrix) ** 0.5)
-                self.up.append(torch.zeros(RANK, matrix.shape[1]))
-
-    def forward(self, rows):
-        """A vector for each token of each row of ids. The rows are run end to end, unpadded."""
-        weights, lengths = self.weights, [len(row) for row in rows]
-        real = pad_sequence(rows, batch_first=True) != 0
-        x = weights["embeddings.word_embeddings.weight"][torch.cat(rows)]
-        x = x + weights["embeddings.position_embeddings.weight"][real.nonzero()[:, 1]]
-        x = self._norm("embeddings", x + weights["embeddings.token_type_embeddings.weight"][0])
-        # Padding points at any token, since the mask hides it.
-        padded = pad_sequence(torch.arange(len(x)).split(lengths), batch_first=True)
-        for layer in (f"encoder.layer.{n}" for n in range(LAYERS)):
-            heads = (
-                self._dense(f"{layer}.attention.self.{part}", x)[padded].unflatten(2, (HEADS, -1))
-                for part in ("query", "key", "value")
-            )
-            attended = functional.scaled_dot_product_attention(
-                *(each.transpose(1, 2) for each in heads), real[:, None, None]
-            )
-            x = self._add(f"{layer}.attention.output", x, attended.transpose(1, 2)[real].flatten(1))
-            wide = functional.gelu(self._dense(f"{layer}.intermediate.dense", x))
-            x = self._add(f"{layer}.output", x, wide)
-        return x[padded] * real[..., None]
-
-    def _dense(self, name, x):
-        place, bias = self.places[name], self.weights[f"{name}.bias"]
-        with torch.autocast("cpu", torch.bfloat16):
-            adapted = x @ self.down[place] @ self.up[place]
-            return torch.addmm(adapted, x, self.weights[name]).float() + bias
-
-    def _add(self, name, x, inner):
-        return self._norm(name, x + self._dense(f"{name}.dense", inner))
-
-    def _norm(self, name, x):
-        scale, shift = (self.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return functional.layer_norm(x, (WIDTH,), scale, shift, 1e-12)
 
 
 class _Side:
@@ -131,12 +70,10 @@ class PairNetwork(nn.Module):
         return cosines[0], self.output(torch.cat([hidden, plain], 1)), newer
 
     def arrays(self):
-        """Half precision is enough, and halves the file."""
-        arrays = {name: value.detach().half().numpy() for name, value in self._named().items()}
-        return arrays | {"offsets": np.array(self.encoder.offsets)}
+        return self.encoder.arrays(self._named())
 
     def restore(self, arrays):
-        for name, value in self._named().items():
+        for name, value in (self._named() | self.encoder.named()).items():
             value.data = torch.tensor(arrays[name]).float()
 
     def _named(self):
@@ -144,7 +81,4 @@ class PairNetwork(nn.Module):
         named["rise"] = self.rise
         for name, layer in (("hidden", self.hidden), ("output", self.output)):
             named |= {name: layer.weight, f"{name}_bias": layer.bias}
-        for place, offset in enumerate(self.encoder.offsets):
-            named[f"down_{offset}"] = self.encoder.down[place]
-            named[f"up_{offset}"] = self.encoder.up[place]
         return named

@@ -204,7 +204,7 @@ class Stories(Keeper, Operator):
             if proposed or (view and not settings_of(head).approval):
                 return self._publisher.preview(story, **view)
             published = last_revision(self._store, head)
-            return cut(published, view, lambda days: self._publisher.best_first(story, days))
+            return cut(published, view, lambda: self._publisher.best_first(story))
         if view or proposed:
             raise InvalidSetting("a past revision cannot be given another length or window")
         if 0 < revision <= head.revision and (

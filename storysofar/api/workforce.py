@@ -7,6 +7,7 @@ from dataclasses import replace
 from storysofar.consumers.steps.cores import Cores
 from storysofar.engine.domain.models import Models
 from storysofar.models import shipped
+from storysofar.models.reader import FittedReader
 
 
 @contextmanager
@@ -15,4 +16,4 @@ def models_on(processes: int | None) -> Iterator[Models]:
         yield shipped()
         return
     with closing(Cores(processes)) as cores:
-        yield replace(shipped(), spread=cores.map)
+        yield replace(shipped(), spread=cores.map, reader=FittedReader(threads=cores.processes))

@@ -24,7 +24,6 @@ from storysofar.engine.domain.excerpt import (
     is_day,
 )
 from storysofar.engine.domain.models import Spread
-from storysofar.engine.judging.clues import lead_clues
 from storysofar.engine.similarity.copies import checksum
 from storysofar.engine.text.sentences import tidy
 from storysofar.engine.text.words import distinct_terms
@@ -107,7 +106,6 @@ def file_article(article: Article, timezone: str | None = None) -> Filing:
             news_day=news_day,
             title=title[0][0] if title and body and period == main else None,
             gist=gist if is_day(period) else NO_GIST,
-            lead=lead_clues(body[0][0].text) if body and is_day(period) else (),
             checksums=checksums,
         )
         for period, sentences in filed.items()

@@ -1,20 +1,27 @@
 """The models that ship with storysofar. The `fit` scripts in `scripts/` write their weights."""
 
 import tomllib
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
 from storysofar.engine.domain.models import Models
 from storysofar.models.encoder import embed
 from storysofar.models.pairs import FittedPairModel
+from storysofar.models.reader import FittedReader
 
 WEIGHTS = Path(__file__).with_name("weights.toml")
-FAULT_WEIGHTS = Path(__file__).with_name("faults.toml")
+LINE_WEIGHTS = Path(__file__).with_name("lines.toml")
 
 
 @cache
 def shipped() -> Models:
     weights = tomllib.loads(WEIGHTS.read_text(encoding="utf-8"))
-    faults = tomllib.loads(FAULT_WEIGHTS.read_text(encoding="utf-8"))
-    rarity = faults.pop("rarity")
-    return Models(weights["sentences"], weights["days"], faults, rarity, embed, FittedPairModel())
+    fitted = FittedPairModel(), FittedReader()
+    return Models(weights["sentences"], weights["days"], *line_tables(LINE_WEIGHTS), embed, *fitted)
+
+
+def line_tables(file: Path) -> tuple[Mapping[str, Mapping[str, float]], Mapping[str, float]]:
+    """The weights of each regression, and the rarity of terms."""
+    tables = tomllib.loads(file.read_text(encoding="utf-8"))
+    return tables, tables.pop("rarity")

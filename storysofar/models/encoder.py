@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,6 +53,13 @@ def _as_published() -> Callable[[str], Array]:
         return np.asarray(mean / np.linalg.norm(mean), np.float32)
 
     return pooled
+
+
+def adapted(weights: Mapping[str, NDArray[Any]]) -> Encode:
+    """With the low-rank adapters that are among some fitted `weights`."""
+    offsets = map(int, weights["offsets"])
+    changes = {n: weights[f"down_{n}"] @ weights[f"up_{n}"] for n in offsets}
+    return load({n: change.astype(np.float32) for n, change in changes.items()})
 
 
 def load(changes: Mapping[int, Array]) -> Encode:

@@ -114,10 +114,7 @@ def _encoder() -> encoder.Encode:
 
 @cache
 def _adapted() -> encoder.Encode:
-    weights = _weights()
-    offsets = map(int, weights["offsets"])
-    changes = {n: weights[f"down_{n}"] @ weights[f"up_{n}"] for n in offsets}
-    return encoder.load({n: change.astype(np.float32) for n, change in changes.items()})
+    return encoder.adapted(_weights())
 
 
 @cache

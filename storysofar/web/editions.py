@@ -71,8 +71,8 @@ class Editions:
     def coverage(self, head: Head) -> list[Coverage]:
         return self._parts.get(head, "coverage", partial(self._publisher.coverage, head.story))
 
-    def _best_first(self, head: Head, days: list[date]) -> list[date]:
-        return self._parts.get(head, "order", partial(self._publisher.best_first, head.story, days))
+    def _best_first(self, head: Head) -> list[date]:
+        return self._parts.get(head, "order", partial(self._publisher.best_first, head.story))
 
     def desk(self, head: Head) -> DeskView:
         where = self._store, self._publisher, head.story

@@ -36,6 +36,7 @@ _templates.filters |= {
     "day_of": wording.day_of,
     "days_meant": wording.days_meant,
     "headline": wording.headline,
+    "is_turning_point": captions.is_turning_point,
     "json": lambda value: msgspec.json.encode(value).decode(),
     "pretty": lambda value: json.dumps(value, indent=2, ensure_ascii=False),
     "time_of": wording.time_of,

@@ -20,6 +20,7 @@ FINGERPRINTS = {
     3: "b5160eb1152aeccd",
     4: "9e2a53537f6f7f9b",
     5: "25f3b299c016665b",
+    6: "ede4ff6b8b09b015",
 }
 
 

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from storysofar import sample
 from storysofar.formats.inputs import read_file
+from tests.engine.judging.test_quality import MINE
 from tests.newsroom import article, sample_records
 from tests.web.newspaper import newspaper
 
@@ -218,8 +219,8 @@ def test_why_a_day_is_here_is_plain_and_stays_open_when_its_entry_changes(publis
     expect(entries(page)).to_have_text([ELEVEN["text"]])
     expect(page.locator(".why p")).to_be_visible()
     expect(page.locator(".why p")).to_have_text(
-        "A day is chosen by how much is reported on it, and how often other reports mention it. "
-        "2 articles came out that day."
+        "A day is chosen by what its reports tell, how widely that was reported, and how often "
+        "later ones recall it. 2 articles came out that day."
     )
 
 
@@ -316,3 +317,19 @@ def test_nothing_is_wider_than_a_phone(publish, address, page, query):
     page.set_viewport_size({"width": 320, "height": 640})
     page.goto(address + query)
     assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_a_turning_point_stands_out_and_a_change_of_importance_is_no_update(server, stories, page):
+    stories.ingest("mine", MINE[:12])
+    stories.publish("mine")
+    page.goto(f"{server(anonymous=True).base_url}/stories/mine")
+    expect(page.locator("#connection")).to_have_text("Live")
+    stories.ingest("mine", MINE[12:])
+    entries = stories.publish("mine").entries
+    expect(page.locator("#entries > [data-key]")).to_have_count(len(entries))
+    turning = [f"day-{entry.date}" for entry in entries if entry.importance >= 0.8]
+    marked = page.locator("#entries > .turning-point")
+    assert 0 < len(turning) < len(entries)
+    assert marked.evaluate_all("items => items.map(item => item.id)") == turning
+    expect(marked.first.locator(".text")).to_have_css("font-weight", "700")
+    expect(page.locator("#day-2025-03-03 mark")).to_have_count(0)

@@ -36,7 +36,7 @@ class Cores:
         """This one counts among the `processes`. None is one for every core."""
         if processes and processes < 0:
             raise InvalidSetting(f"processes must be 1 or more, not {processes}")
-        self._processes = processes or loky.cpu_count()  # It heeds a container's quota.
+        self.processes = processes or loky.cpu_count()  # It heeds a container's quota.
         self._spent = 0.0
         self._lock = threading.Lock()
         self._pool: ProcessPoolExecutor | None = None
@@ -53,14 +53,14 @@ class Cores:
         rest = items[len(done) :]
         if not self._pool or len(rest) < 2:
             return done + _each(function, rest)
-        shares = list(batches(rest, len(rest) // (SHARES * self._processes) + 1))
+        shares = list(batches(rest, len(rest) // (SHARES * self.processes) + 1))
         left, results = deque(range(len(shares))), dict[int, list[B]]()
 
         def hand_out(pool: ProcessPoolExecutor) -> None:
             for number in _until_empty(left.pop):
                 results[number] = pool.submit(_each, function, shares[number]).result()
 
-        couriers = AHEAD * (self._processes - 1)
+        couriers = AHEAD * (self.processes - 1)
         with ThreadPoolExecutor(couriers) as threads, ExitStack() as ending:
             ending.callback(left.clear)
             for _ in range(min(couriers, len(shares) - 1)):
@@ -79,13 +79,13 @@ class Cores:
     def _count(self, seconds: float, function: Callable[[A], B]) -> None:
         with self._lock:
             self._spent += seconds
-            if self._spent > WORTH_SECONDS and self._processes > 1 and not self._pool:
+            if self._spent > WORTH_SECONDS and self.processes > 1 and not self._pool:
                 # Not forked: this process may have Kafka's threads running.
                 context = multiprocessing.get_context("spawn")
-                self._pool = ProcessPoolExecutor(self._processes - 1, context, _follow_parent)
+                self._pool = ProcessPoolExecutor(self.processes - 1, context, _follow_parent)
                 # Receiving the function makes a process load all that it needs.
                 with suppress(BrokenProcessPool):
-                    for _ in range(self._processes - 1):
+                    for _ in range(self.processes - 1):
                         self._started = self._pool.submit(_each, function, [])
 
 

@@ -135,10 +135,10 @@ class Publisher:
             gone = self._unpublished(copy, digests) if as_published else self._withdrawn(copy)
             yield copy.head, self._draft(copy, gone)
 
-    def best_first(self, story: str, days: Iterable[date]) -> list[date]:
-        """Those of the days that have something to say, as the story ranks them."""
-        with self._read(story) as copy:
-            return copy.story.best_first(days)
+    def best_first(self, story: str) -> list[date]:
+        """The story's days, in the order that a timeline takes them."""
+        with self.draft(story) as (_, draft):
+            return draft.days_in_order()
 
     def coverage(self, story: str) -> list[Coverage]:
         with self._read(story) as copy:

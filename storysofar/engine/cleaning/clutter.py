@@ -42,6 +42,14 @@ FEWEST_TEASERS = 2
 HEAD = 8
 
 _CUT_OFF = re.compile(r"(?:\. ?\. ?\.|…|[,:;])(?: ?\W)?$")
+_TRAILS_OFF = re.compile(r"(?:\. ?\. ?\.|…)\W{0,2}$")
+# A name's pop-up card, which a scraper runs into the sentence: the name again in full, headlines
+# with no space before them, and a link for more. A sentence may be split inside one.
+_CARD_START = re.compile(
+    r"\b([A-Z][a-z]{2,20}) (?:[A-Z(][\w.()'’-]{0,20} ){1,6}(?:[A-Z][\w'’]{0,9})?"
+    r"\1(?:[A-Z\d]|['‘][A-Z])"
+)
+_CARD_END = " MORE"
 _BYLINE_OR_DATE = re.compile(rf"(?:By {NAME}|From {NAME} ?,|{DATE}\W{{0,8}}$)")
 _PARTICLE = re.compile(r"(?:(?:d[aeiou]|de[lnr]|dos|la|le|v[ao]n|bin|al|el|ten) ){1,2}[A-Z]")
 _TERSE_VERB = re.compile(r"(?:dead|[a-z]{2,20}s|[A-Z]{2,20}(?:S|ED)|DEAD)[.!]?")
@@ -65,12 +73,14 @@ def body_sentences(text: str, wanted: Wanted = everything) -> Iterator[tuple[int
     """Each sentence of the article proper: where it starts and ends, and its text on one line."""
     spans, ahead = tee(sentence_spans(text, wanted))
     punctuated = _is_punctuated(tidy(text[start:end]) for start, end in ahead)
-    lead = True
+    lead, has_cards = True, _CARD_END in text and _CARD_START.search(text)
     for position, (start, end) in enumerate(spans):
         if not wanted(start, end):
             continue
         line = tidy(text[start:end])
         if len(line) > LONGEST_SENTENCE + LONGEST_FURNITURE:
+            continue
+        if has_cards and (_CARD_END in line or _CARD_START.search(line)):
             continue
         sentence = _without_furniture(line, at_head=position < HEAD)
         after = text[end : end + LOOK_AHEAD].lstrip()
@@ -88,7 +98,7 @@ def why_no_sentence(text: str, title: str) -> str:
     flaw = _flaw(longest) or ("reads as a caption" if is_finished(longest) else "is unfinished")
     which = "the longest sentence of its text" if len(lines) > 1 else "its text"
     of_text = f"{which} {flaw}" if lines else "it has no text"
-    of_title = "its title is one word, too long or a notice" if title else "it has no title"
+    of_title = "its title is one word, too long or no headline" if title else "it has no title"
     return f"{of_text}, and {of_title}"
 
 
@@ -100,7 +110,7 @@ def title_sentence(title: str, source: str | None) -> str:
     while (end := _TITLE_END.search(title)) and _is_outlet(end[2], end[1], source):
         title = title[: end.start()]
     title = without_dateline(_TITLE_LABEL.sub("", title), at_head=False)
-    return "" if " " not in title or is_notice(title) else title
+    return "" if " " not in title or is_notice(title) or _TRAILS_OFF.search(title) else title
 
 
 def _is_outlet(name: str, separator: str, source: str | None) -> bool:

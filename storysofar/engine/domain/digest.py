@@ -9,15 +9,24 @@ from storysofar.engine.domain.timeline import Quote
 
 
 @dataclass(frozen=True, slots=True)
+class Echo:
+    """How many other articles tell of the day in much the same words as one line does."""
+
+    at_once: int = 0  # by the next day
+    later: int = 0  # within a week
+    long_after: int = 0
+    before: int = 0  # so that the line's news is either foreseen or old
+
+
+@dataclass(frozen=True, slots=True)
 class Candidate:
     quote: Quote
     version: str  # of its article, to tell whether the quote still stands
-    # The rest is the default summariser's. The papers' methods take every sentence as fit.
-    weight: float = 0.0  # how much of the day's news it holds
-    sound: float = 1.0  # the chance that it is whole, stands alone and tells a development
-    dated: float = 1.0  # the chance that it belongs under this day
+    # The rest is the default summariser's.
+    weight: float = 0.0  # how much of the day's wording it holds
     foreseen: bool = True  # whether it says what is to happen on the day
     gist: Gist = NO_GIST  # of its article
+    echo: Echo = Echo()
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from storysofar.engine.domain.timeline import NamedDay, Quote
 PeriodKey = str
 
 # Raised whenever splitting, tagging or summarising changes, so that stored stories are rebuilt.
-RULES = 5
+RULES = 6
 
 # What a sentence does with a day: reports what happened on it, recalls that while reporting
 # something else, looks ahead to it, or names it in passing ("the quarter ended March 31").
@@ -66,7 +66,6 @@ class Excerpt:
     url: str | None
     sentences: tuple[Sentence, ...]
     news_day: date | None = None  # when its main news happened, if its opening says
-    lead: tuple[str, ...] = ()  # clues from its first sentence, which tell news from comment
     title: Sentence | None = None  # only under the day of its main news
     gist: Gist = NO_GIST  # only under days
     checksums: tuple[

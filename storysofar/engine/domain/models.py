@@ -1,17 +1,22 @@
 """What the engine is handed besides articles and settings."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import chain
+from datetime import date
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from storysofar.engine.domain.digest import Candidate
 from storysofar.engine.domain.methods import Method
 
 # One row of unit length for each text.
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
+
+# An article is taken for a report if the chance is at least this.
+REPORT = 0.3
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -41,28 +46,47 @@ class PairModel(Protocol):
     def relation(self, first: str, second: str) -> Relation: ...
 
 
+class Reading(NamedTuple):
+    """What a reader makes of a line under a day, by its words alone. Each is a chance."""
+
+    sound: float = 1.0  # it is a whole sentence, which stands alone and tells something
+    dated: float = 1.0  # its main news happened on that day
+    report: float = 1.0  # its article is no comment or analysis
+    preview: float = 0.0  # its article looks ahead to something
+    development: float = 0.5  # it tells a decision, deed or result that changed things
+    turning_point: float = 0.0  # a ten-line history of the story would have it
+
+    @property
+    def is_comment(self) -> bool:
+        return self.report < REPORT
+
+
+class Reader(Protocol):
+    """Grades lines by meaning. Each answer depends only on its own line and day."""
+
+    def read(self, lines: Sequence[tuple[date, Candidate]]) -> list[Reading]: ...
+
+
 @dataclass(frozen=True, slots=True)
 class Models:
     sentence_weights: Mapping[str, float]
     day_weights: Mapping[str, float]
-    # For each fault that an editor would find in a line, the weight of each clue to it.
-    fault_weights: Mapping[str, Mapping[str, float]]
+    # For each thing that is judged of a line in its story, the weight of each measure.
+    line_weights: Mapping[str, Mapping[str, float]]
     # From 0, for a term that every story uses, to 1, which is any term not listed.
     rarity: Mapping[str, float]
     embed: Embed
     pairs: PairModel
+    reader: Reader
     spread: Spread = field(default=map, compare=False)
-    # The same weights by clue, for the faults that a line shows by itself, to be added in one pass.
-    clue_weights: Mapping[str, tuple[float, ...]] = field(init=False, compare=False)
-
-    def __post_init__(self) -> None:
-        faults = [self.fault_weights[name] for name in ("junk", "date", "lean", "thin")]
-        table = {clue: tuple([each.get(clue, 0) for each in faults]) for clue in chain(*faults)}
-        object.__setattr__(self, "clue_weights", table)
 
     def load_for(self, method: Method) -> None:
         """Load any encoder that the method needs, or raise an error that says how to get it."""
         if method.embeds:
             self.embed([])
-        if method.finds_threads:
-            self.pairs.topics([])
+        with ThreadPoolExecutor(1) as beside:  # Each takes a second, mostly outside Python.
+            loading = beside.submit(self.reader.read, []) if method.judges_lines else None
+            if method.finds_threads:
+                self.pairs.topics([])
+            if loading:
+                loading.result()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from storysofar.engine.domain.timeline import Changes, Places, Quote, Timeline
+from storysofar.engine.domain.timeline import Changes, Development, Entry, Places, Quote, Timeline
 
 
 def next_revision(last: Timeline, fresh: Timeline, owed: int = 0) -> Timeline | None:
@@ -31,7 +31,13 @@ def next_revision(last: Timeline, fresh: Timeline, owed: int = 0) -> Timeline | 
 
 
 def _seen(timeline: Timeline) -> object:
-    return timeline.entries, timeline.latest, timeline.upcoming, timeline.key_points, timeline.logs
+    weighed: list[Entry | Development] = [
+        *timeline.entries,
+        *timeline.upcoming,
+        *timeline.key_points,
+    ]
+    sections = timeline.entries, timeline.latest, timeline.upcoming, timeline.key_points
+    return sections, timeline.logs, [each.importance for each in weighed]
 
 
 def _places(last: Sequence[Quote], fresh: Sequence[Quote]) -> Places:

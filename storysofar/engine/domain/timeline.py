@@ -1,7 +1,7 @@
 """The timeline and the days' logs that users get."""
 
 import datetime as dt
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -42,7 +42,7 @@ class Quote:
 Identity = tuple[str, str, str | None, str | None, float]
 Q = TypeVar("Q", bound=Quote)
 
-_QUOTED = [field.name for field in fields(Quote)]
+_QUOTED = [each.name for each in fields(Quote)]
 
 
 def identity(quote: Quote) -> Identity:
@@ -69,6 +69,9 @@ class Development(Quote):
     pinned: bool = False  # an editor has made it a key point
     thread: str = ""  # an id, shared by the reports on one question
     rerun: bool = False  # it tells older news again, so it does not speak for its thread
+    importance: float | None = field(
+        default=None, compare=False, repr=False
+    )  # as a key point, from 0 to 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +80,8 @@ class Entry:
     sentences: tuple[Quote, ...]
     pinned: bool = False
     headline: Quote | None = None  # an article's title, where one fits the day's event
+    # From 0 to 1. It moves as other days do, which is no change to this entry.
+    importance: float | None = field(default=None, compare=False, repr=False)
 
     @property
     def lines(self) -> tuple[Quote, ...]:

@@ -1,1 +1,1 @@
-"""Whether an editor would print a line: clues to each fault, and the model that weighs them."""
+"""Whether an editor would print a line, and how much it matters in its story."""

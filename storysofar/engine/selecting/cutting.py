@@ -9,16 +9,17 @@ from storysofar.engine.domain.timeline import Timeline
 
 
 def cut(
-    published: Timeline, view: ViewOptions, best_first: Callable[[list[date]], Sequence[date]]
+    published: Timeline, view: ViewOptions, best_first: Callable[[], Sequence[date]]
 ) -> Timeline:
     """As much of the revision as the view asks for, and nothing that is not in it."""
     asked = Settings().with_options(**view)
     start, end = asked.start or date.min, asked.end or date.max
     entries = [entry for entry in published.entries if start <= entry.date <= end]
     if asked.fills("dates") and asked.dates != "auto" and asked.dates < len(entries):
-        ranked = best_first([entry.date for entry in published.entries])
-        place = {day: place for place, day in enumerate(ranked)}
-        entries.sort(key=lambda entry: (not entry.pinned, place.get(entry.date, len(place))))
+        place = {day: place for place, day in enumerate(best_first())}
+        entries.sort(
+            key=lambda e: (not e.pinned, -(e.importance or 0), place.get(e.date, len(place)))
+        )
         entries = sorted(entries[: asked.dates], key=lambda entry: entry.date)
     most = asked.sentences if asked.fills("sentences") else None
     return replace(

@@ -5,25 +5,27 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain, islice
 
 from storysofar.engine.domain.digest import Candidate, Digest
 from storysofar.engine.domain.edits import Check, no_doubts
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline import DayLog, Entry, Quote, Timeline, entries_by_day
+from storysofar.engine.judging.grading import Standing
 from storysofar.engine.selecting.ahead import dated_ahead
-from storysofar.engine.selecting.lines import Claim, Judge
+from storysofar.engine.selecting.day_lines import contender
+from storysofar.engine.selecting.lines import Judge
 from storysofar.engine.selecting.now import Now
+from storysofar.engine.selecting.repeats import Said
 from storysofar.engine.selecting.rulings import Rulings
 from storysofar.engine.selecting.selection import Contender, Length, select
 from storysofar.engine.selecting.story import Story
 from storysofar.engine.selecting.vetoes import vetoes
 from storysofar.engine.similarity.bans import is_banned
 
-_UPCOMING = Length(3, fill=False), Length(1, fill=False)  # in days, and in lines a day
-# With no length given, the claim of each day from the best down. Past the last, a day is too
-# slight to take the place of one with nothing fit.
-_EARNING = (Claim.BIGGEST,) * 5 + (Claim.BIG,) * 5 + (Claim.IF_EARNED,) * 50
+_UPCOMING = Length(3, fill=False, least=3), Length(1, fill=False)  # in days, and in lines a day
+# With no length to fill, no day past this place is read, and this many entries may be slight.
+FURTHEST, FEWEST_ENTRIES = 50, 5
 
 
 class Draft:
@@ -106,48 +108,67 @@ class Draft:
     @cached_property
     def selected(self) -> Timeline:
         """Rank the days and select their sentences. With no articles, only editors' entries."""
-        story, settings, as_of = self.story, self.settings, self._as_of or date.max
-        redundancy, pairs = settings.parsed_method.redundancy, self.judge.pairs
-        start, end = settings.start or date.min, settings.end or as_of
-        days = story.days(start, end)
-        length = settings.dates
-        if length == "auto":
-            length = story.natural_length(days) if days else len(self.edits.pinned)
-        earning = settings.parsed_method.judges_lines and not settings.fills("dates")
-        claims = _EARNING if earning else repeat(Claim.REQUIRED)
-        best = story.ranking.ranked(days, length, story.models.day_weights)
-        ranked = self._contenders(best, claims, lambda day: start <= day <= end)
-        lines = Length(settings.sentences, settings.fills("sentences"))
-        entries = select(ranked, Length(length, not earning), lines, redundancy, pairs)
-
-        shown = {entry.date for entry in entries}
-        ahead = [day for day in story.attested(as_of) if day not in shown]
-        upcoming = self._contenders(
-            ahead, repeat(Claim.UPCOMING), lambda day: day > as_of and day not in shown
-        )
+        as_of, shown = self._as_of or date.max, {entry.date for entry in self.best_first}
+        ahead = [day for day in self.story.attested(as_of) if day not in shown]
+        contenders = self._contenders(ahead, lambda day: day > as_of and day not in shown)
+        judged = self.settings.parsed_method.judges_lines
+        upcoming = select(contenders, *_UPCOMING, self._nothing_said(), is_graded=judged)
         return Timeline(
             as_of=self._as_of,
-            articles=story.subject.articles,
-            entries=entries,
-            upcoming=select(upcoming, *_UPCOMING, redundancy, pairs),
+            articles=self.story.subject.articles,
+            entries=tuple(sorted(self.best_first, key=lambda entry: entry.date)),
+            upcoming=tuple(sorted(upcoming, key=lambda entry: entry.date)),
         )
 
-    def _contenders(
-        self, days: Iterable[date], claims: Iterable[Claim], admits: Callable[[date], bool]
-    ) -> Iterator[Contender]:
-        """The pinned days that the section admits, then the others, each with its claim."""
-        edits = self.edits
-        for day in sorted(filter(admits, edits.pinned)):
-            own = self._contender(day, Claim.REQUIRED)
-            if edit := edits.written.get(day):
-                titles = own.titles if edit.kind == "pick" else ()
-                yield Contender(day, (), titles=titles, pinned=True, given=edits.quotes(edit))
-            else:
-                yield replace(own, pinned=True)
-        for day, claim in zip(days, claims, strict=False):
-            if day not in edits.pinned and day not in edits.hidden:
-                yield self._contender(day, claim)
+    @cached_property
+    def best_first(self) -> list[Entry]:
+        """The entries in the order that they were chosen."""
+        story, settings = self.story, self.settings
+        start, end = settings.start or date.min, settings.end or self._as_of or date.max
+        days, length = story.days(start, end), settings.dates
+        if length == "auto":
+            length = story.natural_length(days) if days else len(self.edits.pinned)
+        judged = settings.parsed_method.judges_lines
+        fills = settings.fills("dates") or not judged
+        best = story.ranking.ranked(days, length, story.models.day_weights)
+        ranked = self._contenders(
+            best if fills else islice(best, FURTHEST), lambda day: start <= day <= end, fills
+        )
+        lines = Length(settings.sentences, settings.fills("sentences"))
+        wanted = Length(length, fills, FEWEST_ENTRIES)
+        return select(ranked, wanted, lines, self._nothing_said(), is_graded=judged)
 
-    def _contender(self, day: date, claim: Claim) -> Contender:
-        digest = self.story.digests.get(day) or Digest(day)
-        return self.judge.contender(digest, self.edits.posts.get(day, ()), claim)
+    def days_in_order(self) -> list[date]:
+        """Its entries' days as they were chosen, and then the rest as the date graph has them."""
+        days, weights = self.story.days(date.min, date.max), self.story.models.day_weights
+        ranked = self.story.ranking.ranked(days, len(self.best_first), weights)
+        return list(dict.fromkeys(chain((entry.date for entry in self.best_first), ranked)))
+
+    def _nothing_said(self) -> Said:
+        return Said(self.settings.parsed_method.redundancy, self.judge.pairs)
+
+    def _contenders(
+        self, days: Iterable[date], admits: Callable[[date], bool], required: bool = False
+    ) -> Iterator[Contender]:
+        """The pinned days that the section admits, then the others in their order."""
+        edits, pinned = self.edits, sorted(filter(admits, self.edits.pinned))
+        days = list(days) if pinned else days
+        ranks = {day: rank for rank, day in enumerate(days)} if pinned else {}
+        for day in pinned:
+            rank = ranks.get(day, FURTHEST)
+            own = replace(self._contender(day, rank, required=True), pinned=True)
+            if (edit := edits.written.get(day)) and edit.kind != "pick":
+                own = Contender(day, own.first, pinned=True)
+            yield replace(own, further=(), given=edits.quotes(edit)) if edit else own
+        for rank, day in enumerate(days):
+            if day not in edits.pinned and day not in edits.hidden:
+                yield self._contender(day, rank, required=required)
+
+    def _contender(self, day: date, rank: int, *, required: bool) -> Contender:
+        digest, posts = self.story.digests.get(day) or Digest(day), self.edits.posts.get(day, ())
+        standing = Standing(rank, self._progress(day))
+        return contender(self.judge, digest, posts, standing, required=required)
+
+    @cached_property
+    def _progress(self) -> Callable[[date], float]:
+        return self.story.progress()

@@ -2,15 +2,17 @@
 
 import heapq
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import timedelta
 
-from storysofar.engine.domain.digest import Reported
-from storysofar.engine.domain.models import PairModel
+from storysofar.engine.domain.digest import Echo, Reported
 from storysofar.engine.domain.timeline import Development
-from storysofar.engine.judging.importance import echoes, importance
+from storysofar.engine.judging.grading import Grade, Standing
+from storysofar.engine.judging.tolls import has_deaths
 from storysofar.engine.scoring import PLACES
-from storysofar.engine.selecting.lines import ON_STORY, PLAUSIBLE, Judge
+from storysofar.engine.selecting.lines import Judge
 from storysofar.engine.selecting.logs import Line, Logs
+from storysofar.engine.selecting.selection import rounded
 from storysofar.engine.similarity.threads import CONCEIVABLE, LIKELY, POSSIBLE
 from storysofar.engine.text.words import cosine
 
@@ -22,6 +24,12 @@ SILENCE = timedelta(days=2).total_seconds()
 CAUTION = 6
 # A report that repeats another with less than this share of its weight is comment on it.
 SLIGHT = 0.6
+# A key point needs this much fitness.
+FIT = 0.25
+# A death toll gains this much, so that one outlet's outweighs an arrest that many have reported.
+DEATHS = 0.5
+# A log line is graded as one with this share of its day's wording, which is usual in an entry.
+USUAL_WEIGHT = 0.15
 
 
 def window_start(recent: Iterable[Reported]) -> float:
@@ -34,7 +42,8 @@ def window_start(recent: Iterable[Reported]) -> float:
 def key_points(logs: Logs, since: float, judge: Judge) -> tuple[Development, ...]:
     """Those pinned, then a line for each of the weightiest threads that were reported since."""
     recent = (line.development for line in reversed(logs.lines) if line.reported.last >= since)
-    points = [each for each in recent if each.pinned and not each.superseded]
+    pinned = (each for each in recent if each.pinned and not each.superseded)
+    points = [replace(each, importance=1.0) for each in pinned]
     weights = _weights(logs, since, judge)
 
     def worth(line: Line) -> float:
@@ -46,7 +55,7 @@ def key_points(logs: Logs, since: float, judge: Judge) -> tuple[Development, ...
         """Two threads may be on one question after all. A pinned line holds back no newer one."""
         text, chosen = line.development.text, (each for each in points if not each.pinned)
         is_said = any(judge.pairs.relation(each.text, text).related >= LIKELY for each in chosen)
-        is_fit = line.reported.sound >= PLAUSIBLE or not points
+        is_fit = _is_fit(line, judge) or (not points and judge.is_report(line.day, line.reported))
         return is_fit and not (is_said or line.development.pinned)
 
     waiting = [line for line in weights if line.overtaken < POSSIBLE]
@@ -55,7 +64,7 @@ def key_points(logs: Logs, since: float, judge: Judge) -> tuple[Development, ...
         if not best:
             break
         waiting.remove(best)
-        points.append(best.development)
+        points.append(replace(best.development, importance=rounded(worth(best))))
     return tuple(points[:MAX_KEY_POINTS])
 
 
@@ -63,47 +72,57 @@ def _weights(logs: Logs, since: float, judge: Judge) -> dict[Line, float]:
     """For each thread's line. A thread weighs as its best report, so a denial has the claim's."""
     recent = [thread for thread in logs.threads if max(e.reported.last for e in thread) >= since]
     members = {line for thread in recent for line in thread}
-    lines = [line for line in logs.lines if line in members]
-    echo = dict(zip(lines, echoes([line.development.text for line in lines]), strict=True))
-    later = {line: number for number, line in enumerate(reversed(lines))}
-
+    wanted = (line for line in members if judge.is_on_story(line.reported))
+    judge.reader.read([(line.day, line.reported) for line in wanted])  # Together, which is quicker.
     weights: dict[Line, float] = {}
     heirs: dict[Line | None, Line] = {}
     for thread in recent:
-        outlets = len({outlet for line in thread for outlet in line.development.outlets})
-        articles = sum(line.reported.articles for line in thread)
+        echo = Echo(at_once=sum(line.reported.articles for line in thread) - 1)
         own = {
-            line: importance(line.development.text, outlets, articles, echo[line], later[line])
-            * line.reported.sound
-            * on_story**2
+            line: _importance(line, echo, judge)
             for line in thread
-            if (on_story := judge.on_story(line.reported)) >= ON_STORY
-            and not line.reported.quote.edited
+            if judge.is_on_story(line.reported) and not line.reported.quote.edited
         }
-        heirs |= dict.fromkeys(thread, point := _line_for(thread, own, judge.pairs))
+        heirs |= dict.fromkeys(thread, point := _line_for(thread, own, judge))
         if own:
             weights[point] = max(own.values())
     # A line that another thread may have overtaken hands on its weight: all of it, if likely.
-    for line in lines:
+    for line in filter(members.__contains__, logs.lines):
         if line in weights and line.overtaken >= CONCEIVABLE and (heir := heirs.get(line.by)):
             share = min(line.overtaken / LIKELY, 1)
             weights[heir] = max(weights.get(heir, 0), share * weights[line])
     return weights
 
 
-def _line_for(thread: list[Line], weights: dict[Line, float], pairs: PairModel) -> Line:
+def _importance(line: Line, echo: Echo, judge: Judge) -> float:
+    fitness, _, importance = _grade(line, echo, judge)
+    return importance + DEATHS * fitness * has_deaths(line.development.text)
+
+
+def _is_fit(line: Line, judge: Judge) -> bool:
+    return _grade(line, Echo(), judge).fitness >= FIT and judge.is_report(line.day, line.reported)
+
+
+def _grade(line: Line, echo: Echo, judge: Judge) -> Grade:
+    """A log has a line at the time that it came out, so it cannot be under the wrong date."""
+    reading = judge.read(line.day, line.reported)._replace(dated=1)
+    in_its_thread = replace(line.reported, echo=echo, weight=USUAL_WEIGHT)
+    return judge.grade(in_its_thread, reading, Standing())
+
+
+def _line_for(thread: list[Line], weights: dict[Line, float], judge: Judge) -> Line:
     """Its newest report, unless that only mentions news that an earlier one tells.
 
     A post or an unfit line likewise gives way, to a report that it has not put in doubt.
     """
     newest, *earlier = (line for line in reversed(thread) if not line.development.rerun)
-    is_fit = not newest.reported.quote.edited and newest.reported.sound >= PLAUSIBLE
+    is_fit = not newest.reported.quote.edited and _is_fit(newest, judge)
 
     def is_better(line: Line) -> bool:
-        if line.overtaken >= CONCEIVABLE or line not in weights or line.reported.sound < PLAUSIBLE:
+        if line.overtaken >= CONCEIVABLE or line not in weights or not _is_fit(line, judge):
             return False
         is_slight = weights.get(newest, 0) < SLIGHT * weights[line]
-        repeats = pairs.relation(line.development.text, newest.development.text).repeats >= LIKELY
-        return not is_fit or (is_slight and repeats)
+        relation = judge.pairs.relation(line.development.text, newest.development.text)
+        return not is_fit or (is_slight and relation.repeats >= LIKELY)
 
     return next(filter(is_better, earlier), newest)

@@ -51,7 +51,7 @@ def standing(draft: Draft, entries: Iterable[Entry]) -> Iterator[Entry]:
         # A headline says what the first sentence does, so it falls with it.
         headline = first and entry.headline and current.get((entry.date, entry.headline))
         if sentences := tuple(filter(None, (first, *others))):
-            yield Entry(entry.date, sentences, entry.pinned, headline)
+            yield replace(entry, sentences=sentences, headline=headline)
 
 
 def _entries(draft: Draft) -> dict[date, Entry]:
@@ -59,11 +59,16 @@ def _entries(draft: Draft) -> dict[date, Entry]:
     edits = draft.edits
     approved = [a.entry for a in draft.story.approved.values() if a.entry]
     entries = {entry.date: entry for entry in standing(draft, approved)}
+    for day in entries.keys() & draft.entries.keys():  # How much a day matters needs no approval.
+        entries[day] = replace(entries[day], importance=draft.entries[day].importance)
     for day, edit in edits.written.items():
         if day in entries or day in draft.entries:
             sentences, was = edits.quotes(edit), entries.get(day)
             headed = was and identity(was.sentences[0]) == identity(sentences[0])
-            entries[day] = Entry(day, sentences, headline=was.headline if was and headed else None)
+            headline = was.headline if was and headed else None
+            entries[day] = replace(
+                draft.entries.get(day) or entries[day], sentences=sentences, headline=headline
+            )
     shown = (entry for day, entry in entries.items() if day not in edits.hidden)
     return {entry.date: replace(entry, pinned=entry.date in edits.pinned) for entry in shown}
 

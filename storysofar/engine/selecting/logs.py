@@ -44,7 +44,7 @@ class Logs:
         lines = [line for day in around(days) for line in self._read(day)]
         lines.sort(key=lambda line: -moment_of(line.development))
         self.lines = lines[::-1]  # earliest first
-        found = Threads([line.development for line in self.lines], judge.pairs)
+        found = Threads([line.development for line in self.lines], judge.pairs, self._is_comment)
         for place in range(len(self.lines)):
             self._mark(place, found)
         # Each thread's lines, earliest first.
@@ -60,6 +60,9 @@ class Logs:
         version = _hash([(d.article_id, d.published, d.text, d.superseded, d.thread) for d in log])
         overtaken = {each.article_id for each in log if each.superseded} - {""}
         return LogNotice(day, len(log), tuple(sorted(overtaken)), version)
+
+    def _is_comment(self, place: int) -> bool:
+        return self._judge.read(self.lines[place].day, self.lines[place].reported).is_comment
 
     def _mark(self, place: int, found: Threads) -> None:
         line, thread = self.lines[place], found.of[place]

@@ -1,5 +1,6 @@
 """The parts of a timeline that come from the logs of its last hours."""
 
+import heapq
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
@@ -8,9 +9,10 @@ from functools import cached_property
 from storysofar.engine.domain.digest import Digest
 from storysofar.engine.domain.timeline import DayLog, Latest, Timeline, moment_of
 from storysofar.engine.selecting.key_points import key_points, window_start
-from storysofar.engine.selecting.lines import ON_STORY, Judge
-from storysofar.engine.selecting.logs import Logs, speaker_of
+from storysofar.engine.selecting.lines import Judge
+from storysofar.engine.selecting.logs import Line, Logs, speaker_of
 from storysofar.engine.selecting.rulings import Rulings
+from storysofar.engine.similarity.threads import LIKELY
 
 MAX_LATEST = 5
 # The key points reach back three days at most, and time zones may spread those over five dates.
@@ -63,12 +65,23 @@ class Now:
             return Latest()
         day, lines = self._days[0], self._logs.lines
         start = min((moment_of(e.development) for e in lines if e.day == day), default=None)
-        speakers = {
-            speaker_of(thread)
+        place = {line: place for place, line in enumerate(lines)}
+        speakers = (
+            self._reporting(thread)
             for thread in self._logs.threads
-            if start is not None
-            and moment_of(thread[-1].development) >= start
-            and any(self._judge.on_story(line.reported) >= ON_STORY for line in thread)
-        }
-        newest = [line.development for line in reversed(lines) if line in speakers]
-        return Latest(day, tuple(newest[:MAX_LATEST]))
+            if start is not None and moment_of(thread[-1].development) >= start
+        )
+        newest = heapq.nlargest(MAX_LATEST, filter(None, speakers), key=place.__getitem__)
+        return Latest(day, tuple(line.development for line in newest))
+
+    def _reporting(self, thread: list[Line]) -> Line | None:
+        """Its newest update that is no comment or preview, and that none has overtaken."""
+        if not any(self._judge.is_on_story(line.reported) for line in thread):
+            return None
+        updates = (line for line in reversed(thread) if not line.development.rerun)
+        found = next(
+            (line for line in updates if self._judge.is_report(line.day, line.reported)), None
+        )
+        return (
+            found if found is speaker_of(thread) or (found and found.overtaken < LIKELY) else None
+        )

@@ -1,12 +1,12 @@
 """Keeping out of a day's entry what was denied or overtaken that same day."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from functools import cached_property
 
 from storysofar.engine.domain.digest import Candidate
-from storysofar.engine.domain.models import PairModel
+from storysofar.engine.domain.models import PairModel, Reading
 from storysofar.engine.domain.timeline import Quote, moment_of, reported_at
 from storysofar.engine.similarity.threads import CONCEIVABLE, SURE, Threads
 from storysofar.engine.text.numbers import figures
@@ -16,13 +16,21 @@ from storysofar.engine.text.words import cosine
 COMPARED = 40
 # A later day's figure replaces the day's own only if the entry could print it instead.
 COULD_STAND = 0.5
+# A report of the day itself need be only this sound, since the line that it overtook is wrong.
+COULD_REPLACE = 0.2
 
 
 class DayReports:
     """What was reported on a day, or later about it. Editors' posts count too."""
 
-    def __init__(self, day: date, reports: Iterable[Candidate], pairs: PairModel) -> None:
-        self._day, self._reports, self._pairs = day, reports, pairs
+    def __init__(
+        self,
+        day: date,
+        reports: Iterable[Candidate],
+        pairs: PairModel,
+        read: Callable[[Candidate], Reading],
+    ) -> None:
+        self._day, self._reports, self._pairs, self._read = day, reports, pairs, read
 
     @cached_property
     def _by_text(self) -> dict[str, Candidate]:
@@ -32,13 +40,11 @@ class DayReports:
             found.setdefault(each.quote.text, each)
         return found
 
-    def current(self, quotes: Iterable[Quote], least: float) -> Iterator[Quote]:
-        """Each quote or, in its place, the report that overtook it, if that is this sound."""
-        for quote in quotes:
-            if not (newer := self.overtaking(quote)):
-                yield quote
-            elif newer.sound >= least:
-                yield newer.quote
+    def current(self, quote: Quote) -> Quote | None:
+        """The quote or, in its place, the report that overtook it, if that can be printed."""
+        if not (newer := self.overtaking(quote)):
+            return quote
+        return newer.quote if self._read(newer).sound >= COULD_REPLACE else None
 
     def overtaking(self, quote: Quote) -> Candidate | None:
         """The last of the reports that may have made the quote wrong, one after another."""
@@ -48,7 +54,13 @@ class DayReports:
             return None
         related = (each for each in rivals if rivals[each].related >= CONCEIVABLE)
         quotes = sorted([*related, quote], key=moment_of)
-        overtaken, chain = Threads(quotes, self._pairs).overtaken, [quotes.index(quote)]
+
+        def is_comment(place: int) -> bool:
+            return (
+                quotes[place] != quote and self._read(self._by_text[quotes[place].text]).is_comment
+            )
+
+        overtaken, chain = Threads(quotes, self._pairs, is_comment).overtaken, [quotes.index(quote)]
         while (last := overtaken[chain[-1]]).chance >= CONCEIVABLE and last.by not in chain:
             chain.append(last.by)
         return self._by_text[quotes[chain[-1]].text] if chain[1:] else None
@@ -62,9 +74,11 @@ class DayReports:
             is_later = reported_at(other.quote).date() > self._day
             if is_of_the_day and not is_later and moment_of(other.quote) != moment:
                 return True
-            could_stand = not is_later or other.sound * other.dated >= COULD_STAND
-            differs = could_stand and numbers and figures(other.quote.text) - numbers
-            return bool(differs) and relation(quote.text, other.quote.text).conflicts >= SURE
+            if not (numbers and figures(other.quote.text) - numbers):
+                return False
+            if relation(quote.text, other.quote.text).conflicts < SURE:
+                return False
+            return not is_later or (found := self._read(other)).sound * found.dated >= COULD_STAND
 
         others = (each for text, each in self._by_text.items() if text != quote.text)
         nearest = heapq.nlargest(COMPARED, others, key=lambda e: cosine(quote.text, e.quote.text))

@@ -5,12 +5,14 @@ from datetime import date
 
 from storysofar.engine.domain.models import PairModel
 from storysofar.engine.domain.timeline import Quote
-from storysofar.engine.similarity.threads import LIKELY, POSSIBLE, SURE
+from storysofar.engine.similarity.threads import CONCEIVABLE, LIKELY, SURE
 from storysofar.engine.text.words import WILSON_COSINE, cosine
 
 # Lines more days apart than this are compared only if they share much of their wording, since the
 # same question mostly returns with something new.
 NEAR_DAYS = 3
+# Lines of one day tell one event if the cosine of their terms is this high. A day apart, they may.
+ALIKE = 0.45
 
 
 class Said:
@@ -28,16 +30,18 @@ class Said:
         """
         held_back = []
         for quote in quotes:
-            if self._repeats(day, quote.text):
+            if self.repeats(day, quote):
                 continue
-            if self._is_covered(day, quote.text):
+            if self.covers(day, quote):
                 held_back.append(quote)
             else:
                 yield quote
         if fill:
-            yield from (quote for quote in held_back if not self._repeats(day, quote.text))
+            yield from (quote for quote in held_back if not self.repeats(day, quote))
 
-    def _repeats(self, day: date, text: str) -> bool:
+    def repeats(self, day: date, quote: Quote) -> bool:
+        """Whether it says again what has been said, in much the same words."""
+        text = quote.text
         if (day, text) in self._lines:
             return True
         if self._redundancy == "off":
@@ -47,12 +51,16 @@ class Said:
             return any(alike)
         return any(self._pairs.relation(said, text).repeats >= LIKELY for said in alike)
 
-    def _is_covered(self, day: date, text: str) -> bool:
-        relation = self._pairs.relation
-        return self._redundancy == "facts" and any(
-            relation(said, text).related >= POSSIBLE
-            if when == day
-            else relation(said, text).repeats >= SURE
-            for when, said in self._lines
-            if abs((when - day).days) <= NEAR_DAYS
-        )
+    def covers(self, day: date, quote: Quote) -> bool:
+        """Whether its day has a line on its question, or a day nearby has its very news."""
+        apart = ((abs((when - day).days), said) for when, said in self._lines)
+        near = (each for each in apart if each[0] <= NEAR_DAYS)
+        return self._redundancy == "facts" and any(self._tells(*each, quote.text) for each in near)
+
+    def _tells(self, days_apart: int, said: str, text: str) -> bool:
+        relation = self._pairs.relation(said, text)
+        # The pair model misses many rewordings of real leads, which their shared words give away.
+        is_alike = cosine(said, text) >= ALIKE and relation.conflicts < LIKELY
+        if days_apart == 0:
+            return is_alike or relation.related >= CONCEIVABLE
+        return relation.repeats >= (LIKELY if is_alike and days_apart == 1 else SURE)

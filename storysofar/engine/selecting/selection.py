@@ -1,20 +1,34 @@
-"""Choosing sentences for the best days, with redundancy removed across days.
+"""Choosing a timeline's days and their lines as one set, the most important first.
 
-This is WILSON's Algorithm 1, lines 15 to 21: the days take turns, so each gets its best sentence
-before any gets a second. Unlike there, a day left with nothing new and fit to say gives up its
-place, and by default a changed figure is not redundant.
+Each step takes the best line that tells something not yet told, so a shorter timeline is the start
+of a longer one. As in WILSON's Algorithm 1, lines 15 to 21, each day gets its first sentence before
+any gets a second. Unlike there, a day left with nothing new and fit to say gives up its place.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain, islice
+from typing import NamedTuple
 
-from storysofar.engine.domain.models import PairModel
 from storysofar.engine.domain.timeline import Entry, Quote
 from storysofar.engine.selecting.repeats import Said
-from storysofar.engine.similarity.threads import LIKELY, SURE
-from storysofar.engine.text.numbers import figures
-from storysofar.engine.text.words import is_negated
+
+# This many of the best days compete at first, and each one chosen lets in this many more.
+CONSIDERED, WIDENING = 20, 1
+# What is left of the importance of a line that rewords one already chosen.
+REWORDED = 0.3
+# What an editor chooses is at least this important.
+PINNED = 0.5
+
+
+class Option(NamedTuple):
+    """A line that could open a day's entry."""
+
+    quote: Quote
+    importance: float = 0.0  # from 0 to 1
+    is_worthy: bool = True  # it earns an entry even when there is no length to fill
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,9 +36,11 @@ class Contender:
     """A day, and what may fill each place in its entry, best first."""
 
     day: date
-    first: Iterable[Quote]
+    first: Iterable[Option]
     further: Iterable[Quote] = ()
-    titles: Iterable[Quote] = ()
+    headline: Callable[[Quote], Quote | None] = lambda _: None  # for an entry's first line
+    # The line itself, or the report that overtook it, or None if that one cannot be printed.
+    current: Callable[[Quote], Quote | None] = lambda quote: quote
     pinned: bool = False
     given: Sequence[Quote] = ()  # an editor's, which are the whole entry whatever the length
 
@@ -32,50 +48,102 @@ class Contender:
 @dataclass(frozen=True, slots=True)
 class Length:
     most: int
-    fill: bool  # whether to reach it even with lines that reword others
+    fill: bool  # whether to reach it even with lines that are slight, or that reword others
+    least: int = 0  # this many may be slight in any case
 
 
 def select(
-    ranked: Iterable[Contender], days: Length, lines: Length, redundancy: str, pairs: PairModel
-) -> tuple[Entry, ...]:
-    """Entries in date order, from days given best first."""
-    said = Said(redundancy, pairs)
+    ranked: Iterable[Contender], days: Length, lines: Length, said: Said, *, is_graded: bool
+) -> list[Entry]:
+    """Entries, best first, from the pinned days and then the others in the date graph's order.
 
-    def take(day: date, quotes: Iterable[Quote]) -> list[Quote]:
-        for quote in quotes:
-            said.add(day, quote)
-            return [quote]
-        return []
-
-    chosen: list[tuple[Contender, list[Quote], Iterator[Quote]]] = []
-    for each in ranked:
-        if len(chosen) == days.most:
-            break
-        opening = each.first if each.pinned else said.fresh(each.day, each.first, fill=days.fill)
-        given = [quote for one in each.given for quote in take(each.day, [one])]
-        if first := given or take(each.day, opening):
-            chosen.append((each, first, said.fresh(each.day, each.further, fill=lines.fill)))
+    If their lines are graded, days compete by those. If not, they are taken in that order.
+    """
+    chosen = list(islice(_openings(iter(ranked), days, said, is_graded=is_graded), days.most))
+    further = [
+        said.fresh(e.day, filter(None, map(e.current, e.further)), fill=lines.fill)
+        for e, *_ in chosen
+    ]
     for _ in range(lines.most - 1):
-        for each, quotes, further in chosen:
-            quotes += take(each.day, further)
-    entries = (
-        Entry(each.day, tuple(quotes), each.pinned, _headline(each.titles, quotes[0], pairs))
-        for each, quotes, _ in chosen
-    )
-    return tuple(sorted(entries, key=lambda entry: entry.date))
+        for (each, quotes, _), more in zip(chosen, further, strict=True):
+            for quote in islice(more, 1):
+                said.add(each.day, quote)
+                quotes.append(quote)
+    return [
+        Entry(each.day, tuple(quotes), each.pinned, each.headline(quotes[0]), importance)
+        for each, quotes, importance in chosen
+    ]
 
 
-def _headline(titles: Iterable[Quote], first: Quote, pairs: PairModel) -> Quote | None:
-    """A title that says what the entry opens with, unless the entry opens with a title."""
+class _Waiting:
+    """A day that is being considered, at the best of its lines that has not been passed over."""
 
-    def heads(title: Quote) -> bool:
-        relation = pairs.relation(title.text, first.text)
-        if title.article_id != first.article_id:
-            return relation.related - relation.conflicts >= SURE
-        # An own title can disagree only by a figure or a denial that is out of date.
-        may_be_stale = bool(figures(title.text) - figures(first.text))
-        may_be_stale |= is_negated(title.text) != is_negated(first.text)
-        return relation.related - relation.conflicts * may_be_stale >= LIKELY
+    def __init__(self, contender: Contender) -> None:
+        self.contender, self._rest = contender, iter(contender.first)
+        self._held_back: deque[Option] = deque()  # lines that reword others, kept to fill a length
+        self.option = next(self._rest, None)
+        self._is_last_resort = False
 
-    own_first = sorted(titles, key=lambda title: title.article_id != first.article_id)
-    return None if first in own_first else next(filter(heads, own_first), None)
+    @property
+    def importance(self) -> float:
+        return self.option.importance if self.option else 0
+
+    def try_line(self, option: Option, said: Said, length: Length, taken: int) -> Quote | None:
+        """The line to print for its `option`, if there is one. If not, it moves on to its next."""
+        day, is_wanted = self.contender.day, option.is_worthy or length.fill or taken < length.least
+        quote = self.contender.current(option.quote) if is_wanted else None
+        if quote and not said.repeats(day, quote):
+            if self._is_last_resort or not said.covers(day, quote):
+                return quote
+            if length.fill:
+                self._held_back.append(Option(quote, REWORDED * option.importance))
+        self.option = next(self._rest, None)
+        if not self.option and self._held_back:
+            self.option, self._is_last_resort = self._held_back.popleft(), True
+        return None
+
+
+_Opening = tuple[Contender, list[Quote], float | None]
+
+
+def _openings(
+    ranked: Iterator[Contender], length: Length, said: Said, *, is_graded: bool
+) -> Iterator[_Opening]:
+    """Each chosen day in turn, with its first lines and its importance."""
+    taken = 0
+    while (each := next(ranked, None)) and each.pinned:
+        if opening := _pinned(each, said, is_graded=is_graded):
+            taken += 1
+            yield opening
+    ranked, waiting, ceiling = chain(filter(None, [each]), ranked), list[_Waiting](), 1.0
+    room = CONSIDERED if is_graded else 1
+    while True:
+        fresh = [_Waiting(each) for each in islice(ranked, max(room, not waiting))]
+        if not (fresh or waiting):
+            return
+        waiting, room = [each for each in waiting + fresh if each.option], 0
+        best = max(waiting, key=lambda each: each.importance, default=None)
+        if not (best and (option := best.option)):
+            continue
+        if quote := best.try_line(option, said, length, taken):
+            said.add(best.contender.day, quote)
+            waiting.remove(best)
+            # No entry counts for more than one that was chosen before it.
+            taken, ceiling, room = taken + 1, min(ceiling, best.importance), WIDENING
+            yield best.contender, [quote], rounded(ceiling) if is_graded else None
+
+
+def _pinned(contender: Contender, said: Said, *, is_graded: bool) -> _Opening | None:
+    options = ((contender.current(each.quote), each.importance) for each in contender.first)
+    quote, importance = next((each for each in options if each[0]), (None, None))
+    if not (quotes := list(contender.given or filter(None, [quote]))):
+        return None
+    for each in quotes:
+        said.add(contender.day, each)
+    own = importance if quotes == [quote] else None  # An editor's words are not graded.
+    return contender, quotes, rounded(max(own or 0, PINNED)) if is_graded else None
+
+
+def rounded(importance: float) -> float:
+    """Coarsely, since each change of an importance is a new revision."""
+    return round(min(importance, 1.0), 1)

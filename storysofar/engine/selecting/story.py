@@ -1,8 +1,9 @@
 """A story as its publisher holds it: digests, approvals, and the graph that ranks its days."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
+from itertools import accumulate
 from operator import mul
 
 from storysofar.engine.domain.approvals import Approved
@@ -71,13 +72,11 @@ class Story:
         attested = [digest for digest in ahead if digest.votes >= UPCOMING_ARTICLES]
         return [digest.day for digest in sorted(attested, key=lambda digest: -digest.votes)]
 
-    def best_first(self, days: Iterable[date]) -> list[date]:
-        """These days in the order that a timeline takes them, less any with nothing to say."""
-        wanted = set(days)
-        ranked = self.ranking.ranked(
-            self.days(date.min, date.max), len(wanted), self.models.day_weights
-        )
-        return [day for day in ranked if day in wanted]
+    def progress(self) -> Callable[[date], float]:
+        """Gives the share of the story's articles, as it now is, that were out by a day's end."""
+        days = list(self.published)
+        counts = [0, *accumulate(self.digests[day].published for day in days)]
+        return lambda day: counts[bisect_right(days, day)] / (counts[-1] or 1)
 
     def days(self, start: date, end: date) -> list[date]:
         """Those in the window that have something to say, in order."""

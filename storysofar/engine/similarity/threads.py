@@ -5,7 +5,7 @@ report stays readable, so a mistake in grouping misquotes no one. Only the mark 
 readers that a report is wrong, and that is kept for when the pair model is sure.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
@@ -60,8 +60,14 @@ class Overtaken(NamedTuple):
 class Threads:
     """The threads of some quotes, which are given earliest first."""
 
-    def __init__(self, quotes: Sequence[Quote], pairs: PairModel) -> None:
-        self._quotes, self._pairs = quotes, pairs
+    def __init__(
+        self,
+        quotes: Sequence[Quote],
+        pairs: PairModel,
+        is_comment: Callable[[int], bool] = lambda _: False,
+    ) -> None:
+        """Comment, told by its place, neither speaks for a report nor overtakes one."""
+        self._quotes, self._pairs, self._is_comment = quotes, pairs, is_comment
         self.of: list[Thread] = []  # for each quote
         self.overtaken = [Overtaken(0, place) for place in range(len(quotes))]
         copies, topics = Copies[int](), pairs.topics([quote.text for quote in quotes])
@@ -77,11 +83,12 @@ class Threads:
 
     def _add(self, place: int, nearest: list[int]) -> None:
         self.of.append(thread := self._closest(place, nearest))
-        if thread.updates and self._is_rerun(place, [n for n in nearest if self.of[n] is thread]):
+        earlier = [each for each in nearest if self.of[each] is thread]
+        if thread.updates and (self._is_comment(place) or self._is_rerun(place, earlier)):
             return
         thread.updates.append(place)
-        for earlier in nearest:
-            self._weigh(earlier, place)
+        for each in nearest:
+            self._weigh(each, place)
 
     def _closest(self, place: int, nearest: list[int]) -> Thread:
         """The thread that it likely belongs to, or else a new one."""
@@ -118,7 +125,8 @@ class Threads:
         quote, other = self._quotes[place], self._quotes[by]
         if place != by and (quote.article_id != other.article_id or other.edited):
             chance = round(self._relation(place, by).conflicts * self._is_newer(place, by), PLACES)
-            self.overtaken[place] = max(self.overtaken[place], Overtaken(chance, by))
+            if chance < CONCEIVABLE or not self._is_comment(by):
+                self.overtaken[place] = max(self.overtaken[place], Overtaken(chance, by))
 
     def _is_newer(self, place: int, by: int) -> float:
         """The chance that `by` is the newer news, by their words and their times.

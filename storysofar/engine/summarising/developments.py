@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 
 from storysofar.engine.domain.digest import Reported
-from storysofar.engine.judging.importance import has_toll
+from storysofar.engine.domain.excerpt import Sentence
 from storysofar.engine.judging.signs import is_furniture, stands_alone
+from storysofar.engine.judging.tolls import has_toll
 from storysofar.engine.similarity.copies import Copies
-from storysofar.engine.summarising.fitness import Fitness
 from storysofar.engine.summarising.period import Account, Statement
 from storysofar.engine.summarising.syndication import quoted
 
@@ -30,9 +30,8 @@ class _Item:
 class Developments:
     """For one day. What depends on one article is worked out once."""
 
-    def __init__(self, fitness: Fitness) -> None:
-        self._fitness, self._opening = fitness, cache(_opening)
-        self._reported = lru_cache(2 * MAX_DEVELOPMENTS)(partial(_reported, fitness))
+    def __init__(self) -> None:
+        self._opening, self._reported = cache(_opening), lru_cache(2 * MAX_DEVELOPMENTS)(_reported)
 
     def of(self, published: Sequence[Account]) -> tuple[tuple[Reported, ...], int]:
         """From a day's articles, earliest first: its log, newest first, and how many were cut."""
@@ -41,8 +40,8 @@ class Developments:
         older = sorted(found[NEWEST:], key=_standing)
         omitted = set(older[: max(len(found) - MAX_DEVELOPMENTS, 0)])
         kept = [item for item in found if item not in omitted]
-        # Of those of one moment, the fittest goes on top, and so speaks for its thread.
-        kept.sort(key=lambda each: (-each.lead.excerpt.moment, -self._fitness.of(each.lead)[0]))
+        # Of those of one moment, a clean lead goes on top, and so speaks for its thread.
+        kept.sort(key=lambda each: (-each.lead.excerpt.moment, *_flaws(each.lead.sentence)))
         return tuple(self._reported(tuple(e.reports), tuple(e.whole)) for e in kept), len(omitted)
 
     def _items(self, published: Sequence[Account]) -> list[_Item]:
@@ -74,13 +73,15 @@ def _standing(item: _Item) -> tuple[bool, int, float]:
     return has_toll(own.sentence.text), len(item.reports), own.excerpt.moment
 
 
-def _reported(fitness: Fitness, reports: _Statements, whole: _Statements) -> Reported:
-    # With no clue from the day's other lines, so that where midnight falls does not matter.
-    sound, _ = fitness.of(statement := reports[0])
+def _flaws(sentence: Sentence) -> tuple[bool, int]:
+    return not stands_alone(sentence.text), sentence.position
+
+
+def _reported(reports: _Statements, whole: _Statements) -> Reported:
+    statement = reports[0]
     return Reported(
         quoted(statement, whole),
         statement.excerpt.version,
-        sound=sound,
         gist=statement.excerpt.gist,
         articles=len(reports),
         last=reports[-1].excerpt.moment,

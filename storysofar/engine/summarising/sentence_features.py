@@ -30,9 +30,11 @@ class SentenceFeatures:
         self._words, self._pairs = Lexicon[str](distinct_terms), Lexicon[str](bigrams)
         self._own = cache(partial(_own, day, keywords))
 
+    def words(self, pool: Sequence[Statement]) -> Bags:
+        return self._words.bags([statement.sentence.text for statement in pool])
+
     def of(self, pool: Sequence[Statement]) -> dict[str, Vector]:
-        texts = [statement.sentence.text for statement in pool]
-        words, pairs = self._words.bags(texts), self._pairs.bags(texts)
+        words, pairs = self.words(pool), self._pairs.bags([each.sentence.text for each in pool])
         own = np.frombuffer(b"".join(map(self._own, pool))).reshape(len(pool), -1)
         position, lag, on_topic, title, names_the_day, names_only_others, names_several = own.T
         prominence = 1 / (1 + position)

@@ -10,14 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storysofar.engine.domain.digest import Candidate
+from storysofar.engine.domain.digest import Candidate, Echo
 from storysofar.engine.domain.models import Models
 from storysofar.engine.domain.settings import MAX_SENTENCES, Settings
-from storysofar.engine.judging.faults import merit
-from storysofar.engine.judging.importance import has_deaths
 from storysofar.engine.judging.signs import stands_alone
+from storysofar.engine.judging.tolls import has_deaths
 from storysofar.engine.scoring import PLACES, best_first, weighted_sum
-from storysofar.engine.summarising.fitness import Fitness, support_clues
+from storysofar.engine.summarising.echoes import echo_of
 from storysofar.engine.summarising.period import Statement
 from storysofar.engine.summarising.sentence_features import SentenceFeatures
 from storysofar.engine.summarising.syndication import Sifted, quoted
@@ -26,8 +25,6 @@ from storysofar.engine.text.words import has_keyword
 # The longest entry, and some to spare for those that another day has already said.
 SHORTLIST = MAX_SENTENCES + 5
 HEADLINES = 5
-# For each place on those lists, this many of the weightiest lines are judged. The rest seldom win.
-JUDGED = 3
 # Added by judgement to the weight of a lead with a death toll. The weights are fitted on long
 # stories, where many reports echo a day's main news; in its first hours, none does yet.
 DEATHS = 0.03
@@ -46,11 +43,10 @@ class _Standing(IntEnum):
     ELSEWHERE, ABOUT, ALONE = range(3)
 
 
-class _Judged(NamedTuple):
+class _Weighed(NamedTuple):
     statement: Statement
     weight: float
-    sound: float
-    dated: float
+    echo: Echo
 
 
 def papers_shortlist(day: date, sifted: Sifted, settings: Settings, models: Models) -> Shortlist:
@@ -105,13 +101,11 @@ def _prominent(pool: list[Statement]) -> list[Statement]:
 class Shortlister:
     """The default summariser, for one day. It weighs again only if the candidates have changed."""
 
-    def __init__(
-        self, day: date, keywords: tuple[str, ...], models: Models, fitness: Fitness
-    ) -> None:
-        self._day, self._models, self._fitness = day, models, fitness
+    def __init__(self, day: date, keywords: tuple[str, ...], models: Models) -> None:
+        self._day, self._models = day, models
         self._features = SentenceFeatures(day, keywords)
         self._pool: list[Statement] = []
-        self._best: tuple[list[_Judged], list[_Judged], float] = [], [], 0.0
+        self._best: tuple[list[_Weighed], list[_Weighed], float] = [], [], 0.0
         self._standing = cache(partial(_standing, day))
         self._quote = cache(quoted)
 
@@ -119,30 +113,29 @@ class Shortlister:
         if (pool := candidates(self._day, sifted, self._standing)) != self._pool:
             self._pool, self._best = pool, self._weigh(pool) if pool else ([], [], 0.0)
 
-        def candidate(judged: _Judged) -> Candidate:
-            statement, weight, sound, dated = judged
+        def candidate(weighed: _Weighed) -> Candidate:
+            statement, weight, echo = weighed
             excerpt, tells = statement.excerpt, statement.sentence.tells_of(self._day)
             copies = sifted.copies.get(statement)
             quote = quoted(statement, copies) if copies else self._quote(statement)
-            return Candidate(quote, excerpt.version, weight, sound, dated, tells, excerpt.gist)
+            return Candidate(quote, excerpt.version, weight, tells, excerpt.gist, echo)
 
         sentences, titles, agreement = self._best
         return Shortlist(tuple(map(candidate, sentences)), tuple(map(candidate, titles)), agreement)
 
-    def _weigh(self, pool: list[Statement]) -> tuple[list[_Judged], list[_Judged], float]:
+    def _weigh(self, pool: list[Statement]) -> tuple[list[_Weighed], list[_Weighed], float]:
         day, features = self._day, self._features.of(pool)
         weights = weighted_sum(features, self._models.sentence_weights).round(PLACES)
-        support, judge = support_clues(features), self._fitness.of
         weights[[_leads_with_deaths(day, statement) for statement in pool]] += DEATHS
-        order = best_first(weights)
+        order, words = best_first(weights), self._features.words(pool)
         marked = np.flatnonzero(features["title"]).tolist()
         titles = {index for index in marked if pool[index].sentence is pool[index].excerpt.title}
 
-        def best(indexes: Iterable[int], most: int) -> list[_Judged]:
-            some = list(islice(indexes, JUDGED * most))
-            weighed = zip(some, weights[some].tolist(), strict=True)
-            judged = [_Judged(pool[i], w, *judge(pool[i], support[i])) for i, w in weighed]
-            return sorted(judged, key=lambda e: -merit(e.weight, e.sound * e.dated))[:most]
+        def best(indexes: Iterable[int], most: int) -> list[_Weighed]:
+            some = islice(indexes, most)
+            return [
+                _Weighed(pool[n], float(weights[n]), echo_of(n, pool, words, day)) for n in some
+            ]
 
         agreement = float(features["shared_phrases"].max())
         sentences = best(filterfalse(titles.__contains__, order), SHORTLIST)

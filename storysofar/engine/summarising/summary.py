@@ -14,7 +14,6 @@ from storysofar.engine.domain.settings import Settings
 from storysofar.engine.judging.signs import is_furniture
 from storysofar.engine.judging.subject import subject_of
 from storysofar.engine.summarising.developments import Developments
-from storysofar.engine.summarising.fitness import Fitness
 from storysofar.engine.summarising.period import Account, Period
 from storysofar.engine.summarising.shortlist import MAX_CANDIDATES, Shortlister, papers_shortlist
 from storysofar.engine.summarising.syndication import Syndication
@@ -57,13 +56,13 @@ class Day:
         self._day, self._basis = day, _basis(settings, models)
         self.excerpts = Period(bans(settings.edits))
         self._syndication = Syndication()
-        keywords, fitness = settings.keywords, Fitness(day, models)
+        keywords = settings.keywords
         self._shortlist = (
-            Shortlister(day, keywords, models, fitness).of
+            Shortlister(day, keywords, models).of
             if settings.parsed_method.summariser == "fitted"
             else partial(papers_shortlist, day, settings=settings, models=models)
         )
-        self._developments = Developments(fitness)
+        self._developments = Developments()
         self._thinned = cache(partial(_thinned, day))
         self._ballot = cache(partial(_ballot, day, keywords))
         self._reports = cache(partial(_reports, day, keywords))

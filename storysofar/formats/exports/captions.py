@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 from html import escape
 
-from storysofar.engine.domain.timeline import DayLog, Development, Quote, Timeline
+from storysofar.engine.domain.timeline import DayLog, Development, Entry, Quote, Timeline
 from storysofar.formats.wording import (
     counted,
     day_name,
@@ -18,9 +18,15 @@ from storysofar.formats.wording import (
 
 NO_ENTRIES = "No entries yet."
 NO_DEVELOPMENTS = "Nothing new was reported on this day."
+# An entry of this importance is shown more prominently.
+TURNING_POINT = 0.8
 
 # The id that an article is given when it has none tells a reader nothing.
 _CONTENT_HASH = re.compile(r"^[0-9a-f]{24}$")
+
+
+def is_turning_point(entry: Entry) -> bool:
+    return (entry.importance or 0) >= TURNING_POINT
 
 
 def title(timeline: Timeline) -> str:

@@ -39,6 +39,7 @@ function gap(item, kind) {
 function replacing(was, item) {
   if (was.dataset.print === item.dataset.print && was.querySelector(".why")?.tagName === item.querySelector(".why")?.tagName) {
     was.querySelector("[data-live]")?.replaceWith(item.querySelector("[data-live]"));
+    was.classList.toggle("turning-point", item.classList.contains("turning-point"));
     return was;
   }
   if (was.querySelector("details[open]")) item.querySelector("details")?.setAttribute("open", "");

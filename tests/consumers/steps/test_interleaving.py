@@ -109,14 +109,19 @@ def test_any_interleaving_ends_as_build_does_with_every_revision_delivered(store
         records = [Arrival("", a.versions.current) for a in stored if a.versions.current]
     assert settings_of(store.head("bridge")).keywords == ("tunnels",)
     options = {"keywords": "tunnels", "sentences": 3, "dates": "default" if deletes else 3}
-    expected = content(build(records, **options))
+    expected = weighed(build(records, **options))
     for publisher in publishers:  # Each with whatever it has cached, made to rank once more.
-        assert content(publisher.publish("bridge")) == expected
-        assert content(publisher.preview("bridge")) == expected
+        assert weighed(publisher.publish("bridge")) == expected
+        assert weighed(publisher.preview("bridge")) == expected
 
     revisions = list(dict.fromkeys(topic))
     assert [t.revision for t in revisions] == list(range(1, store.head("bridge").revision + 1))
-    assert all(content(old) != content(new) for old, new in pairwise(revisions))
+    assert all(weighed(old) != weighed(new) for old, new in pairwise(revisions))
+
+
+def weighed(timeline):
+    """Its content, and the importances that the equality of entries leaves out."""
+    return content(timeline), [e.importance for e in (*timeline.entries, *timeline.key_points)]
 
 
 def stalling(actors, rng):

@@ -1,0 +1,25 @@
+"""Choosing the title to print above an entry."""
+
+from collections.abc import Iterable
+
+from storysofar.engine.domain.models import PairModel
+from storysofar.engine.domain.timeline import Quote
+from storysofar.engine.similarity.threads import LIKELY, SURE
+from storysofar.engine.text.numbers import figures
+from storysofar.engine.text.words import is_negated
+
+
+def heading(titles: Iterable[Quote], first: Quote, pairs: PairModel) -> Iterable[Quote]:
+    """The titles that say what an entry opens with, its own first. None if it opens with one."""
+
+    def heads(title: Quote) -> bool:
+        relation = pairs.relation(title.text, first.text)
+        if title.article_id != first.article_id:
+            return relation.related - relation.conflicts >= SURE
+        # An own title can disagree only by a figure or a denial that is out of date.
+        may_be_stale = bool(figures(title.text) - figures(first.text))
+        may_be_stale |= is_negated(title.text) != is_negated(first.text)
+        return relation.related - relation.conflicts * may_be_stale >= LIKELY
+
+    own_first = sorted(titles, key=lambda title: title.article_id != first.article_id)
+    return () if first in own_first else filter(heads, own_first)
