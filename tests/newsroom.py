@@ -67,6 +67,11 @@ def content(timeline):
     return timeline.entries, timeline.latest, timeline.upcoming, timeline.key_points, timeline.logs
 
 
+def weighed(timeline):
+    """Its content, and the importances that the equality of entries leaves out."""
+    return content(timeline), [e.importance for e in (*timeline.entries, *timeline.key_points)]
+
+
 def texts(timeline):
     sections = (*timeline.entries, timeline.latest, *timeline.upcoming)
     quotes = [quote for section in sections for quote in section.sentences]

@@ -41,9 +41,11 @@ def test_the_same_articles_give_the_same_timeline_in_every_format(name):
     expected = [arrival.item for arrival in sample("native.jsonl")]
     if name in HEADLINES_ONLY:
         expected = [replace(article, text="") for article in expected]
+    if name == "texts":
+        expected = [replace(article, title="") for article in expected]
     found = [arrival.item for arrival in sample(name)]
     assert [article.text.strip() for article in found] == [article.text for article in expected]
-    assert name == "texts" or [a.title for a in found] == [a.title for a in expected]
+    assert [article.title for article in found] == [article.title for article in expected]
     assert lines(found) == lines(expected) != []
 
 

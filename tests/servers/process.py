@@ -25,9 +25,12 @@ def program(name, advice):
 
 
 def free_port():
-    """Below the range that outgoing connections use, so that it is still free after a restart."""
+    """Below the range that outgoing connections use, so that it is still free after a restart.
+
+    The port 10,000 higher is never given out, since a Redis cluster node takes it for its bus.
+    """
     while True:
-        port = random.SystemRandom().randrange(10_000, 30_000)
+        port = random.SystemRandom().randrange(10_000, 20_000)
         with socket.socket() as probe, suppress(OSError):
             probe.bind(("127.0.0.1", port))
             if port not in _given_out:

@@ -14,7 +14,7 @@ from storysofar.consumers.steps.writing import batches
 from storysofar.engine.domain.article import Arrival
 from storysofar.models import shipped
 from tests.consumers.stepping import Watched, interleave
-from tests.newsroom import arrivals, content, scramble, story
+from tests.newsroom import arrivals, scramble, story, weighed
 
 
 class Audit:
@@ -117,11 +117,6 @@ def test_any_interleaving_ends_as_build_does_with_every_revision_delivered(store
     revisions = list(dict.fromkeys(topic))
     assert [t.revision for t in revisions] == list(range(1, store.head("bridge").revision + 1))
     assert all(weighed(old) != weighed(new) for old, new in pairwise(revisions))
-
-
-def weighed(timeline):
-    """Its content, and the importances that the equality of entries leaves out."""
-    return content(timeline), [e.importance for e in (*timeline.entries, *timeline.key_points)]
 
 
 def stalling(actors, rng):

@@ -11,7 +11,7 @@ from storysofar.consumers.steps import ingest
 from storysofar.engine import dates
 from storysofar.engine.summarising.summary import Day
 from storysofar.models import shipped
-from tests.newsroom import arrivals, article, content, scramble, story, texts
+from tests.newsroom import arrivals, article, content, scramble, story, texts, weighed
 
 OPTIONS = {"dates": 6, "keywords": "bridge"}
 
@@ -132,7 +132,7 @@ def test_revisions_count_up_by_one_and_list_their_changes(stories):
         stories.ingest("bridge", [record], **OPTIONS)
         seen.append(stories.publish("bridge"))
     for old, new in pairwise(seen):
-        assert new.revision - old.revision == (content(new) != content(old))
+        assert new.revision - old.revision == (weighed(new) != weighed(old))
         if new.revision > old.revision:
             was, now = ({e.date: e for e in timeline.entries} for timeline in (old, new))
             assert set(new.changes.added) == now.keys() - was.keys()
