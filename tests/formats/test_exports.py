@@ -179,6 +179,16 @@ def test_the_html_file_runs_and_fetches_nothing():
     assert "@import" not in page.css_first("style").text()
 
 
+def test_the_html_file_marks_turning_points():
+    entries = tuple(
+        Entry(date(2024, 3, day), (STRUCK,), importance=importance)
+        for day, importance in ((26, 0.7), (27, 0.8), (28, None))
+    )
+    page = Page(export("html", replace(ONE, entries=entries)))
+    marked = page.css("#timeline .turning-point time")
+    assert [each.attributes["datetime"] for each in marked] == ["2024-03-27"]
+
+
 def test_csv_has_a_row_for_each_sentence():
     assert export("csv", NONE).count("\n") == 1
     assert rows(ONE) == [
