@@ -8,12 +8,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
 from storysofar import api
 from storysofar.cli import options as o
-from storysofar.cli.console import print_json, warn
+from storysofar.cli.console import ask, print_json, warn
 from storysofar.cli.stories import app, story_line
 from storysofar.formats.inputs import STDIN
 from storysofar.formats.wording import counted, printable
@@ -90,8 +89,7 @@ def erase(
     past = load(config, store=store, archive=archive).archive
     with o.stored(store, config) as stories:
         if not yes:
-            question = f"Erase {article!r} from {story!r}, and the edits that rest on it, for good?"
-            typer.confirm(question, abort=True, err=True)
+            ask(f"Erase {article!r} from {story!r}, and the edits that rest on it, for good?")
         erased = stories.erase(story, article, archive=past)
     if as_json:
         print_json(erased)
@@ -130,6 +128,5 @@ def drop_texts(
     """Free most of a closed story's space, for good. It keeps its page."""
     with o.stored(store, config) as stories:
         if not yes:
-            question = f"Drop the texts of {story!r} for good? It can then never be reopened."
-            typer.confirm(question, abort=True, err=True)
+            ask(f"Drop the texts of {story!r} for good? It can then never be reopened.")
         print(story_line(stories.drop_texts(story)))

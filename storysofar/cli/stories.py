@@ -111,8 +111,7 @@ def delete(
     with closing(open_store(load(config, store=store).store, create=False)) as opened:
         if not yes and opened.head(check_name(story)).config:
             held = sum(bool(each.versions.current) for _, each in every_article(opened, story))
-            question = f"Delete {story!r} and its {counted(held, 'article')} for good?"
-            typer.confirm(question, abort=True, err=True)
+            ask(f"Delete {story!r} and its {counted(held, 'article')} for good?")
         api.Stories(opened).delete(story)
     print(f"{story}: deleted")
 
