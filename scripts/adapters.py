@@ -79,3 +79,23 @@ class AdaptedEncoder(nn.Module):
     def _norm(self, name, x):
         scale, shift = (self.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
         return functional.layer_norm(x, (WIDTH,), scale, shift, 1e-12)
+
+
+def descent(network, optimiser, rate, steps):
+    """A function that takes one of the `steps` down a loss, and returns that loss as a number.
+
+    The learning rate rises to `rate` over the first tenth of them, and then falls.
+    """
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, rate, steps, pct_start=0.1, anneal_strategy="linear"
+    )
+
+    def step(loss):
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
+        optimiser.step()
+        optimiser.zero_grad()
+        schedule.step()
+        return loss.item()
+
+    return step

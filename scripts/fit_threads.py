@@ -16,6 +16,7 @@ import torch
 from tokenizers import Tokenizer
 from torch.nn import functional
 
+from scripts.adapters import descent
 from scripts.threads import APART, read_days, written_days
 from scripts.threads.network import PairNetwork
 from storysofar.engine.text.numbers import rise
@@ -77,18 +78,11 @@ def fit(epochs, rate, start=None):
     if start:
         network.restore(start)
     optimiser = torch.optim.AdamW(network.parameters())
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, rate, sum(map(len, epochs)), pct_start=0.1, anneal_strategy="linear"
-    )
+    step = descent(network, optimiser, rate, sum(map(len, epochs)))
     for epoch, days in enumerate(epochs):
         total = 0.0
         for batch in map(batch_of, rng.sample(days, len(days))):
-            (loss := batch.loss(network)).backward()
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
-            optimiser.step()
-            optimiser.zero_grad()
-            schedule.step()
-            total += loss.item()
+            total += step(batch.loss(network))
         print(f"epoch {epoch + 1}: loss {total / len(days):.1f}", flush=True)
     return network
 

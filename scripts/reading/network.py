@@ -11,7 +11,7 @@ from torch import nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from scripts.adapters import WIDTH, AdaptedEncoder
+from scripts.adapters import WIDTH, AdaptedEncoder, descent
 from storysofar.models import encoder
 from storysofar.models.reader import OUTPUTS, SEPARATOR_ID
 from storysofar.models.reader_input import reader_input
@@ -67,9 +67,7 @@ def fit(examples):
     fully_labelled = [n for n, each in enumerate(examples) if None not in each.label]
     epochs = [_batches(some, texts, rng) for some in (range(len(texts)), fully_labelled)]
     optimiser = torch.optim.AdamW(network.parameters(), fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, LEARNING_RATE, sum(map(len, epochs)), pct_start=0.1, anneal_strategy="linear"
-    )
+    step = descent(network, optimiser, LEARNING_RATE, sum(map(len, epochs)))
     for number, batches in enumerate(epochs, start=1):
         total = 0.0
         for batch in batches:
@@ -77,12 +75,7 @@ def fit(examples):
             odds = network([torch.tensor(tokenizer.encode(t, padding=None).ids) for t in disguised])
             known = ~wanted[batch].isnan()
             loss = functional.binary_cross_entropy_with_logits(odds[known], wanted[batch][known])
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
-            optimiser.step()
-            optimiser.zero_grad()
-            schedule.step()
-            total += loss.item()
+            total += step(loss)
         print(f"epoch {number}: loss {total / len(batches):.3f}", flush=True)
     return network.arrays()
 
