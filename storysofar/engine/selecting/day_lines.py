@@ -13,6 +13,7 @@ from storysofar.engine.selecting.headlines import heading
 from storysofar.engine.selecting.lines import Judge
 from storysofar.engine.selecting.overtaken import DayReports
 from storysofar.engine.selecting.selection import Contender, Option
+from storysofar.engine.text.words import has_keyword
 
 # Reading is dear. So at first only this many of a day's sentences are read, and of its titles.
 READ_SENTENCES, READ_TITLES = 6, 2
@@ -25,6 +26,9 @@ HEADLINE, HOPELESS = 0.3, 0.1
 # A day's lines are put in order by their importance, and this much of their share of its wording,
 # which counts for less in a line of little worth.
 WORDING = 2.5
+# Any line has a large share of a few lines' wording, so it counts in full only among this many,
+# or in a line that has one of the story's keywords.
+WORDING_LINES = 5
 # This share of an entry's importance is its day's, which is halved by this rank in the date graph.
 # The reader is fitted to what lines tell, and the graph to the days that journalists chose.
 GRAPH, HALF_RANK = 0.5, 15
@@ -101,9 +105,14 @@ class _DayLines:
             if fitness >= HOPELESS or required or self._required:
                 importance *= TITLE if any(each is title for title in titles) else 1
                 importance += GRAPH * (1 / (1 + self._standing.rank / HALF_RANK) - importance)
-                merit = round(importance + WORDING * each.weight * worth**0.5, PLACES)
+                merit = round(importance + self._wording(each) * worth**0.5, PLACES)
                 found.append((merit, Option(each.quote, importance, worth >= WORTHY)))
         return [option for _, option in sorted(found, key=lambda pair: -pair[0])]
+
+    def _wording(self, line: Candidate) -> float:
+        few = min(1, len(self._sentences) / WORDING_LINES)
+        is_wanted = few < 1 and has_keyword(line.quote.text, self._judge.settings.keywords)
+        return WORDING * line.weight * (1 if is_wanted else few**2)
 
     def _grades(self, lines: Sequence[Candidate]) -> list[Grade]:
         readings = self._judge.reader.read([(self._day, each) for each in lines])

@@ -175,3 +175,13 @@ def test_ingest_reads_nothing_and_publishing_reads_each_line_once(stories):
 def test_debris_is_never_quoted_even_to_fill_a_length(debris):
     timeline = build([*MINE, article("debris", "2025-11-07", **debris)], dates=50, sentences=5)
     assert set(texts(timeline)) <= GRADES.keys()
+
+
+def test_in_a_story_of_few_articles_the_event_leads_and_not_a_later_mention_of_it():
+    sank = "A ferry sank off Port Ellery on Monday, and 12 people are missing."
+    divers = "Divers reached the wreck of the ferry that sank on Monday."
+    records = [
+        article("sinking", "2024-03-26", sank, title="Ferry sinks off Port Ellery"),
+        article("rescue", "2024-03-27", divers, title="Divers reach the wreck"),
+    ]
+    assert build(records).entries[0].sentences[0].text == sank
