@@ -11,7 +11,7 @@ from statistics import median
 import storysofar
 from benchmarks import corpus
 from benchmarks.measure import Row, seconds
-from storysofar.formats.records import encode
+from storysofar.formats.records.validation import encode
 
 # The size of CovidTLS.
 ARTICLES, DAYS = 26_000, 266

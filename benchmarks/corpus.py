@@ -10,7 +10,7 @@ from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
 
-from storysofar.engine.domain.article import Arrival, Article
+from storysofar.engine.domain.article import Article, IncomingRecord
 from storysofar.formats.inputs import read_file
 
 # Moving by whole weeks keeps "on Tuesday" the same distance from publication.
@@ -21,7 +21,7 @@ _YEAR = re.compile(r"\b(?:19[89]|20[012])\d\b")
 @cache
 def read(file: Path) -> list[Article]:
     """In order of publication."""
-    articles = (record.item for record in read_file(file) if isinstance(record, Arrival))
+    articles = (record.item for record in read_file(file) if isinstance(record, IncomingRecord))
     return sorted(articles, key=lambda article: article.published)
 
 
@@ -69,5 +69,5 @@ def repeated(articles: list[Article], size: int) -> Iterator[Article]:
     return islice(rounds, size)
 
 
-def arrivals(articles: Iterable[Article]) -> list[Arrival]:
-    return [Arrival(article.id, article) for article in articles]
+def arrivals(articles: Iterable[Article]) -> list[IncomingRecord]:
+    return [IncomingRecord(article.id, article) for article in articles]

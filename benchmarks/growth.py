@@ -10,9 +10,9 @@ from xml.sax.saxutils import escape
 import msgspec
 
 from benchmarks.measure import Row, forget, seconds
-from storysofar.engine import dates
-from storysofar.engine.cleaning.clutter import body_sentences
-from storysofar.engine.judging.signs import signs
+from storysofar.engine.english import dates
+from storysofar.engine.english.cleaning.clutter import body_sentences
+from storysofar.engine.english.line_flaws import signs
 from storysofar.formats.inputs import read_body
 
 SIZE, MIXTURES, TRIES = 20_000, 60, 5

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from storysofar.consumers.steps.memory import DEFAULT_MEGABYTES
+from storysofar.consumers.sized_cache import DEFAULT_MEGABYTES
 from storysofar.consumers.steps.summarise import kept_days
 
 

@@ -11,10 +11,10 @@ from statistics import median, median_low
 import storysofar
 from benchmarks import corpus
 from benchmarks.measure import Row, forget, seconds
-from storysofar.consumers.newswire.routing import Newswire
-from storysofar.consumers.steps.stories import configure
-from storysofar.consumers.steps.writing import batches
-from storysofar.engine.text.words import STOP_WORDS
+from storysofar.consumers.newswire.routing import NewswireRouter
+from storysofar.consumers.stories.optimistic_writes import batches
+from storysofar.consumers.stories.settings import configure
+from storysofar.engine.english.words import STOP_WORDS
 from storysofar.models import shipped
 from storysofar.state import open_store
 
@@ -70,7 +70,7 @@ def route_all(path, articles, queries) -> tuple[float, int]:
     with closing(open_store(str(path))) as store:
         for number, query in enumerate(queries):
             configure(store, f"story-{number}", query)
-        newswire, records = Newswire(store, shipped()), []
+        newswire, records = NewswireRouter(store, shipped()), []
         work = ({a.id: [a] for a in batch} for batch in batches(articles, 500))
         spent = seconds(lambda: records.extend(newswire.settle(batch)[0] for batch in work))
     return spent, sum(len(each.holders) for batch in records for each in batch.values())

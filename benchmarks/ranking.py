@@ -5,9 +5,9 @@ from pathlib import Path
 from benchmarks import corpus
 from benchmarks.measure import Row, forget, seconds
 from benchmarks.textbook import candidate_days, textbook_textrank, whole_days
-from storysofar.engine import dates
+from storysofar.engine.english import dates
+from storysofar.engine.english.words import distinct_terms
 from storysofar.engine.summarising.textrank import textrank
-from storysofar.engine.text.words import distinct_terms
 
 
 def speed_up(days) -> float:

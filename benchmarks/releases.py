@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from importlib.metadata import distributions
 from pathlib import Path
 
-from storysofar.formats.records import encode
+from storysofar.formats.records.validation import encode
 
 ROOT = Path(__file__).parents[1]
 

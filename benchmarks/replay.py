@@ -12,11 +12,12 @@ from benchmarks.measure import Plot, Row, forget
 from benchmarks.updates import stores
 from storysofar.consumers.steps import ingest
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.consumers.steps.stories import configure
-from storysofar.engine import dates, filing
-from storysofar.engine.selecting.draft import Draft
-from storysofar.engine.selecting.story import Story
-from storysofar.engine.summarising.summary import Day
+from storysofar.consumers.stories.settings import configure
+from storysofar.engine import filing
+from storysofar.engine.english import dates
+from storysofar.engine.ranking.loaded_story import LoadedStory
+from storysofar.engine.selecting.draft import EngineDraft
+from storysofar.engine.summarising.day_summary import DaySummariser
 from storysofar.models import shipped
 from storysofar.state.sqlite.store import SqliteStore
 from storysofar.state.store import Store
@@ -25,8 +26,8 @@ from storysofar.state.store import Store
 STAGES = {
     "splitting and cleaning": [(filing, "file_article")],
     "tagging": [(dates, "tag")],
-    "summarising": [(Day, "digest")],
-    "ranking": [(Story, "update"), (Draft, "timeline")],
+    "summarising": [(DaySummariser, "digest")],
+    "ranking": [(LoadedStory, "update"), (EngineDraft, "timeline")],
     "store": [
         (SqliteStore, name) for name in vars(Store) if name in vars(SqliteStore) and name[0] != "_"
     ],

@@ -13,8 +13,8 @@ from scripts.chaos import interleave
 from storysofar.consumers.kafka.clients import create_topics
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.steps.writing import batches
-from storysofar.formats.records import encode
+from storysofar.consumers.stories.optimistic_writes import batches
+from storysofar.formats.records.validation import encode
 from storysofar.state import open_store
 from tests.servers import Kafka, Redis, Worker, wait_for
 

@@ -15,8 +15,8 @@ import httpx
 import storysofar
 from benchmarks import corpus
 from benchmarks.measure import Row
-from storysofar.engine.domain.article import Arrival
-from storysofar.formats.records import encode
+from storysofar.engine.domain.article import IncomingRecord
+from storysofar.formats.records.validation import encode
 from tests.servers import Worker, free_port
 
 POSTS, SUBSCRIBERS = 60, 1_000
@@ -32,7 +32,7 @@ async def subscribe(port: int, received: dict[int, float]) -> None:
         received[revision] = time.monotonic()
 
 
-async def measure(port: int, articles: list[Arrival], store: str) -> Row:
+async def measure(port: int, articles: list[IncomingRecord], store: str) -> Row:
     received = [{} for _ in range(SUBSCRIBERS)]
     tasks = [asyncio.create_task(subscribe(port, each)) for each in received]
     while not all(received):

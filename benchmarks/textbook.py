@@ -7,11 +7,11 @@ from datetime import date
 import networkx as nx
 from rank_bm25 import BM25Okapi
 
-from storysofar.engine import dates
 from storysofar.engine.batch import file_all
-from storysofar.engine.cleaning.clutter import body_sentences
 from storysofar.engine.domain.article import Article
 from storysofar.engine.domain.excerpt import is_day
+from storysofar.engine.english import dates
+from storysofar.engine.english.cleaning.clutter import body_sentences
 from storysofar.engine.summarising.shortlist import papers_candidates
 from storysofar.engine.summarising.syndication import sift
 

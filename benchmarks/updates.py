@@ -11,13 +11,13 @@ from benchmarks.measure import Plot, Row, forget, seconds
 from benchmarks.textbook import candidate_days, textbook_textrank
 from storysofar import build
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.running.scheduler import Scheduler
+from storysofar.consumers.scheduling.scheduler import Scheduler
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.consumers.steps.stories import configure
 from storysofar.consumers.steps.summarise import kept_days
-from storysofar.consumers.steps.writing import batches
-from storysofar.engine.text.words import terms
+from storysofar.consumers.stories.optimistic_writes import batches
+from storysofar.consumers.stories.settings import configure
+from storysofar.engine.english.words import terms
 from storysofar.models import shipped
 from storysofar.state import open_store
 from tests.servers import Redis

@@ -29,12 +29,12 @@ from scripts import sharing
 from storysofar.consumers.kafka.clients import open_consumer, partitions_of
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.running.backoff import persist
-from storysofar.consumers.steps.writing import batches
-from storysofar.engine.domain.article import Arrival
-from storysofar.engine.domain.versions import Versions, settle
+from storysofar.consumers.scheduling.backoff import persist
+from storysofar.consumers.stories.optimistic_writes import batches
+from storysofar.engine.domain.article import IncomingRecord
+from storysofar.engine.domain.article_versions import ArticleVersions, settle
 from storysofar.formats.inputs import read_file
-from storysofar.formats.records import encode
+from storysofar.formats.records.validation import encode
 from storysofar.state import codec, open_store
 from tests import newsroom
 from tests.servers import Kafka, Redis, Worker, wait_for
@@ -49,7 +49,9 @@ def invented_stories(seed, size):
 
 def real_stories(dataset):
     files = sorted(dataset.glob("*/articles.jsonl.gz"))
-    return {f.parent.name: [r for r in read_file(f) if isinstance(r, Arrival)] for f in files}
+    return {
+        f.parent.name: [r for r in read_file(f) if isinstance(r, IncomingRecord)] for f in files
+    }
 
 
 def interleave(stories):
@@ -178,7 +180,7 @@ def audit(store, settings, stories, disaster):
 
     seen = wait_for(topic, 60, "subscribers to hold the newest revisions, last on the topic")
     for story, arrivals in stories.items():
-        versions = defaultdict(Versions)
+        versions = defaultdict(ArticleVersions)
         for arrival in arrivals:
             versions[arrival.item.id] = settle(versions[arrival.item.id], arrival.item)
         stored = store.articles(story, list(versions))

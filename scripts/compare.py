@@ -15,7 +15,7 @@ from statistics import fmean
 import storysofar
 from storysofar.engine.batch import file_all, summarise_all
 from storysofar.engine.domain.settings import Settings, ViewOptions
-from storysofar.engine.selecting.draft import Draft
+from storysofar.engine.selecting.draft import EngineDraft
 from storysofar.engine.summarising.baselines import SUMMARISERS
 from storysofar.evaluation.datasets import read_topics
 from storysofar.evaluation.protocol import days_of, settings_for
@@ -75,7 +75,7 @@ def length_errors(dataset):
         for reference in topic.references.values():
             window = replace(settings_for(reference, settings), dates="auto")
             days = len(story.days(window.start, window.end))
-            lengths = {"auto": len(Draft(story, window).timeline().entries)} | {
+            lengths = {"auto": len(EngineDraft(story, window).timeline().entries)} | {
                 r: r * days for r in RATIOS
             }
             for name, length in lengths.items():

@@ -22,10 +22,10 @@ from scripts.reading import fold_models
 from scripts.reading.examples import fold_of_name
 from storysofar.engine.batch import file_all, summarise_all
 from storysofar.engine.domain.settings import Settings
+from storysofar.engine.english.words import terms
 from storysofar.engine.summarising.sentence_features import SentenceFeatures
 from storysofar.engine.summarising.shortlist import candidates
 from storysofar.engine.summarising.syndication import sift
-from storysofar.engine.text.words import terms
 from storysofar.evaluation.datasets import read_topics
 from storysofar.evaluation.protocol import settings_for
 from storysofar.evaluation.trials import save, trials_of

@@ -19,7 +19,7 @@ from torch.nn import functional
 from scripts.adapters import descent
 from scripts.threads import APART, read_days, written_days
 from scripts.threads.network import PairNetwork
-from storysofar.engine.text.numbers import rise
+from storysofar.engine.english.numbers import rise
 from storysofar.models import encoder
 from storysofar.models.pair_features import differences
 

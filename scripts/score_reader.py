@@ -15,7 +15,7 @@ from scripts.reading import FOLDS_FOLDER, fold_models
 from scripts.reading.examples import file_story
 from storysofar.engine.batch import summarise_all
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.selecting.draft import Draft
+from storysofar.engine.selecting.draft import EngineDraft
 
 
 def main():
@@ -28,7 +28,7 @@ def main():
     for name in press_stories(options.data):
         story = file_story(options.data, name)
         settings, models = Settings(keywords=story.keywords), fold_models(options.folds, story.fold)
-        timeline = Draft(summarise_all(story.filed, settings, models), settings).timeline()
+        timeline = EngineDraft(summarise_all(story.filed, settings, models), settings).timeline()
         (options.out / f"{name}.json").write_text(json.dumps(timeline.to_dict()))
 
 

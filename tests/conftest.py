@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from storysofar import Stories
-from storysofar.consumers.steps.memory import DEFAULT_MEGABYTES
+from storysofar.consumers.sized_cache import DEFAULT_MEGABYTES
 from storysofar.consumers.steps.summarise import kept_days
 from storysofar.state import open_store
 from tests.servers import Kafka, Missing, Redis, RedisCluster

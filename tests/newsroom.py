@@ -5,11 +5,11 @@ import random
 from datetime import date, datetime, timedelta, timezone
 
 from storysofar import sample
-from storysofar.engine.domain.article import Arrival
+from storysofar.engine.domain.article import IncomingRecord
 from storysofar.formats.inputs import read_body
-from storysofar.formats.options import DEFAULTS, ReadOptions
-from storysofar.formats.records import Found
-from storysofar.formats.sequence import check_all
+from storysofar.formats.read_options import DEFAULTS, ReadOptions
+from storysofar.formats.records.day_month_order import check_all
+from storysofar.formats.records.validation import RawRecord
 
 FIRST_DAY = date(2024, 3, 20)
 HONOLULU = timezone(timedelta(hours=-10))
@@ -25,7 +25,7 @@ def article(id, published, text, **fields):
 
 
 def check(origin, record):
-    [result] = check_all([Found(origin, record)], DEFAULTS)
+    [result] = check_all([RawRecord(origin, record)], DEFAULTS)
     return result
 
 
@@ -37,7 +37,9 @@ def read(body, **options):
     """Each item in the body, or the reason why it was set aside."""
     body = body.encode() if isinstance(body, str) else body
     results = read_body(body, options=ReadOptions(**options))
-    return [result.item if isinstance(result, Arrival) else result.reason for result in results]
+    return [
+        result.item if isinstance(result, IncomingRecord) else result.reason for result in results
+    ]
 
 
 def rss(*items, title="Gazette"):

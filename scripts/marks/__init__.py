@@ -23,11 +23,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from storysofar.api.inputs import checked_articles
-from storysofar.engine.domain.article import Arrival
+from storysofar.engine.domain.article import IncomingRecord
 from storysofar.engine.queries.query import parse_query, text_of
 from storysofar.evaluation.datasets import read_topics
 from storysofar.formats.inputs import read_file
-from storysofar.formats.markup import plain_text
+from storysofar.formats.records.markup import plain_text
 
 FOLDER = Path(__file__).parent
 # Of each corpus that is sampled, one record in this many.
@@ -109,7 +109,7 @@ def _stories():
 
 @cache
 def _corpus(path):
-    articles = [record.item for record in read_file(path) if isinstance(record, Arrival)]
+    articles = [record.item for record in read_file(path) if isinstance(record, IncomingRecord)]
     return [(article, text_of(article)) for article in articles]
 
 
@@ -125,4 +125,4 @@ def _lines(path):
 
 
 def _articles(records):
-    return [each.item for each in checked_articles(records) if isinstance(each, Arrival)]
+    return [each.item for each in checked_articles(records) if isinstance(each, IncomingRecord)]

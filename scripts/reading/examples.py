@@ -7,11 +7,11 @@ from datetime import date
 
 from scripts.marks import SAMPLES, Label, line_hash, press_stories, read_labels, read_story
 from scripts.threads import written_days
-from storysofar.engine import dates
 from storysofar.engine.batch import Filed, file_all
-from storysofar.engine.domain.digest import Candidate
-from storysofar.engine.domain.excerpt import Gist, earliest_first
+from storysofar.engine.domain.digest import CandidateLine
+from storysofar.engine.domain.excerpt import ArticleGist, earliest_first
 from storysofar.engine.domain.timeline import NamedDay, Quote
+from storysofar.engine.english import dates
 
 # The years of us-press that each fold leaves out. Other data is shared out by name.
 FOLDS = ((2012, 2013), (2014, 2015), (2016, 2017))
@@ -28,7 +28,7 @@ SOME_DAY = date(2024, 3, 26)
 class Example:
     story: str
     day: date
-    line: Candidate
+    line: CandidateLine
     label: Label
     fold: int  # the one that it is scored in
     unseen_by: frozenset[int]  # those that must not learn from it
@@ -79,7 +79,7 @@ def _labelled(filed, labels):
         for excerpt in sorted(filed.get(str(day), ()), key=earliest_first):
             for sentence in filter(None, (*excerpt.sentences, excerpt.title)):
                 if label := waiting.pop(line_hash(sentence.text), None):
-                    yield day, Candidate(excerpt.quote(sentence), "", gist=excerpt.gist), label
+                    yield day, CandidateLine(excerpt.quote(sentence), "", gist=excerpt.gist), label
 
 
 def _breaking_days(labels):
@@ -88,7 +88,7 @@ def _breaking_days(labels):
         fold = fold_of_name(name)
         for text in written.texts:
             if label := by_hash.get(line_hash(text)):
-                line = Candidate(_as_todays(text), "", gist=Gist(text))
+                line = CandidateLine(_as_todays(text), "", gist=ArticleGist(text))
                 yield Example(name, SOME_DAY, line, label, fold, frozenset([fold]))
 
 

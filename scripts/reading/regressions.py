@@ -10,10 +10,10 @@ import numpy as np
 from scipy import optimize, special, stats
 
 from scripts.marks import Label, line_hash
-from storysofar.engine.domain.digest import Candidate
-from storysofar.engine.domain.models import Reading
-from storysofar.engine.judging.grading import ALWAYS, Standing, chance, grade, measures
-from storysofar.engine.text.words import terms
+from storysofar.engine.domain.digest import CandidateLine
+from storysofar.engine.domain.model_protocols import LineScores
+from storysofar.engine.english.words import terms
+from storysofar.engine.grading.importance import ALWAYS, DayPosition, chance, grade, measures
 
 # How hard each weight is pulled towards zero.
 PENALTY = 0.5
@@ -29,10 +29,10 @@ class Row:
 
     fold: int
     label: Label
-    reading: Reading
+    reading: LineScores
     about: list[dict[str, float]]  # the subject's measures, with the story's keywords and without
-    line: Candidate
-    standing: Standing
+    line: CandidateLine
+    standing: DayPosition
 
     def on_story(self, off_weights):
         return [1 - chance(off_weights, each) for each in self.about] or [1.0]
@@ -65,7 +65,7 @@ def rows_of(story, keywords, fold, labels):
             if (label := labels.get(day, {}).get(line_hash(line.quote.text))) and label.mark:
                 [reading], subject = story.models.reader.read([(day, line)]), story.subject
                 about = [subject.measures(line, k) for k in (keywords, ()) if subject.is_known]
-                standing = Standing(rank, progress(day))
+                standing = DayPosition(rank, progress(day))
                 yield Row(fold, label, reading, about, line, standing)
 
 

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scripts.marks import line_hash
-from storysofar.engine.cleaning.clutter import body_sentences, title_sentence
-from storysofar.engine.domain.article import Arrival
+from storysofar.engine.domain.article import IncomingRecord
+from storysofar.engine.english.cleaning.clutter import body_sentences, title_sentence
 from storysofar.formats.inputs import read_file
 
 FOLDER = Path(__file__).parent
@@ -63,7 +63,9 @@ def _real_days(data):
     rows = [line.split("\t") for line in (FOLDER / "labels.tsv").read_text().splitlines()]
     wanted, texts = {article for _, article, _, _ in rows}, {}
     for file in (data / "reuters21578.jsonl.gz", *sorted(data.glob("us-press/*.jsonl.gz"))):
-        for each in (record.item for record in read_file(file) if isinstance(record, Arrival)):
+        for each in (
+            record.item for record in read_file(file) if isinstance(record, IncomingRecord)
+        ):
             if line_hash(each.id) in wanted:
                 body = (sentence for _, _, sentence in body_sentences(each.text))
                 texts |= {line_hash(t): t for t in (title_sentence(each.title, each.source), *body)}

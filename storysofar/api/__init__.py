@@ -17,8 +17,9 @@ from typing import TYPE_CHECKING, Self, Unpack, cast
 from storysofar.api.inputs import Input, checked_articles, usable
 from storysofar.api.keeper import Keeper, open_archive
 from storysofar.api.operator import Operator
-from storysofar.consumers.steps.stories import (
-    Listed,
+from storysofar.consumers.stories.optimistic_writes import batches
+from storysofar.consumers.stories.settings import (
+    StoryListing,
     check_name,
     configure,
     delete_story,
@@ -27,8 +28,7 @@ from storysofar.consumers.steps.stories import (
     listed,
     settings_of,
 )
-from storysofar.consumers.steps.tokens import add_token, revoke_token
-from storysofar.consumers.steps.writing import batches
+from storysofar.consumers.tokens import add_token, revoke_token
 from storysofar.engine.domain.errors import InvalidSetting, NotFound
 from storysofar.engine.domain.settings import (
     Settings,
@@ -37,17 +37,17 @@ from storysofar.engine.domain.settings import (
     checked,
     required_day,
 )
-from storysofar.engine.domain.timeline import Coverage, DayLog, Timeline
+from storysofar.engine.domain.timeline import DayCoverage, DayLog, Timeline
 from storysofar.engine.queries.query import parse_query
-from storysofar.engine.selecting.cutting import cut
+from storysofar.engine.selecting.shorter_views import cut
 from storysofar.state import open_store
 from storysofar.state.tokens import Role, Token
 
 if TYPE_CHECKING:
-    from storysofar.consumers.newswire.routing import Newswire, Routed
-    from storysofar.consumers.newswire.search import Result
-    from storysofar.consumers.steps.report import Report
-    from storysofar.engine.selecting.draft import Draft
+    from storysofar.consumers.newswire.routing import NewswireRouter, RoutingResult
+    from storysofar.consumers.newswire.search import SearchResult
+    from storysofar.consumers.steps.ingest_report import IngestReport
+    from storysofar.engine.selecting.draft import EngineDraft
 
 DEFAULT_STORE = "storysofar.db"
 # A batch summarises each of its days once, so larger is cheaper; this many fit easily in memory.
@@ -77,10 +77,10 @@ def build_log(
 
 def archive(
     articles: Iterable[Input], archive: str | PathLike[str], *, processes: int | None = 1
-) -> "Report":
+) -> "IngestReport":
     """Tag articles into an archive file, new or not. `processes=None` uses every core."""
     from storysofar.consumers.newswire.archiving import Archiver
-    from storysofar.consumers.steps.report import Report
+    from storysofar.consumers.steps.ingest_report import IngestReport
     from storysofar.state.sqlite.archive import Archive
 
     records = checked_articles(articles)
@@ -88,7 +88,7 @@ def archive(
         closing(Archive(Path(archive))) as opened,
         closing(Archiver(opened, processes)) as archiver,
     ):
-        return sum(map(archiver.add, batches(records, DEFAULT_BATCH)), Report())
+        return sum(map(archiver.add, batches(records, DEFAULT_BATCH)), IngestReport())
 
 
 _archive = archive  # For methods with a parameter of that name.
@@ -101,9 +101,9 @@ def search(
     limit: int = DEFAULT_LIMIT,
     processes: int | None = 1,
     **options: Unpack[StoryOptions],
-) -> "Result":
+) -> "SearchResult":
     """A timeline from the `limit` best-matching archived articles about days in the window."""
-    from storysofar.api.workforce import models_on
+    from storysofar.api.model_loading import models_on
     from storysofar.consumers.newswire.search import search
     from storysofar.state.sqlite.archive import Archive
 
@@ -126,10 +126,10 @@ class Stories(Keeper, Operator):
         *,
         batch_size: int = DEFAULT_BATCH,
         **options: Unpack[StoryOptions],
-    ) -> "Report":
+    ) -> "IngestReport":
         """Add articles, corrections and retractions. Options become the story's settings."""
         from storysofar.consumers.steps.ingest import ingest
-        from storysofar.consumers.steps.report import Report
+        from storysofar.consumers.steps.ingest_report import IngestReport
 
         if batch_size < 1:
             raise InvalidSetting(f"batch_size must be 1 or more, not {batch_size}")
@@ -139,20 +139,20 @@ class Stories(Keeper, Operator):
         configure(self._store, story, **options)
         into = partial(ingest, self._store, self._models, story)
         reports = (into(batch) for batch in batches(chain(first, records), batch_size))
-        return sum(reports, Report())
+        return sum(reports, IngestReport())
 
     def route(
         self, articles: Iterable[Input], *, archive: str | PathLike[str] | None = None
-    ) -> "Routed":
+    ) -> "RoutingResult":
         """Add each article to the story it names, or else to every story whose query it matches.
 
         With an `archive`, they are kept there too.
         """
         from storysofar.consumers.newswire.known_archives import note_archive
-        from storysofar.consumers.newswire.routing import Routed
-        from storysofar.consumers.steps.report import Report
+        from storysofar.consumers.newswire.routing import RoutingResult
+        from storysofar.consumers.steps.ingest_report import IngestReport
 
-        routed = Routed(Report(), 0, {})
+        routed = RoutingResult(IngestReport(), 0, {})
         for batch in batches(checked_articles(articles), DEFAULT_BATCH):
             if archive:
                 _archive(batch, archive, processes=self._processes)
@@ -220,12 +220,12 @@ class Stories(Keeper, Operator):
         existing(self._store, story)
         return self._publisher.log(story, required_day(day)).page(offset, limit)
 
-    def coverage(self, story: str) -> list[Coverage]:
+    def coverage(self, story: str) -> list[DayCoverage]:
         """For each day, how many articles were published on it and how many refer to it."""
         existing(self._store, story)
         return self._publisher.coverage(story)
 
-    def list_stories(self) -> list[Listed]:
+    def list_stories(self) -> list[StoryListing]:
         """Every story, in order of name."""
         return [listed(head) for head in self._store.heads() if head.is_listed]
 
@@ -237,9 +237,9 @@ class Stories(Keeper, Operator):
         query: str | None = None,
         archive: str | PathLike[str] | None = None,
         **options: Unpack[StoryOptions],
-    ) -> Listed:
+    ) -> StoryListing:
         """Change the settings that are given, creating the story if need be, and publish."""
-        from storysofar.consumers.steps.approving import switch
+        from storysofar.consumers.editorial.approving import switch
 
         options = self._usable_options(story, options)
         if query is not None:
@@ -291,18 +291,18 @@ class Stories(Keeper, Operator):
         return options
 
     @cached_property
-    def _newswire(self) -> "Newswire":
-        from storysofar.consumers.newswire.routing import Newswire
+    def _newswire(self) -> "NewswireRouter":
+        from storysofar.consumers.newswire.routing import NewswireRouter
 
-        return Newswire(self._store, self._models)
+        return NewswireRouter(self._store, self._models)
 
 
-def _draft(articles: Iterable[Input], settings: Settings, processes: int | None) -> "Draft":
-    from storysofar.api.workforce import models_on
+def _draft(articles: Iterable[Input], settings: Settings, processes: int | None) -> "EngineDraft":
+    from storysofar.api.model_loading import models_on
     from storysofar.engine.batch import file_all, summarise_all
-    from storysofar.engine.selecting.draft import Draft
+    from storysofar.engine.selecting.draft import EngineDraft
 
     with models_on(processes) as models:
         models.load_for(settings.parsed_method)
         filed = file_all(usable(articles), settings.timezone, spread=models.spread, now=time.time())
-        return Draft(summarise_all(filed, settings, models), settings, clock=time.time())
+        return EngineDraft(summarise_all(filed, settings, models), settings, clock=time.time())

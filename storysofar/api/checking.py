@@ -5,9 +5,9 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from storysofar.formats.checking import Checked, check_input
+from storysofar.formats.input_check import CheckedInput, check_input
 from storysofar.formats.inputs import list_files, read_body, read_file
-from storysofar.formats.options import DEFAULTS, ReadOptions
+from storysofar.formats.read_options import DEFAULTS, ReadOptions
 
 
 def check(
@@ -17,7 +17,7 @@ def check(
     encoding: str | None = None,
     day_first: bool | None = None,
     private_networks: str = "",
-) -> list[Checked]:
+) -> list[CheckedInput]:
     """How some bytes, a file, each file in a folder, or what is at a URL would be read."""
     options = ReadOptions(tuple(map), encoding, day_first, given_as="settings")
     return list(check_with(source, options, private_networks))
@@ -25,7 +25,7 @@ def check(
 
 def check_with(
     source: bytes | str | PathLike[str], options: ReadOptions = DEFAULTS, private_networks: str = ""
-) -> Iterable[Checked]:
+) -> Iterable[CheckedInput]:
     if isinstance(source, bytes):
         return [check_input("body", options, partial(read_body, source, "body", options))]
     if isinstance(source, str) and source.lower().startswith(("http://", "https://")):
@@ -36,7 +36,7 @@ def check_with(
     )
 
 
-def _check_feed(url: str, options: ReadOptions, private_networks: str) -> Checked:
+def _check_feed(url: str, options: ReadOptions, private_networks: str) -> CheckedInput:
     import threading
 
     from storysofar.consumers.feeds.fetch import fetch

@@ -6,8 +6,8 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from storysofar.consumers.steps.stories import existing
-from storysofar.engine.domain.approvals import Decided, Proposal
+from storysofar.consumers.stories.settings import existing
+from storysofar.engine.domain.approvals import Proposal, VerdictResult
 from storysofar.engine.domain.edits import Edit, EditHistory, Kind
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.settings import parse_day, required_day
@@ -16,7 +16,7 @@ from storysofar.state.store import Store
 
 if TYPE_CHECKING:
     from storysofar.consumers.steps.publish import Publisher
-    from storysofar.engine.domain.models import Models
+    from storysofar.engine.domain.model_protocols import Models
 
 
 class Desk:
@@ -46,22 +46,22 @@ class Desk:
         entry that the editor worked from, whose sources are credited. If either has since been
         changed, it raises `Conflict` unless `force` is given.
         """
-        from storysofar.consumers.steps.editing import Request, make_edit, with_note
+        from storysofar.consumers.editorial.editing import EditRequest, make_edit, with_note
 
         if (at or pin) and kind != "post":
             raise InvalidSetting(f"only a post takes a time or a pin, and this is {kind!r}")
         where = self._of(story)
         edit = make_edit(
-            *where, Request(kind, day, text, article_id, at, replaces, seen, force), by
+            *where, EditRequest(kind, day, text, article_id, at, replaces, seen, force), by
         )
         if pin:
-            make_edit(*where, Request("key-point", text=text), by)
+            make_edit(*where, EditRequest("key-point", text=text), by)
         self._publisher.publish(story)
         return with_note(*where, edit)
 
     def undo(self, story: str, edit_id: int, *, by: str = "") -> Edit:
         """Take back an edit, and publish."""
-        from storysofar.consumers.steps.editing import undo_edit
+        from storysofar.consumers.editorial.editing import undo_edit
 
         edit = undo_edit(*self._of(story), edit_id, by)
         self._publisher.publish(story)
@@ -69,7 +69,7 @@ class Desk:
 
     def edits(self, story: str) -> EditHistory:
         """The edits in force, those that need an editor's attention, and the whole log."""
-        from storysofar.consumers.steps.editing import edit_history
+        from storysofar.consumers.editorial.editing import edit_history
 
         return edit_history(*self._of(story))
 
@@ -81,8 +81,8 @@ class Desk:
 
     def thread(self, story: str, text: str) -> list[Quote]:
         """The other reports on the same question as a line, newest first. Its ban spares them."""
-        from storysofar.consumers.steps.typed import clean_text
-        from storysofar.engine.selecting.related import rest_of_thread
+        from storysofar.consumers.editorial.validation import clean_text
+        from storysofar.engine.editorial.related_reports import rest_of_thread
 
         existing(self._store, story)
         with self._publisher.draft(story) as (_, draft):
@@ -92,7 +92,7 @@ class Desk:
         self, story: str, day: date | str | None = None, *, rejected: bool = False
     ) -> list[Proposal]:
         """What waits for approval, on one day or all; or what would, had it not been rejected."""
-        from storysofar.consumers.steps.approving import proposals
+        from storysofar.consumers.editorial.approving import proposals
 
         wanted, found = parse_day(day), proposals(*self._of(story))
         return [p for p in found if p.rejected == rejected and wanted in (None, p.date)]
@@ -105,13 +105,13 @@ class Desk:
         reword: Mapping[str, str] | None = None,
         force: bool = False,
         by: str = "",
-    ) -> Decided:
+    ) -> VerdictResult:
         """Publish these proposals as they are given, even if the engine has since moved on.
 
         `reword` maps the text of a line to the editor's words for it; empty words reject that line.
         With `force`, they replace any that another editor has given it meanwhile.
         """
-        from storysofar.consumers.steps.approving import decide
+        from storysofar.consumers.editorial.approving import decide
 
         decided = decide(
             *self._of(story), "approve", list(proposals), reword or {}, by, force=force
@@ -119,9 +119,9 @@ class Desk:
         self._publisher.publish(story)
         return decided
 
-    def reject(self, story: str, proposals: Iterable[Proposal], *, by: str = "") -> Decided:
+    def reject(self, story: str, proposals: Iterable[Proposal], *, by: str = "") -> VerdictResult:
         """Keep these proposals, and their new sentences, from being made again."""
-        from storysofar.consumers.steps.approving import decide
+        from storysofar.consumers.editorial.approving import decide
 
         decided = decide(*self._of(story), "reject", list(proposals), {}, by)
         self._publisher.publish(story)
@@ -139,6 +139,6 @@ class Desk:
 
     @cached_property
     def _models(self) -> "Models":
-        from storysofar.api.workforce import models_on
+        from storysofar.api.model_loading import models_on
 
         return self._open.enter_context(models_on(self._processes))

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, cast
 
 from storysofar.api.desk import Desk
-from storysofar.consumers.steps.stories import Listed, existing, listed, settings_of
+from storysofar.consumers.stories.settings import StoryListing, existing, listed, settings_of
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.state.store import Store
 
 if TYPE_CHECKING:
-    from storysofar.consumers.keeping.erasing import Erased
+    from storysofar.consumers.lifecycle.erasing import ErasureResult
     from storysofar.state.sqlite.archive import Archive
 
 
@@ -33,7 +33,7 @@ def open_archive(store: Store, path: str | PathLike[str] | None) -> Iterator["Ar
 class Keeper(Desk):
     def export_story(self, story: str, *, with_keys: bool = False) -> Iterator[bytes]:
         """The lines of one file that holds the whole story, read as they are asked for."""
-        from storysofar.consumers.keeping.exporting import export_story
+        from storysofar.consumers.lifecycle.exporting import export_story
 
         return export_story(self._store, story, with_keys=with_keys)
 
@@ -43,12 +43,12 @@ class Keeper(Desk):
         *,
         story: str | None = None,
         merge: bool = False,
-    ) -> Listed:
+    ) -> StoryListing:
         """Make the story that was exported, under its own name or as `story`, and publish.
 
         With `merge`, a story of that name is given what it lacks instead of being a `Conflict`.
         """
-        from storysofar.consumers.keeping.importing import Importer
+        from storysofar.consumers.lifecycle.importing import Importer
 
         importer = Importer(self._store, self._models, self._publisher)
         with ExitStack() as stack:
@@ -63,30 +63,32 @@ class Keeper(Desk):
 
     def erase(
         self, story: str, article_id: str, *, archive: str | PathLike[str] | None = None
-    ) -> "Erased":
+    ) -> "ErasureResult":
         """Retract an article for good, and remove its words from the store and its archives.
 
         Those are any that the store has been used with, and the `archive` that is named.
         """
-        from storysofar.consumers.keeping.erasing import Eraser
+        from storysofar.consumers.lifecycle.erasing import Eraser
         from storysofar.consumers.newswire.known_archives import known_archives
 
         store = self._store
         with open_archive(store, archive), known_archives(store) as archives:
             return Eraser(store, self._models, self._publisher).erase(story, article_id, archives)
 
-    def close_story(self, story: str) -> Listed:
+    def close_story(self, story: str) -> StoryListing:
         """Take no new articles. Corrections, retractions and edits go on."""
-        from storysofar.consumers.keeping.closing import set_closed
+        from storysofar.consumers.lifecycle.closing import set_closed
 
         existing(self._store, story)
         set_closed(self._store, story, closed=True)
         self._publisher.publish(story)
         return listed(self._store.head(story))
 
-    def reopen_story(self, story: str, *, archive: str | PathLike[str] | None = None) -> Listed:
+    def reopen_story(
+        self, story: str, *, archive: str | PathLike[str] | None = None
+    ) -> StoryListing:
         """Take new articles again. One with a query catches up, from the wire and the `archive`."""
-        from storysofar.consumers.keeping.closing import set_closed
+        from storysofar.consumers.lifecycle.closing import set_closed
         from storysofar.consumers.newswire.following import follow
 
         with open_archive(self._store, archive) as past:
@@ -96,9 +98,9 @@ class Keeper(Desk):
         self._publisher.publish(story)
         return listed(self._store.head(story))
 
-    def drop_texts(self, story: str) -> Listed:
+    def drop_texts(self, story: str) -> StoryListing:
         """Free most of a closed story's space, for good. It keeps its page."""
-        from storysofar.consumers.keeping.closing import drop_texts
+        from storysofar.consumers.lifecycle.closing import drop_texts
 
         drop_texts(*self._of(story))
         return listed(self._store.head(story))

@@ -7,7 +7,7 @@ from storysofar.consumers.feeds.settings import POLL_SECONDS, Feed
 
 if TYPE_CHECKING:
     from storysofar.consumers.monitoring.overview import Overview
-    from storysofar.consumers.steps.report import Report
+    from storysofar.consumers.steps.ingest_report import IngestReport
 
 
 class Operator(Desk):
@@ -19,7 +19,7 @@ class Operator(Desk):
         every: float = POLL_SECONDS,
         trusted: bool = True,
         private_networks: str = "",
-    ) -> "Report":
+    ) -> "IngestReport":
         """Poll a feed into the story and publish. From then on, every `serve` polls it.
 
         Only a `trusted` address may be private, and no redirect may, except in `private_networks`.

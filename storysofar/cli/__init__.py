@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from storysofar.cli.menu import Menu
+from storysofar.cli.menu import CommandMenu
 from storysofar.engine.domain.errors import InvalidSetting, StorysofarError
 
 app = typer.Typer(
-    cls=Menu,
+    cls=CommandMenu,
     context_settings={"help_option_names": ["-h", "--help"]},
     no_args_is_help=True,
     add_completion=False,
@@ -45,7 +45,7 @@ def main() -> None:
     try:
         app(prog_name="storysofar")
     except (StorysofarError, OSError) as error:
-        from storysofar.formats.wording import printable
+        from storysofar.formats.display_text import printable
 
         print(f"error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InvalidSetting) else 1)

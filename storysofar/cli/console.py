@@ -12,13 +12,13 @@ import typer
 
 from storysofar.engine.domain.timeline import DayLog, Timeline
 from storysofar.engine.queries.hints import hint_for
+from storysofar.formats.display_text import abridged, counted, printable
 from storysofar.formats.exports import export
-from storysofar.formats.wording import abridged, counted, printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from storysofar.consumers.steps.report import Report
+    from storysofar.consumers.steps.ingest_report import IngestReport
 
 # Lines longer than this are tiring to read, however wide the window.
 MAX_WIDTH = 110
@@ -26,7 +26,7 @@ MAX_WIDTH = 110
 MOST_NOTES = 5
 
 
-def tally(report: "Report") -> str:
+def tally(report: "IngestReport") -> str:
     counts = report.counts() | {
         "duplicates": report.duplicates - report.stale,
         "stale": report.stale,
@@ -34,14 +34,14 @@ def tally(report: "Report") -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
 
 
-def warn_of_rejections(report: "Report") -> None:
+def warn_of_rejections(report: "IngestReport") -> None:
     for rejection in (listed := abridged(report.rejections)):
         warn(f"skipped {rejection}")
     if unlisted := report.rejected - len(listed):
         warn(f"skipped {unlisted:,} more")
 
 
-def warn_of_misses(report: "Report") -> None:
+def warn_of_misses(report: "IngestReport") -> None:
     if report.stale:
         warn(f"{counted(report.stale, 'record')} lost to a later version or a retraction")
     for id in report.warnings().get("not_found", ()):

@@ -9,27 +9,30 @@ from typer.core import TyperGroup
 
 # Each command's module, and its line in the help.
 COMMANDS = {
-    "build": ("timelines", "Print one timeline, or one day's log, keeping no state."),
-    "check": ("check", "Show how input would be read, and what would be skipped."),
-    "tag": ("timelines", "Print the dates in each article's text, as JSON Lines."),
-    "ingest": ("timelines", "Add articles to a stored story, and publish it."),
-    "show": ("show", "Print a stored story's last revision, or one day's log."),
-    "send": ("streaming", "Put articles on the articles topic."),
-    "consume": ("streaming", "Ingest the articles topic into the store."),
-    "schedule": ("streaming", "Keep publishing the stories that change."),
-    "follow": ("streaming", "Print a story's revisions from the timelines topic."),
-    "watch": ("watch", "Poll RSS, Atom and JSON feeds."),
-    "serve": ("serve", "Serve live pages and the API, poll any feeds, and publish."),
-    "demo": ("serve", "Replay a fictional story into a live page."),
-    "ops": ("ops", "Say whether readers are getting current timelines."),
-    "route": ("newswire", "Add each article to every story whose query it matches."),
-    "archive": ("newswire", "Tag articles into a searchable archive."),
-    "search": ("newswire", "Print a timeline of the archived articles that match."),
-    "evaluate": ("evaluate", "Score a method against journalists' timelines."),
-    "stories": ("keeping", "List, configure, move, close and delete stories."),
-    "edit": ("edit", "Approve, post, pin, hide, write or ban."),
-    "tokens": ("tokens", "Show the server's token, and manage named ones."),
-    "save-encoder": ("encoder", "Save the sentence encoder, for a machine with no network."),
+    "build": ("timelines.build", "Print one timeline, or one day's log, keeping no state."),
+    "check": ("timelines.check", "Show how input would be read, and what would be skipped."),
+    "tag": ("timelines.build", "Print the dates in each article's text, as JSON Lines."),
+    "ingest": ("timelines.build", "Add articles to a stored story, and publish it."),
+    "show": ("timelines.show", "Print a stored story's last revision, or one day's log."),
+    "send": ("services.streaming", "Put articles on the articles topic."),
+    "consume": ("services.streaming", "Ingest the articles topic into the store."),
+    "schedule": ("services.streaming", "Keep publishing the stories that change."),
+    "follow": ("services.streaming", "Print a story's revisions from the timelines topic."),
+    "watch": ("services.watch", "Poll RSS, Atom and JSON feeds."),
+    "serve": ("services.serve", "Serve live pages and the API, poll any feeds, and publish."),
+    "demo": ("services.serve", "Replay a fictional story into a live page."),
+    "ops": ("services.ops", "Say whether readers are getting current timelines."),
+    "route": ("timelines.newswire", "Add each article to every story whose query it matches."),
+    "archive": ("timelines.newswire", "Tag articles into a searchable archive."),
+    "search": ("timelines.newswire", "Print a timeline of the archived articles that match."),
+    "evaluate": ("timelines.evaluate", "Score a method against journalists' timelines."),
+    "stories": ("admin.lifecycle", "List, configure, move, close and delete stories."),
+    "edit": ("editing.edit", "Approve, post, pin, hide, write or ban."),
+    "tokens": ("admin.tokens", "Show the server's token, and manage named ones."),
+    "save-encoder": (
+        "admin.save_encoder",
+        "Save the sentence encoder, for a machine with no network.",
+    ),
 }
 
 
@@ -50,7 +53,7 @@ class _Commands(Mapping[str, Any]):
         return len(COMMANDS)
 
 
-class Menu(TyperGroup):
+class CommandMenu(TyperGroup):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.commands = _Commands()  # type: ignore[assignment]

@@ -11,7 +11,7 @@ from typer import Argument, BadParameter, Option
 from storysofar.api import Stories
 from storysofar.engine.domain.settings import MAX_SENTENCES, METHODS, Settings, StoryOptions
 from storysofar.formats.exports import EXPORTS
-from storysofar.formats.options import ReadOptions
+from storysofar.formats.read_options import ReadOptions
 from storysofar.processes.deployment import load
 from storysofar.state import open_store
 

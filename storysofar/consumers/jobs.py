@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from storysofar.engine.domain.errors import Stopped
+from storysofar.engine.domain.errors import ShutdownRequested
 
 # Threads start only as they are needed, so no job waits for one that a slow job holds.
 MOST_THREADS = 10_000
@@ -31,7 +31,7 @@ def every(seconds: float, work: Callable[[], object]) -> Job:
     return job
 
 
-class Jobs:
+class PeriodicJobs:
     """Runs jobs side by side. A job never overlaps itself, and one that fails stops them all."""
 
     def __init__(self, stop: threading.Event) -> None:
@@ -62,7 +62,7 @@ class Jobs:
 
     def _round(self, job: Job) -> None:
         try:
-            with suppress(Stopped):
+            with suppress(ShutdownRequested):
                 if not self._stop.is_set() and (wait := job()) is not None:
                     self.add(job, wait)
         except BaseException as error:

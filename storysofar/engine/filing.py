@@ -9,24 +9,28 @@ from datetime import date, datetime, timedelta
 from functools import partial
 from zoneinfo import ZoneInfo
 
-from storysofar.engine import dates
-from storysofar.engine.cleaning.clutter import body_sentences, title_sentence, why_no_sentence
-from storysofar.engine.dates.roles import role_of
 from storysofar.engine.domain.article import Article, fingerprint, instant, iso, time_of_report
 from storysofar.engine.domain.excerpt import (
     NO_GIST,
+    ArticleGist,
     DayMention,
     Excerpt,
     Filing,
-    Gist,
     PeriodKey,
     Sentence,
     is_day,
 )
-from storysofar.engine.domain.models import Spread
+from storysofar.engine.domain.model_protocols import ParallelMap
+from storysofar.engine.english import dates
+from storysofar.engine.english.cleaning.clutter import (
+    body_sentences,
+    title_sentence,
+    why_no_sentence,
+)
+from storysofar.engine.english.dates.day_roles import role_of
+from storysofar.engine.english.sentences import tidy
+from storysofar.engine.english.words import distinct_terms
 from storysofar.engine.similarity.copies import checksum
-from storysofar.engine.text.sentences import tidy
-from storysofar.engine.text.words import distinct_terms
 
 # News puts the news first. Deeper than this, a sentence that names no day is background.
 OPENING_SENTENCES = 12
@@ -42,7 +46,7 @@ GIST_CHARACTERS, THEMES, BRIEF_SENTENCES = 240, 12, 4
 Tagged = tuple[Sentence, list[PeriodKey]]
 
 
-class Filings:
+class FilingCache:
     """The filings of one batch, so that an article is tagged once however many stories take it."""
 
     def __init__(self) -> None:
@@ -51,7 +55,9 @@ class Filings:
     def remember(self, article: Article, filing: Filing) -> None:
         self._known[_key(article, None)] = filing
 
-    def prepare(self, articles: Iterable[Article], timezone: str | None, spread: Spread) -> None:
+    def prepare(
+        self, articles: Iterable[Article], timezone: str | None, spread: ParallelMap
+    ) -> None:
         """File these together, ahead of being asked for each."""
         new = {key: a for a in articles if (key := _key(a, timezone)) not in self._known}
         filed = spread(partial(file_article, timezone=timezone), list(new.values()))
@@ -175,11 +181,11 @@ def _news_day(lead: list[Sentence], published: date) -> date | None:
     return next((day for day in told if (published - day).days <= NEWS_DAYS), None)
 
 
-def _gist(opening: list[str], titles: int) -> Gist:
+def _gist(opening: list[str], titles: int) -> ArticleGist:
     counts = Counter(term for text in opening for term in distinct_terms(text))
     themes = (term for term, count in counts.most_common(THEMES) if 4 * count >= len(opening))
     brief = len(opening) - titles <= BRIEF_SENTENCES
-    return Gist(" ".join(opening[: titles + 1])[:GIST_CHARACTERS], tuple(themes), brief)
+    return ArticleGist(" ".join(opening[: titles + 1])[:GIST_CHARACTERS], tuple(themes), brief)
 
 
 def _local(moment: datetime, timezone: str | None) -> datetime:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from datetime import date
 
 from storysofar.evaluation.references import Days
-from storysofar.evaluation.rouge import Grams, Overlap, share
+from storysofar.evaluation.rouge import Grams, RougeOverlap, share
 
 # For each day of one timeline, the day of the other that it is compared with.
 Partners = dict[date, date]
@@ -32,7 +32,7 @@ def matched(own: Mapping[date, Grams], others: Mapping[date, Grams], partners: P
 def _partner(day: date, tokens: Counter[str], candidates: Mapping[date, Counter[str]]) -> date:
     def cost(other: date) -> float:
         theirs = candidates[other]
-        likeness = Overlap.of((tokens & theirs).total(), tokens.total(), theirs.total()).f1
+        likeness = RougeOverlap.of((tokens & theirs).total(), tokens.total(), theirs.total()).f1
         return (1 - _nearness(day, other)) * (1 - likeness)
 
     return day if day in candidates else min(candidates, key=cost)

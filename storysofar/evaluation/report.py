@@ -6,7 +6,7 @@ from typing import Any
 from storysofar.evaluation.scores import average
 from storysofar.evaluation.significance import p_values
 from storysofar.evaluation.trials import Trial
-from storysofar.formats.wording import counted, printable
+from storysofar.formats.display_text import counted, printable
 
 LABELS = {
     "date_f1": "Date-F1",

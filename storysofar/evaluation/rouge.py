@@ -10,7 +10,7 @@ import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
-from storysofar.engine.text.words import STOP_WORDS
+from storysofar.engine.english.words import STOP_WORDS
 
 Grams = Counter[tuple[str, ...]]
 
@@ -19,12 +19,12 @@ _WORD = re.compile(r"[a-z0-9]+")
 _SHORTEST_STEMMED = 4
 
 
-class Overlap(NamedTuple):
+class RougeOverlap(NamedTuple):
     precision: float
     recall: float
 
     @classmethod
-    def of(cls, shared: float, predicted: float, reference: float) -> "Overlap":
+    def of(cls, shared: float, predicted: float, reference: float) -> "RougeOverlap":
         return cls(share(shared, predicted), share(shared, reference))
 
     @property
@@ -32,7 +32,7 @@ class Overlap(NamedTuple):
         return share(2 * self.precision * self.recall, self.precision + self.recall)
 
 
-class Stems:
+class RougeStemmer:
     """Gives the stems that ROUGE counts in a sentence, and remembers them.
 
     These are not the engine's terms: a measure must hold still while the engine changes.
@@ -73,17 +73,17 @@ def grams(text: Sequence[str], n: int) -> Grams:
     return Counter(tuple(text[start : start + n]) for start in range(len(text) - n + 1))
 
 
-def rouge_n(predicted: Sequence[str], reference: Sequence[str], n: int) -> Overlap:
+def rouge_n(predicted: Sequence[str], reference: Sequence[str], n: int) -> RougeOverlap:
     ours, theirs = grams(predicted, n), grams(reference, n)
-    return Overlap.of((ours & theirs).total(), ours.total(), theirs.total())
+    return RougeOverlap.of((ours & theirs).total(), ours.total(), theirs.total())
 
 
-def rouge_s(predicted: Sequence[str], reference: Sequence[str]) -> Overlap:
+def rouge_s(predicted: Sequence[str], reference: Sequence[str]) -> RougeOverlap:
     """ROUGE-S*: every ordered pair of stems, however far apart."""
     # A long timeline has millions of pairs, but only those of stems in both texts can match.
     common = {stem: index for index, stem in enumerate(set(predicted) & set(reference))}
     shared = np.minimum(_skip_bigrams(predicted, common), _skip_bigrams(reference, common)).sum()
-    return Overlap.of(int(shared), math.comb(len(predicted), 2), math.comb(len(reference), 2))
+    return RougeOverlap.of(int(shared), math.comb(len(predicted), 2), math.comb(len(reference), 2))
 
 
 def _skip_bigrams(text: Sequence[str], vocabulary: Mapping[str, int]) -> NDArray[np.int64]:

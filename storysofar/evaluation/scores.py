@@ -8,7 +8,7 @@ from statistics import fmean, pstdev
 
 from storysofar.evaluation.alignment import align, matched
 from storysofar.evaluation.references import Days
-from storysofar.evaluation.rouge import Overlap, Stems, grams, rouge_n, rouge_s
+from storysofar.evaluation.rouge import RougeOverlap, RougeStemmer, grams, rouge_n, rouge_s
 
 # WILSON, section 2.2.2: an entry this many days either side of a reference day covers it.
 COVERAGE_DAYS = 3
@@ -16,12 +16,12 @@ COVERAGE_DAYS = 3
 
 @dataclass(frozen=True, slots=True)
 class Scores:
-    overlaps: dict[str, Overlap]  # Date-F1 and each ROUGE, before F1 is taken
+    overlaps: dict[str, RougeOverlap]  # Date-F1 and each ROUGE, before F1 is taken
     date_coverage: float
     uniformity: float
 
 
-def score(predicted: Days, reference: Days, stems: Stems) -> Scores:
+def score(predicted: Days, reference: Days, stems: RougeStemmer) -> Scores:
     ours = {day: stems.joined(predicted[day]) for day in sorted(predicted)}
     theirs = {day: stems.joined(reference[day]) for day in sorted(reference)}
     our_text, their_text = list(chain(*ours.values())), list(chain(*theirs.values()))
@@ -31,13 +31,13 @@ def score(predicted: Days, reference: Days, stems: Stems) -> Scores:
         "align": (align(predicted, reference), align(reference, predicted)),
     }
 
-    overlaps = {"date_f1": Overlap.of(len(same), len(predicted), len(reference))}
+    overlaps = {"date_f1": RougeOverlap.of(len(same), len(predicted), len(reference))}
     for n in (1, 2):
         overlaps[f"concat_r{n}"] = rouge_n(our_text, their_text, n)
         our_grams = {day: grams(text, n) for day, text in ours.items()}
         their_grams = {day: grams(text, n) for day, text in theirs.items()}
         for name, (our_partners, their_partners) in pairings.items():
-            overlaps[f"{name}_r{n}"] = Overlap(
+            overlaps[f"{name}_r{n}"] = RougeOverlap(
                 precision=matched(our_grams, their_grams, our_partners),
                 recall=matched(their_grams, our_grams, their_partners),
             )
@@ -50,7 +50,7 @@ def average(scores: Sequence[Scores]) -> dict[str, float]:
     figures = {}
     for name in scores[0].overlaps:
         precisions, recalls = zip(*(each.overlaps[name] for each in scores), strict=True)
-        figures[name] = Overlap(fmean(precisions), fmean(recalls)).f1
+        figures[name] = RougeOverlap(fmean(precisions), fmean(recalls)).f1
     figures["date_coverage"] = fmean([each.date_coverage for each in scores])
     figures["uniformity"] = fmean([each.uniformity for each in scores])
     return figures

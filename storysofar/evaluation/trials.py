@@ -6,14 +6,14 @@ from pathlib import Path
 
 from storysofar.engine.batch import file_all, summarise_all
 from storysofar.engine.domain.article import Article
-from storysofar.engine.domain.models import Models
+from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline import Timeline
-from storysofar.engine.selecting.draft import Draft
-from storysofar.engine.selecting.story import Story
+from storysofar.engine.ranking.loaded_story import LoadedStory
+from storysofar.engine.selecting.draft import EngineDraft
 from storysofar.evaluation.datasets import Topic
 from storysofar.evaluation.protocol import days_of, settings_for
-from storysofar.evaluation.rouge import Stems
+from storysofar.evaluation.rouge import RougeStemmer
 from storysofar.evaluation.scores import Scores, score
 from storysofar.formats.exports import tilse
 
@@ -28,7 +28,11 @@ class Trial:
 
 
 def run_trials(
-    topic: Topic, articles: Iterable[Article], methods: Iterable[str], models: Models, stems: Stems
+    topic: Topic,
+    articles: Iterable[Article],
+    methods: Iterable[str],
+    models: Models,
+    stems: RougeStemmer,
 ) -> Iterator[Trial]:
     """Tag once, summarise once for each method, and rank once for each reference."""
     filed = file_all(articles, spread=models.spread)
@@ -37,9 +41,11 @@ def run_trials(
         yield from trials_of(summarise_all(filed, base, models), topic, base, stems)
 
 
-def trials_of(story: Story, topic: Topic, base: Settings, stems: Stems) -> Iterator[Trial]:
+def trials_of(
+    story: LoadedStory, topic: Topic, base: Settings, stems: RougeStemmer
+) -> Iterator[Trial]:
     for name, reference in topic.references.items():
-        timeline = Draft(story, settings_for(reference, base)).timeline()
+        timeline = EngineDraft(story, settings_for(reference, base)).timeline()
         yield Trial(
             base.method, topic.name, name, timeline, score(days_of(timeline), reference, stems)
         )

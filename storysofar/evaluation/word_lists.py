@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.engine.text.words import STOP_WORDS
-from storysofar.evaluation.rouge import Stems
+from storysofar.engine.english.words import STOP_WORDS
+from storysofar.evaluation.rouge import RougeStemmer
 
 # The irregular forms that news uses most, each base first. Timelines are often written in the
 # present tense and reports in the past, so a scorer without these sees too little overlap.
@@ -19,8 +19,8 @@ _COMMON_FORMS = {
 }
 
 
-def read_stems(stop_words: Path | None, irregular_forms: Path | None) -> Stems:
-    return Stems(
+def read_stems(stop_words: Path | None, irregular_forms: Path | None) -> RougeStemmer:
+    return RougeStemmer(
         _text(stop_words).split() if stop_words else STOP_WORDS,
         _base_forms(irregular_forms) if irregular_forms else _COMMON_FORMS,
     )

@@ -12,9 +12,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from storysofar.engine.domain.article import Arrival, Rejection
+from storysofar.engine.domain.article import IncomingRecord, Rejection
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.fields import Record
 from storysofar.formats.limits import (
     MAX_BODY_LINES,
     MAX_BRACKETS,
@@ -23,13 +22,14 @@ from storysofar.formats.limits import (
     MAX_UNUSABLE,
     UNUSABLE_PER_USABLE,
 )
-from storysofar.formats.options import DEFAULTS, ReadOptions
+from storysofar.formats.read_options import DEFAULTS, ReadOptions
 from storysofar.formats.readers.feeds import read_feed
+from storysofar.formats.readers.peekable_text import NOT_READ, PeekableText
 from storysofar.formats.readers.recognise import find_records
-from storysofar.formats.readers.source import NOT_READ, Source
 from storysofar.formats.readers.text_files import described_by
-from storysofar.formats.records import Found
-from storysofar.formats.sequence import check_all
+from storysofar.formats.records.day_month_order import check_all
+from storysofar.formats.records.field_names import Record
+from storysofar.formats.records.validation import RawRecord
 
 STDIN = Path("-")
 
@@ -43,10 +43,10 @@ _BODY_LIMITS = (
 )
 
 # Is told an input's format, and passes on its records as they were found.
-Tap = Callable[[str, Iterator[Found | Rejection]], Iterator[Found | Rejection]]
+Tap = Callable[[str, Iterator[RawRecord | Rejection]], Iterator[RawRecord | Rejection]]
 
 
-def untapped(_: str, records: Iterator[Found | Rejection]) -> Iterator[Found | Rejection]:
+def untapped(_: str, records: Iterator[RawRecord | Rejection]) -> Iterator[RawRecord | Rejection]:
     return records
 
 
@@ -74,7 +74,7 @@ def read_file(
     watch: Callable[[BinaryIO], BinaryIO] = lambda stream: stream,
     options: ReadOptions = DEFAULTS,
     tap: Tap = untapped,
-) -> Iterator[Arrival | Rejection]:
+) -> Iterator[IncomingRecord | Rejection]:
     """Each record of the file. `watch` may wrap its bytes, to show progress."""
     name = "<stdin>" if path == STDIN else str(path)
     records = check_all(_in_file(name, path, watch, options, tap), options)
@@ -83,7 +83,7 @@ def read_file(
 
 def read_body(
     body: bytes, name: str = "body", options: ReadOptions = DEFAULTS, tap: Tap = untapped
-) -> Iterator[Arrival | Rejection]:
+) -> Iterator[IncomingRecord | Rejection]:
     """Each record of a whole document in any format: a request, a Kafka value or a feed."""
     for marks, what, limit in _BODY_LIMITS:
         if sum(map(body.count, marks)) > limit:
@@ -99,8 +99,8 @@ def _holds_articles(file: Path, folder: Path) -> bool:
 
 
 def _until_hopeless(
-    name: str, records: Iterable[Arrival | Rejection], more_per_usable: int
-) -> Iterator[Arrival | Rejection]:
+    name: str, records: Iterable[IncomingRecord | Rejection], more_per_usable: int
+) -> Iterator[IncomingRecord | Rejection]:
     allowed = MAX_UNUSABLE
     for record in records:
         allowed += -1 if isinstance(record, Rejection) else more_per_usable
@@ -113,7 +113,7 @@ def _until_hopeless(
 
 def _in_file(
     name: str, path: Path, watch: Callable[[BinaryIO], BinaryIO], options: ReadOptions, tap: Tap
-) -> Iterator[Found | Rejection]:
+) -> Iterator[RawRecord | Rejection]:
     try:
         with ExitStack() as stack:
             raw = sys.stdin.buffer if path == STDIN else watch(stack.enter_context(path.open("rb")))
@@ -131,7 +131,7 @@ def _in_file(
 
 def _in_stream(
     name: str, stream: Any, options: ReadOptions, tap: Tap, as_text: Record | None = None
-) -> Iterator[Found | Rejection]:
+) -> Iterator[RawRecord | Rejection]:
     stream = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
     # Bytes that do not decode are escaped, so that they cost only the record that holds them.
     text = io.TextIOWrapper(stream, options.encoding or "utf-8", "surrogateescape")
@@ -141,7 +141,7 @@ def _in_stream(
             encoding = json.detect_encoding(opening)
             format, records = read_feed(name, stream.read(MAX_FEED + 1), options, encoding)
         else:
-            format, records = find_records(Source(name, text), options, as_text)
+            format, records = find_records(PeekableText(name, text), options, as_text)
         yield from tap(format, records)
     except UnusableInput as error:
         yield Rejection(name, str(error))

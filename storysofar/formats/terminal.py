@@ -9,7 +9,16 @@ from rich.table import Table
 from rich.text import Text
 
 from storysofar.engine.domain.timeline import DayLog, Entry, Quote, Timeline
-from storysofar.formats.exports.captions import (
+from storysofar.formats.display_text import (
+    day_name,
+    day_of,
+    days_meant,
+    printable,
+    time_of,
+    time_under,
+    when,
+)
+from storysofar.formats.exports.labels import (
     NO_DEVELOPMENTS,
     NO_ENTRIES,
     credit,
@@ -18,15 +27,6 @@ from storysofar.formats.exports.captions import (
     notice,
     subtitle,
     title,
-)
-from storysofar.formats.wording import (
-    day_name,
-    day_of,
-    days_meant,
-    printable,
-    time_of,
-    time_under,
-    when,
 )
 
 

@@ -45,11 +45,11 @@ _ORDER_IS_PLAIN = re.compile(
 _ZONE_NOISE = re.compile(r"(?:GMT|UTC)(?=[+-]\d)|\([A-Za-z ]{6,}\)$")
 
 
-class Ambiguous(UnusableInput):
+class AmbiguousDate(UnusableInput):
     """A date that may have its day or its month first."""
 
 
-class Zero(UnusableInput):
+class PlaceholderDate(UnusableInput):
     """What a program writes when it has no date."""
 
 
@@ -74,8 +74,8 @@ def parse_timestamp(value: object, day_first: bool | None = None) -> datetime:
     return moment
 
 
-def _zero(text: str) -> Zero:
-    return Zero(f"is {text[:60]!r}, which is how programs write no date")
+def _zero(text: str) -> PlaceholderDate:
+    return PlaceholderDate(f"is {text[:60]!r}, which is how programs write no date")
 
 
 def possible_orders(value: object) -> set[bool]:
@@ -107,7 +107,7 @@ def _year_first(text: str, day_first: bool | None) -> str:
         return text
     orders = possible_orders(text)
     if day_first is None and len(orders) > 1:
-        raise Ambiguous(
+        raise AmbiguousDate(
             f"is ambiguous: {text!r} may have its day or its month first; write it as 2024-03-26"
         )
     if day_first is not None and orders == {not day_first}:

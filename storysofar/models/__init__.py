@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from storysofar.engine.domain.models import Models
+from storysofar.engine.domain.model_protocols import Models
 from storysofar.models.encoder import embed
 from storysofar.models.pairs import FittedPairModel
 from storysofar.models.reader import FittedReader

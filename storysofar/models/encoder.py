@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storysofar.engine.domain.errors import StorysofarError
-from storysofar.engine.text.words import CACHED_SENTENCES
+from storysofar.engine.english.words import CACHED_SENTENCES
 
 REPOSITORY, REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
 TOKENIZER_FILE, MODEL_FILE = "tokenizer.json", "onnx/model.onnx"

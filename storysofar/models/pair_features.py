@@ -8,9 +8,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from storysofar.engine.dates.vocabulary import CALENDAR_TERMS
-from storysofar.engine.text.numbers import NUMBER, figures
-from storysofar.engine.text.words import (
+from storysofar.engine.english.dates.vocabulary import CALENDAR_TERMS
+from storysofar.engine.english.numbers import NUMBER, figures
+from storysofar.engine.english.words import (
     CACHED_SENTENCES,
     cosine,
     distinct_terms,

@@ -15,9 +15,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from storysofar.engine.domain.models import Relation
+from storysofar.engine.domain.model_protocols import PairRelation
+from storysofar.engine.english.numbers import rise
 from storysofar.engine.scoring import Vector
-from storysofar.engine.text.numbers import rise
 from storysofar.models import encoder
 from storysofar.models.pair_features import differences, without_figures
 
@@ -38,7 +38,7 @@ class FittedPairModel:
         _encoder()  # Even for no text, so that asking tells whether it can be had.
         return np.array([_read(text).topic for text in texts])
 
-    def relation(self, first: str, second: str) -> Relation:
+    def relation(self, first: str, second: str) -> PairRelation:
         return _relation(first, second)
 
 
@@ -58,11 +58,11 @@ class _Side(NamedTuple):
 
 
 @lru_cache(maxsize=CACHED_PAIRS)
-def _relation(first: str, second: str) -> Relation:
+def _relation(first: str, second: str) -> PairRelation:
     rising = _weights()["rise"] * rise(first, second)
     if rising and without_figures(first) == without_figures(second):
         # The commonest update of all. With only numbers to go by, the network is unsteady on it.
-        return Relation(1, 0, 1, round(_chance(rising), CHANCE_PLACES))
+        return PairRelation(1, 0, 1, round(_chance(rising), CHANCE_PLACES))
     weights, one, other = _weights(), _read(first), _read(second)
     ours, theirs = _side(one, other), _side(other, one)
     matches = ours.units @ theirs.units.T
@@ -78,7 +78,7 @@ def _relation(first: str, second: str) -> Relation:
     odds = weights["output"] @ np.concatenate([hidden.clip(0), plain]) + weights["output_bias"]
     apart, repeats, _, conflicts = np.exp(odds - np.logaddexp.reduce(odds))
     chances = 1 - apart, repeats, conflicts, _chance(other.lateness - one.lateness + rising)
-    return Relation(*(round(float(each), CHANCE_PLACES) for each in chances))
+    return PairRelation(*(round(float(each), CHANCE_PLACES) for each in chances))
 
 
 def _side(sentence: _Sentence, other: _Sentence) -> _Side:

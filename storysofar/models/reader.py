@@ -13,8 +13,8 @@ from pathlib import Path
 
 import numpy as np
 
-from storysofar.engine.domain.digest import Candidate
-from storysofar.engine.domain.models import Reading
+from storysofar.engine.domain.digest import CandidateLine
+from storysofar.engine.domain.model_protocols import LineScores
 from storysofar.models import encoder
 from storysofar.models.reader_input import reader_input
 
@@ -37,7 +37,7 @@ class FittedReader:
     weights: Path = WEIGHTS
     threads: int = field(default=1, compare=False)  # that may read side by side
 
-    def read(self, lines: Sequence[tuple[date, Candidate]]) -> list[Reading]:
+    def read(self, lines: Sequence[tuple[date, CandidateLine]]) -> list[LineScores]:
         with _LOADING:  # Even for no line, so that asking tells whether it can be had.
             read = _loaded(self.weights)
         texts = [reader_input(day, line) for day, line in lines]
@@ -48,19 +48,19 @@ class FittedReader:
 
 
 @cache
-def _loaded(file: Path) -> Callable[[str], Reading]:
+def _loaded(file: Path) -> Callable[[str], LineScores]:
     with np.load(file) as stored:
         weights = {name: stored[name].astype(np.float64) for name in stored}
     encode, output, bias = encoder.adapted(weights), weights["output"], weights["output_bias"]
 
     @lru_cache(CACHED_LINES)
-    def read(text: str) -> Reading:
+    def read(text: str) -> LineScores:
         ids, tokens = encode(text)
         own, article = np.split(tokens, [ids.tolist().index(SEPARATOR_ID)])
         odds = output @ np.concatenate([own.mean(axis=0), article.mean(axis=0)]) + bias
         junk, misdated, lean, thin, _, *grades, comment, preview = 1 / (1 + np.exp(-odds))
         sound = (1 - junk) * (1 - lean) * (1 - thin)
         chances = sound, 1 - misdated, 1 - comment, preview, *grades
-        return Reading(*(round(float(each), CHANCE_PLACES) for each in chances))
+        return LineScores(*(round(float(each), CHANCE_PLACES) for each in chances))
 
     return read

@@ -8,7 +8,7 @@ import re
 from bisect import bisect_right
 from datetime import date
 
-from storysofar.engine.domain.digest import Candidate
+from storysofar.engine.domain.digest import CandidateLine
 from storysofar.engine.domain.timeline import Quote
 
 # Parts the line from what is said of its article.
@@ -27,7 +27,7 @@ _FOLDERS = re.compile(r"https?://(?:([a-z]{4,})\.(?=[^./]+\.))?[^/]*((?:/[^/?#]*
 _SECTION = re.compile(r"(?<=/)[a-z]{4,20}(?:[-_][a-z]{2,20})?(?=/|$)")
 
 
-def reader_input(day: date, line: Candidate) -> str:
+def reader_input(day: date, line: CandidateLine) -> str:
     quote, opening = line.quote, line.gist.opening
     lag = (date.fromisoformat(quote.published[:10]) - day).days
     at = opening.find(quote.text[:START])

@@ -14,9 +14,9 @@ from urllib.parse import quote
 
 from storysofar import sample
 from storysofar.api import Stories
-from storysofar.consumers.steps.tokens import new_secret
-from storysofar.engine.domain.article import Arrival, Article, Rejection
-from storysofar.engine.domain.errors import Stopped
+from storysofar.consumers.tokens import new_secret
+from storysofar.engine.domain.article import Article, IncomingRecord, Rejection
+from storysofar.engine.domain.errors import ShutdownRequested
 from storysofar.formats.inputs import read_file
 from storysofar.processes.deployment import Deployment
 from storysofar.processes.process import Process, process
@@ -68,7 +68,7 @@ def _replay(worker: Process, stories: Stories, pause: float) -> None:
     post_before = bisect(breaking, post_at, key=_published) + 1
     for number, record in enumerate(breaking + rest, start=1):
         if worker.stop.wait(pause * (BREAKING_PACE if number <= len(breaking) else 1)):
-            raise Stopped
+            raise ShutdownRequested
         if number == post_before:
             stories.edit(sample.STORY, "post", text=sample.POST, at=post_at, pin=True, by="demo")
         started = time.monotonic()
@@ -80,13 +80,13 @@ def _replay(worker: Process, stories: Stories, pause: float) -> None:
         print(f"#{number:<2} {kind:>10}: recomputed {touched} of {len(days)} days", flush=True)
 
 
-def _records() -> tuple[list[Arrival | Rejection], list[Arrival | Rejection]]:
+def _records() -> tuple[list[IncomingRecord | Rejection], list[IncomingRecord | Rejection]]:
     """Those of the first day and night in order of time, and the rest."""
     story, flashes = list(read_file(sample.ARTICLES)), list(read_file(sample.FIRST_DAY))
     early = list(takewhile(lambda record: _published(record) < _published(flashes[-1]), story))
     return sorted(early + flashes, key=_published), story[len(early) :]
 
 
-def _published(record: Arrival | Rejection) -> datetime:
-    assert isinstance(record, Arrival) and isinstance(record.item, Article)
+def _published(record: IncomingRecord | Rejection) -> datetime:
+    assert isinstance(record, IncomingRecord) and isinstance(record.item, Article)
     return record.item.published

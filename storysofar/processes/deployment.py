@@ -15,7 +15,7 @@ from msgspec import Meta
 from storysofar.api import DEFAULT_STORE
 from storysofar.consumers.feeds.settings import Feed, networks_in
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.steps.memory import DEFAULT_MEGABYTES
+from storysofar.consumers.sized_cache import DEFAULT_MEGABYTES
 from storysofar.engine.domain.errors import InvalidSetting
 
 Port = Annotated[int, Meta(ge=1, le=65535)]

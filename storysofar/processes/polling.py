@@ -6,19 +6,19 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache, partial
 
 from storysofar.api import DEFAULT_STORE
-from storysofar.consumers.feeds.poller import Destination, Poller, Record
+from storysofar.consumers.feeds.poller import Destination, FeedPoller, Record
 from storysofar.consumers.feeds.settings import Feed
 from storysofar.consumers.feeds.topic import send_records
 from storysofar.consumers.feeds.transport import FeedFailed
 from storysofar.consumers.feeds.watcher import watch_feeds
 from storysofar.consumers.kafka.sender import Sender
-from storysofar.consumers.monitoring.pulse import Pulse
-from storysofar.consumers.running.workers import run_together
+from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
+from storysofar.consumers.scheduling.workers import run_together
 from storysofar.consumers.steps.ingest import ingest
+from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.consumers.steps.rejections import note_rejections
-from storysofar.consumers.steps.report import Report
-from storysofar.engine.domain.errors import Stopped, StorysofarError
+from storysofar.consumers.stories.rejections import note_rejections
+from storysofar.engine.domain.errors import ShutdownRequested, StorysofarError
 from storysofar.models import shipped
 from storysofar.processes.deployment import Deployment
 from storysofar.processes.process import monitored, process, stop_on_signal
@@ -36,12 +36,14 @@ def keep_polling(deployment: Deployment) -> None:
         _store_to_report_to(deployment) as store,
         _topic(deployment, store) as destination,
     ):
-        reporting = [partial(Pulse(store, monitor).run, stop)] if store else []
+        reporting = [partial(HeartbeatWriter(store, monitor).run, stop)] if store else []
         watching = partial(watch_feeds, deployment.feeds, destination, monitor, stop)
         run_together([watching, *reporting], stop)
 
 
-def poll_once(deployment: Deployment) -> Iterator[tuple[Feed, Report | FeedFailed | Stopped]]:
+def poll_once(
+    deployment: Deployment,
+) -> Iterator[tuple[Feed, IngestReport | FeedFailed | ShutdownRequested]]:
     """What became of each feed. An outage is an error here: the caller will try again."""
     stop, feeds = stop_on_signal(), deployment.feeds
     with (
@@ -49,11 +51,11 @@ def poll_once(deployment: Deployment) -> Iterator[tuple[Feed, Report | FeedFaile
         _topic(deployment, store) if deployment.kafka else _publishing(deployment) as destination,
         ThreadPoolExecutor(len(feeds)) as pool,
     ):
-        polls = [pool.submit(Poller(feed, destination, stop).poll) for feed in feeds]
+        polls = [pool.submit(FeedPoller(feed, destination, stop).poll) for feed in feeds]
         for feed, poll in zip(feeds, polls, strict=True):
             try:
-                yield feed, poll.result() or Report()
-            except (FeedFailed, Stopped) as failure:
+                yield feed, poll.result() or IngestReport()
+            except (FeedFailed, ShutdownRequested) as failure:
                 yield feed, failure
 
 
@@ -67,7 +69,7 @@ def _store_to_report_to(deployment: Deployment) -> Iterator[Callable[[], Store] 
 
 @contextmanager
 def _topic(deployment: Deployment, store: Callable[[], Store] | None) -> Iterator[Destination]:
-    def send(story: str, records: list[Record]) -> Report:
+    def send(story: str, records: list[Record]) -> IngestReport:
         report = send_records(sender, story, records)
         if store and report.rejections:
             with suppress(StorysofarError):
@@ -82,7 +84,7 @@ def _topic(deployment: Deployment, store: Callable[[], Store] | None) -> Iterato
 def _publishing(deployment: Deployment) -> Iterator[Destination]:
     with closing(open_store(deployment.store)) as store:
 
-        def ingest_and_publish(story: str, records: list[Record]) -> Report:
+        def ingest_and_publish(story: str, records: list[Record]) -> IngestReport:
             report = ingest(store, shipped(), story, records)
             Publisher(store, shipped()).publish(story)
             return report

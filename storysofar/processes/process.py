@@ -11,16 +11,16 @@ from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING
 
+from storysofar.consumers.monitoring.health_endpoints import probe
+from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
 from storysofar.consumers.monitoring.logs import start_logging
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.monitoring.probe import probe
-from storysofar.consumers.monitoring.pulse import Pulse
-from storysofar.consumers.running.backoff import persist
-from storysofar.consumers.running.workers import Loop, run_together
+from storysofar.consumers.scheduling.backoff import persist
+from storysofar.consumers.scheduling.workers import Loop, run_together
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.summarise import kept_days
-from storysofar.engine.domain.errors import Stopped
-from storysofar.engine.domain.models import Models
+from storysofar.engine.domain.errors import ShutdownRequested
+from storysofar.engine.domain.model_protocols import Models
 from storysofar.models import shipped
 from storysofar.processes.deployment import Deployment
 from storysofar.state import open_store
@@ -41,7 +41,7 @@ class Process:
     stop: threading.Event
 
     def run(self, *loops: Loop) -> None:
-        pulse = Pulse(lambda: self.store, self.monitor)
+        pulse = HeartbeatWriter(lambda: self.store, self.monitor)
         if self.deployment.kafka:
             from storysofar.consumers.kafka.backlog import watch_backlog
 
@@ -67,7 +67,7 @@ class Process:
         watch_stored_feeds(*given, self.deployment.private_networks)
 
     def schedule(self) -> None:
-        from storysofar.consumers.running.scheduler import Scheduler
+        from storysofar.consumers.scheduling.scheduler import Scheduler
 
         deployment, monitor, stop = self.deployment, self.monitor, self.stop
         given = self.store, self.models, monitor, deployment.every, stop
@@ -75,10 +75,10 @@ class Process:
         if not deployment.kafka:
             scheduler().run()
             return
-        from storysofar.consumers.kafka.sharing import Sharing
+        from storysofar.consumers.kafka.scheduler_group import SchedulerGroup
         from storysofar.consumers.kafka.timelines import TimelineTopic
 
-        sharing = Sharing(deployment, monitor, stop)
+        sharing = SchedulerGroup(deployment, monitor, stop)
         with closing(TimelineTopic(self.store, deployment, monitor.store_lost)) as topic:
             ranking = scheduler(topic.deliver, sharing.owns)
             repair = [lambda: topic.repair(sharing.share)]
@@ -135,7 +135,7 @@ def process(role: str, deployment: Deployment) -> Iterator[Process]:
         monitor.progress("connecting")
         try:
             store = persist(partial(open_store, deployment.store), stop)
-        except Stopped:
+        except ShutdownRequested:
             raise SystemExit from None
         with closing(store):
             monitor.finished("connecting")

@@ -4,7 +4,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from storysofar import api
-from storysofar.engine.domain.errors import Stopped
+from storysofar.engine.domain.errors import ShutdownRequested
 from storysofar.processes.deployment import Deployment
 from storysofar.processes.process import monitored, process
 from storysofar.state.sqlite.archive import Archive
@@ -41,6 +41,6 @@ def archive(deployment: Deployment, path: Path, processes: int | None) -> None:
     with (
         closing(Archive(path)) as opened,
         monitored("archive", deployment) as (monitor, stop),
-        suppress(Stopped),
+        suppress(ShutdownRequested),
     ):
         keep_archive(opened, deployment, monitor, stop, processes)

@@ -5,7 +5,7 @@ import socket
 import sys
 from urllib.parse import urlencode
 
-from storysofar.consumers.steps.tokens import new_secret
+from storysofar.consumers.tokens import new_secret
 from storysofar.processes.own_token import kept_token, token_file
 from storysofar.state.store import Store
 from storysofar.web.keys import Keys

@@ -5,16 +5,16 @@ import zlib
 import msgspec
 
 from storysofar.engine.domain.approvals import Approved
-from storysofar.engine.domain.digest import Digest
+from storysofar.engine.domain.article_versions import ArticleVersions
+from storysofar.engine.domain.digest import DayDigest
 from storysofar.engine.domain.edits import LogEntry
 from storysofar.engine.domain.excerpt import Excerpt, Filing, PeriodKey
 from storysofar.engine.domain.timeline import Timeline
-from storysofar.engine.domain.versions import Versions
 from storysofar.state.heartbeat import Heartbeat
-from storysofar.state.rejections import Tally
-from storysofar.state.store import Change, Head, StoredArticle, StoredSettings, Waits
+from storysofar.state.newswire import WireRecord
+from storysofar.state.rejections import RejectionCounts
+from storysofar.state.store import ArticleChange, StoredArticle, StoredSettings, StoryHead, Waits
 from storysofar.state.tokens import Session, Token
-from storysofar.state.wire import WireRecord
 
 encode = msgspec.json.encode
 approved = msgspec.json.Decoder(Approved).decode
@@ -25,14 +25,14 @@ heartbeat = msgspec.json.Decoder(Heartbeat).decode
 logged = msgspec.json.Decoder(LogEntry).decode
 moment = msgspec.json.Decoder(float).decode
 session = msgspec.json.Decoder(Session).decode
-tally = msgspec.json.Decoder(Tally).decode
+tally = msgspec.json.Decoder(RejectionCounts).decode
 timeline = msgspec.json.Decoder(Timeline).decode
 token = msgspec.json.Decoder(Token).decode
 waits = msgspec.json.Decoder(Waits).decode
-_article = msgspec.json.Decoder(tuple[Versions, tuple[PeriodKey, ...], bool]).decode
-_digest = msgspec.json.Decoder(Digest).decode
+_article = msgspec.json.Decoder(tuple[ArticleVersions, tuple[PeriodKey, ...], bool]).decode
+_digest = msgspec.json.Decoder(DayDigest).decode
 _filing = msgspec.json.Decoder(Filing).decode
-_versions = msgspec.json.Decoder(Versions).decode
+_versions = msgspec.json.Decoder(ArticleVersions).decode
 _wire_record = msgspec.json.Decoder(WireRecord).decode
 
 
@@ -40,7 +40,7 @@ def pack(value: object) -> bytes:
     return zlib.compress(encode(value), zlib.Z_BEST_SPEED)
 
 
-def encode_article(change: Change) -> bytes:
+def encode_article(change: ArticleChange) -> bytes:
     return pack((change.versions, change.periods, change.routed))
 
 
@@ -53,12 +53,12 @@ def article(body: bytes, stamp: int) -> StoredArticle:
     return StoredArticle(*_article(zlib.decompress(body)), stamp)
 
 
-def encode_digest(digest: Digest, head: Head) -> bytes:
+def encode_digest(digest: DayDigest, head: StoryHead) -> bytes:
     """They are the bulk of a story without its texts, and seldom read."""
     return pack(digest) if head.texts_dropped else encode(digest)
 
 
-def digest(body: bytes) -> Digest:
+def digest(body: bytes) -> DayDigest:
     return _digest(body if body.startswith(b"{") else zlib.decompress(body))
 
 
@@ -66,8 +66,8 @@ def filing(body: bytes) -> Filing:
     return _filing(zlib.decompress(body))
 
 
-def versions(body: bytes) -> Versions:
-    return _versions(zlib.decompress(body)) if body else Versions()
+def versions(body: bytes) -> ArticleVersions:
+    return _versions(zlib.decompress(body)) if body else ArticleVersions()
 
 
 def wire_record(body: bytes) -> WireRecord:

@@ -12,7 +12,7 @@ LOST = "the store was emptied or went back"
 Duty = Literal["publishing", "delivering", "consuming", "serving"]
 
 
-class Minute(NamedTuple):
+class MinuteCounts(NamedTuple):
     number: int  # since the epoch
     articles: int = 0  # accepted, updated or retracted
     records: int = 0
@@ -20,23 +20,23 @@ class Minute(NamedTuple):
     staleness: float = 0.0  # the longest that an article was seen to wait, in seconds
 
 
-def with_minute(minutes: Sequence[Minute], new: Minute) -> tuple[Minute, ...]:
+def with_minute(minutes: Sequence[MinuteCounts], new: MinuteCounts) -> tuple[MinuteCounts, ...]:
     """The last hour's, with these figures added to their minute's."""
     if not minutes or (old := minutes[-1]).number != new.number:
         return (*minutes, new)[-HOUR // 60 :]
     counts = old.articles + new.articles, old.records + new.records, old.rejected + new.rejected
-    return (*minutes[:-1], Minute(new.number, *counts, max(old.staleness, new.staleness)))
+    return (*minutes[:-1], MinuteCounts(new.number, *counts, max(old.staleness, new.staleness)))
 
 
 @dataclass(frozen=True, slots=True)
-class Failure:
+class RecentFailure:
     since: float
     error: str  # the latest
     delivering: bool = False  # the story was ranked, and only its delivery failed
 
 
 @dataclass(frozen=True, slots=True)
-class Backlog:
+class KafkaBacklog:
     """What the whole consumer group has yet to read."""
 
     records: int
@@ -68,15 +68,15 @@ class Heartbeat:
     problems: tuple[str, ...] = ()
     store_error: str = ""  # why its last heartbeat was not stored, which only it can know
     outage: tuple[float, float] | None = None  # the last stretch in which it could store none
-    failing: dict[str, Failure] = field(default_factory=dict)  # by story
+    failing: dict[str, RecentFailure] = field(default_factory=dict)  # by story
     feeds: tuple[FeedState, ...] = ()
     lag: int | None = None  # records not yet consumed, in the partitions that it holds
-    backlog: Backlog | None = None
+    backlog: KafkaBacklog | None = None
     # Over the last minute:
     articles_per_second: float = 0.0
     days_per_second: float = 0.0
     delays: tuple[float, ...] = ()  # a sample of seconds from arrival to publication
-    minutes: tuple[Minute, ...] = ()  # of the last hour
+    minutes: tuple[MinuteCounts, ...] = ()  # of the last hour
     # When it last found the store emptied or gone back, and records that Kafka deleted unread.
     store_lost_at: float | None = None
     expired_at: float | None = None

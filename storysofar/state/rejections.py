@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
-class SetAside:
+class RejectedRecord:
     at: float
     origin: str
     reason: str
@@ -14,7 +14,7 @@ class SetAside:
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class RejectionCounts:
     since: float
     causes: dict[str, int]
-    recent: tuple[SetAside, ...]  # newest first, and never empty
+    recent: tuple[RejectedRecord, ...]  # newest first, and never empty

@@ -14,17 +14,17 @@ from datetime import date
 from typing import Literal, Protocol
 
 from storysofar.engine.domain.approvals import Approved
-from storysofar.engine.domain.digest import Digest
+from storysofar.engine.domain.article_versions import ArticleVersions
+from storysofar.engine.domain.digest import DayDigest
 from storysofar.engine.domain.edits import LogEntry
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline import Timeline
-from storysofar.engine.domain.versions import Versions
 from storysofar.state.heartbeat import Heartbeat
-from storysofar.state.rejections import Tally
-from storysofar.state.shelf import Shelf
+from storysofar.state.key_value import KeyValueTable
+from storysofar.state.newswire import WireStore
+from storysofar.state.rejections import RejectionCounts
 from storysofar.state.tokens import Session, Token
-from storysofar.state.wire import Wire
 
 # The version of the stored format. A store written with a higher one is refused.
 FORMAT = 4
@@ -47,7 +47,7 @@ class StoredFeed:
 
 
 @dataclass(frozen=True, slots=True)
-class Filling:
+class BackfillProgress:
     """How far a story has been filled with the past articles that its query matches."""
 
     at: float
@@ -68,7 +68,7 @@ class StoredSettings:
     # Its articles' texts: kept, being dropped, or gone, so that its days keep only their digests.
     stage: Literal["open", "closing", "closed"] = "open"
     importing: str = ""  # the checksum of the file that it is being made from, unseen by readers
-    filling: Filling | None = None  # stays if the filling is cut short
+    filling: BackfillProgress | None = None  # stays if the filling is cut short
     feeds: tuple[StoredFeed, ...] = ()
     bans_near_copies: bool = True  # its bans and rejections are older than the rule for copies
     due: float | None = None  # when to rank it again, for an article that is dated ahead
@@ -76,7 +76,7 @@ class StoredSettings:
 
 
 @dataclass(frozen=True, slots=True)
-class Head:
+class StoryHead:
     """Where a story stands."""
 
     story: str
@@ -129,13 +129,13 @@ class Head:
         return [feed for feed in self.feeds if self.is_listed and not feed.paused]
 
     @property
-    def filling(self) -> Filling | None:
+    def filling(self) -> BackfillProgress | None:
         return self.config.filling if self.config else None
 
 
 @dataclass(frozen=True, slots=True)
 class StoredArticle:
-    versions: Versions = field(default_factory=Versions)
+    versions: ArticleVersions = field(default_factory=ArticleVersions)
     periods: tuple[PeriodKey, ...] = ()
     routed: bool = False  # it came only by the story's query, and counts only while it matches
     stamp: int = 0  # of its last write; 0 if there has been none
@@ -145,12 +145,12 @@ UNKNOWN = StoredArticle()
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class ArticleChange:
     """Replace what is stored for an article, provided that it is still what was `read`."""
 
     article_id: str
     read: StoredArticle
-    versions: Versions
+    versions: ArticleVersions
     excerpts: dict[PeriodKey, Excerpt] | None  # None keeps the ones it has
     routed: bool = False
     is_news: bool = False  # as filing again, restoring and retracting are not
@@ -167,26 +167,26 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class DirtyDay:
-    head: Head
+    head: StoryHead
     stamp: int
     excerpts: list[Excerpt]
     changed: list[str] | None = None  # the articles that these are all of; None for every article
 
 
 @dataclass(frozen=True, slots=True)
-class Snapshot:
+class StorySnapshot:
     """What changed in a story since a reader last looked, as of `head.counter`."""
 
-    head: Head
+    head: StoryHead
     whole: bool  # what the reader held is void, and this is everything
-    digests: list[Digest]
+    digests: list[DayDigest]
     months: dict[PeriodKey, list[Excerpt]]
     dirty: list[date]
     approvals: list[Approved]
 
 
 @dataclass(frozen=True, slots=True)
-class History:
+class StoryHistory:
     """All that a story holds, beside its config, that cannot be made again from its articles."""
 
     log: Sequence[LogEntry]
@@ -196,7 +196,7 @@ class History:
     generation: int  # which numbers edits
     delivered: int | None
 
-    def numbers_after(self, head: Head) -> tuple[int, int | None, int]:
+    def numbers_after(self, head: StoryHead) -> tuple[int, int | None, int]:
         """The story's revision, cursor and debt once it has this history."""
         revision = max([head.revision, *(each.revision for each in self.revisions)])
         cursors = [each for each in (head.delivered, self.delivered) if each is not None]
@@ -211,42 +211,42 @@ def new_mark() -> str:
 
 class Store(Protocol):
     @property
-    def wire(self) -> Wire: ...
+    def wire(self) -> WireStore: ...
 
     @property
-    def tokens(self) -> Shelf[Token]:
+    def tokens(self) -> KeyValueTable[Token]:
         """Every token that was ever made, by the hash of its secret."""
 
     @property
-    def sessions(self) -> Shelf[Session]:
+    def sessions(self) -> KeyValueTable[Session]:
         """The browsers that are signed in, by the hash of their cookie."""
 
     @property
-    def under_approval(self) -> Shelf[bool]:
+    def under_approval(self) -> KeyValueTable[bool]:
         """The names of deleted or lost stories that must come back under approval."""
 
     @property
-    def archives(self) -> Shelf[bool]:
+    def archives(self) -> KeyValueTable[bool]:
         """The paths of the archives that have been used with it, which an erasure must reach."""
 
     @property
-    def rejections(self) -> Shelf[Tally]:
+    def rejections(self) -> KeyValueTable[RejectionCounts]:
         """By story."""
 
     @property
-    def dismissals(self) -> Shelf[float]:
+    def dismissals(self) -> KeyValueTable[float]:
         """For a worker or a kind of trouble, up to when an operator has dismissed it."""
 
     def close(self) -> None: ...
 
-    def heads(self) -> list[Head]:
+    def heads(self) -> list[StoryHead]:
         """Every story that was ever written to, deleted ones too, in order of name."""
 
-    def head(self, story: str) -> Head: ...
+    def head(self, story: str) -> StoryHead: ...
 
     def configure(
         self,
-        read: Head,
+        read: StoryHead,
         config: StoredSettings,
         *,
         restamp: bool,
@@ -266,14 +266,14 @@ class Store(Protocol):
         """Drop the story's content and config. Its counter, revision number and cursor stay, as
         do its newest revision and any undelivered ones, so that subscribers can be told."""
 
-    def rewrite(self, read: Head, config: StoredSettings, history: History) -> bool:
+    def rewrite(self, read: StoryHead, config: StoredSettings, history: StoryHistory) -> bool:
         """Replace the config and history, if the generation and revision are unchanged.
 
         The generation, revision number and cursor only go forward. Every reader's copy becomes
         void. A config whose texts are gone drops the days' excerpts, and leaves no day dirty.
         """
 
-    def owe(self, read: Head, revision: int, *, at_once: bool) -> None:
+    def owe(self, read: StoryHead, revision: int, *, at_once: bool) -> None:
         """Have the next ranking make a revision this high, unless one was recorded since `read`.
 
         With `at_once` the story counts as changed, so that ranking is due.
@@ -288,7 +288,7 @@ class Store(Protocol):
     def articles(self, story: str, ids: Sequence[str]) -> list[StoredArticle]:
         """What is stored for each id; for an unknown one, a blank."""
 
-    def file(self, read: Head, changes: Sequence[Change], arrived: float) -> list[bool]:
+    def file(self, read: StoryHead, changes: Sequence[ArticleChange], arrived: float) -> list[bool]:
         """Apply each change whose article and generation are as they were read, and say which.
 
         The days that it touches become dirty, and the months are stamped.
@@ -297,24 +297,24 @@ class Store(Protocol):
     def dirty_days(self, story: str) -> list[date]: ...
 
     def read_day(
-        self, story: str, day: date, since: Head | None = None, most: int = 0
+        self, story: str, day: date, since: StoryHead | None = None, most: int = 0
     ) -> DirtyDay | None:
         """The day's excerpts, stamp and settings together, or None if it is not dirty.
 
         If it can tell that at `most` so many articles have changed `since`, it reads only theirs.
         """
 
-    def store_digests(self, read: Head, digests: Sequence[tuple[int, Digest]]) -> None:
+    def store_digests(self, read: StoryHead, digests: Sequence[tuple[int, DayDigest]]) -> None:
         """Keep each digest whose stamp is newer than the stored one's, if the epoch is unchanged.
 
         A day stays dirty unless that is still its stamp.
         """
 
-    def snapshot(self, since: Head) -> Snapshot:
+    def snapshot(self, since: StoryHead) -> StorySnapshot:
         """The digests, months and approvals stamped after `since`; all, if that past is lost."""
 
     def record_ranking(
-        self, read: Head, revision: Timeline | None, at: float, waits: Waits | None = None
+        self, read: StoryHead, revision: Timeline | None, at: float, waits: Waits | None = None
     ) -> bool:
         """Note `read.counter` as ranked, append any revision and replace the waits, unless a
         ranking at least as new has been recorded, a revision added or owed, or the epoch ended."""

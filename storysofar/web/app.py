@@ -9,7 +9,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from storysofar.consumers.steps.stories import NAME_RULE
+from storysofar.consumers.stories.settings import NAME_RULE
 from storysofar.web import (
     edits,
     feeds,

@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from storysofar.engine.domain.timeline import Coverage
+from storysofar.engine.domain.timeline import DayCoverage
 
 WIDTH, HEIGHT = 1000, 100
 # Thinner than this, a bar vanishes; wider, a story of two days looks like a wall.
@@ -25,12 +25,12 @@ class Bar:
 class Chart:
     first: date
     last: date
-    peak: Coverage
+    peak: DayCoverage
     bar_width: float
     bars: list[Bar]
 
 
-def chart(coverage: Sequence[Coverage], chosen: Container[date]) -> Chart | None:
+def chart(coverage: Sequence[DayCoverage], chosen: Container[date]) -> Chart | None:
     published = [day for day in coverage if day.articles]
     if len(published) < 2:
         return None

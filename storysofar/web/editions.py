@@ -9,16 +9,16 @@ from typing import Any, TypeVar, cast
 
 from cachetools import LRUCache
 
-from storysofar.consumers.steps.approving import proposals
-from storysofar.consumers.steps.editing import edit_history
+from storysofar.consumers.editorial.approving import proposals
+from storysofar.consumers.editorial.editing import edit_history
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.consumers.steps.stories import last_revision, settings_of
+from storysofar.consumers.stories.settings import last_revision, settings_of
 from storysofar.engine.domain.approvals import Proposal
 from storysofar.engine.domain.edits import EditHistory
 from storysofar.engine.domain.settings import ViewOptions
-from storysofar.engine.domain.timeline import Coverage, DayLog, Timeline
-from storysofar.engine.selecting.cutting import cut
-from storysofar.state.store import Head, Store
+from storysofar.engine.domain.timeline import DayCoverage, DayLog, Timeline
+from storysofar.engine.selecting.shorter_views import cut
+from storysofar.state.store import Store, StoryHead
 
 CACHED_PARTS, CACHED_LEADS = 500, 2_000
 
@@ -45,7 +45,7 @@ class Memo:
         self._values: LRUCache[Hashable, tuple[Hashable, Any]] = LRUCache(size)
         self._lock = threading.Lock()
 
-    def get(self, head: Head, name: Hashable, make: Callable[[], T]) -> T:
+    def get(self, head: StoryHead, name: Hashable, make: Callable[[], T]) -> T:
         with self._lock:
             key = head.story, head.epoch, name
             ranked, value = self._values.get(key, (None, None))
@@ -60,21 +60,21 @@ class Editions:
         self._store, self._publisher = store, publisher
         self._parts, self.leads = Memo(CACHED_PARTS), Memo(CACHED_LEADS)
 
-    def timeline(self, head: Head, view: ViewOptions, *, insider: bool) -> Timeline:
+    def timeline(self, head: StoryHead, view: ViewOptions, *, insider: bool) -> Timeline:
         if view and insider and not settings_of(head).approval:
             return self._publisher.preview(head.story, **view)
         return cut(last_revision(self._store, head), view, partial(self._best_first, head))
 
-    def log(self, head: Head, day: date) -> DayLog:
+    def log(self, head: StoryHead, day: date) -> DayLog:
         return self._parts.get(head, day, partial(self._publisher.log, head.story, day))
 
-    def coverage(self, head: Head) -> list[Coverage]:
+    def coverage(self, head: StoryHead) -> list[DayCoverage]:
         return self._parts.get(head, "coverage", partial(self._publisher.coverage, head.story))
 
-    def _best_first(self, head: Head) -> list[date]:
+    def _best_first(self, head: StoryHead) -> list[date]:
         return self._parts.get(head, "order", partial(self._publisher.best_first, head.story))
 
-    def desk(self, head: Head) -> DeskView:
+    def desk(self, head: StoryHead) -> DeskView:
         where = self._store, self._publisher, head.story
         found = proposals(*where)
         waiting = [each for each in found if not each.rejected]

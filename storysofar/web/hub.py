@@ -7,12 +7,12 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
-from storysofar.consumers.jobs import Jobs, every
-from storysofar.consumers.running.continuity import go_on_after
+from storysofar.consumers.jobs import PeriodicJobs, every
+from storysofar.consumers.scheduling.data_loss import go_on_after
 from storysofar.engine.domain.errors import StorysofarError
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.state import codec
-from storysofar.state.store import Head, Store
+from storysofar.state.store import Store, StoryHead
 
 # A subscriber that falls further behind than this skips to the newest revision.
 BUFFERED_REVISIONS = 50
@@ -40,7 +40,7 @@ def revision_in(event: bytes) -> int:
     return int(event.partition(b"\n")[0].removeprefix(b"id: "))
 
 
-def ranking_of(head: Head) -> int:
+def ranking_of(head: StoryHead) -> int:
     """A number for its last ranking. The stamp would not do: a restored store gives it again."""
     return int((head.ranked_at or 0) * 1000) * 1000 + head.ranked % 1000
 
@@ -73,9 +73,9 @@ class Hub:
 
     def run(self) -> None:
         """Watch the store for the subscribers, until the server stops."""
-        Jobs(self._stop).run(every(self._interval, self._look), on_stop=self._dismiss)
+        PeriodicJobs(self._stop).run(every(self._interval, self._look), on_stop=self._dismiss)
 
-    async def revisions(self, head: Head, opening: bytes, after: int) -> AsyncIterator[bytes]:
+    async def revisions(self, head: StoryHead, opening: bytes, after: int) -> AsyncIterator[bytes]:
         """`opening`, then an event for each revision `after` that one, until the server stops."""
         with self._joined(head) as channel:
             yield opening
@@ -87,7 +87,7 @@ class Hub:
                 after, body = pending[0 if pending[0][0] == after + 1 else -1]
                 yield body
 
-    async def rankings(self, head: Head, opening: bytes) -> AsyncIterator[bytes]:
+    async def rankings(self, head: StoryHead, opening: bytes) -> AsyncIterator[bytes]:
         """A number for each ranking. A view, an old log or a count can change with no revision."""
         with self._joined(head) as channel:
             ranked = min(channel.ranked, ranking_of(head))  # The watch may be a look behind.
@@ -99,7 +99,7 @@ class Hub:
                     await channel.news.wait()
 
     @contextmanager
-    def _joined(self, head: Head) -> Iterator[_Channel]:
+    def _joined(self, head: StoryHead) -> Iterator[_Channel]:
         if (channel := self._channels.get(head.story)) is None:
             channel = self._channels[head.story] = _Channel(head.revision, ranking_of(head))
         channel.subscribers += 1

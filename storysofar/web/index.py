@@ -9,8 +9,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from storysofar.consumers.steps.stories import Listed, last_revision, listed
-from storysofar.state.store import Head, Store
+from storysofar.consumers.stories.settings import StoryListing, last_revision, listed
+from storysofar.state.store import Store, StoryHead
 from storysofar.web.access import EDITORS
 from storysofar.web.examples import TOKEN_VARIABLE, curl, first_article
 from storysofar.web.keys import Caller, Keys
@@ -24,7 +24,7 @@ router = APIRouter(tags=["Pages"], default_response_class=Response)
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    story: Listed
+    story: StoryListing
     lead: str
     as_of: date | None
     news_ago: float | None
@@ -74,7 +74,7 @@ def _token_for(user: Caller, keys: Keys) -> str:
     return TOKEN_VARIABLE
 
 
-def _lead(store: Store, head: Head) -> tuple[str, date | None]:
+def _lead(store: Store, head: StoryHead) -> tuple[str, date | None]:
     timeline = last_revision(store, head)
     quotes = timeline.key_points or timeline.latest.sentences
     return quotes[0].text if quotes else "", timeline.as_of

@@ -10,13 +10,13 @@ from fastapi.responses import JSONResponse
 from storysofar import sample
 from storysofar.api.checking import check_with
 from storysofar.consumers.steps.ingest import ingest
-from storysofar.consumers.steps.rejections import sent_by
-from storysofar.consumers.steps.report import Report
-from storysofar.consumers.steps.stories import check_name
+from storysofar.consumers.steps.ingest_report import IngestReport
+from storysofar.consumers.stories.rejections import sent_by
+from storysofar.consumers.stories.settings import check_name
 from storysofar.engine.domain.errors import Conflict
 from storysofar.formats import inputs
+from storysofar.formats.display_text import abridged, printable
 from storysofar.formats.limits import MAX_ARTICLES_BODY
-from storysofar.formats.wording import abridged, printable
 from storysofar.web.access import ADMINS, SENDERS
 from storysofar.web.bodies import receive_body
 from storysofar.web.responses import private_json
@@ -76,7 +76,7 @@ def add_sample(site: TheSite) -> Response:
     return private_json(site.stories.configure(sample.STORY), HTTPStatus.CREATED)
 
 
-def receipt_of(report: Report, counts: dict[str, object]) -> dict[str, object]:
+def receipt_of(report: IngestReport, counts: dict[str, object]) -> dict[str, object]:
     listed = [
         {"origin": each.origin, "reason": each.reason}
         | ({"article_id": printable(each.article_id)} if each.article_id else {})
@@ -106,7 +106,7 @@ def _route(site: Site, body: bytes, sender: str) -> Response:
     return _answer(routed.records, routed.to_dict())
 
 
-def _answer(report: Report, counts: dict[str, object]) -> Response:
+def _answer(report: IngestReport, counts: dict[str, object]) -> Response:
     if sum(report.counts().values()) > report.rejected:
         return JSONResponse(receipt_of(report, counts))
     failure = {"detail": "no usable record in the body"}

@@ -7,7 +7,7 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from storysofar.consumers.steps.tokens import key_of
+from storysofar.consumers.tokens import key_of
 from storysofar.engine.domain.errors import Unavailable
 from storysofar.state.store import Store
 from storysofar.state.tokens import Role, Session

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from storysofar.consumers.monitoring import overview
-from storysofar.consumers.monitoring.probe import Answer, health_answer, metrics_answer
+from storysofar.consumers.monitoring.health_endpoints import Answer, health_answer, metrics_answer
 from storysofar.engine.domain.errors import StorysofarError
 from storysofar.web.access import EDITORS
 from storysofar.web.bodies import documented, read_json

@@ -7,8 +7,8 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from storysofar.consumers.steps.stories import existing, settings_of
-from storysofar.state.store import Head
+from storysofar.consumers.stories.settings import existing, settings_of
+from storysofar.state.store import StoryHead
 from storysofar.web import access
 from storysofar.web.editions import DeskView
 from storysofar.web.responses import (
@@ -80,7 +80,7 @@ def edit_page(
 def _story_page(
     request: Request,
     site: Site,
-    head: Head,
+    head: StoryHead,
     asked: Asked,
     desk: DeskView | None = None,
     *,

@@ -12,8 +12,8 @@ from weakref import WeakValueDictionary
 from anyio import CapacityLimiter, to_thread
 from cachetools import LRUCache
 
-from storysofar.consumers.steps.stories import existing
-from storysofar.state.store import Head, Store
+from storysofar.consumers.stories.settings import existing
+from storysofar.state.store import Store, StoryHead
 from storysofar.web.responses import Body
 
 KEPT_BYTES = 64 * 2**20
@@ -42,11 +42,11 @@ class PublicAnswers:
         self._queues: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
         self._rested_at = 0.0
 
-    async def head(self, story: str) -> Head:
+    async def head(self, story: str) -> StoryHead:
         return await to_thread.run_sync(existing, self._store, story, limiter=self._lookups)
 
     async def get(
-        self, head: Head, name: Hashable, make: Callable[[Head], str], *, is_usual: bool
+        self, head: StoryHead, name: Hashable, make: Callable[[StoryHead], str], *, is_usual: bool
     ) -> Body:
         """The answer called `name`, at least as new as `head`.
 
@@ -68,7 +68,7 @@ class PublicAnswers:
             self._kept[key] = answer = await self._in_turn(head.story, make)
             return answer.body
 
-    async def _in_turn(self, story: str, make: Callable[[Head], str]) -> _Answer:
+    async def _in_turn(self, story: str, make: Callable[[StoryHead], str]) -> _Answer:
         def render() -> _Answer:
             begun, spent = time.monotonic(), time.thread_time()
             try:
@@ -82,7 +82,7 @@ class PublicAnswers:
             return await to_thread.run_sync(render, limiter=CapacityLimiter(1))
 
 
-def _ranking(head: Head) -> Hashable:
+def _ranking(head: StoryHead) -> Hashable:
     # With its time, since a store that has gone back gives the same stamps again.
     return head.epoch, head.ranked, head.ranked_at
 

@@ -10,8 +10,8 @@ import msgspec
 from fastapi import Request, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from storysofar.formats import wording
-from storysofar.formats.exports import captions
+from storysofar.formats import display_text
+from storysofar.formats.exports import labels
 
 # Only what anyone may read is open to other origins.
 CORS = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "ETag"}
@@ -31,20 +31,20 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters |= {
-    "counted": wording.counted,
-    "day_name": wording.day_name,
-    "day_of": wording.day_of,
-    "days_meant": wording.days_meant,
-    "headline": wording.headline,
-    "is_turning_point": captions.is_turning_point,
+    "counted": display_text.counted,
+    "day_name": display_text.day_name,
+    "day_of": display_text.day_of,
+    "days_meant": display_text.days_meant,
+    "headline": display_text.headline,
+    "is_turning_point": labels.is_turning_point,
     "json": lambda value: msgspec.json.encode(value).decode(),
     "pretty": lambda value: json.dumps(value, indent=2, ensure_ascii=False),
-    "time_of": wording.time_of,
-    "key_points": captions.key_points,
-    "outlet": wording.outlet,
-    "when": wording.when,
-    "safe_url": wording.safe_url,
-    "duration": wording.duration,
+    "time_of": display_text.time_of,
+    "key_points": labels.key_points,
+    "outlet": display_text.outlet,
+    "when": display_text.when,
+    "safe_url": display_text.safe_url,
+    "duration": display_text.duration,
 }
 
 

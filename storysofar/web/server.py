@@ -7,7 +7,7 @@ from functools import partial
 
 import uvicorn
 
-from storysofar.consumers.running.workers import run_together
+from storysofar.consumers.scheduling.workers import run_together
 from storysofar.engine.domain.errors import StorysofarError
 from storysofar.web.app import create_app
 from storysofar.web.site import Site

@@ -9,7 +9,7 @@ from fastapi import Depends, Request
 from storysofar.api import Stories
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.engine.domain.models import Models
+from storysofar.engine.domain.model_protocols import Models
 from storysofar.state.store import Store
 from storysofar.web.editions import Editions
 from storysofar.web.hub import Hub

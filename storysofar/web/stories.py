@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from msgspec import UNSET, UnsetType
 
-from storysofar.consumers.steps.stories import Listed, check_name
+from storysofar.consumers.stories.settings import StoryListing, check_name
 from storysofar.engine.domain.errors import Conflict
 from storysofar.web.access import ADMINS, EDITORS
 from storysofar.web.bodies import documented, read_json
@@ -52,7 +52,7 @@ async def create_story(request: Request, site: TheSite) -> Response:
     return private_json(await run_in_threadpool(_create, site, **settings), HTTPStatus.CREATED)
 
 
-def _create(site: Site, story: str, **settings: Any) -> Listed:
+def _create(site: Site, story: str, **settings: Any) -> StoryListing:
     if site.store.head(check_name(story)).config:
         raise Conflict(f"there is a story named {story!r} already")
     return site.stories.configure(story, archive=site.archive, **settings)

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any, cast
 from urllib.parse import quote, urlencode
 
-from storysofar.consumers.steps.stories import settings_of
+from storysofar.consumers.stories.settings import settings_of
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.settings import (
     MAX_DATES,
@@ -17,7 +17,7 @@ from storysofar.engine.domain.settings import (
 )
 from storysofar.engine.domain.timeline import Timeline, entries_by_day
 from storysofar.formats.exports import EXPORTS
-from storysofar.state.store import Head
+from storysofar.state.store import StoryHead
 from storysofar.web.chart import chart
 from storysofar.web.editions import Editions
 from storysofar.web.folding import fold
@@ -64,7 +64,7 @@ def read_address(view: ViewOptions, day: str, page: str, settings: Settings) -> 
     return Asked(view, typed=view)
 
 
-def contents(editions: Editions, head: Head, asked: Asked, *, insider: bool) -> dict[str, Any]:
+def contents(editions: Editions, head: StoryHead, asked: Asked, *, insider: bool) -> dict[str, Any]:
     """The values that `story.html` and `day.html` are rendered with."""
     timeline = editions.timeline(head, asked.view, insider=insider)
     coverage = editions.coverage(head)
@@ -101,7 +101,7 @@ def contents(editions: Editions, head: Head, asked: Asked, *, insider: bool) -> 
 
 
 def _day(
-    editions: Editions, head: Head, day: date, page: int, timeline: Timeline
+    editions: Editions, head: StoryHead, day: date, page: int, timeline: Timeline
 ) -> dict[str, Any]:
     log = editions.log(head, day)
     folds = fold(log.developments)

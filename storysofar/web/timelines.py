@@ -8,11 +8,11 @@ from fastapi import APIRouter, Header, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from sse_starlette import EventSourceResponse
 
-from storysofar.consumers.steps.stories import last_revision
+from storysofar.consumers.stories.settings import last_revision
 from storysofar.engine.domain.settings import required_day
 from storysofar.engine.domain.timeline import DayLog, Timeline
 from storysofar.formats.exports import EXPORTS, export, export_named
-from storysofar.state.store import Head
+from storysofar.state.store import StoryHead
 from storysofar.web.access import Anyone, Insider, demand
 from storysofar.web.hub import BUFFERED_REVISIONS, event, revision_in
 from storysofar.web.responses import BY_READER, CORS, PRIVATE, PUBLIC, Body, attachment, tagged
@@ -55,7 +55,7 @@ async def get_timeline(
         text = await run_in_threadpool(lambda: _written(show(), format, saved_as))
         return _exported(request, Body.of(text), format, PRIVATE, saved_as)
 
-    def make(head: Head) -> str:
+    def make(head: StoryHead) -> str:
         return _written(site.editions.timeline(head, view, insider=False), format, saved_as)
 
     name, head = ("timeline", repr(view), format, download), await site.public.head(story)
@@ -78,7 +78,7 @@ async def get_day(
     head, wanted = await site.public.head(story), required_day(day)
     saved_as = f"{story}-{wanted}" if download else None
 
-    def make(head: Head) -> str:
+    def make(head: StoryHead) -> str:
         return _written(site.editions.log(head, wanted).page(offset, limit), format, saved_as)
 
     name = "log", wanted, offset, limit, format, download
@@ -130,7 +130,9 @@ async def get_events(
     )
 
 
-async def _catch_up(site: Site, head: Head, last_event_id: str, insider: bool) -> tuple[int, bytes]:
+async def _catch_up(
+    site: Site, head: StoryHead, last_event_id: str, insider: bool
+) -> tuple[int, bytes]:
     """The number of the last revision that the subscriber will then have, and the events."""
     if last_event_id == str(head.revision) or not head.revision:
         return head.revision, b""
@@ -140,7 +142,7 @@ async def _catch_up(site: Site, head: Head, last_event_id: str, insider: bool) -
         missed = partial(site.store.revisions, head.story, int(last_event_id) + 1, head.revision)
         return head.revision, b"".join(map(event, await run_in_threadpool(missed)))
 
-    def make(head: Head) -> str:
+    def make(head: StoryHead) -> str:
         return event(last_revision(site.store, head)).decode()
 
     newest = (await site.public.get(head, "event", make, is_usual=True)).content

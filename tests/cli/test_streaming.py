@@ -16,13 +16,13 @@ from scripts.chaos import read_topic
 from storysofar import Stories, StorysofarError, build, sample, search
 from storysofar.consumers.kafka import clients
 from storysofar.consumers.kafka.consume import Consumer
+from storysofar.consumers.kafka.scheduler_group import EVERYTHING, PartitionShare, SchedulerGroup
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.kafka.sharing import EVERYTHING, Share, Sharing
 from storysofar.consumers.kafka.timelines import TimelineTopic
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.engine import dates
+from storysofar.engine.english import dates
 from storysofar.models import shipped
 from storysofar.state import open_store
 from storysofar.state.sqlite.archive import Archive
@@ -444,7 +444,10 @@ def test_a_share_holds_the_stories_whose_revisions_go_to_its_partitions(settings
     settings, names = replace(settings, partitions=5), [f"færge {n}" for n in range(30)]
     with closing(Sender(settings, settings.timelines_topic)) as sender:
         sender.send([Message(name.encode(), b"{}") for name in names])
-    records, share = read_topic(settings, settings.timelines_topic), Share(frozenset({1, 3}), 5)
+    records, share = (
+        read_topic(settings, settings.timelines_topic),
+        PartitionShare(frozenset({1, 3}), 5),
+    )
     placed = {record.key.decode() for record in records if record.partition in (1, 3)}
     assert placed == {name for name in names if name in share} != set()
 
@@ -452,7 +455,7 @@ def test_a_share_holds_the_stories_whose_revisions_go_to_its_partitions(settings
 def test_a_stuck_scheduler_gives_up_its_share_until_it_gets_on_again(settings):
     settings, stop = replace(settings, partitions=2, session_timeout=3), Event()
     monitors = [Monitor("schedule", 600) for _ in range(2)]
-    stuck, fit = pair = [Sharing(settings, monitor, stop) for monitor in monitors]
+    stuck, fit = pair = [SchedulerGroup(settings, monitor, stop) for monitor in monitors]
     with ThreadPoolExecutor(2) as threads, ExitStack() as running:
         running.callback(stop.set)
         for each in pair:
@@ -466,7 +469,9 @@ def test_a_stuck_scheduler_gives_up_its_share_until_it_gets_on_again(settings):
 
 def test_no_story_is_left_without_a_scheduler_when_the_topic_grows(settings, admin):
     settings, stop = replace(settings, partitions=2, session_timeout=3), Event()
-    leader, follower = pair = [Sharing(settings, Monitor("schedule", 600), stop) for _ in range(2)]
+    leader, follower = pair = [
+        SchedulerGroup(settings, Monitor("schedule", 600), stop) for _ in range(2)
+    ]
     with ThreadPoolExecutor(2) as threads, ExitStack() as running:
         running.callback(stop.set)
         threads.submit(leader.run)
@@ -514,7 +519,7 @@ def test_erased_text_leaves_a_quiet_partition(settings, store, stories, admin):
 
 
 def test_erased_text_leaves_the_partition_that_its_story_has_left(settings, store, stories, admin):
-    name = next(n for n in map(str, range(9)) if n in Share(frozenset({1}), 2))
+    name = next(n for n in map(str, range(9)) if n in PartitionShare(frozenset({1}), 2))
     create_quickly_compacted(admin, settings.timelines_topic)
     with closing(TimelineTopic(store, settings)) as topic:
         next(steps := erase_after_delivery(stories, store, topic, name))

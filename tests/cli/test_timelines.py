@@ -153,7 +153,7 @@ def test_reading_options_and_a_time_zone_reach_the_story(cli, tmp_path):
 def test_the_command_line_starts_without_the_slow_libraries():
     code = "import sys, storysofar.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    slow = {"feedparser", "selectolax", "dateutil", "numpy", "storysofar.engine.dates"}
+    slow = {"feedparser", "selectolax", "dateutil", "numpy", "storysofar.engine.english.dates"}
     assert not slow.intersection(loaded)
 
 
@@ -223,4 +223,8 @@ def test_show_loads_nothing_that_reads_or_ranks_articles(tmp_path):
     run = subprocess.run([sys.executable, *command], capture_output=True, text=True, check=True)
     loaded = {line.rpartition(" ")[2] for line in run.stderr.splitlines()}
     assert "storysofar.state.codec" in loaded
-    assert not loaded & {"numpy", "storysofar.formats.records", "storysofar.engine.dates"}
+    assert not loaded & {
+        "numpy",
+        "storysofar.formats.records.validation",
+        "storysofar.engine.english.dates",
+    }

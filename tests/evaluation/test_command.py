@@ -4,7 +4,7 @@ import pytest
 
 from storysofar.evaluation.datasets import read_topics
 from storysofar.evaluation.references import read_tilse
-from storysofar.evaluation.rouge import Stems
+from storysofar.evaluation.rouge import RougeStemmer
 from storysofar.evaluation.scores import average, score
 
 
@@ -13,7 +13,7 @@ def test_the_figures_are_those_of_the_timelines_written(cli, dataset, tmp_path):
     printed = json.loads(result.stdout)
     written = read_tilse(tmp_path / "out" / "ferry" / "gazette.example.txt")
     reference = read_topics(dataset)[0].references["gazette.example"]
-    expected = pytest.approx(average([score(written, reference, Stems())]), abs=1e-4)
+    expected = pytest.approx(average([score(written, reference, RougeStemmer())]), abs=1e-4)
 
     assert printed.pop("each") == {"ferry/gazette.example": expected}
     assert (printed.pop("method"), printed.pop("timelines")) == ("sdf", 1)

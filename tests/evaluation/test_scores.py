@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from storysofar.evaluation.alignment import align
-from storysofar.evaluation.rouge import Overlap, Stems, rouge_s
+from storysofar.evaluation.rouge import RougeOverlap, RougeStemmer, rouge_s
 from storysofar.evaluation.scores import Scores, average, date_coverage, score, uniformity
 
-STEMS = Stems({"the", "a"})
+STEMS = RougeStemmer({"the", "a"})
 
 
 def march(day):
@@ -52,7 +52,7 @@ def test_the_reference_scores_one_and_an_empty_timeline_zero():
 
 
 def test_stems_spare_short_words_and_follow_irregular_forms():
-    stems = Stems({"the"}, {"sank": "sink"})
+    stems = RougeStemmer({"the"}, {"sank": "sink"})
     assert stems("The gas tanker's engines SANK.") == ("gas", "tanker", "s", "engin", "sink")
 
 
@@ -65,7 +65,7 @@ def test_alignment_prefers_shared_words_to_nearness_and_then_the_earlier_day():
 @given(*[st.lists(st.sampled_from(["ferry", "wall", "crane", "port"]), max_size=12)] * 2)
 def test_rouge_s_equals_counting_every_pair(predicted, reference):
     ours, theirs = Counter(combinations(predicted, 2)), Counter(combinations(reference, 2))
-    expected = Overlap.of((ours & theirs).total(), ours.total(), theirs.total())
+    expected = RougeOverlap.of((ours & theirs).total(), ours.total(), theirs.total())
     assert rouge_s(predicted, reference) == expected
 
 
@@ -80,7 +80,7 @@ def test_uniformity_is_the_deviation_of_the_gaps():
 
 def test_precision_and_recall_are_averaged_before_f1():
     scores = [
-        Scores({"date_f1": Overlap(1, 0.2)}, date_coverage=1, uniformity=2),
-        Scores({"date_f1": Overlap(0.2, 1)}, date_coverage=0, uniformity=4),
+        Scores({"date_f1": RougeOverlap(1, 0.2)}, date_coverage=1, uniformity=2),
+        Scores({"date_f1": RougeOverlap(0.2, 1)}, date_coverage=0, uniformity=4),
     ]
     assert average(scores) == pytest.approx({"date_f1": 0.6, "date_coverage": 0.5, "uniformity": 3})

@@ -1,12 +1,12 @@
 import pytest
 
-from storysofar.evaluation.rouge import Overlap
+from storysofar.evaluation.rouge import RougeOverlap
 from storysofar.evaluation.scores import Scores
 from storysofar.evaluation.significance import p_values
 
 
 def scores(*values):
-    return [Scores({"date_f1": Overlap(v, v)}, date_coverage=1, uniformity=0) for v in values]
+    return [Scores({"date_f1": RougeOverlap(v, v)}, date_coverage=1, uniformity=0) for v in values]
 
 
 def test_winning_all_of_four_is_as_likely_as_four_coins_landing_alike():

@@ -19,15 +19,15 @@ from storysofar.engine.domain.timeline import (
     DayLog,
     Development,
     Entry,
-    Latest,
+    LatestNews,
     NamedDay,
     Quote,
     Timeline,
 )
+from storysofar.formats.display_text import safe_url
 from storysofar.formats.exports import EXPORTS
 from storysofar.formats.exports import export as export_any
-from storysofar.formats.exports.captions import credit
-from storysofar.formats.wording import safe_url
+from storysofar.formats.exports.labels import credit
 
 URL = "https://wire.example/bridge?a=1&b=(2)"
 STRUCK = Quote("A ship struck the bridge.", "wire-1", "Wire", URL, "2024-03-26T23:30:00-08:00")
@@ -49,7 +49,7 @@ MANY = Timeline(
     as_of=date(2024, 4, 2),
     articles=1200,
     entries=(Entry(date(2024, 3, 26), (STRUCK, MISSING)), Entry(date(2024, 3, 29), (CRANES,))),
-    latest=Latest(date(2024, 4, 2), (CHANNEL,)),
+    latest=LatestNews(date(2024, 4, 2), (CHANNEL,)),
     upcoming=(Entry(date(2024, 4, 9), (HEARING,)),),
 )
 
@@ -74,7 +74,7 @@ def everywhere(quote, story=None):
         story=story,
         as_of=day,
         entries=(Entry(day, (quote,)),),
-        latest=Latest(day, (quote,)),
+        latest=LatestNews(day, (quote,)),
         upcoming=(Entry(date(2024, 4, 9), (quote,)),),
     )
 
@@ -383,7 +383,7 @@ ELEVEN = Development("Eleven are dead.", "w5", "Wire", URL, "2024-04-01T23:00", 
 @pytest.mark.parametrize("name", sorted(EXPORTS.keys() - {"tilse"}))
 def test_every_format_with_a_place_for_them_has_key_points_and_marks_what_is_superseded(name):
     assert "Eleven" not in export(name, MANY)
-    text = export(name, replace(MANY, key_points=(ELEVEN,), latest=Latest(MANY.as_of, (FOUR,))))
+    text = export(name, replace(MANY, key_points=(ELEVEN,), latest=LatestNews(MANY.as_of, (FOUR,))))
     assert "Eleven are dead." in text
     assert ('"superseded": true' if name == "json" else "(superseded)") in text
 
@@ -392,12 +392,12 @@ def test_every_format_with_a_place_for_them_has_key_points_and_marks_what_is_sup
     ("today", "label"), [(1, "23:00"), (2, "Mon 23:00"), (8, "Mon 1 Apr 2024 23:00")]
 )
 def test_a_key_points_time_has_as_much_of_its_day_as_a_reader_needs(today, label):
-    timeline = replace(MANY, key_points=(ELEVEN,), latest=Latest(date(2024, 4, today), (FOUR,)))
+    timeline = replace(MANY, key_points=(ELEVEN,), latest=LatestNews(date(2024, 4, today), (FOUR,)))
     assert f"- **{label}** Eleven" in export("markdown", timeline)
 
 
 def test_key_points_that_only_repeat_the_latest_are_printed_once():
-    quiet = replace(MANY, key_points=(ELEVEN,), latest=Latest(MANY.as_of, (ELEVEN,)))
+    quiet = replace(MANY, key_points=(ELEVEN,), latest=LatestNews(MANY.as_of, (ELEVEN,)))
     assert export("markdown", quiet).count("Eleven") == 1
 
 

@@ -10,15 +10,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import storysofar
-from storysofar.engine.domain.article import Arrival, Rejection
+from storysofar.engine.domain.article import IncomingRecord, Rejection
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.formats import inputs
-from storysofar.formats.fields import NAMES
 from storysofar.formats.inputs import list_files, read_body, read_file
 from storysofar.formats.limits import MAX_LINE
-from storysofar.formats.options import ReadOptions
+from storysofar.formats.read_options import ReadOptions
 from storysofar.formats.readers import json_document
-from storysofar.formats.records import encode
+from storysofar.formats.records.field_names import NAMES
+from storysofar.formats.records.validation import encode
 from tests.newsroom import check, read, rss
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -173,7 +173,7 @@ def test_deep_nesting_costs_only_its_line():
 def test_a_compressed_file_unpacks_to_only_so_many_records(monkeypatch, tmp_path):
     monkeypatch.setattr(inputs, "MAX_UNPACKED_RECORDS", 2)
     (path := tmp_path / "a.gz").write_bytes(gzip.compress((SAMPLES / "gdelt.csv").read_bytes()))
-    assert list(map(type, read_file(path))) == [Arrival, Arrival, Rejection]
+    assert list(map(type, read_file(path))) == [IncomingRecord, IncomingRecord, Rejection]
 
 
 def test_text_files_of_one_name_and_day_from_two_outlets_are_two_articles(tmp_path):
@@ -205,7 +205,7 @@ VALUES = st.recursive(
 
 @given(PROSE, st.dictionaries(NAME, VALUES, max_size=3))
 def test_whatever_is_accepted_is_unchanged_by_being_sent_on(text, fields):
-    if isinstance(result := check("here", GOOD | {"text": text} | fields), Arrival):
+    if isinstance(result := check("here", GOOD | {"text": text} | fields), IncomingRecord):
         assert read(encode(result.item, "ferry")) == [result.item]
 
 

@@ -6,7 +6,7 @@ import tracemalloc
 
 import pytest
 
-from storysofar.engine.domain.article import Arrival
+from storysofar.engine.domain.article import IncomingRecord
 from storysofar.formats import limits
 from storysofar.formats.inputs import read_body, read_file
 from tests.newsroom import read, rss
@@ -70,7 +70,7 @@ def test_a_body_past_a_limit_is_refused_with_one_message(body, limit):
 
 def test_a_file_may_be_mostly_unusable_but_a_body_may_not(tmp_path):
     (path := tmp_path / "export.jsonl").write_text((GOOD + "0\n" * 90) * 120)
-    assert sum(isinstance(each, Arrival) for each in read_file(path)) == 120
+    assert sum(isinstance(each, IncomingRecord) for each in read_file(path)) == 120
     assert "the rest was not read" in read(path.read_bytes())[-1]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.markup import plain_text
+from storysofar.formats.records.markup import plain_text
 
 
 @pytest.mark.parametrize(

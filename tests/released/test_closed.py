@@ -9,7 +9,7 @@ import pytest
 
 from storysofar import Conflict, Stories
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.running.scheduler import Scheduler
+from storysofar.consumers.scheduling.scheduler import Scheduler
 from storysofar.models import shipped
 from storysofar.state import open_store
 from tests.newsroom import texts

@@ -9,7 +9,7 @@ import msgspec
 from storysofar.engine.batch import file_all
 from storysofar.engine.domain.excerpt import RULES, is_day
 from storysofar.engine.domain.settings import METHODS, Settings
-from storysofar.engine.summarising.summary import summarise
+from storysofar.engine.summarising.day_summary import summarise
 from storysofar.models import shipped
 from tests.newsroom import arrivals, article, sample_records, story
 

@@ -7,17 +7,23 @@ from datetime import date
 import pytest
 
 from storysofar.engine.domain.approvals import Approved
-from storysofar.engine.domain.digest import Digest
+from storysofar.engine.domain.article_versions import ArticleVersions
+from storysofar.engine.domain.digest import DayDigest
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline import Timeline
-from storysofar.engine.domain.versions import Versions
 from storysofar.engine.filing import file_article
 from storysofar.state import codec
 from storysofar.state.heartbeat import Heartbeat
-from storysofar.state.store import KEPT_REVISIONS, Change, Head, StoredArticle, StoredSettings
+from storysofar.state.newswire import WIRE_SECONDS, WireChange, WireRecord
+from storysofar.state.store import (
+    KEPT_REVISIONS,
+    ArticleChange,
+    StoredArticle,
+    StoredSettings,
+    StoryHead,
+)
 from storysofar.state.tokens import Token
-from storysofar.state.wire import WIRE_SECONDS, WireChange, WireRecord
 from tests.newsroom import arrivals, article
 
 pytestmark = pytest.mark.parametrize(
@@ -34,19 +40,21 @@ TEXT = "A ferry sank off Port Ellery on Monday. It had been refitted in January.
 
 @pytest.fixture
 def head(store):
-    assert store.configure(Head("ferry"), CONFIG, restamp=False)
+    assert store.configure(StoryHead("ferry"), CONFIG, restamp=False)
     return store.head("ferry")
 
 
 def change(store, text=TEXT, id="a", story="ferry"):
     [arrival] = arrivals([article(id, "2024-03-26T09:00-04:00", text)])
     [read] = store.articles(story, [id])
-    return Change(id, read, Versions(undated=arrival.item), file_article(arrival.item))
+    return ArticleChange(
+        id, read, ArticleVersions(undated=arrival.item), file_article(arrival.item)
+    )
 
 
 def summarise(store, day, published=1):
     dirty = store.read_day("ferry", day)
-    store.store_digests(dirty.head, [(dirty.stamp, Digest(day, published))])
+    store.store_digests(dirty.head, [(dirty.stamp, DayDigest(day, published))])
 
 
 def add_revisions(store, count):
@@ -61,16 +69,16 @@ def kept(store):
 
 
 def test_an_unknown_story_is_blank_and_reading_it_creates_nothing(store):
-    assert store.head("ferry") == Head("ferry")
+    assert store.head("ferry") == StoryHead("ferry")
     assert store.articles("ferry", ["a"]) == [StoredArticle()]
-    assert store.snapshot(Head("ferry")).digests == []
+    assert store.snapshot(StoryHead("ferry")).digests == []
     assert store.read_day("ferry", MONDAY) is None
     store.delete("ferry")
     assert store.heads() == []
 
 
 def test_a_config_is_set_only_over_the_generation_that_was_read(store, head):
-    assert not store.configure(Head("ferry"), StoredSettings(Settings(), RULES), restamp=False)
+    assert not store.configure(StoryHead("ferry"), StoredSettings(Settings(), RULES), restamp=False)
     assert store.heads() == [head]
     assert head.config == CONFIG
 
@@ -122,11 +130,11 @@ def test_a_slow_digest_neither_cleans_its_day_nor_replaces_a_newer_one(store, he
     slow = store.read_day("ferry", MONDAY)
     store.file(head, [change(store, id="b")], NOW)
     assert store.head("ferry").dirty == 2
-    store.store_digests(slow.head, [(slow.stamp, Digest(MONDAY, 1))])
+    store.store_digests(slow.head, [(slow.stamp, DayDigest(MONDAY, 1))])
     assert MONDAY in store.dirty_days("ferry")
     summarise(store, MONDAY, published=2)
-    store.store_digests(slow.head, [(slow.stamp, Digest(MONDAY, 1))])
-    assert store.snapshot(head).digests == [Digest(MONDAY, 2)]
+    store.store_digests(slow.head, [(slow.stamp, DayDigest(MONDAY, 1))])
+    assert store.snapshot(head).digests == [DayDigest(MONDAY, 2)]
     assert store.dirty_days("ferry") == [TUESDAY]
 
 
@@ -137,14 +145,14 @@ def test_a_snapshot_holds_only_what_changed_since_the_last(store, head):
     assert first.dirty == [TUESDAY]
     summarise(store, TUESDAY)
     second = store.snapshot(first.head)
-    assert (second.whole, second.digests, second.months) == (False, [Digest(TUESDAY, 1)], {})
+    assert (second.whole, second.digests, second.months) == (False, [DayDigest(TUESDAY, 1)], {})
 
 
 def test_a_reader_ahead_of_a_restored_store_is_given_everything(store, head):
     store.file(head, [change(store)], NOW)
     summarise(store, MONDAY)
     snapshot = store.snapshot(replace(head, counter=1000))
-    assert (snapshot.whole, snapshot.digests) == (True, [Digest(MONDAY, 1)])
+    assert (snapshot.whole, snapshot.digests) == (True, [DayDigest(MONDAY, 1)])
 
 
 def test_restamping_dirties_every_day_even_one_being_summarised(store, head):
@@ -152,7 +160,7 @@ def test_restamping_dirties_every_day_even_one_being_summarised(store, head):
     summarise(store, MONDAY)
     slow = store.read_day("ferry", TUESDAY)
     store.configure(head, CONFIG, restamp=True)
-    store.store_digests(slow.head, [(slow.stamp, Digest(TUESDAY))])
+    store.store_digests(slow.head, [(slow.stamp, DayDigest(TUESDAY))])
     assert store.dirty_days("ferry") == [MONDAY, TUESDAY]
 
 
@@ -191,7 +199,7 @@ def test_deleting_drops_the_content_and_refuses_writers_from_before(store, head)
     store.delete("ferry")
 
     assert store.file(slow.head, [change(store)], NOW) == [False]
-    store.store_digests(slow.head, [(slow.stamp, Digest(TUESDAY))])
+    store.store_digests(slow.head, [(slow.stamp, DayDigest(TUESDAY))])
     assert not store.record_ranking(slow.head, None, NOW)
     after = store.snapshot(slow.head)
     assert (after.whole, after.digests, after.months, after.dirty) == (True, [], {}, [])
@@ -207,7 +215,7 @@ def test_deleting_drops_the_content_and_refuses_writers_from_before(store, head)
 def test_stories_with_awkward_names_stay_apart(store):
     names = sorted(["a", "a:articles", "{a}", "}{", "a*", "a' OR '1'='1", "a%7B", "ferry ⛴"])
     for name in names:
-        store.configure(Head(name), CONFIG, restamp=False)
+        store.configure(StoryHead(name), CONFIG, restamp=False)
         store.file(store.head(name), [change(store, id=name, story=name)], NOW)
     store.delete("a*")
     assert [head.story for head in store.heads()] == names
@@ -242,7 +250,9 @@ def test_no_change_to_a_shelf_is_lost_to_another(store):
 
 def test_a_wire_record_is_written_only_over_what_was_read_and_expires(store):
     ids = [str(number) for number in range(100)]
-    versions = Versions(undated=arrivals([article("a", "2024-03-26", "A ferry sank.")])[0].item)
+    versions = ArticleVersions(
+        undated=arrivals([article("a", "2024-03-26", "A ferry sank.")])[0].item
+    )
     first = [WireChange(id, b"", WireRecord(versions)) for id in ids]
     first[9] = WireChange("9", b"", WireRecord(versions, (("ferry", 0),)))
     assert store.wire.write(first, NOW) == [True] * 100
@@ -263,7 +273,7 @@ def test_approvals_are_written_with_the_config_and_read_by_stamp(store, head):
     monday, tuesday = Approved(MONDAY, rejected=(TEXT,)), Approved(TUESDAY)
     assert store.configure(head, CONFIG, restamp=False, approvals=[monday])
     assert not store.configure(head, CONFIG, restamp=False, approvals=[Approved(MONDAY)])
-    read = store.snapshot(Head("ferry"))
+    read = store.snapshot(StoryHead("ferry"))
     assert store.configure(read.head, CONFIG, restamp=False, approvals=[tuesday])
     assert (read.approvals, store.snapshot(read.head).approvals) == ([monday], [tuesday])
     store.delete("ferry")

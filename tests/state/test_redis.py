@@ -11,7 +11,7 @@ import pytest
 import redis
 
 import storysofar
-from storysofar.consumers.running.backoff import persist
+from storysofar.consumers.scheduling.backoff import persist
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.summarise import kept_days

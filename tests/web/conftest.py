@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from storysofar.consumers.feeds.stored import watch_stored_feeds
+from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.monitoring.pulse import Pulse
-from storysofar.consumers.running.scheduler import Scheduler
+from storysofar.consumers.scheduling.scheduler import Scheduler
 from storysofar.models import shipped
 from storysofar.web.access import COOKIE
 from storysofar.web.keys import Keys
@@ -49,7 +49,7 @@ def server(store, request):
             loops = [lambda: serve(site, listener)]
             loops += [Scheduler(store, shipped(), monitor, 0.05, stop).run] * scheduling
             if reporting:
-                loops.append(lambda: Pulse(lambda: store, monitor).run(stop))
+                loops.append(lambda: HeartbeatWriter(lambda: store, monitor).run(stop))
                 feeds = store, shipped(), monitor, 0.05, stop, count(), networks
                 loops.append(lambda: watch_stored_feeds(*feeds))
             for loop in loops:

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from storysofar.consumers.monitoring import monitor as monitoring
-from storysofar.consumers.monitoring.pulse import Pulse
+from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
 from tests.newsroom import article, texts
 from tests.servers import Redis, Worker, free_port, wait_for
 from tests.web.test_timelines import events
@@ -124,7 +124,7 @@ def test_a_story_that_the_store_loses_comes_back_under_approval(server, stories,
 
 def test_any_worker_notices_that_its_heartbeat_is_gone(store, back_up):
     monitor, restore = monitoring.Monitor("consume", 60), back_up()
-    pulse = Pulse(lambda: store, monitor)
+    pulse = HeartbeatWriter(lambda: store, monitor)
     pulse.beat()
     pulse.beat()
     assert monitor.problems() == []

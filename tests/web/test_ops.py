@@ -11,12 +11,12 @@ import pytest
 import time_machine
 from selectolax.lexbor import LexborHTMLParser
 
+from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.monitoring.pulse import Pulse
-from storysofar.consumers.steps.stories import amend, configure
+from storysofar.consumers.stories.settings import amend, configure
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.state import open_store
-from storysofar.state.heartbeat import Heartbeat, Minute
+from storysofar.state.heartbeat import Heartbeat, MinuteCounts
 from tests.consumers.stepping import Watched
 from tests.newsroom import article, write_lines
 from tests.servers import Redis, Worker, wait_for
@@ -29,7 +29,7 @@ DAY = 24 * 60 * 60
 
 @pytest.fixture(autouse=True)
 def quick_heartbeats(monkeypatch):
-    monkeypatch.setattr("storysofar.consumers.monitoring.pulse.HEARTBEAT_SECONDS", 0)
+    monkeypatch.setattr("storysofar.consumers.monitoring.heartbeat_writer.HEARTBEAT_SECONDS", 0)
 
 
 def ops(client):
@@ -57,7 +57,7 @@ def turns(client, *kinds):
 
 def test_the_figures_add_up_every_live_worker(server, store):
     now = time.time()
-    earlier = (Minute(int(now // 60) - 30, articles=7, staleness=45),)
+    earlier = (MinuteCounts(int(now // 60) - 30, articles=7, staleness=45),)
     store.put_heartbeat(Heartbeat("a:1", "consume", now + 60, lag=40, minutes=earlier))
     store.put_heartbeat(
         Heartbeat("b:1", "consume", now + 60, lag=2, problems=("consuming is stuck",))
@@ -132,14 +132,16 @@ def test_a_killed_scheduler_is_still_missed_days_later(server, store, store_url,
         wait_for(lambda: any("publishing" in beat.duties for beat in store.heartbeats()))
     stories.ingest("ferry", [NEWS])
     with time_machine.travel(time.time() + 2 * DAY):
-        Pulse(lambda: store, Monitor("serve", 60)).beat(stopped=True)  # whose first beat tidies
+        HeartbeatWriter(lambda: store, Monitor("serve", 60)).beat(
+            stopped=True
+        )  # whose first beat tidies
         words = turns(client, "ServiceMissing", "TimelinesStale")
         assert "Nothing publishes timelines" in words and "for 2 d in 'ferry'" in words
         turns(server(scheduling=True, reporting=True), "WorkerDown")
         assert ops(client)["current"]
         client.post("/ops/dismiss", json={"name": ops(client)["troubles"][0]["dismiss"]})
         turns(client)
-        Pulse(lambda: store, Monitor("serve", 60)).beat(stopped=True)
+        HeartbeatWriter(lambda: store, Monitor("serve", 60)).beat(stopped=True)
     assert ({beat.role for beat in store.heartbeats()}, store.dismissals.all()) == ({"serve"}, {})
 
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from storysofar import sample
 from storysofar.formats.inputs import read_file
-from tests.engine.judging.test_quality import MINE
+from tests.engine.grading.test_quality import MINE
 from tests.newsroom import article, sample_records
 from tests.web.newspaper import newspaper
 

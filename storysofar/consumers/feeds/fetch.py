@@ -17,8 +17,8 @@ from socksio import SOCKSError
 
 from storysofar.consumers.feeds.settings import Feed, is_web_address
 from storysofar.consumers.feeds.transport import FeedFailed, GuardedTransport
-from storysofar.engine.domain.errors import Stopped
-from storysofar.formats.readers.failures import failure_in
+from storysofar.engine.domain.errors import ShutdownRequested
+from storysofar.formats.readers.api_errors import failure_in
 
 # Room for a thousand long articles in full. It holds both before and after decompression.
 MAX_BODY = 16 * 2**20
@@ -39,13 +39,13 @@ _HEADERS = {"User-Agent": f"storysofar/{version('storysofar')}", "Accept-Encodin
 
 
 @dataclass(frozen=True, slots=True)
-class Fetched:
+class FetchResult:
     body: bytes
     validators: Validators
     address: str  # where redirects led, less any password or query
 
 
-def fetch(feed: Feed, validators: Validators, stop: threading.Event) -> Fetched | None:
+def fetch(feed: Feed, validators: Validators, stop: threading.Event) -> FetchResult | None:
     """The feed's body, or None if it has not changed since `validators` were given."""
     try:
         return asyncio.run(_download_in_time(feed, validators, stop))
@@ -63,19 +63,19 @@ def fetch(feed: Feed, validators: Validators, stop: threading.Event) -> Fetched 
 
 async def _download_in_time(
     feed: Feed, validators: Validators, stop: threading.Event
-) -> Fetched | None:
+) -> FetchResult | None:
     # httpx times each read, so a byte now and then would hold a blocking client for ever. A task
     # can be abandoned at any point: `asyncio.run` cancels it on the way out.
     download = asyncio.create_task(_download(feed, validators))
     async with asyncio.timeout(feed.timeout):
         while not download.done():
             if stop.is_set():
-                raise Stopped
+                raise ShutdownRequested
             await asyncio.wait([download], timeout=STOP_CHECK_SECONDS)
     return download.result()
 
 
-async def _download(feed: Feed, validators: Validators) -> Fetched | None:
+async def _download(feed: Feed, validators: Validators) -> FetchResult | None:
     transport = GuardedTransport(feed)
     async with httpx.AsyncClient(headers=_HEADERS, transport=transport, timeout=None) as client:
         request = client.build_request("GET", feed.url, headers=validators)
@@ -92,7 +92,7 @@ async def _download(feed: Feed, validators: Validators) -> Fetched | None:
     raise FeedFailed(f"it redirects more than {MAX_REDIRECTS} times")
 
 
-async def _accept(response: httpx.Response) -> Fetched:
+async def _accept(response: httpx.Response) -> FetchResult:
     if not response.is_success:
         status = f"{response.status_code} {httpx.codes.get_reason_phrase(response.status_code)}"
         wait = _seconds_until(response.headers.get("Retry-After", ""))
@@ -101,7 +101,7 @@ async def _accept(response: httpx.Response) -> Fetched:
     body = await _body(response, MAX_BODY)
     given = {name.lower(): value for name, value in response.headers.raw}
     validators = tuple((ask, given[n]) for n, ask in _ASKED_WITH.items() if given.get(n))
-    return Fetched(body, validators, str(response.url.copy_with(userinfo=b"", query=None)))
+    return FetchResult(body, validators, str(response.url.copy_with(userinfo=b"", query=None)))
 
 
 async def _its_message(response: httpx.Response) -> str:

@@ -8,27 +8,27 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from storysofar.consumers.feeds.fetch import Fetched, Validators, fetch
+from storysofar.consumers.feeds.fetch import FetchResult, Validators, fetch
 from storysofar.consumers.feeds.settings import Feed
 from storysofar.consumers.feeds.transport import FeedFailed
-from storysofar.consumers.steps.rejections import sent_by
-from storysofar.consumers.steps.report import Report
-from storysofar.engine.domain.article import Arrival, Rejection
+from storysofar.consumers.steps.ingest_report import IngestReport
+from storysofar.consumers.stories.rejections import sent_by
+from storysofar.engine.domain.article import IncomingRecord, Rejection
 from storysofar.formats.inputs import Tap, read_body, untapped
-from storysofar.formats.options import ReadOptions
-from storysofar.formats.records import encode
+from storysofar.formats.read_options import ReadOptions
+from storysofar.formats.records.validation import encode
 
 # Items remembered after they leave a feed, because caches often serve an older copy for a while.
 REMEMBERED = 1_000
 # An embargo ends without the feed changing, so a feed with a rejected item is read afresh.
 REREAD_SECONDS = 15 * 60
 
-Record = Arrival | Rejection
+Record = IncomingRecord | Rejection
 # Takes a story and its records. It returns only once they are safe, and raises otherwise.
-Destination = Callable[[str, list[Record]], Report]
+Destination = Callable[[str, list[Record]], IngestReport]
 
 
-class Poller:
+class FeedPoller:
     """Remembers nothing across restarts: what is then passed on again is a harmless duplicate."""
 
     def __init__(self, feed: Feed, destination: Destination, stop: threading.Event) -> None:
@@ -37,7 +37,7 @@ class Poller:
         self._reread_at: float | None = None
         self._seen: list[bytes] = []  # the most recent first
 
-    def poll(self) -> Report | None:
+    def poll(self) -> IngestReport | None:
         """What became of the records that are new or changed; None if there were none."""
         feed = self._feed
 
@@ -65,7 +65,7 @@ class Poller:
 
 
 def read_fetched(
-    feed: Feed, fetched: Fetched, options: ReadOptions, tap: Tap = untapped
+    feed: Feed, fetched: FetchResult, options: ReadOptions, tap: Tap = untapped
 ) -> Iterator[Record]:
     body, options = feed.without_keys(fetched.body), replace(options, address=fetched.address)
     for record in read_body(body, feed.name, options, tap):

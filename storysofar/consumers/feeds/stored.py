@@ -8,15 +8,15 @@ from functools import partial
 
 from msgspec import structs
 
-from storysofar.consumers.feeds.poller import Poller, Record
+from storysofar.consumers.feeds.poller import FeedPoller, Record
 from storysofar.consumers.feeds.settings import Feed
 from storysofar.consumers.feeds.transport import FeedFailed
-from storysofar.consumers.feeds.watcher import Watcher
-from storysofar.consumers.jobs import Jobs
+from storysofar.consumers.feeds.watcher import FeedWatcher
+from storysofar.consumers.jobs import PeriodicJobs
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.steps.ingest import ingest, is_new, stored_in
-from storysofar.consumers.steps.report import Report
-from storysofar.consumers.steps.stories import (
+from storysofar.consumers.steps.ingest_report import IngestReport
+from storysofar.consumers.stories.settings import (
     amend,
     check_open,
     configure,
@@ -26,14 +26,14 @@ from storysofar.consumers.steps.stories import (
 from storysofar.engine.domain.errors import (
     InvalidSetting,
     NotFound,
-    Stopped,
+    ShutdownRequested,
     StoreError,
     Unavailable,
     UnusableInput,
 )
-from storysofar.engine.domain.models import Models
+from storysofar.engine.domain.model_protocols import Models
 from storysofar.formats.links import HIDDEN, feed_key, without_credentials
-from storysofar.state.store import Head, Store, StoredFeed, StoredSettings
+from storysofar.state.store import Store, StoredFeed, StoredSettings, StoryHead
 
 # Every server polls each of them.
 MAX_FEEDS = 50
@@ -42,7 +42,7 @@ MAX_FEEDS = 50
 _Wanted = tuple[Feed, bool]
 
 
-def add_feed(store: Store, models: Models, feed: Feed) -> Report:
+def add_feed(store: Store, models: Models, feed: Feed) -> IngestReport:
     """Poll it once, and keep it only if that worked. If it names a paused one, that resumes."""
     head = store.head(feed.story)
     check_open(head, "it takes no feed")
@@ -63,12 +63,12 @@ def add_feed(store: Store, models: Models, feed: Feed) -> Report:
         return replace(config, feeds=(*others, StoredFeed(feed.url, feed.every, feed.trusted)))
 
     try:
-        report = Poller(feed, partial(ingest, store, models), threading.Event()).poll()
+        report = FeedPoller(feed, partial(ingest, store, models), threading.Event()).poll()
     except FeedFailed as failure:
         raise UnusableInput(f"{feed.name}: {failure}") from None
     configure(store, feed.story)
     amend(store, feed.story, with_feed)
-    return report or Report()
+    return report or IngestReport()
 
 
 def remove_feed(store: Store, story: str, url: str) -> None:
@@ -97,9 +97,9 @@ def watch_stored_feeds(
     private_networks: str = "",
 ) -> None:
     """Start and stop watchers as feeds come and go, looking `every` so many seconds."""
-    jobs, watching = Jobs(stop), dict[_Wanted, tuple[int, threading.Event]]()
+    jobs, watching = PeriodicJobs(stop), dict[_Wanted, tuple[int, threading.Event]]()
 
-    def into_story(feed: Feed, story: str, records: list[Record]) -> Report:
+    def into_story(feed: Feed, story: str, records: list[Record]) -> IngestReport:
         try:
             if store.head(story).is_closed:  # A feed goes on having news, which is no fault.
                 records = [each for each in records if not is_new(each, stored_in(store, story))]
@@ -107,8 +107,8 @@ def watch_stored_feeds(
         except StoreError as error:  # It fails this feed, where it would end `watch`.
             raise FeedFailed(str(error)) from error
 
-    def poll(number: int, watcher: Watcher, dropped: threading.Event) -> float | None:
-        with suppress(Stopped):
+    def poll(number: int, watcher: FeedWatcher, dropped: threading.Event) -> float | None:
+        with suppress(ShutdownRequested):
             if not dropped.is_set() and (wait := watcher.tick()) and not dropped.is_set():
                 return wait
         dropped.set()
@@ -124,7 +124,7 @@ def watch_stored_feeds(
         for feed, is_closed in wanted - watching.keys():
             number, dropped = watching[feed, is_closed] = next(numbers), threading.Event()
             into = partial(into_story, feed)
-            watcher = Watcher(number, feed, into, monitor, dropped, stored=True)
+            watcher = FeedWatcher(number, feed, into, monitor, dropped, stored=True)
             jobs.add(partial(poll, number, watcher, dropped))
 
     def look() -> float:
@@ -136,15 +136,15 @@ def watch_stored_feeds(
     jobs.run(look, on_stop=partial(keep_only, set()))
 
 
-def _keeping(feed: Feed, store: Store, story: str) -> Head:
+def _keeping(feed: Feed, store: Store, story: str) -> StoryHead:
     """A story that is deleted during a poll must stay deleted."""
     if feed not in _feeds_of(head := store.head(story), feed.private_networks):
-        raise Stopped
+        raise ShutdownRequested
     up_to_date(head)  # Refuses a story that a newer release has rebuilt.
     return head
 
 
-def _feeds_of(head: Head, networks: str) -> Iterator[Feed]:
+def _feeds_of(head: StoryHead, networks: str) -> Iterator[Feed]:
     for each in head.polled_feeds:
         with suppress(InvalidSetting):  # An export may have been made by anyone.
             yield Feed(

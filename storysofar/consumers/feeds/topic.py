@@ -2,20 +2,20 @@
 
 from storysofar.consumers.feeds.poller import Record
 from storysofar.consumers.kafka.sender import Message, Sender
-from storysofar.consumers.steps.report import Report
-from storysofar.engine.domain.article import Arrival, Rejection
-from storysofar.formats.records import encode
+from storysofar.consumers.steps.ingest_report import IngestReport
+from storysofar.engine.domain.article import IncomingRecord, Rejection
+from storysofar.formats.records.validation import encode
 
 
-def send_records(sender: Sender, story: str, records: list[Record]) -> Report:
+def send_records(sender: Sender, story: str, records: list[Record]) -> IngestReport:
     """Report only the rejections: the consumer that ingests the rest will count those."""
     rejections = [record for record in records if isinstance(record, Rejection)]
     arrivals = {
         Message(story.encode(), encode(each.item, story, each.guid, each.aliases)): each
         for each in records
-        if isinstance(each, Arrival)
+        if isinstance(each, IncomingRecord)
     }
     for refused in sender.send(list(arrivals)):
         reason = f"at {len(refused.value):,} bytes it is too large for the topic"
         rejections.append(arrivals[refused].rejected(reason))
-    return Report(rejections=rejections)
+    return IngestReport(rejections=rejections)

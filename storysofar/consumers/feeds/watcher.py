@@ -7,16 +7,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from storysofar.consumers.feeds.poller import Destination, Poller, Record
+from storysofar.consumers.feeds.poller import Destination, FeedPoller, Record
 from storysofar.consumers.feeds.settings import Feed
 from storysofar.consumers.feeds.transport import FeedFailed
-from storysofar.consumers.jobs import Jobs
+from storysofar.consumers.jobs import PeriodicJobs
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.running.backoff import Backoff, persist
-from storysofar.consumers.steps.report import Report
-from storysofar.engine.domain.errors import Stopped, StorysofarError, in_words
+from storysofar.consumers.scheduling.backoff import Backoff, persist
+from storysofar.consumers.steps.ingest_report import IngestReport
+from storysofar.engine.domain.errors import ShutdownRequested, StorysofarError, in_words
+from storysofar.formats.display_text import printable
 from storysofar.formats.links import feed_key
-from storysofar.formats.wording import printable
 from storysofar.state.heartbeat import FeedState
 
 # A feed that comes back is noticed within the hour, unless it is polled less often anyway.
@@ -28,11 +28,11 @@ _log = logging.getLogger("storysofar")
 def watch_feeds(
     feeds: Iterable[Feed], destination: Destination, monitor: Monitor, stop: threading.Event
 ) -> None:
-    watchers = [Watcher(n, feed, destination, monitor, stop) for n, feed in enumerate(feeds, 1)]
-    Jobs(stop).run(*(watcher.tick for watcher in watchers))
+    watchers = [FeedWatcher(n, feed, destination, monitor, stop) for n, feed in enumerate(feeds, 1)]
+    PeriodicJobs(stop).run(*(watcher.tick for watcher in watchers))
 
 
-class Watcher:
+class FeedWatcher:
     def __init__(
         self,
         number: int,
@@ -44,7 +44,7 @@ class Watcher:
         stored: bool = False,
     ) -> None:
         self._feed, self._destination, self._monitor, self._stop = feed, destination, monitor, stop
-        self._poller = Poller(feed, self._deliver, stop)
+        self._poller = FeedPoller(feed, self._deliver, stop)
         # Twice, so that with jitter a failing feed is still asked no more often than a sound one.
         self._backoff = Backoff(2 * feed.every, max(2 * feed.every, LONGEST_WAIT))
         self._number = number
@@ -61,7 +61,10 @@ class Watcher:
             report = self._poller.poll()
         except FeedFailed as failure:
             return self._failed(failure)
-        except (Stopped, StorysofarError):  # Not this feed's fault, and waiting will not help.
+        except (
+            ShutdownRequested,
+            StorysofarError,
+        ):  # Not this feed's fault, and waiting will not help.
             raise
         except Exception as error:
             _log.exception("poll crashed", extra=self._facts)
@@ -69,7 +72,7 @@ class Watcher:
         self._succeeded("changed" if report else "unchanged")
         return self._feed.every
 
-    def _deliver(self, story: str, records: list[Record]) -> Report:
+    def _deliver(self, story: str, records: list[Record]) -> IngestReport:
         """Wait out an outage with the records in hand: the feed may drop them meanwhile."""
         started = time.monotonic()
         self._monitor.progress(self._work)

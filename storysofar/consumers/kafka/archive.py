@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
-from storysofar.consumers.kafka.group import Member
+from storysofar.consumers.kafka.group import GroupMember
 from storysofar.consumers.kafka.records import despite_poison, read_record
 from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.monitoring.monitor import Monitor
@@ -36,4 +36,4 @@ def keep_archive(
     own = replace(settings, group=f"{settings.group}-archive")
     topics = settings.newswires or [settings.articles_topic]
     with closing(Archiver(archive, processes)) as archiver:
-        Member(own, topics, monitor, stop, handle, archive.mark_caught_up).run()
+        GroupMember(own, topics, monitor, stop, handle, archive.mark_caught_up).run()

@@ -10,13 +10,13 @@ from typing import Any
 
 from kafka import IsolationLevel, OffsetSpec, TopicPartition
 
-from storysofar.consumers.jobs import Jobs
+from storysofar.consumers.jobs import PeriodicJobs
 from storysofar.consumers.kafka.clients import TIMEOUT_MS, open_admin
 from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.running.backoff import Backoff
+from storysofar.consumers.scheduling.backoff import Backoff
 from storysofar.engine.domain.errors import StorysofarError
-from storysofar.state.heartbeat import Backlog
+from storysofar.state.heartbeat import KafkaBacklog
 
 EVERY_SECONDS = 2
 # Past this many sightings the newest is replaced, which can only understate a wait.
@@ -46,12 +46,12 @@ def watch_backlog(settings: KafkaSettings, monitor: Monitor, stop: threading.Eve
             with suppress(StorysofarError):
                 connection.close()
             return backoff.failed()
-        monitor.backlogged(Backlog(records, waited, " ".join([settings.group, *topics])))
+        monitor.backlogged(KafkaBacklog(records, waited, " ".join([settings.group, *topics])))
         backoff.succeeded()
         return EVERY_SECONDS
 
     with suppress(StorysofarError), connection:
-        Jobs(stop).run(measure)
+        PeriodicJobs(stop).run(measure)
 
 
 def _unread(

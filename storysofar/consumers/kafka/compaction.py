@@ -45,7 +45,7 @@ def limit_lag(settings: KafkaSettings) -> float:
     return min(int(values[_SEGMENT]), int(values[_MAX_LAG])) / 1000
 
 
-class Leftovers:
+class CompactionTracker:
     """Told of each record on the topic, it knows where one more is needed."""
 
     def __init__(self, segment_seconds: float) -> None:

@@ -8,14 +8,14 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-from storysofar.consumers.kafka.group import Member
+from storysofar.consumers.kafka.group import GroupMember
 from storysofar.consumers.kafka.records import despite_poison, origin_of, read_record
 from storysofar.consumers.kafka.rejected import set_aside
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.newswire.routing import Newswire
-from storysofar.engine.domain.models import Models
+from storysofar.consumers.newswire.routing import NewswireRouter
+from storysofar.engine.domain.model_protocols import Models
 from storysofar.state.store import Store
 
 _log = logging.getLogger("storysofar")
@@ -32,13 +32,13 @@ class Consumer:
     ) -> None:
         self._store, self._settings, self._monitor, self._stop = store, settings, monitor, stop
         self._rejected = Sender(settings, settings.rejected_topic)
-        self._newswire = Newswire(store, models)
+        self._newswire = NewswireRouter(store, models)
 
     def run(self) -> None:
         topics = sorted({self._settings.articles_topic, *self._settings.newswires})
         self._monitor.take_on("consuming")
         with closing(self._rejected):
-            Member(self._settings, topics, self._monitor, self._stop, self._handle).run()
+            GroupMember(self._settings, topics, self._monitor, self._stop, self._handle).run()
 
     def _handle(self, records: Sequence[Any]) -> None:
         started = time.monotonic()

@@ -20,7 +20,7 @@ from storysofar.consumers.kafka.clients import (
 )
 from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.running.backoff import persist
+from storysofar.consumers.scheduling.backoff import persist
 from storysofar.engine.domain.errors import Unavailable
 
 # A batch is whatever has come since the last, so it grows under load, up to a few seconds' work.
@@ -31,7 +31,7 @@ LAG_SECONDS = 2
 _log = logging.getLogger("storysofar")
 
 
-class Assignor(RangePartitionAssignor):  # type: ignore[misc]
+class PartitionAssignor(RangePartitionAssignor):  # type: ignore[misc]
     """Keeps what the last rebalance gave this member."""
 
     # Its partitions, and of how many. Only the leader's count is the same for every member.
@@ -60,8 +60,8 @@ class Assignor(RangePartitionAssignor):  # type: ignore[misc]
 @contextmanager
 def joined(
     settings: KafkaSettings, group: str, topics: Sequence[str], start: str = "earliest"
-) -> Iterator[tuple[Any, Assignor]]:
-    assignor, session_ms = Assignor(), int(settings.session_timeout * 1000)
+) -> Iterator[tuple[Any, PartitionAssignor]]:
+    assignor, session_ms = PartitionAssignor(), int(settings.session_timeout * 1000)
     with open_consumer(
         settings,
         start,
@@ -74,7 +74,7 @@ def joined(
         yield consumer, assignor
 
 
-class Member:
+class GroupMember:
     def __init__(
         self,
         settings: KafkaSettings,

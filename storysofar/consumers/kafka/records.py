@@ -6,26 +6,26 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from storysofar.consumers.steps.stories import with_checked_story
-from storysofar.engine.domain.article import Arrival, Article, JointRejection, Rejection
+from storysofar.consumers.stories.settings import with_checked_story
+from storysofar.engine.domain.article import Article, IncomingRecord, MessageRejection, Rejection
 from storysofar.engine.domain.errors import StorysofarError
 from storysofar.engine.filing import file_article
+from storysofar.formats.display_text import abridged
 from storysofar.formats.inputs import read_body
 from storysofar.formats.limits import MAX_ARTICLES_BODY
-from storysofar.formats.wording import abridged
 
 # A value is set aside once, however many of its records are bad, with this many of their reasons.
 MAX_REASONS = 20
 
 T = TypeVar("T")
-R = TypeVar("R", Arrival, Rejection)
+R = TypeVar("R", IncomingRecord, Rejection)
 
 
 def origin_of(record: Any) -> str:
     return f"{record.topic}[{record.partition}]@{record.offset}"
 
 
-def read_record(record: Any, *, keyed_by_story: bool) -> Iterator[Arrival | Rejection]:
+def read_record(record: Any, *, keyed_by_story: bool) -> Iterator[IncomingRecord | Rejection]:
     """Each article in the value, with its story if it has one; then one rejection for the rest."""
     key = (record.key or b"").decode(errors="surrogateescape") if keyed_by_story else None
     origin, sender = origin_of(record), f"topic {record.topic}"
@@ -41,7 +41,7 @@ def read_record(record: Any, *, keyed_by_story: bool) -> Iterator[Arrival | Reje
         yield rejected(f"the value has {size:,} bytes; the limit is {MAX_ARTICLES_BODY:,}")
         return
     results = [_with_story(result, key) for result in read_body(record.value, "value")]
-    yield from (placed(each) for each in results if isinstance(each, Arrival))
+    yield from (placed(each) for each in results if isinstance(each, IncomingRecord))
     rejections = [result for result in results if isinstance(result, Rejection)]
     if not (value := record.value.strip()):
         yield rejected("not valid JSON: the record's value is empty")
@@ -52,10 +52,10 @@ def read_record(record: Any, *, keyed_by_story: bool) -> Iterator[Arrival | Reje
     elif rejections:
         reasons = " | ".join(map(str, abridged(rejections, MAX_REASONS)))
         reason = f"{len(rejections):,} of {len(results):,} records: {reasons}"
-        yield JointRejection(origin, reason, parts=tuple(map(placed, rejections)))
+        yield MessageRejection(origin, reason, parts=tuple(map(placed, rejections)))
 
 
-def _with_story(result: Arrival | Rejection, key: str | None) -> Arrival | Rejection:
+def _with_story(result: IncomingRecord | Rejection, key: str | None) -> IncomingRecord | Rejection:
     if isinstance(result, Rejection) or (story := result.story or key) is None:
         return result
     if not story:
@@ -65,7 +65,8 @@ def _with_story(result: Arrival | Rejection, key: str | None) -> Arrival | Rejec
 
 
 def despite_poison(
-    work: Callable[[Sequence[Arrival | Rejection]], T], batch: Sequence[Arrival | Rejection]
+    work: Callable[[Sequence[IncomingRecord | Rejection]], T],
+    batch: Sequence[IncomingRecord | Rejection],
 ) -> T:
     """If one article brings on a fault of ours, set it aside: it must not block its partition."""
     try:
@@ -74,10 +75,10 @@ def despite_poison(
         raise
     except Exception:
         logging.getLogger("storysofar").exception("batch failed")
-        return work([_unless_poison(r) if isinstance(r, Arrival) else r for r in batch])
+        return work([_unless_poison(r) if isinstance(r, IncomingRecord) else r for r in batch])
 
 
-def _unless_poison(arrival: Arrival) -> Arrival | Rejection:
+def _unless_poison(arrival: IncomingRecord) -> IncomingRecord | Rejection:
     try:
         if isinstance(arrival.item, Article):
             file_article(arrival.item)

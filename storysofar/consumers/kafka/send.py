@@ -9,10 +9,10 @@ from functools import partial
 from storysofar.consumers.kafka.clients import create_topics
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.running.backoff import persist
-from storysofar.consumers.steps.writing import batches
-from storysofar.engine.domain.article import Arrival, Rejection
-from storysofar.formats.records import encode
+from storysofar.consumers.scheduling.backoff import persist
+from storysofar.consumers.stories.optimistic_writes import batches
+from storysofar.engine.domain.article import IncomingRecord, Rejection
+from storysofar.formats.records.validation import encode
 
 BATCH = 200
 
@@ -21,9 +21,9 @@ def send_articles(
     settings: KafkaSettings,
     topic: str,
     story: str | None,
-    arrivals: Iterable[Arrival],
+    arrivals: Iterable[IncomingRecord],
     rate: float | None = None,
-) -> Iterator[Arrival | Rejection]:
+) -> Iterator[IncomingRecord | Rejection]:
     """Send at most `rate` a second, yielding each once Kafka holds it, or the reason why not.
 
     A broker that is out of reach at the start is an error. A later outage is waited out.

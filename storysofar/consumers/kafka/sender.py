@@ -11,8 +11,8 @@ from kafka import errors as kafka_errors
 
 from storysofar.consumers.kafka.clients import TIMEOUT_MS, create_topics, errors, new_producer
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.running.backoff import Backoff
-from storysofar.consumers.steps.writing import batches
+from storysofar.consumers.scheduling.backoff import Backoff
+from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.engine.domain.errors import Unavailable
 
 # A refusal fails whatever else is in flight, so a record that might be too large travels alone.

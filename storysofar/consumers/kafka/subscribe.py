@@ -13,7 +13,7 @@ from storysofar.consumers.kafka.clients import (
     partitions_of,
 )
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.running.backoff import persist
+from storysofar.consumers.scheduling.backoff import persist
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.state import codec
 

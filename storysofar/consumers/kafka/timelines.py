@@ -15,19 +15,19 @@ from storysofar.consumers.kafka.clients import (
     open_consumer,
     partitions_of,
 )
-from storysofar.consumers.kafka.compaction import Leftovers, limit_lag
+from storysofar.consumers.kafka.compaction import CompactionTracker, limit_lag
 from storysofar.consumers.kafka.rejected import set_aside
+from storysofar.consumers.kafka.scheduler_group import EVERYTHING, PartitionShare, partition_of
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.kafka.sharing import EVERYTHING, Share, partition_of
-from storysofar.consumers.running.backoff import Backoff
-from storysofar.consumers.running.continuity import go_on_after
-from storysofar.consumers.steps.stories import is_name
+from storysofar.consumers.scheduling.backoff import Backoff
+from storysofar.consumers.scheduling.data_loss import go_on_after
+from storysofar.consumers.stories.settings import is_name
 from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import Unavailable
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.state import codec
-from storysofar.state.store import Head, Store
+from storysofar.state.store import Store, StoryHead
 
 POLL_MS = 50
 # Polls in one round, which bounds the round however much there is to catch up on.
@@ -56,7 +56,7 @@ class TimelineTopic:
         self._rejected = Sender(settings, settings.rejected_topic)
         self._following = ExitStack()
         self._consumer: Any = None
-        self._partitions, self._leftovers = 0, Leftovers(0)
+        self._partitions, self._leftovers = 0, CompactionTracker(0)
         self._outage = Backoff()
         self._last: dict[bytes | None, int] = {}  # the revision in each story's last record
         self._highest: dict[bytes, _Highest] = {}
@@ -78,7 +78,7 @@ class TimelineTopic:
                 set_aside(self._rejected, [(rejection, message)])
                 self._refused[story] = timeline.revision
 
-    def repair(self, share: Share = EVERYTHING) -> None:
+    def repair(self, share: PartitionShare = EVERYTHING) -> None:
         """Send a story's newest revision again if its last record is older, or missing.
 
         Compaction keeps a story's final record, which is stale if a lagging scheduler wrote it.
@@ -98,7 +98,7 @@ class TimelineTopic:
         self._sender.close()
         self._rejected.close()
 
-    def _repair(self, share: Share) -> None:
+    def _repair(self, share: PartitionShare) -> None:
         # The cursors are read first: whatever they count as delivered is on the topic by now.
         heads = {head.story: head for head in self._store.heads()}
         own = (head for head in heads.values() if head.story in share)
@@ -108,7 +108,7 @@ class TimelineTopic:
         for key, highest in self._highest.items():
             story = key.decode(errors="surrogateescape")
             # Read again before it is believed, since the story may have moved on meanwhile.
-            if _is_behind(heads.get(story) or Head(story), highest) and is_name(story):
+            if _is_behind(heads.get(story) or StoryHead(story), highest) and is_name(story):
                 self._number_on(story, highest)
         for story, revision in delivered.items():
             if max(self._last.get(story.encode(), 0), self._refused.get(story, 0)) < revision:
@@ -119,7 +119,7 @@ class TimelineTopic:
             if head and key in self._highest:
                 self._write_over(head, partition)
 
-    def _write_over(self, head: Head, partition: int) -> None:
+    def _write_over(self, head: StoryHead, partition: int) -> None:
         """Send the newest revision again, and an empty one to a partition that the story left."""
         story, key, revision = head.story, head.story.encode(), head.revision
         if head.delivered == revision >= self._highest[key].number + self._highest[key].is_twofold:
@@ -135,11 +135,11 @@ class TimelineTopic:
             )
             go_on_after(self._store, story, highest.number, 0 if highest.is_twofold else highest.at)
 
-    def _catch_up(self, share: Share) -> bool:
+    def _catch_up(self, share: PartitionShare) -> bool:
         topic = self._settings.timelines_topic
         if not self._consumer:
             create_topics(self._settings, topic)
-            self._leftovers = Leftovers(limit_lag(self._settings))
+            self._leftovers = CompactionTracker(limit_lag(self._settings))
             self._consumer = self._following.enter_context(open_consumer(self._settings))
         consumer = self._consumer
         every = partitions_of(consumer, topic)
@@ -189,6 +189,6 @@ def _message(timeline: Timeline) -> Message:
     return Message(str(timeline.story).encode(), codec.encode(timeline), (header,))
 
 
-def _is_behind(head: Head, highest: _Highest) -> bool:
+def _is_behind(head: StoryHead, highest: _Highest) -> bool:
     is_short = head.revision < highest.number + highest.is_twofold
     return is_short and head.owed <= highest.number

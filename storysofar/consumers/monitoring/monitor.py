@@ -9,18 +9,18 @@ import time
 from collections import deque
 from collections.abc import Sequence
 
+from storysofar.consumers.monitoring.command_runs import minute_of
 from storysofar.consumers.monitoring.metrics import Metrics
-from storysofar.consumers.monitoring.runs import minute_of
-from storysofar.consumers.steps.report import Report
-from storysofar.formats.wording import abridged
+from storysofar.consumers.steps.ingest_report import IngestReport
+from storysofar.formats.display_text import abridged
 from storysofar.state.heartbeat import (
     LOST,
-    Backlog,
     Duty,
-    Failure,
     FeedState,
     Heartbeat,
-    Minute,
+    KafkaBacklog,
+    MinuteCounts,
+    RecentFailure,
     with_minute,
 )
 
@@ -50,11 +50,11 @@ class Monitor:
         self._lag: int | None = None
         self._batches: deque[tuple[float, int, int]] = deque()
         self._delays: deque[tuple[float, float]] = deque(maxlen=KEPT_DELAYS)
-        self._minutes: tuple[Minute, ...] = ()
+        self._minutes: tuple[MinuteCounts, ...] = ()
         self._duties: dict[Duty, float] = {}
-        self._failing: dict[str, Failure] = {}
+        self._failing: dict[str, RecentFailure] = {}
         self._feeds: dict[int, FeedState] = {}
-        self._backlog: Backlog | None = None
+        self._backlog: KafkaBacklog | None = None
         self._expired_at: float | None = None
         self._store_error = ""
         self._stored_at = self._started
@@ -102,9 +102,9 @@ class Monitor:
     def not_stored(self, error: Exception) -> None:
         self._store_error = str(error)
 
-    def ingested(self, reports: Sequence[Report], seconds: float) -> None:
+    def ingested(self, reports: Sequence[IngestReport], seconds: float) -> None:
         """Note one batch, which has a report for each story in it."""
-        total, days = sum(reports, Report()), sum(len(r.days_recomputed) for r in reports)
+        total, days = sum(reports, IngestReport()), sum(len(r.days_recomputed) for r in reports)
         for outcome, count in total.counts().items():
             self.metrics.records.labels(outcome).inc(count)
         self.metrics.days.inc(days)
@@ -132,13 +132,13 @@ class Monitor:
                 self._delays.append((now, round(delay, 3)))
 
     def waited(self, seconds: float) -> None:
-        self._count(Minute(int(time.time() // 60), staleness=round(seconds, 2)))
+        self._count(MinuteCounts(int(time.time() // 60), staleness=round(seconds, 2)))
 
     def lagging(self, records: int) -> None:
         self._lag = records
         self.metrics.lag.set(records)
 
-    def backlogged(self, backlog: Backlog | None) -> None:
+    def backlogged(self, backlog: KafkaBacklog | None) -> None:
         self._backlog = backlog
 
     def expired(self, records: int) -> None:
@@ -148,7 +148,9 @@ class Monitor:
     def story_failed(self, story: str, error: str, *, delivering: bool) -> None:
         with self._lock:
             old = self._failing.get(story)
-            self._failing[story] = Failure(old.since if old else time.time(), error, delivering)
+            self._failing[story] = RecentFailure(
+                old.since if old else time.time(), error, delivering
+            )
         if not old:
             self.changed.set()
 
@@ -202,6 +204,6 @@ class Monitor:
         while self._batches and self._batches[0][0] < now - RATE_WINDOW:
             self._batches.popleft()
 
-    def _count(self, minute: Minute) -> None:
+    def _count(self, minute: MinuteCounts) -> None:
         with self._lock:
             self._minutes = with_minute(self._minutes, minute)

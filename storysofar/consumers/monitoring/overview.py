@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from storysofar.consumers.monitoring import troubles as t
-from storysofar.consumers.monitoring.roll import Roll, State, call_roll
-from storysofar.consumers.steps.rejections import unless_expired
+from storysofar.consumers.monitoring.worker_presence import State, WorkerPresence, call_roll
+from storysofar.consumers.stories.rejections import unless_expired
 from storysofar.engine.domain.errors import NotFound
 from storysofar.formats.links import feed_key, without_credentials
-from storysofar.state.heartbeat import HOUR, Failure, FeedState, Heartbeat, Minute
-from storysofar.state.rejections import SetAside, Tally
-from storysofar.state.store import Head, Store
+from storysofar.state.heartbeat import HOUR, FeedState, Heartbeat, MinuteCounts, RecentFailure
+from storysofar.state.rejections import RejectedRecord, RejectionCounts
+from storysofar.state.store import Store, StoryHead
 
 # A worker that has gone and is not missed stays on the list for this long.
 LISTED_SECONDS = 15 * 60
@@ -62,11 +62,11 @@ class RejectedRow:
     total: int
     since: float
     causes: dict[str, int]
-    recent: tuple[SetAside, ...]
+    recent: tuple[RejectedRecord, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Point:
+class MinuteRow:
     """One minute. It has no figures if no worker was there."""
 
     at: float
@@ -87,16 +87,16 @@ class Overview:
     dirty_days: int
     delay_median: float | None
     delay_worst: float | None
-    last_hour: list[Point]
+    last_hour: list[MinuteRow]
     workers: list[WorkerRow]
     feeds: list[FeedRow]
     stories: list[StoryRow]
     rejected: list[RejectedRow]
-    rejections: list[SetAside]
+    rejections: list[RejectedRecord]
     store_lost_ago: float | None
 
 
-def _roll_of(store: Store, own: Heartbeat | None = None) -> Roll:
+def _roll_of(store: Store, own: Heartbeat | None = None) -> WorkerPresence:
     """A process's `own` heartbeat is fresher than the one that it has stored."""
     return call_roll(filter(None, [*store.heartbeats(), own]), store.dismissals.all(), time.time())
 
@@ -120,7 +120,9 @@ def dismiss(store: Store, name: str, own: Heartbeat | None = None) -> None:
     store.dismissals.change(name, lambda _: over[name])
 
 
-def _overview(roll: Roll, heads: Sequence[Head], tallies: Mapping[str, Tally]) -> Overview:
+def _overview(
+    roll: WorkerPresence, heads: Sequence[StoryHead], tallies: Mapping[str, RejectionCounts]
+) -> Overview:
     troubles = t.find_troubles(roll, heads)
     now, live, failed = roll.now, roll.live, t.failures(roll)
     articles = sum(beat.articles_per_second for beat in live)
@@ -166,20 +168,20 @@ def _headline(current: bool, troubles: Sequence[t.Trouble]) -> str:
     return "Readers are getting current timelines" + ", but something needs a look" * bool(troubles)
 
 
-def _last_hour(roll: Roll) -> list[Point]:
-    seen: dict[int, list[Minute]] = defaultdict(list)
+def _last_hour(roll: WorkerPresence) -> list[MinuteRow]:
+    seen: dict[int, list[MinuteCounts]] = defaultdict(list)
     for minute in (minute for beat in roll.everyone for minute in beat.minutes):
         seen[minute.number].append(minute)
     last = int(roll.now // 60)
     return [
-        Point(60 * n, sum(m.articles for m in seen[n]), max(m.staleness for m in seen[n]))
+        MinuteRow(60 * n, sum(m.articles for m in seen[n]), max(m.staleness for m in seen[n]))
         if n in seen
-        else Point(60 * n, None, None)
+        else MinuteRow(60 * n, None, None)
         for n in range(last - HOUR // 60 + 1, last + 1)
     ]
 
 
-def _workers(roll: Roll) -> Iterator[WorkerRow]:
+def _workers(roll: WorkerPresence) -> Iterator[WorkerRow]:
     for beat in roll.everyone:
         ago, missed = max(roll.now - beat.at, 0), beat.worker in roll.missed
         if missed or (ago < LISTED_SECONDS and roll.dismissed.get(beat.worker, 0) < beat.at):
@@ -192,7 +194,7 @@ def _worst_worker_first(row: WorkerRow) -> tuple[object, ...]:
     return not row.missed, row.state != "stuck", row.state != "working", row.role, row.worker
 
 
-def _feeds(roll: Roll, heads: Sequence[Head]) -> Iterator[FeedRow]:
+def _feeds(roll: WorkerPresence, heads: Sequence[StoryHead]) -> Iterator[FeedRow]:
     polled = t.polled_feeds(roll)
     # A watcher that has been restarted does not know when its feed last worked.
     known = (feed for beat in roll.everyone for feed in beat.feeds)
@@ -223,14 +225,14 @@ def _feed(feed: FeedState, now: float) -> FeedRow:
     )
 
 
-def _failed_polls(roll: Roll) -> Iterator[SetAside]:
+def _failed_polls(roll: WorkerPresence) -> Iterator[RejectedRecord]:
     for feed in t.polled_feeds(roll).values():
         if feed.failing_since:
             reason = f"the feed failed: {feed.error}"
-            yield SetAside(feed.failing_since, feed.feed, reason, feed.story, sender="feed")
+            yield RejectedRecord(feed.failing_since, feed.feed, reason, feed.story, sender="feed")
 
 
-def _story(head: Head, failure: Failure | None, now: float) -> StoryRow:
+def _story(head: StoryHead, failure: RecentFailure | None, now: float) -> StoryRow:
     return StoryRow(
         story=head.story,
         revision=head.revision,

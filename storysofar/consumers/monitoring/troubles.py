@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from storysofar.consumers.monitoring.roll import Roll
-from storysofar.formats.wording import counted, duration
-from storysofar.state.heartbeat import HOUR, LOST, Backlog, Failure, FeedState
-from storysofar.state.store import Head
+from storysofar.consumers.monitoring.worker_presence import WorkerPresence
+from storysofar.formats.display_text import counted, duration
+from storysofar.state.heartbeat import HOUR, LOST, FeedState, KafkaBacklog, RecentFailure
+from storysofar.state.store import StoryHead
 
 # Each is also the name of an alert. The gravest come first.
 Kind = Literal[
@@ -45,7 +45,7 @@ class Trouble:
     dismiss: str | None = None  # the name to dismiss it by, if only an operator can end it
 
 
-def find_troubles(roll: Roll, heads: Sequence[Head]) -> list[Trouble]:
+def find_troubles(roll: WorkerPresence, heads: Sequence[StoryHead]) -> list[Trouble]:
     found = (
         *_workers(roll),
         *_stories(roll, heads),
@@ -58,11 +58,11 @@ def find_troubles(roll: Roll, heads: Sequence[Head]) -> list[Trouble]:
     return sorted(found, key=lambda trouble: KINDS.index(trouble.kind))
 
 
-def failures(roll: Roll) -> dict[str, Failure]:
+def failures(roll: WorkerPresence) -> dict[str, RecentFailure]:
     return {story: failure for beat in roll.live for story, failure in beat.failing.items()}
 
 
-def backlog(roll: Roll) -> Backlog:
+def backlog(roll: WorkerPresence) -> KafkaBacklog:
     """The longest wait that any has seen, since a consumer that keeps dying sees only short ones.
 
     Consumers know best which group counts: the others may not have been told its name.
@@ -70,23 +70,23 @@ def backlog(roll: Roll) -> Backlog:
     groups = {beat.backlog.of for beat in roll.live if beat.backlog and "consuming" in beat.duties}
     seen = filter(None, (beat.backlog for beat in roll.live))
     counting = (each for each in seen if each.of in groups or not groups)
-    own = Backlog(sum(beat.lag or 0 for beat in roll.live), None)
+    own = KafkaBacklog(sum(beat.lag or 0 for beat in roll.live), None)
     return max(counting, key=lambda each: (each.waited or 0, each.records), default=own)
 
 
-def polled_feeds(roll: Roll) -> dict[str, FeedState]:
+def polled_feeds(roll: WorkerPresence) -> dict[str, FeedState]:
     """A feed that several workers poll fails only if it fails for them all."""
     feeds = (feed for beat in roll.live for feed in beat.feeds)
     return {feed.key: feed for feed in sorted(feeds, key=lambda feed: not feed.failing_since)}
 
 
-def staleness(roll: Roll, heads: Sequence[Head]) -> float:
+def staleness(roll: WorkerPresence, heads: Sequence[StoryHead]) -> float:
     """How long the oldest article has waited, in Kafka or in the store."""
     waits = (roll.now - (head.waiting_since or roll.now) for head in heads if head.is_listed)
     return max([backlog(roll).waited or 0.0, *waits])
 
 
-def last_losses(roll: Roll) -> dict[Kind, float]:
+def last_losses(roll: WorkerPresence) -> dict[Kind, float]:
     """When each kind of loss was last found; 0 if never."""
     return {
         "StoreLost": max((beat.store_lost_at or 0 for beat in roll.everyone), default=0),
@@ -94,7 +94,7 @@ def last_losses(roll: Roll) -> dict[Kind, float]:
     }
 
 
-def _workers(roll: Roll) -> Iterator[Trouble]:
+def _workers(roll: WorkerPresence) -> Iterator[Trouble]:
     for beat in roll.everyone:
         who, ago = f"{beat.role} at {beat.worker}", duration(roll.now - beat.at)
         went = f"{who} stopped {ago} ago" if beat.stopped else f"{who} has been silent for {ago}"
@@ -109,7 +109,7 @@ def _workers(roll: Roll) -> Iterator[Trouble]:
             yield Trouble("WorkerStuck", f"In {who}, {_some(stuck)}")
 
 
-def _stories(roll: Roll, heads: Sequence[Head]) -> Iterator[Trouble]:
+def _stories(roll: WorkerPresence, heads: Sequence[StoryHead]) -> Iterator[Trouble]:
     now, failed, overdue = roll.now, failures(roll), roll.now - _patience(roll)
     # A store that no longer goes with Kafka keeps its last cursors.
     expected = (*roll.live, *(beat for beat in roll.everyone if beat.worker in roll.missed))
@@ -123,10 +123,10 @@ def _stories(roll: Roll, heads: Sequence[Head]) -> Iterator[Trouble]:
         elif failure:
             failing[head.story] = failure
         elif head.is_listed and (head.waiting_since or now) < overdue:
-            stale[head.story] = Failure(head.waiting_since or now, "")
+            stale[head.story] = RecentFailure(head.waiting_since or now, "")
         elif is_undelivered and is_ranked and (head.ranked_at or now) < overdue:
-            held[head.story] = Failure(head.ranked_at or now, "")
-    kinds: list[tuple[Kind, str, dict[str, Failure]]] = [
+            held[head.story] = RecentFailure(head.ranked_at or now, "")
+    kinds: list[tuple[Kind, str, dict[str, RecentFailure]]] = [
         ("StoriesFailing", "Publishing has failed", failing),
         ("RevisionsUndelivered", "Revisions have not reached Kafka", held),
         ("TimelinesStale", "Articles have waited to be ranked", stale),
@@ -138,7 +138,7 @@ def _stories(roll: Roll, heads: Sequence[Head]) -> Iterator[Trouble]:
             yield Trouble(kind, message.removesuffix(": "))
 
 
-def _lag(roll: Roll) -> Iterator[Trouble]:
+def _lag(roll: WorkerPresence) -> Iterator[Trouble]:
     unread = backlog(roll)
     records, waited = counted(unread.records, "record"), unread.waited or 0
     if waited > _patience(roll):
@@ -147,12 +147,12 @@ def _lag(roll: Roll) -> Iterator[Trouble]:
         yield Trouble("ConsumersBehind", f"Consumers are {records} behind")
 
 
-def _fillings(roll: Roll, heads: Sequence[Head]) -> Iterator[Trouble]:
+def _fillings(roll: WorkerPresence, heads: Sequence[StoryHead]) -> Iterator[Trouble]:
     if partial := [repr(h.story) for h in heads if h.filling and h.filling.is_cut_short(roll.now)]:
         yield Trouble("StoriesIncomplete", f"Filling {_some(partial)} was cut short; follow again")
 
 
-def _feeds(roll: Roll, heads: Sequence[Head]) -> Iterator[Trouble]:
+def _feeds(roll: WorkerPresence, heads: Sequence[StoryHead]) -> Iterator[Trouble]:
     now = roll.now
     kept = [repr(head.story) for head in heads if head.polled_feeds]
     if kept and not roll.is_served:
@@ -166,7 +166,7 @@ def _feeds(roll: Roll, heads: Sequence[Head]) -> Iterator[Trouble]:
         yield Trouble("FeedsFailing", message)
 
 
-def _rejections(roll: Roll) -> Iterator[Trouble]:
+def _rejections(roll: WorkerPresence) -> Iterator[Trouble]:
     first = roll.now / 60 - REJECTED_MINUTES
     recent = [minute for beat in roll.everyone for minute in beat.minutes if minute.number > first]
     rejected, read = sum(m.rejected for m in recent), sum(m.records for m in recent)
@@ -175,7 +175,7 @@ def _rejections(roll: Roll) -> Iterator[Trouble]:
         yield Trouble("ManyRejections", f"{message} were rejected")
 
 
-def _losses(roll: Roll) -> Iterator[Trouble]:
+def _losses(roll: WorkerPresence) -> Iterator[Trouble]:
     """They are over at once, and only an operator can know that what was lost has been restored."""
     what = {
         "StoreLost": "The store was emptied or went back",
@@ -186,7 +186,7 @@ def _losses(roll: Roll) -> Iterator[Trouble]:
             yield Trouble(kind, f"{what[kind]} {duration(roll.now - at)} ago", kind)
 
 
-def _patience(roll: Roll) -> float:
+def _patience(roll: WorkerPresence) -> float:
     return max((beat.patience for beat in roll.live), default=0) or PATIENCE
 
 

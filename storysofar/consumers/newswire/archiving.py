@@ -5,47 +5,49 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import chain
 
-from storysofar.consumers.steps.cores import Cores
+from storysofar.consumers.process_pool import ProcessPool
 from storysofar.consumers.steps.ingest import by_article
-from storysofar.consumers.steps.report import Report
-from storysofar.consumers.steps.writing import Attempt, until_written
-from storysofar.engine.domain.article import Arrival, Rejection
-from storysofar.engine.domain.versions import Item, Outcome, Versions, settle_all
+from storysofar.consumers.steps.ingest_report import IngestReport
+from storysofar.consumers.stories.optimistic_writes import WriteAttempt, until_written
+from storysofar.engine.domain.article import IncomingRecord, Rejection
+from storysofar.engine.domain.article_versions import ArticleVersions, Item, Outcome, settle_all
 from storysofar.engine.filing import file_article
 from storysofar.engine.queries.query import text_of
 from storysofar.state import codec
-from storysofar.state.sqlite.archive import Archive, Tagged
+from storysofar.state.sqlite.archive import Archive, ArchiveRow
 
 # An article's id, its versions as they were read, and its versions now.
-_Change = tuple[str, bytes, Versions]
+_Change = tuple[str, bytes, ArticleVersions]
 
 
 class Archiver:
     def __init__(self, archive: Archive, processes: int | None = None) -> None:
         """With `processes` at 1, everything is done in this process; by default, on every core."""
         self._archive = archive
-        self._cores = Cores(processes)
+        self._cores = ProcessPool(processes)
 
-    def add(self, batch: Sequence[Arrival | Rejection]) -> Report:
+    def add(self, batch: Sequence[IncomingRecord | Rejection]) -> IngestReport:
         """Take articles, corrections and retractions. It is safe to add them again."""
         counts = self.settle(by_article(batch, self.stored))
-        return Report.of(counts, [record for record in batch if isinstance(record, Rejection)])
+        return IngestReport.of(
+            counts, [record for record in batch if isinstance(record, Rejection)]
+        )
 
     def settle(self, items: Mapping[str, Sequence[Item]]) -> Counter[Outcome]:
-        def attempt(ids: list[str]) -> Attempt[_Change, list[Outcome]]:
+        def attempt(ids: list[str]) -> WriteAttempt[_Change, list[Outcome]]:
             decisions = {}
             for id, read in zip(ids, self._archive.read(ids), strict=True):
                 known = codec.versions(read)
                 versions, outcomes = settle_all(known, items[id], time.time())
                 decisions[id] = None if versions is known else (id, read, versions), outcomes
-            return Attempt(decisions, self._write)
+            return WriteAttempt(decisions, self._write)
 
         return Counter(chain.from_iterable(until_written(items, attempt).values()))
 
     def close(self) -> None:
         self._cores.close()
 
-    def stored(self, ids: list[str]) -> list[Versions | None]:
+    def stored(self, ids: list[str]) -> list[ArticleVersions | None]:
         return [codec.versions(body) if body else None for body in self._archive.read(ids)]
 
     def _write(self, changes: list[_Change]) -> list[bool]:
@@ -53,8 +55,8 @@ class Archiver:
         return self._archive.write([(c[1], row) for c, row in zip(changes, rows, strict=True)])
 
 
-def _tag(change: tuple[str, Versions]) -> Tagged:
+def _tag(change: tuple[str, ArticleVersions]) -> ArchiveRow:
     id, versions = change
     if article := versions.current:
-        return Tagged.of(id, versions, file_article(article), text_of(article).line)
-    return Tagged.of(id, versions, {}, "")
+        return ArchiveRow.of(id, versions, file_article(article), text_of(article).line)
+    return ArchiveRow.of(id, versions, {}, "")

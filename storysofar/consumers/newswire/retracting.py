@@ -6,29 +6,29 @@ from dataclasses import replace
 from functools import partial
 
 from storysofar.consumers.steps.ingest import ingest_items, stored_in
-from storysofar.consumers.steps.report import Report
-from storysofar.engine.domain.article import Arrival, Rejection, Retraction
-from storysofar.engine.domain.identity import exact_names, identify
-from storysofar.engine.domain.models import Models
-from storysofar.engine.domain.versions import Item, Versions, traces
-from storysofar.engine.filing import Filings
+from storysofar.consumers.steps.ingest_report import IngestReport
+from storysofar.engine.domain.article import IncomingRecord, Rejection, Retraction
+from storysofar.engine.domain.article_identity import exact_names, identify
+from storysofar.engine.domain.article_versions import ArticleVersions, Item, traces
+from storysofar.engine.domain.model_protocols import Models
+from storysofar.engine.filing import FilingCache
 from storysofar.formats.links import without_tracking
-from storysofar.state.store import Head, Store
-from storysofar.state.wire import WireRecord
+from storysofar.state.newswire import WireRecord
+from storysofar.state.store import Store, StoryHead
 
 
 def retract_in_stories(
     store: Store,
     models: Models,
-    batch: Sequence[Arrival | Rejection],
+    batch: Sequence[IncomingRecord | Rejection],
     wire: Mapping[str, WireRecord],
     arrived: float,
-) -> tuple[set[str], dict[str, Report]]:
+) -> tuple[set[str], dict[str, IngestReport]]:
     """The ids that were found, and what was retracted in each story. It costs a read a story."""
     named = [
         (name, each)
         for each in batch
-        if isinstance(each, Arrival) and isinstance(each.item, Retraction)
+        if isinstance(each, IncomingRecord) and isinstance(each.item, Retraction)
         for name in exact_names(each.item)
     ]
     found, reports = set(), {}
@@ -41,13 +41,15 @@ def retract_in_stories(
                 if any(known and _is_meant(known, arrival, wired) for known in read([id])):
                     items[id].append(item)
                     found.add(arrival.item.id)
-        report = ingest_items(store, models, partial(_head, store, head), items, arrived, Filings())
+        report = ingest_items(
+            store, models, partial(_head, store, head), items, arrived, FilingCache()
+        )
         if report.retracted:
             reports[head.story] = replace(report, duplicates=0, stale=0)
     return found, reports
 
 
-def _is_meant(known: Versions, retraction: Arrival, wired: Versions) -> bool:
+def _is_meant(known: ArticleVersions, retraction: IncomingRecord, wired: ArticleVersions) -> bool:
     """Not if the retraction's link, or the wire, shows that its id means another article."""
     if not (article := known.any_version):
         return False
@@ -56,5 +58,5 @@ def _is_meant(known: Versions, retraction: Arrival, wired: Versions) -> bool:
     return not wired.any_version or not traces(known).isdisjoint(traces(wired))
 
 
-def _head(store: Store, read: Head) -> Head | None:
+def _head(store: Store, read: StoryHead) -> StoryHead | None:
     return head if (head := store.head(read.story)).epoch == read.epoch else None

@@ -11,39 +11,52 @@ from typing import Any
 
 from storysofar.consumers.newswire.retracting import retract_in_stories
 from storysofar.consumers.steps.ingest import by_article, ingest, ingest_items
-from storysofar.consumers.steps.rejections import note_rejections
-from storysofar.consumers.steps.report import Report
-from storysofar.consumers.steps.stories import up_to_date, with_checked_story
-from storysofar.consumers.steps.writing import Attempt, until_written
-from storysofar.engine.domain.article import Arrival, Article, Rejection, Retraction
-from storysofar.engine.domain.models import Models
-from storysofar.engine.domain.versions import Implied, Item, Outcome, Versions, settle_all
-from storysofar.engine.filing import Filings
+from storysofar.consumers.steps.ingest_report import IngestReport
+from storysofar.consumers.stories.optimistic_writes import WriteAttempt, until_written
+from storysofar.consumers.stories.rejections import note_rejections
+from storysofar.consumers.stories.settings import up_to_date, with_checked_story
+from storysofar.engine.domain.article import Article, IncomingRecord, Rejection, Retraction
+from storysofar.engine.domain.article_versions import (
+    ArticleVersions,
+    ImpliedUpdate,
+    Item,
+    Outcome,
+    settle_all,
+)
+from storysofar.engine.domain.model_protocols import Models
+from storysofar.engine.filing import FilingCache
 from storysofar.engine.queries.query import parse_query, text_of
-from storysofar.engine.queries.router import Router
+from storysofar.engine.queries.router import QueryRouter
 from storysofar.state import codec
-from storysofar.state.store import Head, Store
-from storysofar.state.wire import StoryEpoch, WireChange, WireRecord
+from storysofar.state.newswire import StoryEpoch, WireChange, WireRecord
+from storysofar.state.store import Store, StoryHead
 
 _Settled = tuple[WireRecord, list[Outcome]]
 
 
 @dataclass(frozen=True, slots=True)
-class Routed:
+class RoutingResult:
     """What became of a batch."""
 
-    records: Report  # counted once each, however many stories they went to
+    records: IngestReport  # counted once each, however many stories they went to
     unmatched: int  # of the usable records, those that no story wanted
-    stories: dict[str, Report]
+    stories: dict[str, IngestReport]
 
-    def __add__(self, other: "Routed") -> "Routed":
+    def __add__(self, other: "RoutingResult") -> "RoutingResult":
         names = sorted(self.stories | other.stories)
-        stories = {n: self.stories.get(n, Report()) + other.stories.get(n, Report()) for n in names}
-        return Routed(self.records + other.records, self.unmatched + other.unmatched, stories)
+        stories = {
+            n: self.stories.get(n, IngestReport()) + other.stories.get(n, IngestReport())
+            for n in names
+        }
+        return RoutingResult(
+            self.records + other.records, self.unmatched + other.unmatched, stories
+        )
 
-    def reports(self) -> list[Report]:
+    def reports(self) -> list[IngestReport]:
         """The records counted once, then each story's days: as a monitor takes a batch."""
-        days = (Report(days_recomputed=report.days_recomputed) for report in self.stories.values())
+        days = (
+            IngestReport(days_recomputed=report.days_recomputed) for report in self.stories.values()
+        )
         return [self.records, *days]
 
     def to_dict(self) -> dict[str, Any]:
@@ -52,36 +65,44 @@ class Routed:
         return {**counts, "unmatched": self.unmatched, "stories": stories}
 
 
-class Newswire:
+class NewswireRouter:
     """Threads may share it; they take turns."""
 
     def __init__(self, store: Store, models: Models) -> None:
         self._store, self._models = store, models
         self._lock = threading.Lock()
-        self._router: Router[StoryEpoch] = Router({})
+        self._router: QueryRouter[StoryEpoch] = QueryRouter({})
         self._queries: dict[StoryEpoch, str] = {}
 
-    def route(self, batch: Sequence[Arrival | Rejection], arrived: float | None = None) -> Routed:
+    def route(
+        self, batch: Sequence[IncomingRecord | Rejection], arrived: float | None = None
+    ) -> RoutingResult:
         """Acknowledge the batch only once this returns; after a failure, do it again."""
         arrived, named = arrived or time.time(), _by_story(batch)
         routed = self._route(named.get(None, []), arrived)
         into = partial(ingest, self._store, self._models)
         reports = {name: into(name, named[name], arrived) for name in named if name}
-        records = sum((replace(each, days_recomputed=[]) for each in reports.values()), Report())
-        return routed + Routed(records, 0, reports)
+        records = sum(
+            (replace(each, days_recomputed=[]) for each in reports.values()), IngestReport()
+        )
+        return routed + RoutingResult(records, 0, reports)
 
-    def _route(self, batch: Sequence[Arrival | Rejection], arrived: float) -> Routed:
+    def _route(self, batch: Sequence[IncomingRecord | Rejection], arrived: float) -> RoutingResult:
         items = by_article(batch, self.stored)
         records, counts = self.settle(items)
         # 3. Hand each story its articles, even unchanged ones: a crash may have come before this.
-        stories = self._hand_over(records, arrived, Filings())
+        stories = self._hand_over(records, arrived, FilingCache())
 
         rejections = [record for record in batch if isinstance(record, Rejection)]
         reports = {story: report for (story, _), report in stories.items()}
         found, elsewhere = retract_in_stories(self._store, self._models, batch, records, arrived)
-        reports |= {name: reports.get(name, Report()) + each for name, each in elsewhere.items()}
+        reports |= {
+            name: reports.get(name, IngestReport()) + each for name, each in elsewhere.items()
+        }
 
-        usable = [(id, each) for id in items for each in items[id] if not isinstance(each, Implied)]
+        usable = [
+            (id, each) for id in items for each in items[id] if not isinstance(each, ImpliedUpdate)
+        ]
         unheld = [
             (id, each)
             for id, each in usable
@@ -91,8 +112,8 @@ class Newswire:
         not_found = [id for id in retracted if not records[id].versions.any_version]
         mute = {id: why for each in reports.values() for id, why in each.no_sentence.items()}
         note_rejections(self._store, rejections)
-        report = replace(Report.of(counts, rejections), not_found=not_found, no_sentence=mute)
-        return Routed(report, len(unheld), reports)
+        report = replace(IngestReport.of(counts, rejections), not_found=not_found, no_sentence=mute)
+        return RoutingResult(report, len(unheld), reports)
 
     def settle(
         self, items: Mapping[str, Sequence[Item]]
@@ -111,13 +132,13 @@ class Newswire:
         return records, counts
 
     def backfill(
-        self, taker: StoryEpoch, articles: Mapping[str, Versions], filings: Filings
-    ) -> Report:
+        self, taker: StoryEpoch, articles: Mapping[str, ArticleVersions], filings: FilingCache
+    ) -> IngestReport:
         """Give one story articles from the past, by way of the wire so that corrections follow."""
         records, _ = self._settle({id: [each] for id, each in articles.items()}, taker)
-        return self._hand_over(records, time.time(), filings).get(taker, Report())
+        return self._hand_over(records, time.time(), filings).get(taker, IngestReport())
 
-    def stored(self, ids: list[str]) -> list[Versions | None]:
+    def stored(self, ids: list[str]) -> list[ArticleVersions | None]:
         bodies = self._store.wire.read(ids)
         return [codec.wire_record(body).versions if body else None for body in bodies]
 
@@ -129,7 +150,7 @@ class Newswire:
             if head.config and head.config.settings.query and not head.is_closed
         }
         if changed := queries != self._queries:
-            self._router = Router({taker: parse_query(q) for taker, q in queries.items()})
+            self._router = QueryRouter({taker: parse_query(q) for taker, q in queries.items()})
             self._queries = queries
         return changed
 
@@ -141,7 +162,7 @@ class Newswire:
         def decide(id: str, stored: bytes) -> tuple[WireChange | None, _Settled]:
             known = codec.wire_record(stored)
             if taker:  # What fills a story is the past, so it counts as having arrived first.
-                versions, outcomes = settle_all(Versions(), [*items[id], known.versions])
+                versions, outcomes = settle_all(ArticleVersions(), [*items[id], known.versions])
             else:
                 versions, outcomes = settle_all(known.versions, items[id], time.time())
             # A record that leads to an article has its holders, so that it is kept for as long.
@@ -151,9 +172,9 @@ class Newswire:
             same = versions is known.versions and record.holders == known.holders
             return None if same else WireChange(id, stored, record), (record, outcomes)
 
-        def attempt(ids: list[str]) -> Attempt[WireChange, _Settled]:
+        def attempt(ids: list[str]) -> WriteAttempt[WireChange, _Settled]:
             decisions = dict(zip(ids, map(decide, ids, wire.read(ids)), strict=True))
-            return Attempt(decisions, partial(wire.write, at=time.time()))
+            return WriteAttempt(decisions, partial(wire.write, at=time.time()))
 
         settled = until_written(items, attempt)
         counts = Counter(chain.from_iterable(outcomes for _, outcomes in settled.values()))
@@ -163,12 +184,14 @@ class Newswire:
         return self._router.route(text_of(article)) if article else set()
 
     def _hand_over(
-        self, records: Mapping[str, WireRecord], arrived: float, filings: Filings
-    ) -> dict[StoryEpoch, Report]:
+        self, records: Mapping[str, WireRecord], arrived: float, filings: FilingCache
+    ) -> dict[StoryEpoch, IngestReport]:
         wanted: dict[StoryEpoch, dict[str, list[Item]]] = defaultdict(dict)
         for id, record in records.items():
             versions = record.versions
-            name = versions.named and Implied(pointer=versions.pointer, linked=versions.linked)
+            name = versions.named and ImpliedUpdate(
+                pointer=versions.pointer, linked=versions.linked
+            )
             for taker in record.holders:
                 wanted[taker][id] = [name or versions]
         into = partial(ingest_items, self._store, self._models)
@@ -178,16 +201,18 @@ class Newswire:
             if self._head_of(taker)
         }
 
-    def _head_of(self, taker: StoryEpoch) -> Head | None:
+    def _head_of(self, taker: StoryEpoch) -> StoryHead | None:
         """None once the story has been deleted: routing never brings one back."""
         head = self._store.head(taker[0])
         up_to_date(head)  # Refuses a story that a newer release has rebuilt.
         return head if head.epoch == taker[1] else None
 
 
-def _by_story(batch: Sequence[Arrival | Rejection]) -> dict[str | None, list[Arrival | Rejection]]:
+def _by_story(
+    batch: Sequence[IncomingRecord | Rejection],
+) -> dict[str | None, list[IncomingRecord | Rejection]]:
     """Rejections go with the articles that name no story."""
-    stories: dict[str | None, list[Arrival | Rejection]] = defaultdict(list)
+    stories: dict[str | None, list[IncomingRecord | Rejection]] = defaultdict(list)
     for record in map(with_checked_story, batch):
-        stories[record.story if isinstance(record, Arrival) else None].append(record)
+        stories[record.story if isinstance(record, IncomingRecord) else None].append(record)
     return stories

@@ -8,30 +8,30 @@ from typing import Unpack
 
 from storysofar.engine.batch import file_all, summarise_all
 from storysofar.engine.domain.errors import InvalidSetting
-from storysofar.engine.domain.models import Models
+from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.settings import Settings, StoryOptions
 from storysofar.engine.domain.timeline import Timeline
-from storysofar.engine.filing import Filings
-from storysofar.engine.queries.hints import Hint, hint_for
+from storysofar.engine.filing import FilingCache
+from storysofar.engine.queries.hints import QueryHint, hint_for
 from storysofar.engine.queries.query import keywords_of, parse_query
 from storysofar.engine.queries.relevance import relevance
-from storysofar.engine.selecting.draft import Draft
-from storysofar.formats.wording import day_name
-from storysofar.state.sqlite.archive import Archive, Archived
+from storysofar.engine.selecting.draft import EngineDraft
+from storysofar.formats.display_text import day_name
+from storysofar.state.sqlite.archive import Archive, ArchivedArticle
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class SearchResult:
     timeline: Timeline
     matched: int  # articles in the window that match the query
     capped: bool  # whether only the best of them were used: `timeline.articles`
-    hint: Hint | None = None  # on the query
+    hint: QueryHint | None = None  # on the query
     covers: tuple[date, date] | None = None  # if nothing matched, the archive's first and last day
 
 
 def search(
     archive: Archive, models: Models, query: str, limit: int, **options: Unpack[StoryOptions]
-) -> Result:
+) -> SearchResult:
     if limit < 1:
         raise InvalidSetting(f"limit must be 1 or more, not {limit}")
     parsed = parse_query(query)
@@ -44,9 +44,11 @@ def search(
     found = list(archive.fetch(numbers[:limit]))
     articles = filter(None, (each.versions.current for each in found))
     filed = file_all(articles, settings.timezone, filings_of(found), models.spread)
-    timeline = Draft(summarise_all(filed, settings, models), settings, clock=time.time()).timeline()
+    timeline = EngineDraft(
+        summarise_all(filed, settings, models), settings, clock=time.time()
+    ).timeline()
     covers = None if numbers else archive.span()
-    return Result(timeline, len(numbers), len(numbers) > limit, hint_for(query), covers)
+    return SearchResult(timeline, len(numbers), len(numbers) > limit, hint_for(query), covers)
 
 
 def nothing_found(covers: tuple[date, date] | None) -> str:
@@ -56,9 +58,9 @@ def nothing_found(covers: tuple[date, date] | None) -> str:
     return f"No article matches. The archive has articles published from {first} to {last}."
 
 
-def filings_of(archived: Iterable[Archived]) -> Filings:
+def filings_of(archived: Iterable[ArchivedArticle]) -> FilingCache:
     """So that archived articles are not tagged again."""
-    filings = Filings()
+    filings = FilingCache()
     for each in archived:
         if each.filing and (article := each.versions.current):
             filings.remember(article, each.filing)

@@ -8,20 +8,25 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple, TypeGuard
 
-from storysofar.consumers.steps.rejections import note_rejections
-from storysofar.consumers.steps.report import Report
-from storysofar.consumers.steps.stories import configure, settings_of
+from storysofar.consumers.steps.ingest_report import IngestReport
+from storysofar.consumers.steps.near_copy_upgrade import upgrade
 from storysofar.consumers.steps.summarise import summarise_days
-from storysofar.consumers.steps.upgrade import upgrade
-from storysofar.consumers.steps.writing import WRITE_SIZE, Attempt, batches, until_written
-from storysofar.engine.domain.article import Arrival, Article, Rejection, Retraction
+from storysofar.consumers.stories.optimistic_writes import (
+    WRITE_SIZE,
+    WriteAttempt,
+    batches,
+    until_written,
+)
+from storysofar.consumers.stories.rejections import note_rejections
+from storysofar.consumers.stories.settings import configure, settings_of
+from storysofar.engine.domain.article import Article, IncomingRecord, Rejection, Retraction
+from storysofar.engine.domain.article_identity import Read, identify
+from storysofar.engine.domain.article_versions import ArticleVersions, Item, Outcome, settle_all
 from storysofar.engine.domain.excerpt import Filing, PeriodKey, is_day
-from storysofar.engine.domain.identity import Read, identify
-from storysofar.engine.domain.models import Models
-from storysofar.engine.domain.versions import Item, Outcome, Versions, settle_all
-from storysofar.engine.filing import Filings, why_unquotable
+from storysofar.engine.domain.model_protocols import Models
+from storysofar.engine.filing import FilingCache, why_unquotable
 from storysofar.engine.queries.query import parse_query, text_of
-from storysofar.state.store import Change, Head, Store, StoredArticle
+from storysofar.state.store import ArticleChange, Store, StoredArticle, StoryHead
 
 
 class _Effect(NamedTuple):
@@ -35,25 +40,25 @@ def ingest(
     store: Store,
     models: Models,
     story: str,
-    batch: Sequence[Arrival | Rejection],
+    batch: Sequence[IncomingRecord | Rejection],
     arrived: float | None = None,
     *,
-    find: Callable[[Store, str], Head] = configure,
-) -> Report:
+    find: Callable[[Store, str], StoryHead] = configure,
+) -> IngestReport:
     """Store a batch. Acknowledge it only once this returns; after a failure, do it again.
 
     `find` is asked where the story stands before each write. By default it creates the story.
     """
     read = stored_in(store, story)
-    refused: list[Arrival] = []
+    refused: list[IncomingRecord] = []
 
-    def head_of() -> Head | None:
+    def head_of() -> StoryHead | None:
         head = find(store, story)
         refused[:] = (each for each in batch if head.is_closed and is_new(each, read))
         return None if refused else head
 
     items = by_article(batch, read)
-    report = ingest_items(store, models, head_of, items, arrived or time.time(), Filings())
+    report = ingest_items(store, models, head_of, items, arrived or time.time(), FilingCache())
     if refused:
         reason = f"{story!r} is closed, and takes only corrections and retractions"
         rest = [r.rejected(reason) if is_new(r, read) else r for r in batch]
@@ -63,7 +68,7 @@ def ingest(
     return replace(report, rejections=rejections)
 
 
-def is_new(record: Arrival | Rejection, read: Read) -> TypeGuard[Arrival]:
+def is_new(record: IncomingRecord | Rejection, read: Read) -> TypeGuard[IncomingRecord]:
     """Whether it is an article of which the story has no version."""
     if isinstance(record, Rejection):
         return False
@@ -80,15 +85,15 @@ def stored_in(store: Store, story: str) -> Read:
 def ingest_items(
     store: Store,
     models: Models,
-    head_of: Callable[[], Head | None],
+    head_of: Callable[[], StoryHead | None],
     items: Mapping[str, Sequence[Item]],
     arrived: float,
-    filings: Filings,
-) -> Report:
+    filings: FilingCache,
+) -> IngestReport:
     """`head_of` reads where the story stands, or gives None if it should take nothing more."""
     head = None
 
-    def attempt(ids: list[str]) -> Attempt[Change, _Effect] | None:
+    def attempt(ids: list[str]) -> WriteAttempt[ArticleChange, _Effect] | None:
         nonlocal head
         if not (head := head_of()):
             return None
@@ -97,7 +102,7 @@ def ingest_items(
         stored = zip(ids, store.articles(head.story, ids), strict=True)
         decisions = {id: _decide(head, id, read, items[id], filings) for id, read in stored}
         # 2. File each article unless another writer got there first; if so, decide again.
-        return Attempt(decisions, partial(store.file, head, arrived=arrived))
+        return WriteAttempt(decisions, partial(store.file, head, arrived=arrived))
 
     if len(items) > WRITE_SIZE and models.spread is not map and (head := head_of()):
         stored = zip(items.values(), store.articles(head.story, list(items)), strict=True)
@@ -118,22 +123,30 @@ def ingest_items(
     if head:
         summarise_days(store, models, head.story, days)
     return replace(
-        Report.of(counts, []), days_recomputed=days, not_found=not_found, no_sentence=mute
+        IngestReport.of(counts, []), days_recomputed=days, not_found=not_found, no_sentence=mute
     )
 
 
-def by_article(batch: Iterable[Arrival | Rejection], read: Read) -> dict[str, list[Item]]:
+def by_article(batch: Iterable[IncomingRecord | Rejection], read: Read) -> dict[str, list[Item]]:
     """The usable records under their articles' ids, in order of arrival."""
     items: dict[str, list[Item]] = defaultdict(list)
-    for id, item in identify([record for record in batch if isinstance(record, Arrival)], read):
+    for id, item in identify(
+        [record for record in batch if isinstance(record, IncomingRecord)], read
+    ):
         items[id].append(item)
     return items
 
 
 def _decide(
-    head: Head, article_id: str, read: StoredArticle, items: Sequence[Item], filings: Filings
-) -> tuple[Change | None, _Effect]:
-    routed = (read.routed or not read.stamp) and all(isinstance(item, Versions) for item in items)
+    head: StoryHead,
+    article_id: str,
+    read: StoredArticle,
+    items: Sequence[Item],
+    filings: FilingCache,
+) -> tuple[ArticleChange | None, _Effect]:
+    routed = (read.routed or not read.stamp) and all(
+        isinstance(item, ArticleVersions) for item in items
+    )
     if head.is_closed and not read.versions.any_version and not article_id.startswith(" "):
         items, routed = list(filter(None, map(_withdrawal_in, items))), read.routed
     versions, outcomes = settle_all(read.versions, items, time.time())
@@ -148,24 +161,28 @@ def _decide(
     excerpts = None if unchanged else excerpts_for(head, versions, routed, filings)
     if excerpts and versions.current and not any(each.sentences for each in excerpts.values()):
         effect = effect._replace(no_sentence=why_unquotable(versions.current))
-    change = Change(article_id, as_filed(head, read), versions, excerpts, routed, bool(excerpts))
+    change = ArticleChange(
+        article_id, as_filed(head, read), versions, excerpts, routed, bool(excerpts)
+    )
     return change, effect._replace(touched=change.touched)
 
 
 def _withdrawal_in(item: Item) -> Item | None:
-    if isinstance(item, Versions):
+    if isinstance(item, ArticleVersions):
         kept = type(item)(retraction=item.retraction, erased=item.erased, refused=item.refused)
         return kept if item.retraction or item.refused else None
     return item if isinstance(item, Retraction) else None
 
 
-def as_filed(head: Head, stored: StoredArticle) -> StoredArticle:
+def as_filed(head: StoryHead, stored: StoredArticle) -> StoredArticle:
     """Once its texts are dropped, a story's articles are under its months alone."""
     months = tuple(period for period in stored.periods if not is_day(period))
     return replace(stored, periods=months) if head.texts_dropped else stored
 
 
-def excerpts_for(head: Head, versions: Versions, routed: bool, filings: Filings) -> Filing:
+def excerpts_for(
+    head: StoryHead, versions: ArticleVersions, routed: bool, filings: FilingCache
+) -> Filing:
     article, settings = versions.current, settings_of(head)
     if article is None:
         return {}

@@ -9,34 +9,34 @@ from datetime import date
 from functools import partial
 from typing import Unpack
 
-from storysofar.consumers.steps.memory import DEFAULT_MEGABYTES, Memory
+from storysofar.consumers.sized_cache import DEFAULT_MEGABYTES, SizedCache
+from storysofar.consumers.steps.near_copy_upgrade import upgrade
 from storysofar.consumers.steps.refile import refile
-from storysofar.consumers.steps.sources import doubts
-from storysofar.consumers.steps.stories import last_revision, settings_of
+from storysofar.consumers.steps.retracted_credits import uncredit
+from storysofar.consumers.steps.source_checks import doubts
 from storysofar.consumers.steps.summarise import summarise_days
-from storysofar.consumers.steps.uncredit import uncredit
-from storysofar.consumers.steps.upgrade import upgrade
+from storysofar.consumers.stories.settings import last_revision, settings_of
+from storysofar.engine.day_logs.recent_news import LIVE_DAYS
+from storysofar.engine.day_logs.threaded_logs import around
 from storysofar.engine.domain.article import fingerprint, is_stub
-from storysofar.engine.domain.digest import Candidate
-from storysofar.engine.domain.models import Models
+from storysofar.engine.domain.digest import CandidateLine
+from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.revisions import next_revision
 from storysofar.engine.domain.settings import ViewOptions
-from storysofar.engine.domain.timeline import Coverage, DayLog, Timeline
-from storysofar.engine.selecting.draft import Draft
-from storysofar.engine.selecting.live import Live
-from storysofar.engine.selecting.logs import around
-from storysofar.engine.selecting.now import LIVE_DAYS
-from storysofar.engine.selecting.proposals import Proposals
-from storysofar.engine.selecting.story import Story
+from storysofar.engine.domain.timeline import DayCoverage, DayLog, Timeline
+from storysofar.engine.editorial.proposals import Proposals
+from storysofar.engine.editorial.publication import Live
+from storysofar.engine.ranking.loaded_story import LoadedStory
+from storysofar.engine.selecting.draft import EngineDraft
 from storysofar.engine.similarity.bans import is_banned
-from storysofar.state.store import KEPT_REVISIONS, Head, Store
+from storysofar.state.store import KEPT_REVISIONS, Store, StoryHead
 
 # Hands revisions on, in order. It returns only once they are safe, and raises if they are not.
 Deliver = Callable[[Sequence[Timeline]], None]
 
 
 @dataclass(frozen=True, slots=True)
-class Ranked:
+class RecordedRanking:
     """A ranking that this publisher recorded."""
 
     revision: Timeline | None  # None if a reader would see no difference
@@ -47,8 +47,8 @@ class Ranked:
 class _Copy:
     """This process's copy of a story, as of `head`."""
 
-    head: Head
-    story: Story
+    head: StoryHead
+    story: LoadedStory
     dirty: list[date]
 
 
@@ -64,7 +64,7 @@ class Publisher:
     ) -> None:
         self._store, self._models = store, models
         self._deliver = deliver
-        self._copies: Memory[_Copy] = Memory(megabytes)
+        self._copies: SizedCache[_Copy] = SizedCache(megabytes)
 
     def publish(self, story: str) -> Timeline:
         """The story's current revision, new or not, delivered if this publisher delivers."""
@@ -73,7 +73,7 @@ class Publisher:
         self.deliver(story)
         return timeline
 
-    def rank(self, story: str) -> Ranked | None:
+    def rank(self, story: str) -> RecordedRanking | None:
         """None if the story as it stands was ranked already, here or by another publisher."""
         store = self._store
         head = store.head(story)
@@ -103,7 +103,7 @@ class Publisher:
             now, since = time.time(), store.waits(story) if waiting else {}
             waits = {place: since.get(place, now) for place in waiting}
             if store.record_ranking(head, revision, now, waits):
-                return Ranked(revision, head.waiting_since)
+                return RecordedRanking(revision, head.waiting_since)
 
     def deliver(self, story: str) -> None:
         # 5. Deliver every revision past the cursor, and only then move the cursor.
@@ -128,7 +128,9 @@ class Publisher:
             return (Live(draft) if draft.settings.approval else draft).log(day)
 
     @contextmanager
-    def draft(self, story: str, *, as_published: bool = False) -> Iterator[tuple[Head, Draft]]:
+    def draft(
+        self, story: str, *, as_published: bool = False
+    ) -> Iterator[tuple[StoryHead, EngineDraft]]:
         """The story as it stands, or less the developments that no ranking has seen."""
         with self._read(story) as copy:
             digests = copy.story.digests
@@ -140,30 +142,32 @@ class Publisher:
         with self.draft(story) as (_, draft):
             return draft.days_in_order()
 
-    def coverage(self, story: str) -> list[Coverage]:
+    def coverage(self, story: str) -> list[DayCoverage]:
         with self._read(story) as copy:
             return copy.story.coverage()
 
     @contextmanager
     def _read(self, story: str) -> Iterator[_Copy]:
         old = self._copies.take(story)
-        snapshot = self._store.snapshot(old.head if old else Head(story))
+        snapshot = self._store.snapshot(old.head if old else StoryHead(story))
         if upgrade(self._store, snapshot.head):
-            old, snapshot = None, self._store.snapshot(Head(story))
-        held = old.story if old and not snapshot.whole else Story(self._models)
+            old, snapshot = None, self._store.snapshot(StoryHead(story))
+        held = old.story if old and not snapshot.whole else LoadedStory(self._models)
         copy = _Copy(snapshot.head, held, snapshot.dirty)
         copy.story.approved |= {each.day: each for each in snapshot.approvals}
         copy.story.update(snapshot.digests, snapshot.months, settings_of(copy.head))
         yield copy
         self._copies.keep(story, copy, copy.story.size)
 
-    def _draft(self, copy: _Copy, gone: set[Candidate], **view: Unpack[ViewOptions]) -> Draft:
+    def _draft(
+        self, copy: _Copy, gone: set[CandidateLine], **view: Unpack[ViewOptions]
+    ) -> EngineDraft:
         settings = settings_of(copy.head).with_options(**view)
-        return Draft(
+        return EngineDraft(
             copy.story, settings, gone, partial(doubts, self._store, copy.head), time.time()
         )
 
-    def _withdrawn(self, copy: _Copy) -> set[Candidate]:
+    def _withdrawn(self, copy: _Copy) -> set[CandidateLine]:
         """Quotes from articles since corrected or retracted, and those since banned.
 
         Only a dirty day can hold any, or one whose texts are gone, which is never summarised again.
@@ -173,14 +177,16 @@ class Publisher:
         banned = {c for c in held if is_banned(c.quote, copy.story.ranking.bans)}
         return banned | self._changed(copy.head, held, math.inf)
 
-    def _unpublished(self, copy: _Copy, days: Iterable[date]) -> set[Candidate]:
+    def _unpublished(self, copy: _Copy, days: Iterable[date]) -> set[CandidateLine]:
         head = copy.head
         if head.texts_dropped:
             return self._withdrawn(copy)
         digests = map(copy.story.digests.get, days if head.ranked < head.counter else ())
         return self._changed(head, [c for d in digests if d for c in d.developments], head.ranked)
 
-    def _changed(self, head: Head, candidates: list[Candidate], stamp: float) -> set[Candidate]:
+    def _changed(
+        self, head: StoryHead, candidates: list[CandidateLine], stamp: float
+    ) -> set[CandidateLine]:
         """Those whose article is no longer that version, or was written after the stamp."""
         if not candidates:
             return set()
@@ -193,7 +199,7 @@ class Publisher:
         }
 
 
-def _outcome(draft: Draft) -> tuple[Timeline, list[str]]:
+def _outcome(draft: EngineDraft) -> tuple[Timeline, list[str]]:
     """What the public is to have, and the places where a proposal waits."""
     if not draft.settings.approval:
         return draft.timeline(), []

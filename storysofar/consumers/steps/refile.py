@@ -6,10 +6,15 @@ from dataclasses import replace
 from functools import partial
 
 from storysofar.consumers.steps.ingest import excerpts_for
-from storysofar.consumers.steps.stories import up_to_date
-from storysofar.consumers.steps.writing import WRITE_SIZE, Attempt, batches, until_written
-from storysofar.engine.filing import Filings
-from storysofar.state.store import Change, Head, Store, StoredArticle
+from storysofar.consumers.stories.optimistic_writes import (
+    WRITE_SIZE,
+    WriteAttempt,
+    batches,
+    until_written,
+)
+from storysofar.consumers.stories.settings import up_to_date
+from storysofar.engine.filing import FilingCache
+from storysofar.state.store import ArticleChange, Store, StoredArticle, StoryHead
 
 
 def refile(store: Store, story: str) -> None:
@@ -27,20 +32,23 @@ def refile(store: Store, story: str) -> None:
 
 
 def change_articles(
-    store: Store, head: Head, ids: list[str], change: Callable[[str, StoredArticle], Change | None]
+    store: Store,
+    head: StoryHead,
+    ids: list[str],
+    change: Callable[[str, StoredArticle], ArticleChange | None],
 ) -> bool:
     """False if the story's config changed meanwhile, and they must be done again."""
 
-    def attempt(waiting: list[str]) -> Attempt[Change, None] | None:
+    def attempt(waiting: list[str]) -> WriteAttempt[ArticleChange, None] | None:
         if store.head(head.story).generation != head.generation:
             return None
         stored = zip(waiting, store.articles(head.story, waiting), strict=True)
         decisions = {id: (change(id, old), None) for id, old in stored}
-        return Attempt(decisions, partial(store.file, head, arrived=time.time()))
+        return WriteAttempt(decisions, partial(store.file, head, arrived=time.time()))
 
     return len(until_written(ids, attempt)) == len(ids)
 
 
-def _refiled(head: Head, id: str, old: StoredArticle) -> Change:
-    excerpts = excerpts_for(head, old.versions, old.routed, Filings())
-    return Change(id, old, old.versions, excerpts, old.routed)
+def _refiled(head: StoryHead, id: str, old: StoredArticle) -> ArticleChange:
+    excerpts = excerpts_for(head, old.versions, old.routed, FilingCache())
+    return ArticleChange(id, old, old.versions, excerpts, old.routed)

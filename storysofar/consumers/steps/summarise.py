@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from datetime import date
 
-from storysofar.consumers.steps.memory import Memory
-from storysofar.consumers.steps.stories import settings_of
-from storysofar.consumers.steps.upgrade import upgrade
-from storysofar.consumers.steps.writing import WRITE_SIZE, batches
-from storysofar.engine.domain.digest import Digest
-from storysofar.engine.domain.models import Models
-from storysofar.engine.summarising.summary import Day, summarise_each
-from storysofar.state.store import DirtyDay, Head, Store
+from storysofar.consumers.sized_cache import SizedCache
+from storysofar.consumers.steps.near_copy_upgrade import upgrade
+from storysofar.consumers.stories.optimistic_writes import WRITE_SIZE, batches
+from storysofar.consumers.stories.settings import settings_of
+from storysofar.engine.domain.digest import DayDigest
+from storysofar.engine.domain.model_protocols import Models
+from storysofar.engine.summarising.day_summary import DaySummariser, summarise_each
+from storysofar.state.store import DirtyDay, Store, StoryHead
 
 # Asking a day for one article costs about this much less than reading one of its excerpts again.
 CHEAPER = 8
@@ -18,7 +18,7 @@ CHEAPER = 8
 MANY_DAYS = 30
 
 # Each day as of a head. Stores can share it, since none knows the marks of another's heads.
-kept_days: Memory[tuple[Head, Day]] = Memory()
+kept_days: SizedCache[tuple[StoryHead, DaySummariser]] = SizedCache()
 
 
 def summarise_days(store: Store, models: Models, story: str, days: Iterable[date]) -> None:
@@ -35,7 +35,7 @@ def summarise_days(store: Store, models: Models, story: str, days: Iterable[date
 
 def _summarise_afresh(
     store: Store, models: Models, story: str, days: list[date]
-) -> list[tuple[DirtyDay, Digest]]:
+) -> list[tuple[DirtyDay, DayDigest]]:
     reads = {day: read for day in days if (read := store.read_day(story, day))}
     if not reads:
         return []
@@ -47,7 +47,7 @@ def _summarise_afresh(
 
 def _summarise(
     store: Store, models: Models, story: str, day: date
-) -> tuple[DirtyDay, Digest] | None:
+) -> tuple[DirtyDay, DayDigest] | None:
     head, kept = kept_days.take((story, day)) or (None, None)
     read = store.read_day(story, day, head, CHEAPER * len(kept.excerpts) if kept else 0)
     if not read:
@@ -57,7 +57,7 @@ def _summarise(
     if not kept or not kept.suits(settings_of(read.head), models):
         if read.changed is not None:
             return _summarise(store, models, story, day)  # This time it reads them all.
-        kept = Day(day, settings_of(read.head), models)
+        kept = DaySummariser(day, settings_of(read.head), models)
     kept.excerpts.update(read.excerpts, read.changed)
     digest = kept.digest()
     if not kept.excerpts.is_worn:

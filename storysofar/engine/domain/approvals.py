@@ -49,16 +49,16 @@ class Proposal:
 
 
 @dataclass(frozen=True, slots=True)
-class Skipped:
+class SkippedProposal:
     proposal: Proposal
     reason: str
     current: str = ""  # another editor's words, which only `force` would replace
 
 
 @dataclass(frozen=True, slots=True)
-class Decided:
+class VerdictResult:
     done: tuple[Proposal, ...] = ()
-    skipped: tuple[Skipped, ...] = ()
+    skipped: tuple[SkippedProposal, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

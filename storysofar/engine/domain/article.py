@@ -39,7 +39,7 @@ class Retraction:
 
 
 @dataclass(frozen=True, slots=True)
-class Arrival:
+class IncomingRecord:
     """A valid record, and where it came from: a file and line, or a topic and offset."""
 
     origin: str
@@ -73,7 +73,7 @@ class Rejection:
 
 
 @dataclass(frozen=True, slots=True)
-class JointRejection(Rejection):
+class MessageRejection(Rejection):
     """Several records that came as one message, which is set aside once."""
 
     parts: tuple[Rejection, ...] = ()

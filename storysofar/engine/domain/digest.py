@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from datetime import date
 from typing import TypeVar
 
-from storysofar.engine.domain.excerpt import NO_GIST, Gist
+from storysofar.engine.domain.excerpt import NO_GIST, ArticleGist
 from storysofar.engine.domain.timeline import Quote
 
 
 @dataclass(frozen=True, slots=True)
-class Echo:
+class Corroboration:
     """How many other articles tell of the day in much the same words as one line does."""
 
     at_once: int = 0  # by the next day
@@ -19,29 +19,29 @@ class Echo:
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class CandidateLine:
     quote: Quote
     version: str  # of its article, to tell whether the quote still stands
     # The rest is the default summariser's.
     weight: float = 0.0  # how much of the day's wording it holds
     foreseen: bool = True  # whether it says what is to happen on the day
-    gist: Gist = NO_GIST  # of its article
-    echo: Echo = Echo()
+    gist: ArticleGist = NO_GIST  # of its article
+    echo: Corroboration = Corroboration()
 
 
 @dataclass(frozen=True, slots=True)
-class Reported(Candidate):
+class LogCandidate(CandidateLine):
     """A line of a day's log, and how often it was copied that day."""
 
     articles: int = 1
     last: float = 0.0  # when it was last carried, in epoch seconds
 
 
-C = TypeVar("C", bound=Candidate)
+C = TypeVar("C", bound=CandidateLine)
 
 
 @dataclass(frozen=True, slots=True)
-class Reference:
+class DayReference:
     """How often the articles published on one day name the digest's day."""
 
     origin: date
@@ -56,14 +56,14 @@ class Reference:
 
 
 @dataclass(frozen=True, slots=True)
-class Digest:
+class DayDigest:
     day: date
     published: int = 0  # articles published on the day
-    shortlist: tuple[Candidate, ...] = ()  # best first
-    developments: tuple[Reported, ...] = ()  # newest first
-    references: tuple[Reference, ...] = ()  # earliest origin first
+    shortlist: tuple[CandidateLine, ...] = ()  # best first
+    developments: tuple[LogCandidate, ...] = ()  # newest first
+    references: tuple[DayReference, ...] = ()  # earliest origin first
     agreement: float = 0.0  # how far its reports share their wording, as one event's reports do
-    headlines: tuple[Candidate, ...] = ()  # best first
+    headlines: tuple[CandidateLine, ...] = ()  # best first
     reports: int = 0  # the articles on topic whose main news happened on the day
     subject: tuple[
         tuple[str, int], ...
@@ -71,7 +71,7 @@ class Digest:
     omitted: int = 0  # the developments that there was no room for
 
     @property
-    def candidates(self) -> tuple[Candidate, ...]:
+    def candidates(self) -> tuple[CandidateLine, ...]:
         return self.shortlist + self.headlines + self.developments
 
     @property

@@ -33,7 +33,7 @@ class Unavailable(StorysofarError):
     """A store or broker is out of reach for now. The same call is safe to make again."""
 
 
-class Stopped(Exception):
+class ShutdownRequested(Exception):
     """The process was asked to stop while it was waiting. Users never see it."""
 
 

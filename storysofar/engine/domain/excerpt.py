@@ -43,7 +43,7 @@ class Sentence:
 
 
 @dataclass(frozen=True, slots=True)
-class Gist:
+class ArticleGist:
     """Enough of an article to tell what it is about."""
 
     opening: str = ""  # the start of its title and lead
@@ -51,7 +51,7 @@ class Gist:
     brief: bool = False  # it is a flash or a feed's summary, which has few words to go by
 
 
-NO_GIST = Gist()
+NO_GIST = ArticleGist()
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,7 @@ class Excerpt:
     sentences: tuple[Sentence, ...]
     news_day: date | None = None  # when its main news happened, if its opening says
     title: Sentence | None = None  # only under the day of its main news
-    gist: Gist = NO_GIST  # only under days
+    gist: ArticleGist = NO_GIST  # only under days
     checksums: tuple[
         int, ...
     ] = ()  # of its opening sentences, which tell a wire story carried again

@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from storysofar.engine.domain.timeline import Changes, Development, Entry, Places, Quote, Timeline
+from storysofar.engine.domain.timeline import (
+    Development,
+    Entry,
+    ListChanges,
+    Quote,
+    RevisionChanges,
+    Timeline,
+)
 
 
 def next_revision(last: Timeline, fresh: Timeline, owed: int = 0) -> Timeline | None:
@@ -18,7 +25,7 @@ def next_revision(last: Timeline, fresh: Timeline, owed: int = 0) -> Timeline | 
     old = {entry.date: entry for entry in last.entries}
     new = {entry.date: entry for entry in fresh.entries}
     overtaken = {id for log in last.logs for id in log.superseded}
-    changes = Changes(
+    changes = RevisionChanges(
         added=tuple(day for day in new if day not in old),
         changed=tuple(day for day in new if day in old and new[day] != old[day]),
         removed=tuple(day for day in old if day not in new),
@@ -40,9 +47,9 @@ def _seen(timeline: Timeline) -> object:
     return sections, timeline.logs, [each.importance for each in weighed]
 
 
-def _places(last: Sequence[Quote], fresh: Sequence[Quote]) -> Places:
+def _places(last: Sequence[Quote], fresh: Sequence[Quote]) -> ListChanges:
     old, new = ([quote.text for quote in quotes] for quotes in (last, fresh))
-    return Places(
+    return ListChanges(
         added=tuple(place for place, text in enumerate(new) if text not in old),
         removed=tuple(place for place, text in enumerate(old) if text not in new),
     )

@@ -89,7 +89,7 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Latest:
+class LatestNews:
     """The newest report of each thread of the newest day. A story with no articles has no date."""
 
     date: dt.date | None = None
@@ -116,7 +116,7 @@ class DayLog:
 
 
 @dataclass(frozen=True, slots=True)
-class LogNotice:
+class LogSummary:
     """Enough of a day's log to tell that it has changed, with none of its text."""
 
     date: dt.date
@@ -126,7 +126,7 @@ class LogNotice:
 
 
 @dataclass(frozen=True, slots=True)
-class Places:
+class ListChanges:
     """What a list of sentences has gained, by place in it, and lost, by place in the one before."""
 
     added: tuple[int, ...] = ()
@@ -134,14 +134,14 @@ class Places:
 
 
 @dataclass(frozen=True, slots=True)
-class Changes:
+class RevisionChanges:
     """What differs from the revision before. It holds no text, which may have been withdrawn."""
 
     added: tuple[dt.date, ...] = ()  # these three are the dates of entries
     changed: tuple[dt.date, ...] = ()
     removed: tuple[dt.date, ...] = ()
-    key_points: Places = Places()
-    latest: Places = Places()
+    key_points: ListChanges = ListChanges()
+    latest: ListChanges = ListChanges()
     logs: tuple[dt.date, ...] = ()
     superseded: tuple[str, ...] = ()  # the ids of the articles with a newly overtaken line
 
@@ -154,11 +154,13 @@ class Timeline:
     as_of: dt.date | None = None
     articles: int = 0
     entries: tuple[Entry, ...] = ()
-    latest: Latest = Latest()
+    latest: LatestNews = LatestNews()
     upcoming: tuple[Entry, ...] = ()
-    changes: Changes = Changes()
+    changes: RevisionChanges = RevisionChanges()
     key_points: tuple[Development, ...] = ()  # most important first
-    logs: tuple[LogNotice, ...] = ()  # of the days that the key points are drawn from, newest first
+    logs: tuple[
+        LogSummary, ...
+    ] = ()  # of the days that the key points are drawn from, newest first
 
     def to_dict(self) -> dict[str, Any]:
         """The timeline as plain JSON values."""
@@ -166,7 +168,7 @@ class Timeline:
 
 
 @dataclass(frozen=True, slots=True)
-class Coverage:
+class DayCoverage:
     """How much was written on a day and about it: why it has an entry, or has none."""
 
     date: dt.date

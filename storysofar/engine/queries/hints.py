@@ -10,7 +10,7 @@ _OPERATORS = ("AND", "OR", "NOT")
 
 
 @dataclass(frozen=True, slots=True)
-class Hint:
+class QueryHint:
     message: str
     mended: str | None  # None if the query makes no sense with those words as operators
 
@@ -18,7 +18,7 @@ class Hint:
         return f"{self.message}; did you mean: {self.mended}" if self.mended else self.message
 
 
-def hint_for(query: str | None) -> Hint | None:
+def hint_for(query: str | None) -> QueryHint | None:
     """Stored queries rely on a small "or" being a word, so it stays one."""
     words = dict.fromkeys(filter(_looks_like_operator, PIECE.findall(query or "")))
     if not query or not words:
@@ -29,8 +29,8 @@ def hint_for(query: str | None) -> Hint | None:
     mended = PIECE.sub(lambda each: each[0].upper() if each[0] in words else each[0], query)
     with suppress(InvalidSetting):
         parse_query(mended)
-        return Hint(message, mended)
-    return Hint(message, None)
+        return QueryHint(message, mended)
+    return QueryHint(message, None)
 
 
 def _looks_like_operator(piece: str) -> bool:

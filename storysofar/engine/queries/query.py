@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from storysofar.engine.domain.article import Article
 from storysofar.engine.domain.errors import InvalidSetting
-from storysofar.engine.text.words import STOP_WORDS, stem
+from storysofar.engine.english.words import STOP_WORDS, stem
 
 MAX_QUERY = 1_000
 # The archive's parser overflows on some queries two levels deeper.
@@ -27,7 +27,7 @@ PIECE = re.compile(r'["“”][^"“”]*["“”]?|[(),]|(?:[^\s(),"“”]|(?<
 
 
 @dataclass(frozen=True, slots=True)
-class Text:
+class SearchableText:
     """An article as queries see it."""
 
     line: str  # its tokens, each with a space on both sides
@@ -39,7 +39,7 @@ class Phrase:
     tokens: tuple[str, ...]
     typed: str
 
-    def matches(self, text: Text) -> bool:
+    def matches(self, text: SearchableText) -> bool:
         present = text.tokens.issuperset(self.tokens)
         return present and (len(self.tokens) == 1 or f" {' '.join(self.tokens)} " in text.line)
 
@@ -49,7 +49,7 @@ class AllOf:
     wanted: tuple["Query", ...]
     unwanted: tuple["Query", ...] = ()
 
-    def matches(self, text: Text) -> bool:
+    def matches(self, text: SearchableText) -> bool:
         wanted = all(part.matches(text) for part in self.wanted)
         return wanted and not any(part.matches(text) for part in self.unwanted)
 
@@ -58,14 +58,14 @@ class AllOf:
 class AnyOf:
     wanted: tuple["Query", ...]
 
-    def matches(self, text: Text) -> bool:
+    def matches(self, text: SearchableText) -> bool:
         return any(part.matches(text) for part in self.wanted)
 
 
 Query = Phrase | AllOf | AnyOf
 
 
-def text_of(article: Article) -> Text:
+def text_of(article: Article) -> SearchableText:
     return _text(article.title, article.text)
 
 
@@ -136,9 +136,9 @@ def _operand(pieces: deque[str], depth: int) -> Query:
 
 # Enough for a batch, whose articles are each matched by the router and again by their stories.
 @lru_cache(maxsize=1_024)
-def _text(title: str, text: str) -> Text:
+def _text(title: str, text: str) -> SearchableText:
     tokens = [*_tokens(title), _BREAK, *_tokens(text)]
-    return Text(f" {' '.join(tokens)} ", frozenset(tokens))
+    return SearchableText(f" {' '.join(tokens)} ", frozenset(tokens))
 
 
 def _tokens(text: str) -> list[str]:

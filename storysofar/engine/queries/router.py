@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from typing import Generic, TypeVar
 
-from storysofar.engine.queries.query import AnyOf, Phrase, Query, Text
-from storysofar.engine.text.words import STOP_WORDS
+from storysofar.engine.english.words import STOP_WORDS
+from storysofar.engine.queries.query import AnyOf, Phrase, Query, SearchableText
 
 K = TypeVar("K", bound=Hashable)
 Clause = frozenset[str]
 
 
-class Router(Generic[K]):
+class QueryRouter(Generic[K]):
     """Files each clause under its rarest token, and tries a query only if a whole clause is met."""
 
     def __init__(self, queries: Mapping[K, Query]) -> None:
@@ -21,7 +21,7 @@ class Router(Generic[K]):
                 self._waiting[max(clause, key=_rarity)].append((clause, key, query))
         self._tokens = frozenset(self._waiting)
 
-    def route(self, text: Text) -> set[K]:
+    def route(self, text: SearchableText) -> set[K]:
         tokens = text.tokens
         tried = {
             key: query

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from storysofar.engine.domain.digest import Digest
+from storysofar.engine.domain.digest import DayDigest
 from storysofar.engine.scoring import Vector
 
 WEEK, MONTH = 7, 30
@@ -20,7 +20,7 @@ Counts = bytes
 _ROW = struct.Struct("12d")
 
 
-def day_counts(digest: Digest, day_votes: float, month_votes: float) -> Counts:
+def day_counts(digest: DayDigest, day_votes: float, month_votes: float) -> Counts:
     """The part of a day's features that no other day affects, so that it can be kept."""
     day, references = digest.day, digest.references
     return _ROW.pack(

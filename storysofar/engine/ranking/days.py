@@ -7,13 +7,13 @@ from datetime import date
 
 import numpy as np
 
-from storysofar.engine.domain.digest import Digest
+from storysofar.engine.domain.digest import DayDigest
 from storysofar.engine.domain.edits import Bans
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey, month_of
 from storysofar.engine.domain.methods import Method
 from storysofar.engine.ranking.day_features import Counts, day_counts, day_features
 from storysofar.engine.ranking.graph import DateGraph, edge_weights
-from storysofar.engine.ranking.months import SUMMARY_SENTENCES, Month, Votes, month_votes
+from storysofar.engine.ranking.months import SUMMARY_SENTENCES, MonthMentions, Votes, month_votes
 from storysofar.engine.scoring import PLACES, Vector, best_first, weighted_sum
 
 # A day gains up to this much for being far from every better day, and gains it all at a month.
@@ -30,14 +30,14 @@ class DayRanking:
         self.method, self.bans = method, bans
         self.graph = DateGraph()
         self._relevance = relevance or {}
-        self._digests: dict[date, Digest] = {}
+        self._digests: dict[date, DayDigest] = {}
         self._days: list[date] = []  # those that have something to say, in order
         self._counts: list[Counts] = []  # and their counts
-        self.months: dict[PeriodKey, Month] = {}
+        self.months: dict[PeriodKey, MonthMentions] = {}
         self._summaries: dict[PeriodKey, dict[date, list[str]]] = defaultdict(dict)
 
     def update(
-        self, digests: Iterable[Digest], months: Mapping[PeriodKey, Sequence[Excerpt]]
+        self, digests: Iterable[DayDigest], months: Mapping[PeriodKey, Sequence[Excerpt]]
     ) -> None:
         changed_days, changed_months = set(), set(months)
         for digest in digests:
@@ -54,7 +54,7 @@ class DayRanking:
         for month in changed_months if self.method.months != "off" else ():
             if month in months:
                 if month not in self.months or self.months[month].excerpts.is_worn:
-                    self.months[month] = Month(self.bans)
+                    self.months[month] = MonthMentions(self.bans)
                 self.months[month].update(months[month])
             changed_days.update(self._count_votes(month))
         for day in sorted(changed_days):
@@ -67,7 +67,7 @@ class DayRanking:
         votes = month_votes(voters, days, self.method)
         return [day for day in days if set_references(day, "month", votes.get(day, {}))]
 
-    def _recount(self, digest: Digest) -> None:
+    def _recount(self, digest: DayDigest) -> None:
         day, degree = digest.day, self.graph.in_degree
         place = slice(bisect_left(self._days, day), bisect_right(self._days, day))
         counts = day_counts(digest, degree(day, "day"), degree(day, "month"))

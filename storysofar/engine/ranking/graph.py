@@ -8,7 +8,7 @@ from typing import Literal
 
 import networkx as nx
 
-from storysofar.engine.domain.digest import Digest, Reference
+from storysofar.engine.domain.digest import DayDigest, DayReference
 
 Kind = Literal["day", "month"]
 
@@ -50,11 +50,11 @@ class DateGraph:
 
 
 def edge_weights(
-    digest: Digest, edges: str, relevance: Mapping[date, Mapping[date, float]]
+    digest: DayDigest, edges: str, relevance: Mapping[date, Mapping[date, float]]
 ) -> dict[date, float]:
     """The weight of each edge into the digest's day. W1 to W4 are WILSON's, section 2.2."""
 
-    def weight(reference: Reference) -> float:
+    def weight(reference: DayReference) -> float:
         distance = abs((digest.day - reference.origin).days)
         return {
             "articles": reference.votes,

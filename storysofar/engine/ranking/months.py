@@ -14,9 +14,9 @@ from itertools import chain
 from storysofar.engine.domain.edits import Bans
 from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.methods import Method
-from storysofar.engine.summarising.period import Period
-from storysofar.engine.summarising.syndication import Syndication
-from storysofar.engine.text.words import bigrams
+from storysofar.engine.english.words import bigrams
+from storysofar.engine.summarising.period_excerpts import PeriodExcerpts
+from storysofar.engine.summarising.syndication import SyndicationFilter
 
 # A reference is compared with what a reader would see of a day, not with its whole shortlist.
 SUMMARY_SENTENCES = 3
@@ -26,30 +26,30 @@ Votes = dict[date, dict[date, float]]  # day voted for -> publication day of the
 
 
 @dataclass(frozen=True, slots=True)
-class Voter:
+class MonthMention:
     """An article that names the month: its publication day, and each such sentence's bigrams."""
 
     origin: date
     sentences: list[Sequence[Bigram]]
 
 
-class Month:
+class MonthMentions:
     """The articles that name a month, of which copies have no vote."""
 
     def __init__(self, bans: Bans) -> None:
-        self.excerpts, self._syndication = Period(bans), Syndication()
-        self.voters: list[Voter] = []
+        self.excerpts, self._syndication = PeriodExcerpts(bans), SyndicationFilter()
+        self.voters: list[MonthMention] = []
 
     def update(self, excerpts: Iterable[Excerpt]) -> None:
         self.excerpts.update(excerpts)
         self.voters = [
-            Voter(each.excerpt.day, [bigrams(s.sentence.text) for s in each.statements])
+            MonthMention(each.excerpt.day, [bigrams(s.sentence.text) for s in each.statements])
             for each in self._syndication.sift(self.excerpts.accounts()).originals
         ]
 
 
 def month_votes(
-    voters: Iterable[Voter], summaries: Mapping[date, Sequence[str]], method: Method
+    voters: Iterable[MonthMention], summaries: Mapping[date, Sequence[str]], method: Method
 ) -> Votes:
     days_with: dict[Bigram, list[date]] = defaultdict(list)
     for day in sorted(summaries):

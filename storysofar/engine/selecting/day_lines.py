@@ -4,16 +4,16 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
-from storysofar.engine.domain.digest import Candidate, Digest
-from storysofar.engine.domain.models import Reading
+from storysofar.engine.domain.digest import CandidateLine, DayDigest
+from storysofar.engine.domain.model_protocols import LineScores
 from storysofar.engine.domain.timeline import Quote, reported_at
-from storysofar.engine.judging.grading import Grade, Standing
+from storysofar.engine.english.words import has_keyword
+from storysofar.engine.grading.importance import DayPosition, LineGrade
+from storysofar.engine.grading.line_grader import LineGrader
 from storysofar.engine.scoring import PLACES
 from storysofar.engine.selecting.headlines import heading
-from storysofar.engine.selecting.lines import Judge
 from storysofar.engine.selecting.overtaken import DayReports
-from storysofar.engine.selecting.selection import Contender, Option
-from storysofar.engine.text.words import has_keyword
+from storysofar.engine.selecting.selection import CandidateDay, OpeningLine
 
 # Reading is dear. So at first only this many of a day's sentences are read, and of its titles.
 READ_SENTENCES, READ_TITLES = 6, 2
@@ -36,15 +36,20 @@ GRAPH, HALF_RANK = 0.5, 15
 TITLE = 0.7
 
 
-def contender(
-    judge: Judge, digest: Digest, posts: Sequence[Quote], standing: Standing, *, required: bool
-) -> Contender:
+def candidate_day(
+    judge: LineGrader,
+    digest: DayDigest,
+    posts: Sequence[Quote],
+    standing: DayPosition,
+    *,
+    required: bool,
+) -> CandidateDay:
     """A `required` day offers every line that it has, however unfit."""
     if not judge.settings.parsed_method.judges_lines:
         quotes = [candidate.quote for candidate in judge.standing(digest.shortlist)]
-        return Contender(digest.day, map(Option, quotes), quotes)
+        return CandidateDay(digest.day, map(OpeningLine, quotes), quotes)
     lines = _DayLines(judge, digest, posts, standing, required)
-    return Contender(
+    return CandidateDay(
         digest.day, lines.first(), lines.further(), lines.headline, lines.reports.current
     )
 
@@ -54,10 +59,10 @@ class _DayLines:
 
     def __init__(
         self,
-        judge: Judge,
-        digest: Digest,
+        judge: LineGrader,
+        digest: DayDigest,
         posts: Sequence[Quote],
-        standing: Standing,
+        standing: DayPosition,
         required: bool,
     ) -> None:
         self._judge, self._day = judge, digest.day
@@ -65,10 +70,10 @@ class _DayLines:
         self._sentences = list(filter(self._is_of_the_day, judge.standing(digest.shortlist)))
         self._titles = list(judge.standing(digest.headlines))
         reported = judge.standing(chain(digest.shortlist, digest.developments))
-        reports = chain(reported, (Candidate(each, "") for each in posts))
+        reports = chain(reported, (CandidateLine(each, "") for each in posts))
         self.reports = DayReports(self._day, reports, judge.pairs, partial(judge.read, self._day))
 
-    def first(self) -> Iterator[Option]:
+    def first(self) -> Iterator[OpeningLine]:
         titles = self._titles[:READ_TITLES] if self._day <= self._judge.as_of else []
         first, rest = self._sentences[:READ_SENTENCES], self._sentences[READ_SENTENCES:]
         if not (self._required or self._standing.rank < READ_WHOLE):
@@ -97,8 +102,11 @@ class _DayLines:
         return next((each for each in heads if not self.reports.overtaking(each)), None)
 
     def _options(
-        self, lines: Sequence[Candidate], titles: Collection[Candidate] = (), required: bool = False
-    ) -> list[Option]:
+        self,
+        lines: Sequence[CandidateLine],
+        titles: Collection[CandidateLine] = (),
+        required: bool = False,
+    ) -> list[OpeningLine]:
         """Those that could be printed, best first."""
         found = []
         for each, (fitness, worth, importance) in zip(lines, self._grades(lines), strict=True):
@@ -106,29 +114,29 @@ class _DayLines:
                 importance *= TITLE if any(each is title for title in titles) else 1
                 importance += GRAPH * (1 / (1 + self._standing.rank / HALF_RANK) - importance)
                 merit = round(importance + self._wording(each) * worth**0.5, PLACES)
-                found.append((merit, Option(each.quote, importance, worth >= WORTHY)))
+                found.append((merit, OpeningLine(each.quote, importance, worth >= WORTHY)))
         return [option for _, option in sorted(found, key=lambda pair: -pair[0])]
 
-    def _wording(self, line: Candidate) -> float:
+    def _wording(self, line: CandidateLine) -> float:
         few = min(1, len(self._sentences) / WORDING_LINES)
         is_wanted = few < 1 and has_keyword(line.quote.text, self._judge.settings.keywords)
         return WORDING * line.weight * (1 if is_wanted else few**2)
 
-    def _grades(self, lines: Sequence[Candidate]) -> list[Grade]:
+    def _grades(self, lines: Sequence[CandidateLine]) -> list[LineGrade]:
         readings = self._judge.reader.read([(self._day, each) for each in lines])
         return list(map(self._grade, lines, readings))
 
-    def _grade(self, line: Candidate, reading: Reading) -> Grade:
+    def _grade(self, line: CandidateLine, reading: LineScores) -> LineGrade:
         judge = self._judge
         if self._day > judge.as_of:  # Of a day to come, a preview is just what is wanted.
             reading = reading._replace(dated=judge.is_on_story(line))
         found = judge.grade(line, reading, self._standing)
         if self._day <= judge.as_of and reading.is_comment:
             # Comment may vote for a day, but it is quoted only to fill a length.
-            return Grade(*(min(each, HOPELESS / 2) for each in found))
+            return LineGrade(*(min(each, HOPELESS / 2) for each in found))
         return found
 
-    def _is_of_the_day(self, line: Candidate) -> bool:
+    def _is_of_the_day(self, line: CandidateLine) -> bool:
         """Not if it is here only for a date in passing."""
         day, quote = self._day, line.quote
         is_named = any(each.value == day for each in quote.dates)

@@ -7,33 +7,36 @@ from datetime import date
 from functools import cached_property
 from itertools import chain, islice
 
-from storysofar.engine.domain.digest import Candidate, Digest
+from storysofar.engine.day_logs.recent_news import RecentNews
+from storysofar.engine.domain.digest import CandidateLine, DayDigest
 from storysofar.engine.domain.edits import Check, no_doubts
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline import DayLog, Entry, Quote, Timeline, entries_by_day
-from storysofar.engine.judging.grading import Standing
-from storysofar.engine.selecting.ahead import dated_ahead
-from storysofar.engine.selecting.day_lines import contender
-from storysofar.engine.selecting.lines import Judge
-from storysofar.engine.selecting.now import Now
-from storysofar.engine.selecting.repeats import Said
+from storysofar.engine.grading.future_dated import dated_ahead
+from storysofar.engine.grading.importance import DayPosition
+from storysofar.engine.grading.line_grader import LineGrader
+from storysofar.engine.ranking.loaded_story import LoadedStory
+from storysofar.engine.selecting.day_lines import candidate_day
+from storysofar.engine.selecting.repeats import ChosenLines
 from storysofar.engine.selecting.rulings import Rulings
-from storysofar.engine.selecting.selection import Contender, Length, select
-from storysofar.engine.selecting.story import Story
+from storysofar.engine.selecting.selection import CandidateDay, LengthLimit, select
 from storysofar.engine.selecting.vetoes import vetoes
 from storysofar.engine.similarity.bans import is_banned
 
-_UPCOMING = Length(3, fill=False, least=3), Length(1, fill=False)  # in days, and in lines a day
+_UPCOMING = (
+    LengthLimit(3, fill=False, least=3),
+    LengthLimit(1, fill=False),
+)  # in days, and in lines a day
 # With no length to fill, no day past this place is read, and this many entries may be slight.
 FURTHEST, FEWEST_ENTRIES = 50, 5
 
 
-class Draft:
+class EngineDraft:
     def __init__(
         self,
-        story: Story,
+        story: LoadedStory,
         settings: Settings,
-        withdrawn: Collection[Candidate] = (),
+        withdrawn: Collection[CandidateLine] = (),
         check: Check = no_doubts,
         clock: float = math.inf,
     ) -> None:
@@ -48,7 +51,9 @@ class Draft:
         self.edits = Rulings([*settings.edits, *reworded], check)
         as_of, ahead = self._as_of or date.min, self.ahead.articles
         vetoed = vetoes(story, self.edits.hidden, approval=settings.approval)
-        self.judge = Judge(story.subject, story.models, settings, withdrawn, as_of, ahead, vetoed)
+        self.judge = LineGrader(
+            story.subject, story.models, settings, withdrawn, as_of, ahead, vetoed
+        )
 
     def timeline(self) -> Timeline:
         """The whole timeline, with editors' words in place of those that they replace."""
@@ -64,16 +69,16 @@ class Draft:
     def log(self, day: date) -> DayLog:
         return self._now.log(day)
 
-    def now_among(self, digests: Mapping[date, Digest], published: Sequence[date]) -> Now:
-        return Now(digests, self.ahead.so_far(published), self.judge, self.edits)
+    def now_among(self, digests: Mapping[date, DayDigest], published: Sequence[date]) -> RecentNews:
+        return RecentNews(digests, self.ahead.so_far(published), self.judge, self.edits)
 
     @cached_property
-    def _now(self) -> Now:
+    def _now(self) -> RecentNews:
         return self.now_among(self.story.digests, self.story.published)
 
     def on_offer(self, day: date) -> Iterator[Quote]:
         """Every line that the day's entry or log could be given now."""
-        digest = self.story.digests.get(day) or Digest(day)
+        digest = self.story.digests.get(day) or DayDigest(day)
         for each in chain(digest.shortlist, digest.developments, digest.headlines):
             if each not in self.judge.withdrawn and not is_banned(each.quote, self.edits.bans):
                 yield each.quote
@@ -134,8 +139,8 @@ class Draft:
         ranked = self._contenders(
             best if fills else islice(best, FURTHEST), lambda day: start <= day <= end, fills
         )
-        lines = Length(settings.sentences, settings.fills("sentences"))
-        wanted = Length(length, fills, FEWEST_ENTRIES)
+        lines = LengthLimit(settings.sentences, settings.fills("sentences"))
+        wanted = LengthLimit(length, fills, FEWEST_ENTRIES)
         return select(ranked, wanted, lines, self._nothing_said(), is_graded=judged)
 
     def days_in_order(self) -> list[date]:
@@ -144,12 +149,12 @@ class Draft:
         ranked = self.story.ranking.ranked(days, len(self.best_first), weights)
         return list(dict.fromkeys(chain((entry.date for entry in self.best_first), ranked)))
 
-    def _nothing_said(self) -> Said:
-        return Said(self.settings.parsed_method.redundancy, self.judge.pairs)
+    def _nothing_said(self) -> ChosenLines:
+        return ChosenLines(self.settings.parsed_method.redundancy, self.judge.pairs)
 
     def _contenders(
         self, days: Iterable[date], admits: Callable[[date], bool], required: bool = False
-    ) -> Iterator[Contender]:
+    ) -> Iterator[CandidateDay]:
         """The pinned days that the section admits, then the others in their order."""
         edits, pinned = self.edits, sorted(filter(admits, self.edits.pinned))
         days = list(days) if pinned else days
@@ -158,16 +163,16 @@ class Draft:
             rank = ranks.get(day, FURTHEST)
             own = replace(self._contender(day, rank, required=True), pinned=True)
             if (edit := edits.written.get(day)) and edit.kind != "pick":
-                own = Contender(day, own.first, pinned=True)
+                own = CandidateDay(day, own.first, pinned=True)
             yield replace(own, further=(), given=edits.quotes(edit)) if edit else own
         for rank, day in enumerate(days):
             if day not in edits.pinned and day not in edits.hidden:
                 yield self._contender(day, rank, required=required)
 
-    def _contender(self, day: date, rank: int, *, required: bool) -> Contender:
-        digest, posts = self.story.digests.get(day) or Digest(day), self.edits.posts.get(day, ())
-        standing = Standing(rank, self._progress(day))
-        return contender(self.judge, digest, posts, standing, required=required)
+    def _contender(self, day: date, rank: int, *, required: bool) -> CandidateDay:
+        digest, posts = self.story.digests.get(day) or DayDigest(day), self.edits.posts.get(day, ())
+        standing = DayPosition(rank, self._progress(day))
+        return candidate_day(self.judge, digest, posts, standing, required=required)
 
     @cached_property
     def _progress(self) -> Callable[[date], float]:

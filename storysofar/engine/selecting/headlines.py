@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from storysofar.engine.domain.models import PairModel
+from storysofar.engine.domain.model_protocols import PairModel
 from storysofar.engine.domain.timeline import Quote
+from storysofar.engine.english.numbers import figures
+from storysofar.engine.english.words import is_negated
 from storysofar.engine.similarity.threads import LIKELY, SURE
-from storysofar.engine.text.numbers import figures
-from storysofar.engine.text.words import is_negated
 
 
 def heading(titles: Iterable[Quote], first: Quote, pairs: PairModel) -> Iterable[Quote]:

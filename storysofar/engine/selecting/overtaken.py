@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from functools import cached_property
 
-from storysofar.engine.domain.digest import Candidate
-from storysofar.engine.domain.models import PairModel, Reading
+from storysofar.engine.domain.digest import CandidateLine
+from storysofar.engine.domain.model_protocols import LineScores, PairModel
 from storysofar.engine.domain.timeline import Quote, moment_of, reported_at
+from storysofar.engine.english.numbers import figures
+from storysofar.engine.english.words import cosine
 from storysofar.engine.similarity.threads import CONCEIVABLE, SURE, Threads
-from storysofar.engine.text.numbers import figures
-from storysofar.engine.text.words import cosine
 
 # Encoding is dear, so on a busy day a line is read beside only this many, the nearest in words.
 COMPARED = 40
@@ -26,16 +26,16 @@ class DayReports:
     def __init__(
         self,
         day: date,
-        reports: Iterable[Candidate],
+        reports: Iterable[CandidateLine],
         pairs: PairModel,
-        read: Callable[[Candidate], Reading],
+        read: Callable[[CandidateLine], LineScores],
     ) -> None:
         self._day, self._reports, self._pairs, self._read = day, reports, pairs, read
 
     @cached_property
-    def _by_text(self) -> dict[str, Candidate]:
+    def _by_text(self) -> dict[str, CandidateLine]:
         """The first report in each wording. Most days are never asked, so it is made on demand."""
-        found: dict[str, Candidate] = {}
+        found: dict[str, CandidateLine] = {}
         for each in self._reports:
             found.setdefault(each.quote.text, each)
         return found
@@ -46,7 +46,7 @@ class DayReports:
             return quote
         return newer.quote if self._read(newer).sound >= COULD_REPLACE else None
 
-    def overtaking(self, quote: Quote) -> Candidate | None:
+    def overtaking(self, quote: Quote) -> CandidateLine | None:
         """The last of the reports that may have made the quote wrong, one after another."""
         relation = self._pairs.relation
         rivals = {each: relation(quote.text, each.text) for each in self._rivals(quote)}
@@ -70,7 +70,7 @@ class DayReports:
         moment, numbers, relation = moment_of(quote), figures(quote.text), self._pairs.relation
         is_of_the_day = reported_at(quote).date() <= self._day
 
-        def is_rival(other: Candidate) -> bool:
+        def is_rival(other: CandidateLine) -> bool:
             is_later = reported_at(other.quote).date() > self._day
             if is_of_the_day and not is_later and moment_of(other.quote) != moment:
                 return True

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from datetime import date
 
-from storysofar.engine.domain.models import PairModel
+from storysofar.engine.domain.model_protocols import PairModel
 from storysofar.engine.domain.timeline import Quote
+from storysofar.engine.english.words import WILSON_COSINE, cosine
 from storysofar.engine.similarity.threads import CONCEIVABLE, LIKELY, SURE
-from storysofar.engine.text.words import WILSON_COSINE, cosine
 
 # Lines more days apart than this are compared only if they share much of their wording, since the
 # same question mostly returns with something new.
@@ -15,7 +15,7 @@ NEAR_DAYS = 3
 ALIKE = 0.45
 
 
-class Said:
+class ChosenLines:
     def __init__(self, redundancy: str, pairs: PairModel) -> None:
         self._redundancy, self._pairs = redundancy, pairs
         self._lines: list[tuple[date, str]] = []

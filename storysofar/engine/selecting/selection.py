@@ -13,7 +13,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from storysofar.engine.domain.timeline import Entry, Quote
-from storysofar.engine.selecting.repeats import Said
+from storysofar.engine.selecting.repeats import ChosenLines
 
 # This many of the best days compete at first, and each one chosen lets in this many more.
 CONSIDERED, WIDENING = 20, 1
@@ -23,7 +23,7 @@ REWORDED = 0.3
 PINNED = 0.5
 
 
-class Option(NamedTuple):
+class OpeningLine(NamedTuple):
     """A line that could open a day's entry."""
 
     quote: Quote
@@ -32,11 +32,11 @@ class Option(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Contender:
+class CandidateDay:
     """A day, and what may fill each place in its entry, best first."""
 
     day: date
-    first: Iterable[Option]
+    first: Iterable[OpeningLine]
     further: Iterable[Quote] = ()
     headline: Callable[[Quote], Quote | None] = lambda _: None  # for an entry's first line
     # The line itself, or the report that overtook it, or None if that one cannot be printed.
@@ -46,14 +46,19 @@ class Contender:
 
 
 @dataclass(frozen=True, slots=True)
-class Length:
+class LengthLimit:
     most: int
     fill: bool  # whether to reach it even with lines that are slight, or that reword others
     least: int = 0  # this many may be slight in any case
 
 
 def select(
-    ranked: Iterable[Contender], days: Length, lines: Length, said: Said, *, is_graded: bool
+    ranked: Iterable[CandidateDay],
+    days: LengthLimit,
+    lines: LengthLimit,
+    said: ChosenLines,
+    *,
+    is_graded: bool,
 ) -> list[Entry]:
     """Entries, best first, from the pinned days and then the others in the date graph's order.
 
@@ -78,9 +83,11 @@ def select(
 class _Waiting:
     """A day that is being considered, at the best of its lines that has not been passed over."""
 
-    def __init__(self, contender: Contender) -> None:
+    def __init__(self, contender: CandidateDay) -> None:
         self.contender, self._rest = contender, iter(contender.first)
-        self._held_back: deque[Option] = deque()  # lines that reword others, kept to fill a length
+        self._held_back: deque[OpeningLine] = (
+            deque()
+        )  # lines that reword others, kept to fill a length
         self.option = next(self._rest, None)
         self._is_last_resort = False
 
@@ -88,7 +95,9 @@ class _Waiting:
     def importance(self) -> float:
         return self.option.importance if self.option else 0
 
-    def try_line(self, option: Option, said: Said, length: Length, taken: int) -> Quote | None:
+    def try_line(
+        self, option: OpeningLine, said: ChosenLines, length: LengthLimit, taken: int
+    ) -> Quote | None:
         """The line to print for its `option`, if there is one. If not, it moves on to its next."""
         day, is_wanted = self.contender.day, option.is_worthy or length.fill or taken < length.least
         quote = self.contender.current(option.quote) if is_wanted else None
@@ -96,18 +105,18 @@ class _Waiting:
             if self._is_last_resort or not said.covers(day, quote):
                 return quote
             if length.fill:
-                self._held_back.append(Option(quote, REWORDED * option.importance))
+                self._held_back.append(OpeningLine(quote, REWORDED * option.importance))
         self.option = next(self._rest, None)
         if not self.option and self._held_back:
             self.option, self._is_last_resort = self._held_back.popleft(), True
         return None
 
 
-_Opening = tuple[Contender, list[Quote], float | None]
+_Opening = tuple[CandidateDay, list[Quote], float | None]
 
 
 def _openings(
-    ranked: Iterator[Contender], length: Length, said: Said, *, is_graded: bool
+    ranked: Iterator[CandidateDay], length: LengthLimit, said: ChosenLines, *, is_graded: bool
 ) -> Iterator[_Opening]:
     """Each chosen day in turn, with its first lines and its importance."""
     taken = 0
@@ -133,7 +142,7 @@ def _openings(
             yield best.contender, [quote], rounded(ceiling) if is_graded else None
 
 
-def _pinned(contender: Contender, said: Said, *, is_graded: bool) -> _Opening | None:
+def _pinned(contender: CandidateDay, said: ChosenLines, *, is_graded: bool) -> _Opening | None:
     options = ((contender.current(each.quote), each.importance) for each in contender.first)
     quote, importance = next((each for each in options if each[0]), (None, None))
     if not (quotes := list(contender.given or filter(None, [quote]))):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from storysofar.engine.domain.timeline import Quote
-from storysofar.engine.selecting.story import Story
+from storysofar.engine.ranking.loaded_story import LoadedStory
 from storysofar.engine.similarity.bans import is_among
 
 
@@ -27,7 +27,7 @@ class Vetoes:
         return is_rejected or is_among(quote.text, self.hidden)
 
 
-def vetoes(story: Story, hidden: Collection[date], *, approval: bool) -> Vetoes:
+def vetoes(story: LoadedStory, hidden: Collection[date], *, approval: bool) -> Vetoes:
     """Under `approval` a rejected line is still proposed, so that it can be approved after all."""
     digests = filter(None, map(story.digests.get, hidden))
     lines = (each.quote for digest in digests for each in digest.shortlist)

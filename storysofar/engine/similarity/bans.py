@@ -7,8 +7,8 @@ from functools import lru_cache
 from storysofar.engine.domain.edits import Bans
 from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.timeline import Quote
-from storysofar.engine.similarity.copies import Copies
-from storysofar.engine.text.sentences import sentence_spans
+from storysofar.engine.english.sentences import sentence_spans
+from storysofar.engine.similarity.copies import CopyIndex
 
 
 def is_among(text: str, sentences: frozenset[str]) -> bool:
@@ -44,8 +44,8 @@ def unbanned(excerpts: Iterable[Excerpt], bans: Bans) -> Iterator[Excerpt]:
 
 
 @lru_cache(maxsize=64)
-def _index(sentences: frozenset[str]) -> Copies[None]:
-    index = Copies[None]()
+def _index(sentences: frozenset[str]) -> CopyIndex[None]:
+    index = CopyIndex[None]()
     for text in sentences:
         index.add(text, None)
     return index

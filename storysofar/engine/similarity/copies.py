@@ -12,9 +12,9 @@ from functools import lru_cache
 from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
-from storysofar.engine.cleaning.datelines import AGENCY, NAME
 from storysofar.engine.domain.edits import as_seen
-from storysofar.engine.text.words import CACHED_SENTENCES
+from storysofar.engine.english.cleaning.datelines import AGENCY, NAME
+from storysofar.engine.english.words import CACHED_SENTENCES
 
 # What is left after a cut has at least this many words, and at least half of them.
 FEWEST_WORDS = 6
@@ -48,25 +48,25 @@ _QUALIFYING = re.compile(
 T = TypeVar("T")
 
 
-class Original(NamedTuple, Generic[T]):
+class OriginalSentence(NamedTuple, Generic[T]):
     value: T
     is_whole: bool  # the copy has all of its words, so the copy's outlet may be named under them
 
 
-class Copies(Generic[T]):
+class CopyIndex(Generic[T]):
     """Sentences, each with a value, to be found again by their copies. The first added wins."""
 
     def __init__(self) -> None:
-        self._wholes: dict[str, Original[T]] = {}
-        self._cuts: dict[str, Original[T]] = {}
+        self._wholes: dict[str, OriginalSentence[T]] = {}
+        self._cuts: dict[str, OriginalSentence[T]] = {}
 
     def add(self, text: str, value: T) -> None:
         key, _, cuts = _read(text)
-        self._wholes.setdefault(key, Original(value, True))
+        self._wholes.setdefault(key, OriginalSentence(value, True))
         for words, is_whole in cuts:
-            self._cuts.setdefault(words, Original(value, is_whole))
+            self._cuts.setdefault(words, OriginalSentence(value, is_whole))
 
-    def original_of(self, text: str) -> Original[T] | None:
+    def original_of(self, text: str) -> OriginalSentence[T] | None:
         """The sentence that this one adds nothing to, if there is one."""
         key, words, _ = _read(text)
         return self._wholes.get(key) or self._cuts.get(words)

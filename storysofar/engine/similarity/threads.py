@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storysofar.engine.domain.models import PairModel, Relation
+from storysofar.engine.domain.model_protocols import PairModel, PairRelation
 from storysofar.engine.domain.timeline import Quote, moment_of
+from storysofar.engine.english.numbers import figures, rise
 from storysofar.engine.scoring import PLACES, Vector, best_first
-from storysofar.engine.similarity.copies import Copies
-from storysofar.engine.text.numbers import figures, rise
+from storysofar.engine.similarity.copies import CopyIndex
 
 # The pair model's chances that are acted on. docs/breaking-news.md says what each gives.
 CONCEIVABLE, POSSIBLE, LIKELY, SURE = 0.1, 0.3, 0.5, 0.8
@@ -34,8 +34,8 @@ class NoPairModel:
     def topics(self, texts: Sequence[str]) -> Vector:
         return np.zeros((len(texts), 1))
 
-    def relation(self, first: str, second: str) -> Relation:
-        return Relation()
+    def relation(self, first: str, second: str) -> PairRelation:
+        return PairRelation()
 
 
 @dataclass(slots=True, eq=False)
@@ -50,7 +50,7 @@ class Thread:
         return self.updates[-1]
 
 
-class Overtaken(NamedTuple):
+class OvertakenChance(NamedTuple):
     """The chance that a report is false or out of date, and the report likeliest to make it so."""
 
     chance: float
@@ -69,8 +69,8 @@ class Threads:
         """Comment, told by its place, neither speaks for a report nor overtakes one."""
         self._quotes, self._pairs, self._is_comment = quotes, pairs, is_comment
         self.of: list[Thread] = []  # for each quote
-        self.overtaken = [Overtaken(0, place) for place in range(len(quotes))]
-        copies, topics = Copies[int](), pairs.topics([quote.text for quote in quotes])
+        self.overtaken = [OvertakenChance(0, place) for place in range(len(quotes))]
+        copies, topics = CopyIndex[int](), pairs.topics([quote.text for quote in quotes])
         for place, quote in enumerate(quotes):
             if original := copies.original_of(quote.text):
                 self.of.append(self.of[original.value])
@@ -126,7 +126,7 @@ class Threads:
         if place != by and (quote.article_id != other.article_id or other.edited):
             chance = round(self._relation(place, by).conflicts * self._is_newer(place, by), PLACES)
             if chance < CONCEIVABLE or not self._is_comment(by):
-                self.overtaken[place] = max(self.overtaken[place], Overtaken(chance, by))
+                self.overtaken[place] = max(self.overtaken[place], OvertakenChance(chance, by))
 
     def _is_newer(self, place: int, by: int) -> float:
         """The chance that `by` is the newer news, by their words and their times.
@@ -139,5 +139,5 @@ class Threads:
         newer = self._relation(place, by).newer
         return float(odds * newer / (odds * newer + 1 - newer))
 
-    def _relation(self, first: int, second: int) -> Relation:
+    def _relation(self, first: int, second: int) -> PairRelation:
         return self._pairs.relation(self._quotes[first].text, self._quotes[second].text)

@@ -7,11 +7,11 @@ from functools import cache, partial
 
 import numpy as np
 
+from storysofar.engine.english.words import bigrams, distinct_terms, has_keyword
 from storysofar.engine.scoring import Vector
-from storysofar.engine.summarising.lexicon import Bags, Lexicon
-from storysofar.engine.summarising.period import Statement
+from storysofar.engine.summarising.period_excerpts import SourcedSentence
+from storysofar.engine.summarising.term_matrix import TermIndex, TermMatrix
 from storysofar.engine.summarising.textrank import rank_bags
-from storysofar.engine.text.words import bigrams, distinct_terms, has_keyword
 
 # Days after which a sentence about a day is a recollection, and no longer that day's news.
 HINDSIGHT, LONG_AFTER = 2, 7
@@ -27,13 +27,13 @@ class SentenceFeatures:
     """For one day. What a sentence has by itself is worked out once."""
 
     def __init__(self, day: date, keywords: tuple[str, ...]) -> None:
-        self._words, self._pairs = Lexicon[str](distinct_terms), Lexicon[str](bigrams)
+        self._words, self._pairs = TermIndex[str](distinct_terms), TermIndex[str](bigrams)
         self._own = cache(partial(_own, day, keywords))
 
-    def words(self, pool: Sequence[Statement]) -> Bags:
+    def words(self, pool: Sequence[SourcedSentence]) -> TermMatrix:
         return self._words.bags([statement.sentence.text for statement in pool])
 
-    def of(self, pool: Sequence[Statement]) -> dict[str, Vector]:
+    def of(self, pool: Sequence[SourcedSentence]) -> dict[str, Vector]:
         words, pairs = self.words(pool), self._pairs.bags([each.sentence.text for each in pool])
         own = np.frombuffer(b"".join(map(self._own, pool))).reshape(len(pool), -1)
         position, lag, on_topic, title, names_the_day, names_only_others, names_several = own.T
@@ -56,7 +56,7 @@ class SentenceFeatures:
         }
 
 
-def _own(day: date, keywords: tuple[str, ...], statement: Statement) -> bytes:
+def _own(day: date, keywords: tuple[str, ...], statement: SourcedSentence) -> bytes:
     sentence = statement.sentence
     return _OWN.pack(
         sentence.position,
@@ -69,14 +69,14 @@ def _own(day: date, keywords: tuple[str, ...], statement: Statement) -> bytes:
     )
 
 
-def _centrality(bags: Bags, weights: Vector) -> Vector:
+def _centrality(bags: TermMatrix, weights: Vector) -> Vector:
     """How much of the weighted sentences' common vocabulary each sentence holds."""
     use = np.log1p(bags.per_item(weights.repeat(bags.sizes)))
     scale: Vector = (use.max(initial=0) or 1) * np.maximum(bags.sizes, 1) ** LENGTH_DAMPING
     return bags.per_sentence(use[bags.column]) / scale
 
 
-def _support(bags: Bags, weights: Vector) -> Vector:
+def _support(bags: TermMatrix, weights: Vector) -> Vector:
     """The share of the other weighted sentences that has a typical item of each sentence."""
     cells = weights.repeat(bags.sizes)
     others = np.maximum(bags.per_item(cells)[bags.column] - cells, 0)

@@ -10,17 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storysofar.engine.domain.digest import Candidate, Echo
-from storysofar.engine.domain.models import Models
+from storysofar.engine.domain.digest import CandidateLine, Corroboration
+from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.settings import MAX_SENTENCES, Settings
-from storysofar.engine.judging.signs import stands_alone
-from storysofar.engine.judging.tolls import has_deaths
+from storysofar.engine.english.casualties import has_deaths
+from storysofar.engine.english.line_flaws import stands_alone
+from storysofar.engine.english.words import has_keyword
 from storysofar.engine.scoring import PLACES, best_first, weighted_sum
-from storysofar.engine.summarising.echoes import echo_of
-from storysofar.engine.summarising.period import Statement
+from storysofar.engine.summarising.corroboration import echo_of
+from storysofar.engine.summarising.period_excerpts import SourcedSentence
 from storysofar.engine.summarising.sentence_features import SentenceFeatures
-from storysofar.engine.summarising.syndication import Sifted, quoted
-from storysofar.engine.text.words import has_keyword
+from storysofar.engine.summarising.syndication import DeduplicatedSentences, quoted
 
 # The longest entry, and some to spare for those that another day has already said.
 SHORTLIST = MAX_SENTENCES + 5
@@ -34,8 +34,8 @@ MAX_CANDIDATES = 2_000
 
 @dataclass(frozen=True, slots=True)
 class Shortlist:
-    sentences: tuple[Candidate, ...] = ()
-    headlines: tuple[Candidate, ...] = ()
+    sentences: tuple[CandidateLine, ...] = ()
+    headlines: tuple[CandidateLine, ...] = ()
     agreement: float = 0.0  # how far the day's reports agree on their wording
 
 
@@ -44,12 +44,14 @@ class _Standing(IntEnum):
 
 
 class _Weighed(NamedTuple):
-    statement: Statement
+    statement: SourcedSentence
     weight: float
-    echo: Echo
+    echo: Corroboration
 
 
-def papers_shortlist(day: date, sifted: Sifted, settings: Settings, models: Models) -> Shortlist:
+def papers_shortlist(
+    day: date, sifted: DeduplicatedSentences, settings: Settings, models: Models
+) -> Shortlist:
     # They need scipy, which is slow to load.
     from storysofar.engine.summarising.baselines import SUMMARISERS
 
@@ -60,19 +62,21 @@ def papers_shortlist(day: date, sifted: Sifted, settings: Settings, models: Mode
     order.sort(key=lambda index: not has_keyword(texts[index], settings.keywords))
     best = [pool[index] for index in order]
     return Shortlist(
-        tuple(Candidate(quoted(s, sifted.copies.get(s, ())), s.excerpt.version) for s in best)
+        tuple(CandidateLine(quoted(s, sifted.copies.get(s, ())), s.excerpt.version) for s in best)
     )
 
 
-def papers_candidates(day: date, sifted: Sifted) -> list[Statement]:
+def papers_candidates(day: date, sifted: DeduplicatedSentences) -> list[SourcedSentence]:
     """As the papers date a sentence: by any day that it names, or else by its publication."""
     about = [s for s in sifted.statements if day in (s.sentence.days or [s.excerpt.day])]
     return _prominent([s for s in about if stands_alone(s.sentence.text)] or about)
 
 
 def candidates(
-    day: date, sifted: Sifted, standing: Callable[[Statement], _Standing] | None = None
-) -> list[Statement]:
+    day: date,
+    sifted: DeduplicatedSentences,
+    standing: Callable[[SourcedSentence], _Standing] | None = None,
+) -> list[SourcedSentence]:
     """The titles, and the statements that report no other day's event.
 
     Those that show signs of a fault are left out where there are enough without.
@@ -84,14 +88,14 @@ def candidates(
     return _prominent([*statements, *titles.values()])
 
 
-def _standing(day: date, statement: Statement) -> _Standing:
+def _standing(day: date, statement: SourcedSentence) -> _Standing:
     sentence = statement.sentence
     if sentence.days and day not in sentence.days and sentence.event_day:
         return _Standing.ELSEWHERE
     return _Standing.ALONE if stands_alone(sentence.text) else _Standing.ABOUT
 
 
-def _prominent(pool: list[Statement]) -> list[Statement]:
+def _prominent(pool: list[SourcedSentence]) -> list[SourcedSentence]:
     if len(pool) > MAX_CANDIDATES:
         pool.sort(key=lambda statement: statement.sentence.text)
         pool.sort(key=lambda statement: statement.sentence.position)
@@ -104,26 +108,26 @@ class Shortlister:
     def __init__(self, day: date, keywords: tuple[str, ...], models: Models) -> None:
         self._day, self._models = day, models
         self._features = SentenceFeatures(day, keywords)
-        self._pool: list[Statement] = []
+        self._pool: list[SourcedSentence] = []
         self._best: tuple[list[_Weighed], list[_Weighed], float] = [], [], 0.0
         self._standing = cache(partial(_standing, day))
         self._quote = cache(quoted)
 
-    def of(self, sifted: Sifted) -> Shortlist:
+    def of(self, sifted: DeduplicatedSentences) -> Shortlist:
         if (pool := candidates(self._day, sifted, self._standing)) != self._pool:
             self._pool, self._best = pool, self._weigh(pool) if pool else ([], [], 0.0)
 
-        def candidate(weighed: _Weighed) -> Candidate:
+        def candidate(weighed: _Weighed) -> CandidateLine:
             statement, weight, echo = weighed
             excerpt, tells = statement.excerpt, statement.sentence.tells_of(self._day)
             copies = sifted.copies.get(statement)
             quote = quoted(statement, copies) if copies else self._quote(statement)
-            return Candidate(quote, excerpt.version, weight, tells, excerpt.gist, echo)
+            return CandidateLine(quote, excerpt.version, weight, tells, excerpt.gist, echo)
 
         sentences, titles, agreement = self._best
         return Shortlist(tuple(map(candidate, sentences)), tuple(map(candidate, titles)), agreement)
 
-    def _weigh(self, pool: list[Statement]) -> tuple[list[_Weighed], list[_Weighed], float]:
+    def _weigh(self, pool: list[SourcedSentence]) -> tuple[list[_Weighed], list[_Weighed], float]:
         day, features = self._day, self._features.of(pool)
         weights = weighted_sum(features, self._models.sentence_weights).round(PLACES)
         weights[[_leads_with_deaths(day, statement) for statement in pool]] += DEATHS
@@ -142,7 +146,7 @@ class Shortlister:
         return sentences, best(filter(titles.__contains__, order), HEADLINES), agreement
 
 
-def _leads_with_deaths(day: date, statement: Statement) -> bool:
+def _leads_with_deaths(day: date, statement: SourcedSentence) -> bool:
     sentence = statement.sentence
     leads = sentence.position == 0 and statement.excerpt.day == day
     return leads and has_deaths(sentence.text)

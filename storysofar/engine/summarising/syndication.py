@@ -6,20 +6,27 @@ from functools import cache
 
 from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.timeline import Quote
-from storysofar.engine.similarity.copies import Copies
-from storysofar.engine.summarising.period import Account, Statement, account_of, in_order
+from storysofar.engine.similarity.copies import CopyIndex
+from storysofar.engine.summarising.period_excerpts import (
+    ArticleSentences,
+    SourcedSentence,
+    account_of,
+    in_order,
+)
 
 MAX_OUTLETS = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Sifted:
-    statements: list[Statement]  # the distinct ones, each from the earliest article that had it
-    originals: list[Account]  # what is original in each article that has a vote
-    copies: dict[Statement, list[Statement]]  # whole, in other articles, earliest first
+class DeduplicatedSentences:
+    statements: list[
+        SourcedSentence
+    ]  # the distinct ones, each from the earliest article that had it
+    originals: list[ArticleSentences]  # what is original in each article that has a vote
+    copies: dict[SourcedSentence, list[SourcedSentence]]  # whole, in other articles, earliest first
 
 
-def quoted(statement: Statement, copies: Sequence[Statement] = ()) -> Quote:
+def quoted(statement: SourcedSentence, copies: Sequence[SourcedSentence] = ()) -> Quote:
     excerpt = statement.excerpt
     quote = excerpt.quote(statement.sentence)
     outlets = dict.fromkeys(copy.excerpt.source for copy in copies)
@@ -27,19 +34,23 @@ def quoted(statement: Statement, copies: Sequence[Statement] = ()) -> Quote:
     return replace(quote, also=tuple(others[:MAX_OUTLETS])) if others else quote
 
 
-class Syndication:
+class SyndicationFilter:
     """Sifts one period again and again. What has not changed keeps its identity."""
 
     def __init__(self) -> None:
-        self._only = cache(Account.only)
+        self._only = cache(ArticleSentences.only)
 
-    def sift(self, ordered: Sequence[Account]) -> Sifted:
+    def sift(self, ordered: Sequence[ArticleSentences]) -> DeduplicatedSentences:
         """From accounts, earliest first.
 
         An article has no vote if half of its sentences here are copies, or half of its opening
         ones are. So a wire story is one vote, though each outlet has touched up its lead.
         """
-        sifted, known, openings = Sifted([], [], {}), Copies[Statement](), set[int]()
+        sifted, known, openings = (
+            DeduplicatedSentences([], [], {}),
+            CopyIndex[SourcedSentence](),
+            set[int](),
+        )
         for account in ordered:
             own = []
             for statement in account.statements:
@@ -61,6 +72,6 @@ class Syndication:
         return sifted
 
 
-def sift(excerpts: Iterable[Excerpt]) -> Sifted:
+def sift(excerpts: Iterable[Excerpt]) -> DeduplicatedSentences:
     """Just once."""
-    return Syndication().sift(in_order(map(account_of, excerpts)))
+    return SyndicationFilter().sift(in_order(map(account_of, excerpts)))

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from storysofar.engine.scoring import Vector
-from storysofar.engine.summarising.lexicon import Bags, Indexes, Lexicon
+from storysofar.engine.summarising.term_matrix import Indexes, TermIndex, TermMatrix
 
 # Okapi BM25's usual constants; a term in most sentences gets this share of the mean idf.
 K1, B, COMMON_TERM_IDF = 1.5, 0.75, 0.25
@@ -22,10 +22,10 @@ MAX_STEPS = 150
 
 def textrank(sentences: Sequence[Sequence[str]]) -> Vector:
     """Each sentence's rank, given its terms, each of which counts once. The ranks sum to 1."""
-    return rank_bags(Lexicon[tuple[str, ...]](dict.fromkeys).bags(map(tuple, sentences)))
+    return rank_bags(TermIndex[tuple[str, ...]](dict.fromkeys).bags(map(tuple, sentences)))
 
 
-def rank_bags(bags: Bags) -> Vector:
+def rank_bags(bags: TermMatrix) -> Vector:
     size = len(bags.sizes)
     if size < 3 or not bags.sizes.any():  # Two sentences can only vote for each other.
         return np.ones(size) / max(size, 1)

@@ -9,7 +9,7 @@ from storysofar.formats.exports import atom, csv, html, json, jsonld, markdown, 
 
 
 @dataclass(frozen=True, slots=True)
-class Export:
+class ExportFormat:
     media_type: str
     write: Callable[[Timeline], str]
     label: str
@@ -19,19 +19,21 @@ class Export:
     signature: str = ""
 
 
-EXPORTS: dict[str, Export] = {
-    "json": Export("application/json", json.write, "JSON", "json", json.write),
-    "tilse": Export("text/plain", tilse.write, "tilse", "txt"),
-    "markdown": Export("text/markdown", markdown.write, "Markdown", "md", markdown.write_log),
-    "csv": Export("text/csv", csv.write, "CSV", "csv", csv.write_log, "\ufeff"),
-    "html": Export("text/html", html.write, "Web page", "html"),
-    "timelinejs": Export("application/json", timelinejs.write, "TimelineJS", "timelinejs.json"),
-    "atom": Export("application/atom+xml", atom.write, "Atom", "atom"),
-    "jsonld": Export("application/ld+json", jsonld.write, "JSON-LD", "jsonld"),
+EXPORTS: dict[str, ExportFormat] = {
+    "json": ExportFormat("application/json", json.write, "JSON", "json", json.write),
+    "tilse": ExportFormat("text/plain", tilse.write, "tilse", "txt"),
+    "markdown": ExportFormat("text/markdown", markdown.write, "Markdown", "md", markdown.write_log),
+    "csv": ExportFormat("text/csv", csv.write, "CSV", "csv", csv.write_log, "\ufeff"),
+    "html": ExportFormat("text/html", html.write, "Web page", "html"),
+    "timelinejs": ExportFormat(
+        "application/json", timelinejs.write, "TimelineJS", "timelinejs.json"
+    ),
+    "atom": ExportFormat("application/atom+xml", atom.write, "Atom", "atom"),
+    "jsonld": ExportFormat("application/ld+json", jsonld.write, "JSON-LD", "jsonld"),
 }
 
 
-def export_named(format: str) -> Export:
+def export_named(format: str) -> ExportFormat:
     if format not in EXPORTS:
         raise InvalidSetting(f"unknown format {format!r}; choose from {', '.join(EXPORTS)}")
     return EXPORTS[format]

@@ -3,9 +3,9 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from storysofar.engine.domain.timeline import Timeline
-from storysofar.formats.exports import captions
+from storysofar.formats.display_text import safe_url
+from storysofar.formats.exports import labels
 from storysofar.formats.exports.posts import NO_DATE, Post, midnight, posts, story_id
-from storysofar.formats.wording import safe_url
 
 
 def write(timeline: Timeline) -> str:
@@ -13,9 +13,9 @@ def write(timeline: Timeline) -> str:
     updated = max((post.updated for post in entries), default=midnight(timeline.as_of or NO_DATE))
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     SubElement(feed, "id").text = story_id(timeline)
-    SubElement(feed, "title").text = captions.title(timeline)
-    points = captions.paragraphs(timeline.key_points, timeline.latest.date)
-    SubElement(feed, "subtitle", type="html").text = captions.subtitle(timeline) + points
+    SubElement(feed, "title").text = labels.title(timeline)
+    points = labels.paragraphs(timeline.key_points, timeline.latest.date)
+    SubElement(feed, "subtitle", type="html").text = labels.subtitle(timeline) + points
     SubElement(feed, "updated").text = updated.isoformat()
     SubElement(SubElement(feed, "author"), "name").text = "storysofar"
     feed.extend(map(_entry, entries))
@@ -32,6 +32,6 @@ def _entry(post: Post) -> Element:
     SubElement(entry, "category", term=post.section)
     if url := safe_url(post.quotes[0].url):
         SubElement(entry, "link", href=url)
-    content = captions.paragraphs(post.quotes, post.day, post.headline)
+    content = labels.paragraphs(post.quotes, post.day, post.headline)
     SubElement(entry, "content", type="html").text = content
     return entry

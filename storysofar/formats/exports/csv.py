@@ -5,8 +5,8 @@ import datetime as dt
 import io
 
 from storysofar.engine.domain.timeline import DayLog, Quote, Timeline
-from storysofar.formats.exports.captions import notice
-from storysofar.formats.wording import day_of, printable, safe_url
+from storysofar.formats.display_text import day_of, printable, safe_url
+from storysofar.formats.exports.labels import notice
 
 _COLUMNS = ("section", "date", "text", "source", "url", "published", "article_id", "notice")
 _FORMULA_STARTS = ("=", "+", "-", "@")

@@ -4,8 +4,8 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from storysofar.engine.domain.timeline import Timeline
-from storysofar.formats.exports import captions
-from storysofar.formats.wording import day_name, day_of, time_under, when
+from storysofar.formats.display_text import day_name, day_of, time_under, when
+from storysofar.formats.exports import labels
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def write(timeline: Timeline) -> str:
     return _template().render(
         timeline=timeline,
-        captions=captions,
+        labels=labels,
         day_name=day_name,
         day_of=day_of,
         time_under=time_under,

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from datetime import date
 
 from storysofar.engine.domain.timeline import Quote, Timeline
-from storysofar.formats.exports import captions
+from storysofar.formats.display_text import days_meant, printable, safe_url
+from storysofar.formats.exports import labels
 from storysofar.formats.exports.posts import Post, posts, story_id
-from storysofar.formats.wording import days_meant, printable, safe_url
 
 # A browser ends a script at "</script>" even inside a JSON string.
 _SCRIPT_SAFE = str.maketrans({"<": r"\u003c", ">": r"\u003e", "&": r"\u0026"})
@@ -18,8 +18,8 @@ def write(timeline: Timeline) -> str:
         "@context": "https://schema.org",
         "@type": "LiveBlogPosting",
         "@id": story_id(timeline),
-        "headline": captions.title(timeline),
-        "description": captions.subtitle(timeline),
+        "headline": labels.title(timeline),
+        "description": labels.subtitle(timeline),
     }
     if timeline.key_points:
         blog["abstract"] = _text(timeline.key_points, timeline.latest.date)
@@ -45,5 +45,5 @@ def _update(post: Post) -> dict[str, object]:
 
 
 def _text(quotes: Iterable[Quote], day: date | None) -> str:
-    lines = ((printable(q.text), days_meant(q, day), captions.notice(q)) for q in quotes)
+    lines = ((printable(q.text), days_meant(q, day), labels.notice(q)) for q in quotes)
     return "\n".join(" ".join(filter(None, parts)) for parts in lines)

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from storysofar.engine.domain.timeline import DayLog, Entry, Quote, Timeline
-from storysofar.formats.exports import captions
-from storysofar.formats.wording import (
+from storysofar.formats.display_text import (
     day_name,
     day_of,
     days_meant,
@@ -16,6 +15,7 @@ from storysofar.formats.wording import (
     time_under,
     when,
 )
+from storysofar.formats.exports import labels
 
 # Only what could be read as markup is escaped, so that the file is still pleasant unrendered.
 _MARKUP = re.compile(
@@ -30,13 +30,13 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
 def write(timeline: Timeline) -> str:
-    blocks = [f"# {_escape(captions.title(timeline))}", captions.subtitle(timeline)]
+    blocks = [f"# {_escape(labels.title(timeline))}", labels.subtitle(timeline)]
     day = timeline.latest.date
-    if points := captions.key_points(timeline):
+    if points := labels.key_points(timeline):
         blocks += ["## Key points", "\n".join(_item(q, day_of(q), when(q, day)) for q in points)]
     if latest := timeline.latest.sentences:
         blocks += ["## Latest", "\n".join(_item(q, day_of(q), time_under(q, day)) for q in latest)]
-    blocks += ["## Timeline", *(_days(timeline.entries) or [captions.NO_ENTRIES])]
+    blocks += ["## Timeline", *(_days(timeline.entries) or [labels.NO_ENTRIES])]
     if timeline.upcoming:
         blocks += ["## Upcoming", *_days(timeline.upcoming)]
     return "\n\n".join(blocks) + "\n"
@@ -44,7 +44,7 @@ def write(timeline: Timeline) -> str:
 
 def write_log(log: DayLog) -> str:
     items = "\n".join(_item(each, log.date, time_of(each)) for each in log.developments)
-    blocks = f"# {day_name(log.date)}", captions.log_subtitle(log), items
+    blocks = f"# {day_name(log.date)}", labels.log_subtitle(log), items
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -64,10 +64,10 @@ def _item(quote: Quote, day: date | None, time: str = "") -> str:
 
 
 def _about(quote: Quote, day: date | None) -> str:
-    source = _escape(captions.credit(quote))
+    source = _escape(labels.credit(quote))
     if source and (url := safe_url(quote.url)):
         source = f"[{source}](<{url}>)"
-    parts = _escape(days_meant(quote, day)), source and f"— {source}", captions.notice(quote)
+    parts = _escape(days_meant(quote, day)), source and f"— {source}", labels.notice(quote)
     return " ".join(filter(None, parts))
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from storysofar.engine.domain.timeline import Entry, Quote, Timeline
-from storysofar.formats.wording import day_name, day_of, printable
+from storysofar.formats.display_text import day_name, day_of, printable
 
 # Stands in where a format demands a date and a story with no articles has none.
 NO_DATE = dt.date(1970, 1, 1)

@@ -1,7 +1,7 @@
 """The plain format of the research tools: a date, its sentences, a line of dashes."""
 
 from storysofar.engine.domain.timeline import Timeline
-from storysofar.formats.wording import printable
+from storysofar.formats.display_text import printable
 
 
 def write(timeline: Timeline) -> str:

@@ -5,7 +5,7 @@ import json
 from html import escape
 
 from storysofar.engine.domain.timeline import Entry, Timeline
-from storysofar.formats.exports import captions
+from storysofar.formats.exports import labels
 from storysofar.formats.exports.posts import NO_DATE, entry_title
 
 Slide = dict[str, object]
@@ -18,18 +18,18 @@ def write(timeline: Timeline) -> str:
 
 
 def _title(timeline: Timeline) -> Slide:
-    text = f"<p>{captions.subtitle(timeline)}</p>"
-    sections = {"Key points": captions.key_points(timeline), "Latest": timeline.latest.sentences}
+    text = f"<p>{labels.subtitle(timeline)}</p>"
+    sections = {"Key points": labels.key_points(timeline), "Latest": timeline.latest.sentences}
     for name, quotes in sections.items():
         if quotes:
             text += f"<p><strong>{name}</strong></p>"
-            text += captions.paragraphs(quotes, timeline.latest.date)
-    return _slide("title", captions.title(timeline), text)
+            text += labels.paragraphs(quotes, timeline.latest.date)
+    return _slide("title", labels.title(timeline), text)
 
 
 def _event(kind: str, entry: Entry) -> Slide:
-    text = captions.paragraphs(entry.sentences, entry.date)
-    if entry.headline and (source := captions.credit(entry.headline)):
+    text = labels.paragraphs(entry.sentences, entry.date)
+    if entry.headline and (source := labels.credit(entry.headline)):
         text += f"<p><small>Headline: {escape(source)}</small></p>"
     slide = _slide(f"{kind}-{entry.date}", entry_title(entry), text)
     return slide | {"start_date": _date(entry.date)}
@@ -38,7 +38,7 @@ def _event(kind: str, entry: Entry) -> Slide:
 def _stand_in(timeline: Timeline) -> Slide:
     """TimelineJS shows an error in place of a timeline with no events."""
     dates = {"start_date": _date(timeline.as_of or NO_DATE), "display_date": "So far"}
-    return _slide("no-entries", captions.NO_ENTRIES, "") | dates
+    return _slide("no-entries", labels.NO_ENTRIES, "") | dates
 
 
 def _slide(unique_id: str, heading: str, html: str) -> Slide:

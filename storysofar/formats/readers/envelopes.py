@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 
 from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.fields import Fields, Record, Table, fields_of, plain_name
-from storysofar.formats.readers.failures import failure_in
+from storysofar.formats.readers.api_errors import failure_in
 from storysofar.formats.readers.feeds import is_json_feed, json_feed_items
-from storysofar.formats.records import Found
+from storysofar.formats.records.field_names import Fields, Record, Table, fields_of, plain_name
+from storysofar.formats.records.validation import RawRecord
 
 # They nest, as in the Guardian's `response.results` and Event Registry's `articles.results`.
 WRAPPERS = (
@@ -22,7 +22,7 @@ _BLURBS = frozenset(("description", "summary"))
 _SCHEMA_ARTICLE = re.compile(r"Article|Posting|Report")
 
 
-def unpack(origin: str, value: object, table: Table) -> Iterator[Found | Rejection]:
+def unpack(origin: str, value: object, table: Table) -> Iterator[RawRecord | Rejection]:
     """The value's records if it is an array or an envelope; otherwise the value itself."""
     try:
         members = _members(value, table)
@@ -32,10 +32,10 @@ def unpack(origin: str, value: object, table: Table) -> Iterator[Found | Rejecti
     if not members and (message := failure_in(value)) and not _is_more_than_error(value, table):
         yield Rejection(origin, f"the service answered with an error: {message}")
     elif members is None:
-        yield Found(origin, value)
+        yield RawRecord(origin, value)
     else:
         for number, member in enumerate(members, start=1):
-            yield Found(f"{origin}, record {number}", member)
+            yield RawRecord(f"{origin}, record {number}", member)
 
 
 def is_article(record: Record, table: Table) -> bool:

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from storysofar.formats.fields import Record, fields_of, table_for
 from storysofar.formats.links import resolved, without_tracking
+from storysofar.formats.records.field_names import Record, fields_of, table_for
 
 _FRONT_PAGE = re.compile(r"\w+://[^/?#]*/?")
 # The BBC's guids are the link and the item's place in the feed.
@@ -15,7 +15,7 @@ _PLACE = re.compile(r"(https?://www\.bbc\.[^#]+)#\d+")
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class FeedItem:
     record: Record
     base: str  # for a relative link
     written: Record | None = None  # its title and texts as the feed has them, if they differ
@@ -32,7 +32,7 @@ class _Names:
     heading: str
 
 
-def identified(items: list[Item]) -> Iterator[Record]:
+def identified(items: list[FeedItem]) -> Iterator[Record]:
     """Feeds omit, reuse and regenerate guids, so the link is the id wherever there is one.
 
     Different items that share a link are told apart by what they say. Which ones share changes
@@ -62,7 +62,7 @@ def _shared(pairs: Iterable[tuple[str, str]]) -> set[str]:
     return {name for name in contents if name and len(contents[name]) > 1}
 
 
-def _names(item: Item) -> _Names:
+def _names(item: FeedItem) -> _Names:
     fields = fields_of({**item.record, **(item.written or {})}, table_for(()))
     link, guid, title, published = (
         str(next(iter(fields[name].values()), "")).strip()

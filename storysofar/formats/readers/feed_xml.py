@@ -13,7 +13,7 @@ from storysofar.formats.limits import (
     MAX_FEED_TAG,
     MAX_FEED_TAGS,
 )
-from storysofar.formats.options import ReadOptions
+from storysofar.formats.read_options import ReadOptions
 
 # Room for the XML declaration, even at four bytes a character.
 DECLARATION = 400

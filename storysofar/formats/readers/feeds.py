@@ -7,28 +7,28 @@ from typing import Any
 
 from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.fields import Record
 from storysofar.formats.limits import MAX_FEED_ITEMS, MAX_LABEL
 from storysofar.formats.links import counts_clicks, resolved, without_tracking
-from storysofar.formats.markup import plain_text
-from storysofar.formats.options import ReadOptions
-from storysofar.formats.readers.feed_ids import Item, identified
+from storysofar.formats.read_options import ReadOptions
+from storysofar.formats.readers.feed_ids import FeedItem, identified
 from storysofar.formats.readers.feed_xml import parse_feed
-from storysofar.formats.records import Found
+from storysofar.formats.records.field_names import Record
+from storysofar.formats.records.markup import plain_text
+from storysofar.formats.records.validation import RawRecord
 
 _NO_POST = re.compile(r"attachment|page|revision|nav_menu_item|custom_css|feedback|wp_.*|acf-.*")
 
 
 def read_feed(
     name: str, data: bytes, options: ReadOptions, encoding: str | None = None
-) -> tuple[str, Iterator[Found | Rejection]]:
+) -> tuple[str, Iterator[RawRecord | Rejection]]:
     """The feed's format and its records. With no `encoding`, its XML must say."""
     feed, whole = parse_feed(data, options, encoding)
     format = "Atom" if feed.version.startswith("atom") else "RSS"
     return format, _records(name, feed, options.address, whole=whole)
 
 
-def _records(name: str, feed: Any, address: str, *, whole: bool) -> Iterator[Found | Rejection]:
+def _records(name: str, feed: Any, address: str, *, whole: bool) -> Iterator[RawRecord | Rejection]:
     is_atom, own = feed.version.startswith("atom"), feed.feed
     selves = (link.get("href") for link in own.get("links", ()) if link.get("rel") == "self")
     bases = (address, *selves, own.get("link"))
@@ -40,7 +40,7 @@ def _records(name: str, feed: Any, address: str, *, whole: bool) -> Iterator[Fou
     for number, entry in enumerate(entries, start=1):
         record = _retraction(entry, base) if "deleted" in entry else next(items)
         origin, reason = f"{name}, item {number}", _why_no_post(entry)
-        yield Rejection(origin, reason) if reason else Found(origin, record)
+        yield Rejection(origin, reason) if reason else RawRecord(origin, record)
     if not whole:
         yield Rejection(name, "cannot be read to the end: the feed is cut short")
 
@@ -56,11 +56,11 @@ def json_feed_items(feed: Record, items: list[object]) -> list[object]:
     records = [{"source": feed.get("title"), **item} for item in items if isinstance(item, dict)]
     for record in records:
         record.setdefault("date_published", record.get("date_modified"))
-    found = identified([Item(record, base) for record in records])
+    found = identified([FeedItem(record, base) for record in records])
     return [*found, *(item for item in items if not isinstance(item, dict))]
 
 
-def _item(entry: dict[str, Any], outlet: str, base: str, is_atom: bool) -> Item:
+def _item(entry: dict[str, Any], outlet: str, base: str, is_atom: bool) -> FeedItem:
     contents = entry.get("content", ())
     bodies = [_text(each, is_atom) for each in contents if "text" in each.type or "ml" in each.type]
     # `dc:date` arrives as `updated`, which is also the only date that Atom requires.
@@ -90,7 +90,7 @@ def _item(entry: dict[str, Any], outlet: str, base: str, is_atom: bool) -> Item:
             record["updated"] = f"{modified}Z"
     longest = max((each["value"] for each in contents), key=len, default=None)
     written = {"title": entry.get("title"), "text": longest, "summary": entry.get("summary")}
-    return Item(record, base, written, str(entry.get("feedburner_origlink", "")))
+    return FeedItem(record, base, written, str(entry.get("feedburner_origlink", "")))
 
 
 def _why_no_post(entry: dict[str, Any]) -> str:

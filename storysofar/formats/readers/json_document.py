@@ -7,13 +7,13 @@ from itertools import count
 
 from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.fields import Table
 from storysofar.formats.limits import MAX_FIELDS, MAX_LINE, MAX_NESTING, MAX_SKIPPED, MAX_STEPS
 from storysofar.formats.readers.envelopes import WRAPPERS, is_article, unpack
 from storysofar.formats.readers.feeds import is_json_feed
 from storysofar.formats.readers.json_values import TOO_DEEP, parse
-from storysofar.formats.readers.source import NOT_READ, Source
-from storysofar.formats.records import TOO_WIDE, Found
+from storysofar.formats.readers.peekable_text import NOT_READ, PeekableText
+from storysofar.formats.records.field_names import Table
+from storysofar.formats.records.validation import TOO_WIDE, RawRecord
 
 # Characters read at a time. Any size works; this one makes few records span two reads.
 CHUNK = 2**20
@@ -26,7 +26,7 @@ _UP_TO_BRACKET = re.compile(r"""[^"\[\]{}]*+""")
 _UP_TO_QUOTE = re.compile(r"""(?:[^"\\\n]++|\\.)*+""")
 
 
-def read_document(source: Source, table: Table) -> Iterator[Found | Rejection]:
+def read_document(source: PeekableText, table: Table) -> Iterator[RawRecord | Rejection]:
     opening = source.read(MAX_LINE + 1)
     # Whole if it can be, since what an object is may show only in its last field.
     with suppress(UnusableInput):
@@ -44,7 +44,7 @@ def read_document(source: Source, table: Table) -> Iterator[Found | Rejection]:
 
 def _stream(
     cursor: "_Cursor", table: Table, depth: int
-) -> Generator[Found | Rejection, None, object]:
+) -> Generator[RawRecord | Rejection, None, object]:
     """Yield the records inside the next value. If it wraps none, return the value itself."""
     if depth > MAX_NESTING:
         raise UnusableInput(TOO_DEEP)
@@ -89,7 +89,7 @@ def _parse(text: str) -> object:
 class _Cursor:
     """Finds where values end, so that `json` can be handed one at a time."""
 
-    def __init__(self, source: Source, opening: str) -> None:
+    def __init__(self, source: PeekableText, opening: str) -> None:
         self._source, self._text, self._at, self._line = source, opening, 0, 1
         self._taken: list[str] = []
         self._room: int | None = None  # what `take` may yet keep; below zero, what it has dropped

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.fields import Table
 from storysofar.formats.limits import MAX_BRACKETS, MAX_NESTING
 from storysofar.formats.readers.envelopes import unpack
-from storysofar.formats.readers.source import LONG_LINE, Source
-from storysofar.formats.records import Found
+from storysofar.formats.readers.peekable_text import LONG_LINE, PeekableText
+from storysofar.formats.records.field_names import Table
+from storysofar.formats.records.validation import RawRecord
 
 TOO_DEEP = f"not valid JSON: nested over the limit of {MAX_NESTING} levels"
 FENCED = "a Markdown code fence is not JSON; remove the lines with ```"
 
 
-def read_lines(source: Source, table: Table) -> Iterator[Found | Rejection]:
+def read_lines(source: PeekableText, table: Table) -> Iterator[RawRecord | Rejection]:
     for number, line in source.lines():
         origin = f"{source.name}:{number}"
         if line is None:

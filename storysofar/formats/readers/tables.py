@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.fields import Table, fields_of
 from storysofar.formats.limits import MAX_LINE
-from storysofar.formats.readers.source import LONG_LINE, NOT_READ, Source
-from storysofar.formats.records import Found
+from storysofar.formats.readers.peekable_text import LONG_LINE, NOT_READ, PeekableText
+from storysofar.formats.records.field_names import Table, fields_of
+from storysofar.formats.records.validation import RawRecord
 
 DELIMITERS = ",;\t|"
 # Room for a title and notes above the header.
@@ -20,12 +20,12 @@ LONGEST_HEADER = 100_000
 
 
 @dataclass(frozen=True, slots=True)
-class Header:
+class TableHeader:
     names: list[str]
     delimiter: str
 
 
-def find_header(lines: list[str], table: Table) -> Header | None:
+def find_header(lines: list[str], table: Table) -> TableHeader | None:
     """The first line that names columns enough for an article or a retraction."""
     for line in (each for each in lines if len(each) <= LONGEST_HEADER):
         for delimiter in filter(line.__contains__, DELIMITERS):
@@ -35,11 +35,11 @@ def find_header(lines: list[str], table: Table) -> Header | None:
                 if (has["published"] and (has["text"] or has["title"])) or (
                     has["status"] and (has["id"] or has["url"])
                 ):
-                    return Header(_named(names), delimiter)
+                    return TableHeader(_named(names), delimiter)
     return None
 
 
-def read_table(source: Source, header: Header) -> Iterator[Found | Rejection]:
+def read_table(source: PeekableText, header: TableHeader) -> Iterator[RawRecord | Rejection]:
     names: list[str] = []
     for origin, cells in _rows(source, header.delimiter):
         if isinstance(cells, str):
@@ -54,10 +54,10 @@ def read_table(source: Source, header: Header) -> Iterator[Found | Rejection]:
             yield Rejection(origin, f"{reason}; quote any cell that holds {header.delimiter!r}")
         else:
             # Backwards, so that the first of two columns with one name counts.
-            yield Found(origin, dict(reversed(list(zip(names, cells, strict=False)))))
+            yield RawRecord(origin, dict(reversed(list(zip(names, cells, strict=False)))))
 
 
-def _rows(source: Source, delimiter: str) -> Iterator[tuple[str, list[str] | str]]:
+def _rows(source: PeekableText, delimiter: str) -> Iterator[tuple[str, list[str] | str]]:
     """Each row's origin, with its cells or the reason why it has none."""
     csv.field_size_limit(MAX_LINE)  # The default is shorter than a long article.
     first = size = 0

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.fields import Record
 from storysofar.formats.limits import MAX_ARTICLE
-from storysofar.formats.readers.source import Source
-from storysofar.formats.records import Found
+from storysofar.formats.readers.peekable_text import PeekableText
+from storysofar.formats.records.field_names import Record
+from storysofar.formats.records.validation import RawRecord
 
 SUFFIXES = (".txt", ".html", ".htm")
 
@@ -24,7 +24,7 @@ def described_by(path: Path) -> Record | None:
     return {"id": found[0], "published": "-".join(found.groups())} if found else None
 
 
-def read_text(source: Source, description: Record) -> Iterator[Found]:
+def read_text(source: PeekableText, description: Record) -> Iterator[RawRecord]:
     if len(text := source.read(MAX_ARTICLE + 1)) > MAX_ARTICLE:
         raise UnusableInput(f"the article is over the limit of {MAX_ARTICLE:,} characters")
-    yield Found(source.name, {**description, "text": text})
+    yield RawRecord(source.name, {**description, "text": text})

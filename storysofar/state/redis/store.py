@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import quote
 
 from storysofar.engine.domain.approvals import Approved
-from storysofar.engine.domain.digest import Digest
+from storysofar.engine.domain.digest import DayDigest
 from storysofar.engine.domain.edits import LogEntry
 from storysofar.engine.domain.errors import StoreError
 from storysofar.engine.domain.excerpt import Excerpt
@@ -19,21 +19,21 @@ from storysofar.engine.domain.timeline import Timeline
 from storysofar.state import codec
 from storysofar.state.heartbeat import Heartbeat
 from storysofar.state.redis.client import connect, errors, primaries
-from storysofar.state.redis.files import rewrite_files
-from storysofar.state.redis.shelf import RedisShelf
-from storysofar.state.redis.wire import RedisWire
+from storysofar.state.redis.disk_files import rewrite_files
+from storysofar.state.redis.key_value import RedisTable
+from storysofar.state.redis.newswire import RedisWire
 from storysofar.state.store import (
     FORMAT,
     KEPT_MARKS,
     KEPT_REVISIONS,
     UNKNOWN,
-    Change,
+    ArticleChange,
     DirtyDay,
-    Head,
-    History,
-    Snapshot,
     StoredArticle,
     StoredSettings,
+    StoryHead,
+    StoryHistory,
+    StorySnapshot,
     Waits,
     new_mark,
 )
@@ -52,14 +52,14 @@ class RedisStore:
 
     def __init__(self, url: str) -> None:
         self._redis = connect(url)
-        self._heads: dict[tuple[str, bytes | None, bytes | None], Head] = {}
+        self._heads: dict[tuple[str, bytes | None, bytes | None], StoryHead] = {}
         self.wire = RedisWire(self._redis)
-        self.tokens = RedisShelf(self._redis, "tokens", codec.token)
-        self.sessions = RedisShelf(self._redis, "sessions", codec.session)
-        self.under_approval = RedisShelf(self._redis, "under-approval", codec.flag)
-        self.archives = RedisShelf(self._redis, "archives", codec.flag)
-        self.rejections = RedisShelf(self._redis, "rejections", codec.tally)
-        self.dismissals = RedisShelf(self._redis, "dismissals", codec.moment)
+        self.tokens = RedisTable(self._redis, "tokens", codec.token)
+        self.sessions = RedisTable(self._redis, "sessions", codec.session)
+        self.under_approval = RedisTable(self._redis, "under-approval", codec.flag)
+        self.archives = RedisTable(self._redis, "archives", codec.flag)
+        self.rejections = RedisTable(self._redis, "rejections", codec.tally)
+        self.dismissals = RedisTable(self._redis, "dismissals", codec.moment)
         self._script = self._redis.register_script(Path(__file__).with_suffix(".lua").read_bytes())
         with ExitStack() as on_failure:
             on_failure.callback(self.close)
@@ -76,7 +76,7 @@ class RedisStore:
     def close(self) -> None:
         self._redis.close()
 
-    def heads(self) -> list[Head]:
+    def heads(self) -> list[StoryHead]:
         stories = sorted(name.decode() for name in self._call("smembers", _STORIES))
         # A cluster's MGET takes one slot's keys; its other form pipelines them by slot.
         command = "mget_nonatomic" if hasattr(self._redis, "mget_nonatomic") else "mget"
@@ -87,12 +87,12 @@ class RedisStore:
         self._heads = heads = {each: known.get(each) or _head(*each) for each in stored}
         return list(heads.values())
 
-    def head(self, story: str) -> Head:
+    def head(self, story: str) -> StoryHead:
         return _head(story, *self._call("mget", _head_keys(story)))
 
     def configure(
         self,
-        read: Head,
+        read: StoryHead,
         config: StoredSettings,
         *,
         restamp: bool,
@@ -116,7 +116,7 @@ class RedisStore:
     def delete(self, story: str) -> None:
         self._run("delete", story)
 
-    def rewrite(self, read: Head, config: StoredSettings, history: History) -> bool:
+    def rewrite(self, read: StoryHead, config: StoredSettings, history: StoryHistory) -> bool:
         revision, delivered, owed = history.numbers_after(read)
         generation = max(read.generation + 1, history.generation)
         revisions = ((each.revision, codec.encode(each)) for each in history.revisions)
@@ -130,7 +130,7 @@ class RedisStore:
         )
         return bool(self._run("rewrite", read.story, *arguments, *_waits(history.waits)))
 
-    def owe(self, read: Head, revision: int, *, at_once: bool) -> None:
+    def owe(self, read: StoryHead, revision: int, *, at_once: bool) -> None:
         self._call("sadd", _STORIES, read.story)
         self._run("owe", read.story, read.revision, read.ranked, revision, int(at_once))
 
@@ -148,7 +148,7 @@ class RedisStore:
         rows = self._run("articles", story, *ids)
         return [codec.article(body, stamp) if body else UNKNOWN for body, stamp in rows]
 
-    def file(self, read: Head, changes: Sequence[Change], arrived: float) -> list[bool]:
+    def file(self, read: StoryHead, changes: Sequence[ArticleChange], arrived: float) -> list[bool]:
         arguments: list[object] = [read.generation, arrived]
         for change in changes:
             article, touched = codec.encode_article(change), change.touched
@@ -165,24 +165,24 @@ class RedisStore:
         return _days(self._call("hkeys", _key(story, "dirty")))
 
     def read_day(
-        self, story: str, day: date, since: Head | None = None, most: int = 0
+        self, story: str, day: date, since: StoryHead | None = None, most: int = 0
     ) -> DirtyDay | None:
-        seen = _seen(since or Head(story))
+        seen = _seen(since or StoryHead(story))
         if not (found := self._run("read_day", story, day.isoformat(), most, *seen)):
             return None
         head, trail, stamp, members, changed = found
         ids = None if changed is None else [json.loads(each) for each in changed]
         return DirtyDay(_head(story, head, trail), stamp, _excerpts(members), ids)
 
-    def store_digests(self, read: Head, digests: Sequence[tuple[int, Digest]]) -> None:
+    def store_digests(self, read: StoryHead, digests: Sequence[tuple[int, DayDigest]]) -> None:
         rows = ((d.day.isoformat(), stamp, codec.encode_digest(d, read)) for stamp, d in digests)
         self._run("store_digests", read.story, read.epoch, *(cell for row in rows for cell in row))
 
-    def snapshot(self, since: Head) -> Snapshot:
+    def snapshot(self, since: StoryHead) -> StorySnapshot:
         head, trail, whole, digests, months, dirty, approvals = self._run(
             "snapshot", since.story, *_seen(since)
         )
-        return Snapshot(
+        return StorySnapshot(
             _head(since.story, head, trail),
             bool(whole),
             [codec.digest(body) for body in digests],
@@ -192,7 +192,7 @@ class RedisStore:
         )
 
     def record_ranking(
-        self, read: Head, revision: Timeline | None, at: float, waits: Waits | None = None
+        self, read: StoryHead, revision: Timeline | None, at: float, waits: Waits | None = None
     ) -> bool:
         body = codec.encode(revision) if revision else b""
         seen = read.epoch, read.revision, read.owed, read.counter
@@ -240,13 +240,13 @@ def _head_keys(story: str) -> list[str]:
     return [_key(story, "head"), _key(story, "trail")]
 
 
-def _head(story: str, body: bytes | None, trail: bytes | None) -> Head:
+def _head(story: str, body: bytes | None, trail: bytes | None) -> StoryHead:
     fields = json.loads(body or "{}") | json.loads(trail or "{}")
     config, _ = fields.pop("config", None), fields.pop("unbroken", None)
-    return Head(story, config=codec.config(config) if config else None, **fields)
+    return StoryHead(story, config=codec.config(config) if config else None, **fields)
 
 
-def _seen(head: Head) -> tuple[object, ...]:
+def _seen(head: StoryHead) -> tuple[object, ...]:
     return head.epoch, head.counter, head.writes, head.mark
 
 

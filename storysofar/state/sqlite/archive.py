@@ -7,9 +7,9 @@ from datetime import date
 from pathlib import Path
 from sqlite3 import Connection
 
+from storysofar.engine.domain.article_versions import ArticleVersions
 from storysofar.engine.domain.errors import StoreError
 from storysofar.engine.domain.excerpt import RULES, Filing, is_day
-from storysofar.engine.domain.versions import Versions
 from storysofar.engine.queries.query import AnyOf, Phrase, Query
 from storysofar.state import codec
 from storysofar.state.sqlite.database import Database
@@ -22,14 +22,14 @@ _FIND = """SELECT rowid FROM words WHERE words MATCH ?
 
 
 @dataclass(frozen=True, slots=True)
-class Archived:
+class ArchivedArticle:
     id: str
-    versions: Versions
+    versions: ArticleVersions
     filing: Filing | None  # None if it was tagged by other rules than today's
 
 
 @dataclass(frozen=True, slots=True)
-class Tagged:
+class ArchiveRow:
     """An article's row, packed by whichever process tagged it."""
 
     id: str
@@ -39,7 +39,7 @@ class Tagged:
     tokens: bytes
 
     @classmethod
-    def of(cls, id: str, versions: Versions, filing: Filing, tokens: str) -> "Tagged":
+    def of(cls, id: str, versions: ArticleVersions, filing: Filing, tokens: str) -> "ArchiveRow":
         days = list(filter(is_day, filing))
         return cls(
             id, days, codec.pack(versions), codec.pack(filing), zlib.compress(tokens.encode())
@@ -62,7 +62,7 @@ class Archive:
         with self._database.transaction() as db:
             return [_versions(db, id) for id in ids]
 
-    def write(self, changes: Sequence[tuple[bytes, Tagged]]) -> list[bool]:
+    def write(self, changes: Sequence[tuple[bytes, ArchiveRow]]) -> list[bool]:
         """Store each row if its versions are still the ones that were read, and say which."""
         with self._database.transaction(write=True) as db:
             return [_versions(db, row.id) == read and _replace(db, row) for read, row in changes]
@@ -88,13 +88,13 @@ class Archive:
         with self._database.transaction() as db:
             return float(db.execute(query, (_expression(phrase),)).fetchone()[0])
 
-    def fetch(self, numbers: Sequence[int]) -> Iterator[Archived]:
+    def fetch(self, numbers: Sequence[int]) -> Iterator[ArchivedArticle]:
         query = "SELECT id, rules, versions, filing FROM articles WHERE number = ?"
         with self._database.transaction() as db:
             rows = [db.execute(query, (number,)).fetchone() for number in numbers]
         for id, rules, versions, filing in rows:
             current = codec.filing(filing) if rules == RULES else None
-            yield Archived(id, codec.versions(versions), current)
+            yield ArchivedArticle(id, codec.versions(versions), current)
 
     def span(self) -> tuple[date, date] | None:
         """The first and last day on which one of its articles was published."""
@@ -132,7 +132,7 @@ def _publication_days(db: Connection, order: str) -> Iterator[date]:
             yield article.published.date()
 
 
-def _replace(db: Connection, row: Tagged) -> bool:
+def _replace(db: Connection, row: ArchiveRow) -> bool:
     old = db.execute("SELECT number, tokens FROM articles WHERE id = ?", (row.id,)).fetchone()
     number, tokens = old or (None, b"")
     if db.execute("DELETE FROM days WHERE number = ?", (number,)).rowcount:

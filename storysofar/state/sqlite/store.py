@@ -8,7 +8,7 @@ from sqlite3 import Connection
 from typing import Any
 
 from storysofar.engine.domain.approvals import Approved
-from storysofar.engine.domain.digest import Digest
+from storysofar.engine.domain.digest import DayDigest
 from storysofar.engine.domain.edits import LogEntry
 from storysofar.engine.domain.errors import StoreError
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey, is_day
@@ -16,20 +16,20 @@ from storysofar.engine.domain.timeline import Timeline
 from storysofar.state import codec
 from storysofar.state.heartbeat import Heartbeat
 from storysofar.state.sqlite.database import Database
-from storysofar.state.sqlite.shelf import SqliteShelf
-from storysofar.state.sqlite.wire import SqliteWire
+from storysofar.state.sqlite.key_value import SqliteTable
+from storysofar.state.sqlite.newswire import SqliteWire
 from storysofar.state.store import (
     FORMAT,
     KEPT_MARKS,
     KEPT_REVISIONS,
     UNKNOWN,
-    Change,
+    ArticleChange,
     DirtyDay,
-    Head,
-    History,
-    Snapshot,
     StoredArticle,
     StoredSettings,
+    StoryHead,
+    StoryHistory,
+    StorySnapshot,
     Waits,
     new_mark,
 )
@@ -53,27 +53,27 @@ class SqliteStore:
         scripts = (Path(__file__).with_name(f"format-{n + 1}.sql") for n in range(FORMAT))
         self._database = Database(path, [each.read_text() for each in scripts], APPLICATION_ID)
         self.wire = SqliteWire(self._database)
-        self.tokens = SqliteShelf(self._database, "tokens", codec.token)
-        self.sessions = SqliteShelf(self._database, "sessions", codec.session)
-        self.under_approval = SqliteShelf(self._database, "under_approval", codec.flag)
-        self.archives = SqliteShelf(self._database, "archives", codec.flag)
-        self.rejections = SqliteShelf(self._database, "rejections", codec.tally)
-        self.dismissals = SqliteShelf(self._database, "dismissals", codec.moment)
+        self.tokens = SqliteTable(self._database, "tokens", codec.token)
+        self.sessions = SqliteTable(self._database, "sessions", codec.session)
+        self.under_approval = SqliteTable(self._database, "under_approval", codec.flag)
+        self.archives = SqliteTable(self._database, "archives", codec.flag)
+        self.rejections = SqliteTable(self._database, "rejections", codec.tally)
+        self.dismissals = SqliteTable(self._database, "dismissals", codec.moment)
 
     def close(self) -> None:
         self._database.close()
 
-    def heads(self) -> list[Head]:
+    def heads(self) -> list[StoryHead]:
         with self._database.transaction() as db:
             return [_as_head(*row) for row in db.execute(f"{_HEADS} ORDER BY story")]
 
-    def head(self, story: str) -> Head:
+    def head(self, story: str) -> StoryHead:
         with self._database.transaction() as db:
             return _head(db, story)
 
     def configure(
         self,
-        read: Head,
+        read: StoryHead,
         config: StoredSettings,
         *,
         restamp: bool,
@@ -115,7 +115,7 @@ class SqliteStore:
             )
             _trim_revisions(db, story)
 
-    def rewrite(self, read: Head, config: StoredSettings, history: History) -> bool:
+    def rewrite(self, read: StoryHead, config: StoredSettings, history: StoryHistory) -> bool:
         story = read.story
         with self._database.transaction(write=True) as db:
             head = _head(db, story)
@@ -131,7 +131,7 @@ class SqliteStore:
             _set_history(db, head, history)
             return True
 
-    def owe(self, read: Head, revision: int, *, at_once: bool) -> None:
+    def owe(self, read: StoryHead, revision: int, *, at_once: bool) -> None:
         with self._database.transaction(write=True) as db:
             db.execute("INSERT OR IGNORE INTO stories (story) VALUES (?)", (read.story,))
             db.execute(
@@ -166,7 +166,7 @@ class SqliteStore:
                 found |= {id: row for id, *row in db.execute(query, (story, *some))}
         return [codec.article(*found[id]) if id in found else UNKNOWN for id in ids]
 
-    def file(self, read: Head, changes: Sequence[Change], arrived: float) -> list[bool]:
+    def file(self, read: StoryHead, changes: Sequence[ArticleChange], arrived: float) -> list[bool]:
         with self._database.transaction(write=True) as db:
             current = _head(db, read.story).generation == read.generation
             applied = [current and _apply(db, read.story, change) for change in changes]
@@ -185,7 +185,7 @@ class SqliteStore:
             return _dirty_days(db, story)
 
     def read_day(
-        self, story: str, day: date, since: Head | None = None, most: int = 0
+        self, story: str, day: date, since: StoryHead | None = None, most: int = 0
     ) -> DirtyDay | None:
         key = story, day.isoformat()
         with self._database.transaction() as db:
@@ -205,7 +205,7 @@ class SqliteStore:
                     return DirtyDay(head, stamps[0], excerpts, [id for id, _ in rows])
             return DirtyDay(head, stamps[0], _excerpts(db, *key))
 
-    def store_digests(self, read: Head, digests: Sequence[tuple[int, Digest]]) -> None:
+    def store_digests(self, read: StoryHead, digests: Sequence[tuple[int, DayDigest]]) -> None:
         with self._database.transaction(write=True) as db:
             if _head(db, read.story).epoch != read.epoch:
                 return
@@ -218,7 +218,7 @@ class SqliteStore:
                 db.execute("DELETE FROM dirty WHERE story = ? AND period = ? AND stamp = ?", key)
             _leave_mark(db, read.story)
 
-    def snapshot(self, since: Head) -> Snapshot:
+    def snapshot(self, since: StoryHead) -> StorySnapshot:
         story = since.story
         with self._database.transaction() as db:
             head = _head(db, story)
@@ -228,7 +228,7 @@ class SqliteStore:
                 _column(db, f"SELECT {what} WHERE story = ? AND stamp > ?", *after)
                 for what in ("body FROM digests", "period FROM months", "body FROM approvals")
             )
-            return Snapshot(
+            return StorySnapshot(
                 head,
                 whole,
                 [codec.digest(body) for body in digests],
@@ -238,7 +238,7 @@ class SqliteStore:
             )
 
     def record_ranking(
-        self, read: Head, revision: Timeline | None, at: float, waits: Waits | None = None
+        self, read: StoryHead, revision: Timeline | None, at: float, waits: Waits | None = None
     ) -> bool:
         with self._database.transaction(write=True) as db:
             head = _head(db, read.story)
@@ -296,7 +296,7 @@ class SqliteStore:
             return [codec.heartbeat(body) for body in _column(db, "SELECT body FROM heartbeats")]
 
 
-def _apply(db: Connection, story: str, change: Change) -> bool:
+def _apply(db: Connection, story: str, change: ArticleChange) -> bool:
     key = story, change.article_id
     stamps = _column(db, "SELECT stamp FROM articles WHERE story = ? AND id = ?", *key)
     if max(stamps, default=0) != change.read.stamp:
@@ -333,7 +333,7 @@ def _set_config(
     return stamp
 
 
-def _set_history(db: Connection, head: Head, history: History) -> None:
+def _set_history(db: Connection, head: StoryHead, history: StoryHistory) -> None:
     story, log = head.story, history.log
     # Below every stamp, so that later entries come after them.
     entries = ((story, n, codec.encode(each)) for n, each in enumerate(log, start=-len(log)))
@@ -352,7 +352,7 @@ def _leave_mark(db: Connection, story: str) -> None:
         db.execute("REPLACE INTO marks VALUES (?, ?, ?)", (story, writes % KEPT_MARKS, mark))
 
 
-def _follows(db: Connection, head: Head, since: Head) -> bool:
+def _follows(db: Connection, head: StoryHead, since: StoryHead) -> bool:
     """Whether the story came to `head` by way of `since`."""
     if head.epoch != since.epoch or head.counter < since.counter:
         return False
@@ -382,15 +382,17 @@ def _next_stamp(db: Connection, story: str) -> int:
     return int(_column(db, query, story)[0])
 
 
-def _head(db: Connection, story: str) -> Head:
+def _head(db: Connection, story: str) -> StoryHead:
     row = db.execute(f"{_HEADS} WHERE story = ?", (story,)).fetchone()
-    return _as_head(*row) if row else Head(story)
+    return _as_head(*row) if row else StoryHead(story)
 
 
 def _as_head(
     story: str, counter: int, epoch: int, generation: int, config: bytes | None, *rest: Any
-) -> Head:
-    return Head(story, counter, epoch, generation, codec.config(config) if config else None, *rest)
+) -> StoryHead:
+    return StoryHead(
+        story, counter, epoch, generation, codec.config(config) if config else None, *rest
+    )
 
 
 def _dirty_days(db: Connection, story: str) -> list[date]:

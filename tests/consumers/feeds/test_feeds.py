@@ -16,13 +16,13 @@ from storysofar.consumers.feeds.fetch import (
     FeedFailed,
     fetch,
 )
-from storysofar.consumers.feeds.poller import Poller
+from storysofar.consumers.feeds.poller import FeedPoller
 from storysofar.consumers.feeds.settings import Feed
-from storysofar.consumers.feeds.watcher import LONGEST_WAIT, Watcher
+from storysofar.consumers.feeds.watcher import LONGEST_WAIT, FeedWatcher
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.steps.report import Report
-from storysofar.engine.domain.article import Arrival
-from storysofar.engine.domain.errors import Stopped, Unavailable
+from storysofar.consumers.steps.ingest_report import IngestReport
+from storysofar.engine.domain.article import IncomingRecord
+from storysofar.engine.domain.errors import ShutdownRequested, Unavailable
 from tests.newsroom import article
 from tests.servers.feeds import FeedServer, answer, endless
 
@@ -41,8 +41,10 @@ class Inbox:
     def __call__(self, story, records):
         if self.failures:
             raise self.failures.pop(0)
-        self.batches.append([r.item.id if isinstance(r, Arrival) else "bad" for r in records])
-        return Report()
+        self.batches.append(
+            [r.item.id if isinstance(r, IncomingRecord) else "bad" for r in records]
+        )
+        return IngestReport()
 
 
 def get(url, **options):
@@ -50,12 +52,14 @@ def get(url, **options):
 
 
 def poller(url, inbox, **options):
-    return Poller(Feed(url, "ferry", **options), inbox, Event())
+    return FeedPoller(Feed(url, "ferry", **options), inbox, Event())
 
 
 def watcher(url, inbox=None, stuck_after=60, **options):
     monitor = Monitor("watch", stuck_after)
-    return Watcher(1, Feed(url, "ferry", **options), inbox or Inbox(), monitor, Event()), monitor
+    return FeedWatcher(
+        1, Feed(url, "ferry", **options), inbox or Inbox(), monitor, Event()
+    ), monitor
 
 
 def failing_feeds(monitor):
@@ -98,7 +102,7 @@ def test_stopping_abandons_a_fetch(publisher):
         stop.set()
         publisher.closing.wait()
 
-    with pytest.raises(Stopped):
+    with pytest.raises(ShutdownRequested):
         fetch(Feed(publisher.offer("/feed", stall), "ferry"), (), stop)
 
 
@@ -127,7 +131,7 @@ def test_validators_go_back_as_they_came(publisher):
     modified = "Tue, 26 Mar 2024 10:00:00 GMT"
     url = publisher.offer("/feed", answer([SANK], ETag='W/"é"', Last_Modified=modified))
     feed = poller(url, Inbox())
-    assert (feed.poll(), feed.poll(), feed.poll()) == (Report(), None, None)
+    assert (feed.poll(), feed.poll(), feed.poll()) == (IngestReport(), None, None)
     last = publisher.requests["/feed"][-1]
     assert (last["If-None-Match"], last["If-Modified-Since"]) == ('W/"é"', modified)
 

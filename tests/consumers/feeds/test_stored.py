@@ -11,7 +11,7 @@ import pytest
 from storysofar import StorysofarError
 from storysofar.consumers.feeds.stored import watch_stored_feeds
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.steps.stories import amend, configure
+from storysofar.consumers.stories.settings import amend, configure
 from storysofar.models import shipped
 from storysofar.state.store import StoredFeed
 from tests.consumers.stepping import Watched

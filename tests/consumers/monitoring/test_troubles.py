@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from storysofar.consumers.monitoring.roll import call_roll
 from storysofar.consumers.monitoring.troubles import find_troubles
+from storysofar.consumers.monitoring.worker_presence import call_roll
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.engine.domain.settings import Settings
-from storysofar.state.heartbeat import Backlog, FeedState, Heartbeat
-from storysofar.state.store import Head, StoredFeed, StoredSettings
+from storysofar.state.heartbeat import FeedState, Heartbeat, KafkaBacklog
+from storysofar.state.store import StoredFeed, StoredSettings, StoryHead
 
 NOW = 1_000_000.0
 
@@ -52,8 +52,8 @@ def test_a_worker_is_missed_if_it_died_unreplaced_or_left_work_undone(beats, exp
 @pytest.mark.parametrize(
     ("consumers", "schedulers", "is_behind"),
     [
-        (Backlog(9, 2, "news"), Backlog(9, 600, "news"), True),
-        (Backlog(0, 0, "news"), Backlog(9, 600, "default"), False),
+        (KafkaBacklog(9, 2, "news"), KafkaBacklog(9, 600, "news"), True),
+        (KafkaBacklog(0, 0, "news"), KafkaBacklog(9, 600, "default"), False),
         (None, None, True),
     ],
     ids=["a consumer that keeps dying", "a scheduler not told the group", "only a count is known"],
@@ -67,8 +67,12 @@ def test_lag_is_judged_by_the_longest_wait_seen_in_the_consumers_group(
 
 def test_an_import_is_not_stale_and_a_kept_feed_needs_a_server():
     config = StoredSettings(Settings(), RULES)
-    assert not found(heads=[Head("ferry", config=replace(config, importing="1f"), waiting_since=5)])
-    fed = [Head("ferry", config=replace(config, feeds=(StoredFeed("https://wire.example/", 60),)))]
+    assert not found(
+        heads=[StoryHead("ferry", config=replace(config, importing="1f"), waiting_since=5)]
+    )
+    fed = [
+        StoryHead("ferry", config=replace(config, feeds=(StoredFeed("https://wire.example/", 60),)))
+    ]
     assert found(heads=fed) == [("ServiceMissing", None)]
     assert not found(beat("a", "serve", duties=("serving",)), heads=fed)
 
@@ -88,7 +92,7 @@ def test_a_dismissal_does_not_cover_a_later_death_under_the_same_name():
 
 
 def test_old_cursors_are_no_trouble_once_the_last_deliverer_has_been_dismissed():
-    heads = [Head("ferry", revision=5, delivered=2, ranked_at=NOW - 600)]
+    heads = [StoryHead("ferry", revision=5, delivered=2, ranked_at=NOW - 600)]
     gone = beat("a", "schedule", ago=900, duties=("delivering",))
     assert found(gone, heads=heads) == [("ServiceMissing", "a"), ("RevisionsUndelivered", None)]
     assert found(gone, heads=heads, dismissed={"a": gone.at}) == []

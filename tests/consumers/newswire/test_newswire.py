@@ -8,14 +8,14 @@ from rank_bm25 import BM25Okapi
 
 import storysofar
 from storysofar.consumers.newswire.following import follow
-from storysofar.consumers.newswire.routing import Newswire
-from storysofar.consumers.steps.writing import batches
+from storysofar.consumers.newswire.routing import NewswireRouter
+from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.engine import filing
-from storysofar.engine.domain.versions import Versions, settle
+from storysofar.engine.domain.article_versions import ArticleVersions, settle
 from storysofar.engine.queries.query import parse_query, text_of
 from storysofar.models import shipped
+from storysofar.state.newswire import WIRE_SECONDS
 from storysofar.state.sqlite.archive import Archive
-from storysofar.state.wire import WIRE_SECONDS
 from tests.consumers.stepping import Crash, Watched, crash_at, interleave
 from tests.newsroom import arrivals, article, content, sample_records, scramble, story, texts
 
@@ -44,7 +44,9 @@ def expected(records, query=QUERY, keywords=KEYWORDS):
     """`build`, given the articles whose final version matches."""
     versions = {}
     for arrival in arrivals(records):
-        versions[arrival.item.id] = settle(versions.get(arrival.item.id, Versions()), arrival.item)
+        versions[arrival.item.id] = settle(
+            versions.get(arrival.item.id, ArticleVersions()), arrival.item
+        )
     current = filter(None, (each.current for each in versions.values()))
     matching = [each for each in current if parse_query(query).matches(text_of(each))]
     return content(storysofar.build(matching, keywords=keywords))
@@ -158,7 +160,7 @@ def test_following_while_two_routers_run_leaves_no_gap(store, stories, path, see
             return Watched(store.wire, self._before)
 
     def router(pause):
-        newswire = Newswire(Paused(store, pause), shipped())
+        newswire = NewswireRouter(Paused(store, pause), shipped())
         for batch in batches(arrivals(stream[6:]), 3):
             newswire.route(batch)
 
@@ -166,7 +168,7 @@ def test_following_while_two_routers_run_leaves_no_gap(store, stories, path, see
         with closing(Archive(path)) as archive:
             follow(Paused(store, pause), shipped(), "late", QUERY, archive)
 
-    Newswire(store, shipped()).route(arrivals(stream[:6]))
+    NewswireRouter(store, shipped()).route(arrivals(stream[:6]))
     interleave([router, router, follower], rng)
     assert content(stories.publish("late")) == expected(records)
 
@@ -180,10 +182,10 @@ def test_routing_that_crashes_at_any_step_is_mended_by_redelivery(store, stories
         stories.follow(name, name)
         stories.route([{**FERRY, "id": step, "title": name}])
         try:
-            Newswire(Crashing(store, crash_at(step)), shipped()).route(correction)
+            NewswireRouter(Crashing(store, crash_at(step)), shipped()).route(correction)
             break
         except Crash:
-            Newswire(store, shipped()).route(correction)
+            NewswireRouter(store, shipped()).route(correction)
         assert texts(stories.publish(name)) == []
     assert step > 3
 

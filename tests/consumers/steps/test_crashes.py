@@ -5,9 +5,9 @@ from itertools import count
 import pytest
 
 from storysofar import build
-from storysofar.consumers.steps import stories as story_config
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.publish import Publisher
+from storysofar.consumers.stories import settings as story_config
 from storysofar.engine.domain.errors import StoreError
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.models import shipped
@@ -94,7 +94,7 @@ def test_a_story_filed_by_older_rules_is_rebuilt_from_its_articles_through_any_c
         story = f"ferry-{step}"
         with monkeypatch.context() as older:
             older.setattr(story_config, "RULES", RULES - 1)
-            older.setattr("storysofar.engine.dates.tag", lambda *_: [])
+            older.setattr("storysofar.engine.english.dates.tag", lambda *_: [])
             ingest(store, shipped(), story, arrivals(OLD + NEW))
             before = Publisher(store, shipped()).publish(story)
         assert content(before) != content(build(OLD + NEW))

@@ -9,7 +9,7 @@ import pytest
 
 import storysofar
 from storysofar.formats.inputs import read_body
-from storysofar.formats.records import encode
+from storysofar.formats.records.validation import encode
 from storysofar.state import codec
 from tests.newsroom import atom, content, rss, texts
 

@@ -9,9 +9,9 @@ import pytest
 from storysofar import build
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.consumers.steps.stories import configure, settings_of
-from storysofar.consumers.steps.writing import batches
-from storysofar.engine.domain.article import Arrival
+from storysofar.consumers.stories.optimistic_writes import batches
+from storysofar.consumers.stories.settings import configure, settings_of
+from storysofar.engine.domain.article import IncomingRecord
 from storysofar.models import shipped
 from tests.consumers.stepping import Watched, interleave
 from tests.newsroom import arrivals, scramble, story, weighed
@@ -106,7 +106,7 @@ def test_any_interleaving_ends_as_build_does_with_every_revision_delivered(store
 
     if deletes:  # Which articles outlive the deletion depends on the order.
         stored = store.articles("bridge", store.article_ids("bridge"))
-        records = [Arrival("", a.versions.current) for a in stored if a.versions.current]
+        records = [IncomingRecord("", a.versions.current) for a in stored if a.versions.current]
     assert settings_of(store.head("bridge")).keywords == ("tunnels",)
     options = {"keywords": "tunnels", "sentences": 3, "dates": "default" if deletes else 3}
     expected = weighed(build(records, **options))

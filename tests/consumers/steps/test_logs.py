@@ -6,8 +6,8 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from storysofar import StorysofarError, build_log, sample
-from storysofar.consumers.steps import editing
-from storysofar.engine.domain.timeline import Places
+from storysofar.consumers.editorial import editing
+from storysofar.engine.domain.timeline import ListChanges
 from storysofar.formats.inputs import read_file
 from tests.newsroom import FIRST_DAY, article, sample_records, scramble, story
 
@@ -53,16 +53,16 @@ def test_a_breaking_day_in_any_order_has_the_same_marks(stories):
 def test_changes_tell_of_a_new_key_point_and_what_it_superseded(stories, ferry):
     assert stories.ingest("ferry", [toll("b", "12:00", "eleven")]).days_recomputed == [DAY]
     changes = stories.publish("ferry").changes
-    assert changes.key_points == Places(added=(0,), removed=(0,))
+    assert changes.key_points == ListChanges(added=(0,), removed=(0,))
     assert (changes.latest, changes.logs, changes.superseded) == (
-        Places((0,), (1,)),
+        ListChanges((0,), (1,)),
         (DAY,),
         ("a",),
     )
 
     stories.edit("ferry", "post", text=POST, at="2024-03-26T13:00")
     changes = stories.show("ferry").changes
-    assert (changes.key_points, changes.logs, changes.superseded) == (Places(), (DAY,), ())
+    assert (changes.key_points, changes.logs, changes.superseded) == (ListChanges(), (DAY,), ())
 
 
 def test_a_line_far_down_the_newest_log_makes_a_revision_when_it_is_retracted(stories):

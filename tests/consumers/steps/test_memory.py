@@ -9,9 +9,9 @@ from contextlib import closing
 import pytest
 
 import storysofar
-from storysofar.consumers.steps import cores
-from storysofar.consumers.steps.cores import Cores
-from storysofar.consumers.steps.memory import Memory
+from storysofar.consumers import process_pool
+from storysofar.consumers.process_pool import ProcessPool
+from storysofar.consumers.sized_cache import SizedCache
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.summarise import kept_days
 from storysofar.models import shipped
@@ -62,7 +62,7 @@ def test_a_kept_day_is_not_mistaken_for_another_stores(stories, tmp_path):
 
 
 def test_memory_drops_the_least_recently_used_to_stay_within_its_bytes():
-    memory = Memory(megabytes=1)
+    memory = SizedCache(megabytes=1)
     for name in "abc":
         memory.keep(name, name, 400_000)
     assert [memory.take(name) for name in "abc"] == [None, "b", "c"]
@@ -94,17 +94,17 @@ def slowly(number):
 @pytest.fixture
 def at_once(monkeypatch):
     """Other processes start after the first few items, and this one waits for them to."""
-    count = Cores._count
+    count = ProcessPool._count
 
     def start(self, _seconds, function):
-        count(self, 2 * cores.WORTH_SECONDS, function)
+        count(self, 2 * process_pool.WORTH_SECONDS, function)
         self._started.result()
 
-    monkeypatch.setattr(Cores, "_count", start)
+    monkeypatch.setattr(ProcessPool, "_count", start)
 
 
 def test_work_is_shared_and_comes_back_in_order_with_its_errors(at_once):
-    two = Cores(2)
+    two = ProcessPool(2)
     numbers, workers = zip(*two.map(slowly, range(200)), strict=True)
     assert (numbers, len(set(workers))) == (tuple(range(200)), 2)
     with pytest.raises(storysofar.StorysofarError, match="negative"):
@@ -119,13 +119,13 @@ def dying(number):
 
 
 def test_the_work_of_a_process_that_dies_is_done_here(at_once):
-    with closing(Cores(3)) as three:
+    with closing(ProcessPool(3)) as three:
         assert three.map(dying, range(152)) == list(range(152))
         assert {worker for _, worker in three.map(slowly, range(9))} == {os.getpid()}
 
 
 def test_a_small_job_starts_no_process():
-    assert {worker for _, worker in Cores(2).map(slowly, range(3))} == {os.getpid()}
+    assert {worker for _, worker in ProcessPool(2).map(slowly, range(3))} == {os.getpid()}
 
 
 def test_other_cores_give_the_same_timelines(at_once, store_url, tmp_path):

@@ -8,8 +8,8 @@ import pytest
 
 from storysofar import build
 from storysofar.consumers.steps import ingest
-from storysofar.engine import dates
-from storysofar.engine.summarising.summary import Day
+from storysofar.engine.english import dates
+from storysofar.engine.summarising.day_summary import DaySummariser
 from storysofar.models import shipped
 from tests.newsroom import arrivals, article, content, scramble, story, texts, weighed
 
@@ -19,13 +19,13 @@ OPTIONS = {"dates": 6, "keywords": "bridge"}
 @pytest.fixture
 def summarised(monkeypatch):
     """The days that have been summarised, in order."""
-    days, summarise = [], Day.digest
+    days, summarise = [], DaySummariser.digest
 
     def counting(day):
         days.append((digest := summarise(day)).day)
         return digest
 
-    monkeypatch.setattr(Day, "digest", counting)
+    monkeypatch.setattr(DaySummariser, "digest", counting)
     return days
 
 

@@ -5,8 +5,8 @@ import pytest
 import time_machine
 
 from storysofar.consumers.kafka.records import read_record
-from storysofar.consumers.steps import rejections
-from storysofar.consumers.steps.rejections import cause_of, note_rejections
+from storysofar.consumers.stories import rejections
+from storysofar.consumers.stories.rejections import cause_of, note_rejections
 from storysofar.engine.domain.article import Rejection
 from tests.newsroom import article, read
 

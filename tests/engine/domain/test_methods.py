@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 
 from storysofar import StorysofarError, build
-from storysofar.engine.domain.digest import Digest, Reference
+from storysofar.engine.domain.digest import DayDigest, DayReference
 from storysofar.engine.domain.methods import Method, parse_method
+from storysofar.engine.english.words import bigrams
 from storysofar.engine.ranking.baselines import rankers
 from storysofar.engine.ranking.baselines.rankers import graph_scores, recency_scores
 from storysofar.engine.ranking.graph import edge_weights
-from storysofar.engine.ranking.months import Voter, month_votes
+from storysofar.engine.ranking.months import MonthMention, month_votes
 from storysofar.engine.scoring import best_first
 from storysofar.engine.summarising.baselines import SUMMARISERS
-from storysofar.engine.text.words import bigrams
 from tests.newsroom import article
 
 
@@ -49,7 +49,7 @@ def test_a_bad_method_is_explained(method, cause):
 
 @pytest.mark.parametrize(("edges", "weight"), [("articles", 1), ("w1", 2), ("w2", 11), ("w3", 22)])
 def test_edge_weights_count_sentences_and_days_as_wilson_does(edges, weight):
-    digest = Digest(march(12), references=(Reference(march(1), 1, 2, 1),))
+    digest = DayDigest(march(12), references=(DayReference(march(1), 1, 2, 1),))
     assert edge_weights(digest, edges, {}) == {march(1): weight}
 
 
@@ -69,7 +69,7 @@ def test_w4_ranks_by_relevance_to_the_keywords_and_only_in_a_build(stories):
     [("default", [0.75, 0.25]), ("sdf", [1]), ("sdf,cutoff=0.3", [1, pytest.approx(1 / 3)])],
 )
 def test_a_month_reference_is_shared_out_or_scaled_and_cut(method, expected):
-    voter = Voter(march(30), [bigrams("The port director resigned angrily.")])
+    voter = MonthMention(march(30), [bigrams("The port director resigned angrily.")])
     summaries = {
         march(1): ["The port director resigned angrily."],
         march(2): ["A port director sang."],

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import storysofar
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.queries.query import MAX_DEPTH, parse_query, text_of
-from storysofar.engine.queries.router import Router
+from storysofar.engine.queries.router import QueryRouter
 from storysofar.state.sqlite.archive import Archive
 from tests.newsroom import arrivals, article, sample_records
 
@@ -131,7 +131,7 @@ def test_the_archive_and_the_stream_match_the_same_articles(archived, query):
     archive, texts = archived
     with suppress(InvalidSetting):
         parsed = parse_query(query)
-        router = Router({"story": parsed})
+        router = QueryRouter({"story": parsed})
         routed = {id for id, text in texts.items() if router.route(text)}
         assert {each.id for each in archive.fetch(archive.find(parsed))} == routed
         assert routed == {id for id, text in texts.items() if parsed.matches(text)}

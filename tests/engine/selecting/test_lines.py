@@ -8,7 +8,7 @@ import pytest
 from storysofar import build, sample
 from storysofar.engine.batch import file_all, summarise_all
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.selecting.draft import Draft
+from storysofar.engine.selecting.draft import EngineDraft
 from storysofar.models import shipped
 from tests.newsroom import arrivals, article, content, sample_records, texts
 
@@ -211,7 +211,7 @@ def test_each_table_of_weights_decides_something(table):
         wrong = replace(models, **{table: negated(getattr(models, table))})
     filed = file_all(each.item for each in arrivals(sample_records()))
     right, changed = (
-        Draft(summarise_all(filed, settings, m), settings).timeline() for m in (models, wrong)
+        EngineDraft(summarise_all(filed, settings, m), settings).timeline() for m in (models, wrong)
     )
     assert right.entries != changed.entries
 

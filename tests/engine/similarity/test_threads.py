@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from storysofar import build, build_log
 from storysofar.engine.domain.timeline import Quote
+from storysofar.engine.english.numbers import NUMBER, value_of
 from storysofar.engine.similarity.threads import Threads
-from storysofar.engine.text.numbers import NUMBER, value_of
 from storysofar.models import shipped
 from tests.newsroom import article
 

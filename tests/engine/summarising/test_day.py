@@ -8,8 +8,8 @@ import pytest
 
 from storysofar.engine.batch import file_all
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.summarising import developments, shortlist, summary
-from storysofar.engine.summarising.summary import Day, summarise
+from storysofar.engine.summarising import day_summary, developments, shortlist
+from storysofar.engine.summarising.day_summary import DaySummariser, summarise
 from storysofar.models import shipped
 from tests.newsroom import arrivals, article
 
@@ -46,7 +46,7 @@ def excerpts(rng, count):
 @pytest.fixture(params=["as shipped", "flooded"])
 def limits(request, monkeypatch):
     if request.param == "flooded":
-        for module in (summary, shortlist):
+        for module in (day_summary, shortlist):
             monkeypatch.setattr(module, "MAX_CANDIDATES", 40)
         for name, value in {"MAX_DEVELOPMENTS": 12, "NEWEST": 6}.items():
             monkeypatch.setattr(developments, name, value)
@@ -55,7 +55,7 @@ def limits(request, monkeypatch):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_kept_day_equals_a_new_one_through_arrivals_corrections_and_retractions(seed, limits):
     rng, settings = random.Random(seed), Settings().with_options(keywords="ferry")
-    supply, held, kept = excerpts(rng, 70), {}, Day(DAY, settings, shipped())
+    supply, held, kept = excerpts(rng, 70), {}, DaySummariser(DAY, settings, shipped())
     for excerpt in supply:
         id = rng.choice(list(held)) if held and rng.random() < 0.3 else excerpt.article_id
         if id in held and rng.random() < 0.4:

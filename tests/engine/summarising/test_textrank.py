@@ -1,9 +1,9 @@
 import pytest
 
 from benchmarks.textbook import textbook_textrank
+from storysofar.engine.english.sentences import sentence_spans
+from storysofar.engine.english.words import terms
 from storysofar.engine.summarising.textrank import textrank
-from storysofar.engine.text.sentences import sentence_spans
-from storysofar.engine.text.words import terms
 from tests.newsroom import sample_records
 
 

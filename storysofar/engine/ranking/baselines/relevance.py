@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from rank_bm25 import BM25Okapi
 
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey, earliest_first, is_day
+from storysofar.engine.english.words import terms
 from storysofar.engine.ranking.months import Votes
-from storysofar.engine.text.words import terms
 
 
 def relevance(filed: Mapping[PeriodKey, Sequence[Excerpt]], keywords: tuple[str, ...]) -> Votes:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from storysofar.engine.domain.models import Embed
+from storysofar.engine.domain.model_protocols import Embed
+from storysofar.engine.english.words import terms
 from storysofar.engine.scoring import PLACES, Vector, best_first
 from storysofar.engine.summarising.baselines.similarity import (
     Matrix,
@@ -14,7 +15,6 @@ from storysofar.engine.summarising.baselines.similarity import (
     tfidf_cosines,
 )
 from storysofar.engine.summarising.textrank import DAMPING, MAX_STEPS, TOLERANCE, textrank
-from storysofar.engine.text.words import terms
 
 # The cosine above which LexRank links two sentences: the best of the thresholds its authors tried.
 LEXRANK_THRESHOLD = 0.1

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from storysofar.engine.domain.models import Embed
+from storysofar.engine.domain.model_protocols import Embed
 from storysofar.engine.scoring import Vector, best_first, greedily
 from storysofar.engine.summarising.baselines.similarity import Matrix, embedded
 

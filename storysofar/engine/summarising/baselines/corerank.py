@@ -16,9 +16,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from storysofar.engine.domain.models import Embed
+from storysofar.engine.domain.model_protocols import Embed
+from storysofar.engine.english.words import terms
 from storysofar.engine.scoring import Vector, greedily
-from storysofar.engine.text.words import terms
 
 # For each term, how often each other term is near it.
 Graph = Mapping[str, Counter[str]]

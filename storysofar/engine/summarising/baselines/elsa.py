@@ -17,10 +17,10 @@ from itertools import islice
 
 import numpy as np
 
-from storysofar.engine.domain.models import Embed
+from storysofar.engine.domain.model_protocols import Embed
+from storysofar.engine.english.words import WILSON_COSINE, cosine, terms
 from storysofar.engine.scoring import PLACES, Vector, best_first
 from storysofar.engine.summarising.baselines.similarity import Matrix
-from storysofar.engine.text.words import WILSON_COSINE, cosine, terms
 
 # Terms in a single sentence say nothing about what the day's reports share.
 MIN_SUPPORT = 2

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from storysofar.engine.domain.models import Embed
+from storysofar.engine.domain.model_protocols import Embed
 
 # From a day's sentences in canonical order, a limit and an embedder, to the indexes of the best
 # sentences, best first: at least `limit` if there are as many. A higher limit only adds to the end.

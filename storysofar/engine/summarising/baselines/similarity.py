@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from storysofar.engine.domain.models import Embed
-from storysofar.engine.text.words import terms
+from storysofar.engine.domain.model_protocols import Embed
+from storysofar.engine.english.words import terms
 
 Matrix = NDArray[np.float64]
 

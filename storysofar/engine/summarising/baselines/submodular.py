@@ -12,7 +12,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from storysofar.engine.domain.models import Embed
+from storysofar.engine.domain.model_protocols import Embed
 from storysofar.engine.scoring import PLACES, Vector, greedily
 from storysofar.engine.summarising.baselines.similarity import Matrix, embedded, positive_cosines
 

@@ -1,0 +1,132 @@
+"""`storysofar stories`: export, import, erase, close, reopen and drop-texts."""
+
+import gzip
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+from typer import Argument, Option
+
+from storysofar import api
+from storysofar.cli import options as o
+from storysofar.cli.admin.stories import app, story_line
+from storysofar.cli.console import ask, print_json, warn
+from storysofar.formats.display_text import counted, printable
+from storysofar.formats.inputs import STDIN
+from storysofar.processes.deployment import load
+
+
+@app.command()
+def export(
+    story: o.StoryArgument,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="In place of standard output. It may end in .gz.")
+    ] = None,
+    with_keys: Annotated[
+        bool, Option("--with-keys", help="Keep its feeds' whole addresses, which may hold keys.")
+    ] = False,
+    store: o.Store = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """Write the whole story as one file: articles, settings, edits, approvals and revisions."""
+    with o.stored(store, config) as stories:
+        lines = stories.export_story(story, with_keys=with_keys)
+        if out:
+            _save(out, lines)
+        else:
+            sys.stdout.buffer.writelines(lines)
+
+
+def _save(path: Path, lines: Iterable[bytes]) -> None:
+    """The last export stays until this one is whole. A pipe or a device is only written to."""
+    if path.exists() and not path.is_file():
+        _write(path, lines)
+        return
+    target = path.resolve()
+    with TemporaryDirectory(dir=target.parent, prefix=".export-") as folder:
+        (draft := Path(folder, path.name)).touch(mode=0o600)
+        _write(draft, lines)
+        with draft.open("ab") as written:
+            os.fsync(written.fileno())
+        draft.replace(target)
+
+
+def _write(path: Path, lines: Iterable[bytes]) -> None:
+    with gzip.open(path, "wb") if path.suffix.lower() == ".gz" else path.open("wb") as file:
+        file.writelines(lines)
+
+
+@app.command("import")
+def import_story(
+    file: Annotated[Path, Argument(metavar="FILE", help="An export, or -.", allow_dash=True)],
+    story: Annotated[str | None, Option(metavar="NAME", help="In place of its own name.")] = None,
+    merge: Annotated[
+        bool, Option("--merge", help="If the story exists, give it what it lacks.")
+    ] = False,
+    store: o.Store = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """Make a story from its export."""
+    with api.connect(load(config, store=store).store) as stories:
+        source = sys.stdin.buffer if file == STDIN else file
+        print(story_line(stories.import_story(source, story=story, merge=merge)))
+
+
+@app.command()
+def erase(
+    story: o.StoryArgument,
+    article: Annotated[str, Option(metavar="ID", help="The article's id, link or guid.")],
+    yes: o.Yes = False,
+    archive: o.Archive = None,
+    as_json: o.Json = False,
+    store: o.Store = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """Take an article down for good, and remove its words from the store and the archive."""
+    past = load(config, store=store, archive=archive).archive
+    with o.stored(store, config) as stories:
+        if not yes:
+            ask(f"Erase {article!r} from {story!r}, and the edits that rest on it, for good?")
+        erased = stories.erase(story, article, archive=past)
+    if as_json:
+        print_json(erased)
+        return
+    what = f"{counted(len(erased.articles), 'article')} and {counted(erased.edits, 'edit')}"
+    print(printable(f"{', '.join(erased.stories) or story}: {what} erased"))
+    if erased.copies:
+        warn(f"These articles repeat some of it, and stay: {', '.join(erased.copies)}")
+    warn("Kafka, backups and exports may still hold the text; see docs/keeping.md.")
+
+
+@app.command()
+def close(story: o.StoryArgument, store: o.Store = None, config: o.ConfigFile = None) -> None:
+    """Take no new articles. Corrections, retractions and edits go on."""
+    with o.stored(store, config) as stories:
+        print(story_line(stories.close_story(story)))
+
+
+@app.command()
+def reopen(
+    story: o.StoryArgument,
+    archive: o.Archive = None,
+    store: o.Store = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """Take new articles again."""
+    past = load(config, store=store, archive=archive).archive
+    with o.stored(store, config) as stories:
+        print(story_line(stories.reopen_story(story, archive=past)))
+
+
+@app.command("drop-texts")
+def drop_texts(
+    story: o.StoryArgument, yes: o.Yes = False, store: o.Store = None, config: o.ConfigFile = None
+) -> None:
+    """Free most of a closed story's space, for good. It keeps its page."""
+    with o.stored(store, config) as stories:
+        if not yes:
+            ask(f"Drop the texts of {story!r} for good? It can then never be reopened.")
+        print(story_line(stories.drop_texts(story)))

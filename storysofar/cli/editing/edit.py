@@ -1,0 +1,259 @@
+"""`storysofar edit`: an editor's changes to a story."""
+
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from storysofar.api import Stories
+from storysofar.cli import options as o
+from storysofar.cli.console import print_json, print_list, warn
+from storysofar.cli.editing import approvals
+from storysofar.engine.domain.edits import Edit, Kind, wording
+from storysofar.engine.domain.errors import Conflict
+from storysofar.engine.domain.settings import required_day
+from storysofar.engine.domain.timeline import Entry, Quote, Timeline, entries_by_day
+from storysofar.formats.display_text import printable
+from storysofar.formats.exports.labels import credit
+
+app = typer.Typer(
+    rich_markup_mode=None,
+    no_args_is_help=True,
+    help="Approve, post, pin, hide, write or ban. Edits last, are logged, and can be undone.",
+)
+
+Day = Annotated[str, Argument(metavar="DAY")]
+Text = Annotated[str, Argument(metavar="TEXT")]
+Credit = Annotated[str | None, Option("--article", metavar="ID", help="The article to credit.")]
+Read = Annotated[
+    int | None,
+    Option(
+        "--revision", metavar="N", help="The revision that you read, whose sources are credited."
+    ),
+]
+Force = Annotated[bool, Option("--force", help="Even if it has changed since you read it.")]
+
+
+def _rule_on_day(kind: Kind, help: str) -> None:
+    @app.command(kind, help=help)
+    def command(
+        story: o.StoryArgument,
+        day: Day,
+        by: o.By = "",
+        store: o.Store = None,
+        config: o.ConfigFile = None,
+    ) -> None:
+        _make(o.stored(store, config), story, kind, day=day, by=by)
+
+
+def _set_words(kind: Kind, help: str) -> None:
+    @app.command(kind, help=help)
+    def command(
+        story: o.StoryArgument,
+        day: Day,
+        text: Text,
+        article: Credit = None,
+        read: Read = None,
+        force: Force = False,
+        by: o.By = "",
+        store: o.Store = None,
+        config: o.ConfigFile = None,
+    ) -> None:
+        fields = {"day": day, "text": text, "article_id": article, "force": force, "by": by}
+        _make(o.stored(store, config), story, kind, read, **fields)
+
+
+def _rule_on_text(kind: Kind, help: str) -> None:
+    @app.command(kind, help=help)
+    def command(
+        story: o.StoryArgument,
+        text: Text,
+        by: o.By = "",
+        store: o.Store = None,
+        config: o.ConfigFile = None,
+    ) -> None:
+        _make(o.stored(store, config), story, kind, text=text, by=by)
+
+
+for decision in (approvals.pending, approvals.approve, approvals.reject):
+    app.command()(decision)
+_rule_on_day("pin", "Give a day an entry, whatever its rank.")
+_rule_on_day("hide", "Keep a day out of the timeline.")
+_set_words("write", "Write a day's entry yourself.")
+_set_words("reword", "Replace an entry's words, and keep its sources.")
+_rule_on_text("ban-source", "Keep an outlet's articles from appearing or voting.")
+_rule_on_text("key-point", "Pin a post, or any line of a day's log, as a key point.")
+
+
+@app.command("ban-sentence")
+def ban_sentence(
+    story: o.StoryArgument,
+    text: Text,
+    by: o.By = "",
+    store: o.Store = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """Keep a sentence and its copies from appearing or voting."""
+    _make(o.stored(store, config), story, "ban-sentence", text=text, by=by)
+    with o.stored(store, config) as stories:
+        rest = stories.thread(story, text)
+    if rest:
+        warn("These reports on the same question are not copies of it. Ban any that should go too:")
+        for quote in rest:
+            warn(_credited(quote))
+
+
+@app.command()
+def thread(
+    story: o.StoryArgument,
+    text: Text,
+    as_json: o.Json = False,
+    store: o.Store = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """List the other reports on the same question as a line, newest first."""
+    with o.stored(store, config) as stories:
+        quotes = stories.thread(story, text)
+    print_list(quotes, map(_credited, quotes), "Its thread has no other report.", as_json=as_json)
+
+
+@app.command("reword-line")
+def reword_line(
+    story: o.StoryArgument,
+    old: Annotated[str, Argument(metavar="OLD")],
+    new: Annotated[str, Argument(metavar="NEW")],
+    read: Read = None,
+    force: Force = False,
+    by: o.By = "",
+    store: o.Store = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """Reword a headline, key point or any other line, wherever it appears."""
+    fields = {"replaces": old, "text": new, "force": force, "by": by}
+    _make(o.stored(store, config), story, "reword-line", read, **fields)
+
+
+@app.command()
+def choices(
+    story: o.StoryArgument,
+    day: Day,
+    as_json: o.Json = False,
+    store: o.Store = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """List the sentences that may be picked for a day's entry, best first."""
+    with o.stored(store, config) as stories:
+        quotes = stories.choices(story, day)
+    lines = map(_credited, quotes)
+    print_list(quotes, lines, "No report has a sentence for that day.", as_json=as_json)
+
+
+@app.command()
+def pick(
+    story: o.StoryArgument,
+    day: Day,
+    text: Text,
+    replaces: Annotated[
+        str, Option(metavar="OLD", help="The sentence to swap. [default: the whole entry]")
+    ] = "",
+    article: Credit = None,
+    read: Read = None,
+    force: Force = False,
+    by: o.By = "",
+    store: o.Store = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """Put another of the day's sentences in its entry, with its source."""
+    fields = {"day": day, "text": text, "replaces": replaces, "article_id": article}
+    _make(o.stored(store, config), story, "pick", read, force=force, by=by, **fields)
+
+
+@app.command()
+def post(
+    story: o.StoryArgument,
+    text: Text,
+    at: Annotated[
+        str | None, Option(metavar="TIME", help="Such as 14:30 or 2024-03-26T14:30. [default: now]")
+    ] = None,
+    pin: Annotated[bool, Option("--pin", help="Make it a key point too.")] = False,
+    article: Credit = None,
+    by: o.By = "",
+    store: o.Store = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """Add your own words to the day's log."""
+    with o.stored(store, config) as stories:
+        edit = stories.edit(story, "post", text=text, at=at, pin=pin, article_id=article, by=by)
+    print(_describe(edit))
+    if edit.note:
+        warn(printable(edit.note))
+
+
+@app.command()
+def undo(
+    story: o.StoryArgument,
+    edit: Annotated[int, Argument(metavar="ID")],
+    by: o.By = "",
+    store: o.Store = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """Take back an edit."""
+    with o.stored(store, config) as stories:
+        print(f"undid {_describe(stories.undo(story, edit, by=by))}")
+
+
+@app.command()
+def log(
+    story: o.StoryArgument,
+    as_json: o.Json = False,
+    store: o.Store = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """List every edit made or undone, and which of those in force need attention."""
+    with o.stored(store, config) as stories:
+        history = stories.edits(story)
+    if as_json:
+        print_json(history)
+        return
+    for each in history.log:
+        flag = "  SOURCE RETRACTED" if each.edit.id in history.flagged else ""
+        print(f"{each.at}  {each.by or '-'}  {each.action} {_describe(each.edit)}{flag}")
+    for edit in history.in_force:
+        if edit.note:
+            flag = "NEEDS ATTENTION: " * (edit.id in history.attention)
+            print(f"{flag}edit {edit.id}: {printable(edit.note)}")
+
+
+def _make(stories: Stories, story: str, kind: Kind, read: int | None = None, **fields: Any) -> None:
+    with stories:
+        before = stories.publish(story).revision
+        if read is not None:
+            fields["seen"] = _entry_read(stories.show(story, revision=read), fields)
+        try:
+            edit = stories.edit(story, kind, **fields)
+        except Conflict as error:
+            now = f", which now reads {error.current!r}" if error.current else ""
+            raise Conflict(f"{error}{now}; give --force to save yours all the same") from None
+        print(_describe(edit))
+        if edit.note:
+            warn(printable(edit.note))
+        elif stories.show(story).revision == before:
+            warn("It is in force, but has not changed the timeline. If it should have, check it.")
+
+
+def _entry_read(timeline: Timeline, fields: dict[str, Any]) -> Entry | None:
+    """The entry of the edit's day, or the one that has the line which it rewords."""
+    entries = entries_by_day(timeline)
+    if "day" in fields:
+        return entries.get(day := required_day(fields["day"]), Entry(day, ()))
+    old = wording(fields["replaces"])
+    return next((e for e in entries.values() if any(wording(q.text) == old for q in e.lines)), None)
+
+
+def _credited(quote: Quote) -> str:
+    return f"{printable(quote.text)}  — {credit(quote)}"
+
+
+def _describe(edit: Edit) -> str:
+    words = (f"edit {edit.id}:", edit.kind, str(edit.day or edit.at or ""), edit.text)
+    return printable(" ".join(filter(None, words)))

@@ -1,0 +1,143 @@
+"""Commands for a whole newswire: routing by query, the archive, and searching it."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from storysofar import api
+from storysofar.cli import options as o
+from storysofar.cli.console import progress_of, tally, warn, warn_of_misses, warn_of_query, write
+from storysofar.cli.input_reader import InputReader
+from storysofar.cli.tracked_ingest import TrackedIngest
+from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.engine.domain.settings import StoryOptions
+from storysofar.engine.domain.timeline import Timeline
+from storysofar.formats.display_text import counted
+from storysofar.formats.read_options import ReadOptions
+from storysofar.processes.deployment import Deployment, load
+
+
+@o.grouped(how=o.read_options)
+def route(
+    inputs: o.Inputs,
+    how: ReadOptions,
+    store: o.Store = None,
+    archive: o.Archive = None,
+    processes: o.Processes = None,
+    as_json: o.Json = False,
+    strict: o.Strict = False,
+    config: o.ConfigFile = None,
+) -> None:
+    """Add each article to every story whose query it matches, and publish those."""
+    reading, deployment = InputReader(inputs, how), load(config, store=store, archive=archive)
+    feeding = TrackedIngest(reading, "route")
+    with (
+        feeding.into(deployment.store) as (opened, records),
+        api.Stories(opened, processes=processes) as stories,
+    ):
+        routed = stories.route(records, archive=deployment.archive)
+        routed = replace(routed, records=feeding.noted(opened, routed.records))
+        for story in routed.stories:
+            stories.publish(story)
+    warn_of_misses(routed.records)
+    if as_json:
+        print(json.dumps(routed.to_dict()))
+    else:
+        print(f"{tally(routed.records)}; {routed.unmatched:,} matched no story")
+        for story, report in routed.stories.items():
+            print(f"{story}: {tally(report)}")
+    reading.finish(strict)
+
+
+@o.grouped(how=o.read_options)
+def archive(
+    how: ReadOptions,
+    inputs: Annotated[
+        list[Path] | None,
+        Argument(metavar="[INPUT...]", help="With none, keep reading Kafka.", allow_dash=True),
+    ] = None,
+    archive: o.Archive = None,
+    kafka: o.Kafka = None,
+    processes: o.Processes = None,
+    as_json: o.Json = False,
+    strict: o.Strict = False,
+    metrics_port: o.MetricsPort = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """Tag articles into a searchable archive, from files or from Kafka."""
+    deployment = load(config, archive=archive, kafka=kafka, metrics_port=metrics_port)
+    if bool(inputs) == bool(kafka or (deployment.kafka and not inputs)):
+        raise InvalidSetting("give either files to archive or --kafka HOST:PORT")
+    if not inputs:
+        from storysofar.processes import roles
+
+        roles.archive(deployment, _path(deployment), processes)
+        return
+    reading = InputReader(inputs, how)
+    report = api.archive(reading, _path(deployment), processes=processes)
+    report = reading.completed(report)
+    counts = report.counts() | report.warnings()
+    print(json.dumps(counts) if as_json else f"{deployment.archive}: {tally(report)}")
+    reading.finish(strict)
+
+
+@o.grouped(options=o.story_options)
+def search(
+    query: Annotated[str, Argument(metavar="QUERY", help='Such as: "oil spill" AND (bp OR rig)')],
+    options: StoryOptions,
+    archive: o.Archive = None,
+    limit: Annotated[
+        int, Option(metavar="N", min=1, help="Use at most this many, the best-matching.")
+    ] = api.DEFAULT_LIMIT,
+    follow: Annotated[
+        str | None, Option(metavar="STORY", help="Make it a live story of this name.")
+    ] = None,
+    store: o.Store = None,
+    format: o.Format = "text",
+    processes: o.Processes = None,
+    config: o.ConfigFile = None,
+) -> None:
+    """Print a timeline of the archived articles that match."""
+    from storysofar.consumers.newswire.search import nothing_found
+
+    deployment = load(config, archive=archive, store=store)
+    warn_of_query(query)
+    if follow:
+        write(_follow(deployment, follow, query, options, processes), format)
+        return
+    found = api.search(query, _path(deployment), limit=limit, processes=processes, **options)
+    matched = counted(found.matched, "article")
+    if found.capped:
+        warn(f"{matched} match; the best {limit:,} were used. Raise --limit, or narrow the search.")
+    elif not found.matched:
+        warn(nothing_found(found.covers))
+    write(found.timeline, format)
+
+
+def _follow(
+    deployment: Deployment, story: str, query: str, options: StoryOptions, processes: int | None
+) -> Timeline:
+    """The story gets the search's window, so that it holds what the search shows."""
+    options = {"start": None, "end": None, **options}
+    with api.connect(deployment.store, processes=processes) as stories:
+        old = next((s.settings["query"] for s in stories.list_stories() if s.story == story), None)
+        with progress_of("Filling from the archive") as show:
+            timeline = stories.follow(
+                story, query, archive=_path(deployment), progress=show, **options
+            )
+    if old not in (None, query):
+        warn(
+            f"note: articles that matched only the story's old query have left it. That was: {old}"
+        )
+    if not timeline.articles:
+        warn("No article matches yet.")
+    return timeline
+
+
+def _path(deployment: Deployment) -> Path:
+    if not deployment.archive:
+        raise InvalidSetting("no archive is named; give --archive FILE or set STORYSOFAR_ARCHIVE")
+    return Path(deployment.archive)

@@ -1,0 +1,94 @@
+"""Closing a story to new articles, and dropping its texts, which leaves its digests and page."""
+
+from dataclasses import replace
+from functools import partial
+
+from storysofar.consumers.steps.ingest import as_filed
+from storysofar.consumers.steps.publish import Publisher
+from storysofar.consumers.steps.refile import change_articles
+from storysofar.consumers.steps.source_checks import doubts
+from storysofar.consumers.stories.history import rewrite
+from storysofar.consumers.stories.optimistic_writes import WRITE_SIZE, batches
+from storysofar.consumers.stories.settings import (
+    amend,
+    check_has_texts,
+    existing,
+    settings_of,
+    up_to_date,
+)
+from storysofar.engine.domain.edits import wording
+from storysofar.engine.domain.errors import Conflict
+from storysofar.engine.editorial.erasure import approved_without, wording_of
+from storysofar.state.store import (
+    ArticleChange,
+    Store,
+    StoredArticle,
+    StoredSettings,
+    StoryHead,
+    StoryHistory,
+    StorySnapshot,
+)
+
+
+def set_closed(store: Store, story: str, *, closed: bool) -> None:
+    if not closed:
+        advice = "delete it, and import an export from before that"
+        check_has_texts(existing(store, story), f"it cannot be reopened; {advice}")
+    amend(store, story, lambda config: replace(config, closed=closed))
+
+
+def drop_texts(store: Store, publisher: Publisher, story: str) -> None:
+    """Safe to do again, and to be done again if it was interrupted."""
+    # 1. File no more articles, and summarise those that have come.
+    while (head := existing(store, story)).has_texts:
+        if not head.is_closed:
+            raise Conflict(f"{story!r} is open; close it before you drop its texts")
+        store.configure(head, replace(up_to_date(head), stage="closing"), restamp=False)
+    publisher.publish(story)
+
+    # 2. Drop the days' excerpts and the old revisions.
+    rewrite(store, story, partial(_without_excerpts, store))
+
+    # 3. Drop the texts.
+    for ids in batches(store.article_ids(story), WRITE_SIZE):
+        while not change_articles(store, head := existing(store, story), ids, partial(_stub, head)):
+            pass
+
+    # 4. Store the digests again, which compresses them.
+    whole = store.snapshot(StoryHead(story))
+    for digests in batches(whole.digests, WRITE_SIZE):
+        store.store_digests(whole.head, [(whole.head.counter, digest) for digest in digests])
+    publisher.publish(story)
+    store.purge()
+
+
+def _without_excerpts(
+    store: Store, whole: StorySnapshot, config: StoredSettings, history: StoryHistory
+) -> tuple[StoredSettings, StoryHistory]:
+    head = whole.head
+    # Without its text there is no telling that an article no longer bears out an approved line.
+    lines = (quote for each in history.approvals for quote in each.lines if not quote.edited)
+    doubted = doubts(store, head, lines)
+    approvals = [approved_without(each, doubted.__contains__) for each in history.approvals]
+    first = head.revision if head.delivered is None else min(head.revision, head.delivered + 1)
+    revisions = [each for each in history.revisions if each.revision >= first]
+    return replace(config, stage="closed", feeds=(), filling=None), replace(
+        history, approvals=approvals, revisions=revisions
+    )
+
+
+def _stub(head: StoryHead, id: str, stored: StoredArticle) -> ArticleChange | None:
+    """An article that an edit rests on or quotes stays whole, to check or erase the edit by."""
+    versions, edits = stored.versions, settings_of(head).edits
+    article = versions.current or versions.any_version
+    if not article or any(credit.article_id == id for edit in edits for credit in edit.credits):
+        return None
+    quoted = [e.text if e.kind == "ban-sentence" else e.replaces for e in edits]
+    words = wording_of(article) if any(quoted) else ""
+    if any(wording(text) in words for text in quoted if text):
+        return None
+    # Only a later retraction has an outlet to take out of the digests.
+    stub = replace(article, title="", text="", source=article.source if versions.current else None)
+    slot = {"dated": stub} if stub.updated else {"undated": stub}
+    bare = replace(versions.without_text(), **slot)  # type: ignore[arg-type]
+    return ArticleChange(id, as_filed(head, stored), bare, None, stored.routed)

@@ -1,0 +1,229 @@
+"""A legal takedown: an article's words leave every place where they are stored."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from storysofar.consumers.editorial.erased_sentences import erased_record
+from storysofar.consumers.newswire.archiving import Archiver
+from storysofar.consumers.newswire.routing import NewswireRouter
+from storysofar.consumers.steps.ingest import ingest_items, stored_in
+from storysofar.consumers.steps.publish import Publisher
+from storysofar.consumers.stories.history import read_history, rewrite
+from storysofar.consumers.stories.rejections import forget_reasons
+from storysofar.consumers.stories.settings import check_name, every_article, existing, settings_of
+from storysofar.engine.domain.article import Article, Retraction
+from storysofar.engine.domain.article_identity import Read, articles_named
+from storysofar.engine.domain.article_versions import (
+    ArticleVersions,
+    ImpliedUpdate,
+    Item,
+    erasure,
+    traces,
+)
+from storysofar.engine.domain.edits import wording
+from storysofar.engine.domain.errors import NotFound
+from storysofar.engine.domain.model_protocols import Models
+from storysofar.engine.editorial.erasure import Erasure, quotes_in, sentences_of, wording_of
+from storysofar.engine.filing import FilingCache
+from storysofar.formats.links import without_tracking
+from storysofar.state import codec
+from storysofar.state.sqlite.archive import Archive
+from storysofar.state.store import (
+    Store,
+    StoredArticle,
+    StoredSettings,
+    StoryHead,
+    StoryHistory,
+    StorySnapshot,
+)
+
+# Articles that share fewer sentences, none of them ever quoted, share only an outlet's boilerplate.
+COPIED = 3
+
+_Items = Mapping[str, Sequence[Item]]
+
+
+@dataclass(frozen=True, slots=True)
+class ErasureResult:
+    """What an erasure did."""
+
+    articles: list[str]  # the ids that its name stood for
+    stories: list[str]  # the one that was named, and any others that the wire gave the article to
+    edits: int  # in force until now, and resting on the article or quoting it
+    copies: list[str]  # other articles in those stories that repeat it, and which stay
+
+
+class Eraser:
+    def __init__(self, store: Store, models: Models, publisher: Publisher) -> None:
+        self._store, self._models, self._publisher = store, models, publisher
+
+    def erase(self, story: str, name: str, archives: Sequence[Archive]) -> ErasureResult:
+        """Safe to do again, and to be done again if it was interrupted."""
+        store = self._store
+        ids = articles_named(name, stored_in(store, check_name(story))) or self._at_link(
+            story, name
+        )
+        if is_held := bool(ids):
+            existing(store, story)
+        for read, _ in () if is_held else self._elsewhere(archives):  # Its story may be gone.
+            ids = ids or articles_named(name, read)
+        if not ids:
+            raise NotFound(
+                f"{story!r} has no article {name!r}, and nor has the wire or the archive"
+            )
+        done = [
+            self.everywhere(story if is_held else None, id, ArticleVersions(), archives)
+            for id in ids
+        ]
+        forget_reasons(store, ids)
+        store.purge(erasing=True)
+        for archive in archives:
+            archive.purge()
+        stories = sorted({name for each in done for name in each.stories})
+        copies = sorted({id for each in done for id in each.copies}.difference(ids))
+        return ErasureResult(ids, stories, sum(each.edits for each in done), copies)
+
+    def everywhere(
+        self, story: str | None, id: str, text: ArticleVersions, archives: Sequence[Archive]
+    ) -> ErasureResult:
+        """`text` is what is known of the article beside what is stored."""
+        store = self._store
+        stored = store.articles(story, [id])[0] if story else StoredArticle()
+        known, elsewhere = [text, stored.versions], []
+        for read, write in self._elsewhere(archives):
+            # An id that was sent to a story by name may mean another article there.
+            own, ids = _traces(known), articles_named(id, read) or [id]
+            found = {
+                i: versions or ArticleVersions() for i, versions in zip(ids, read(ids), strict=True)
+            }
+            same = [i for i in ids if not story or stored.routed or _has_any(found[i], own)]
+            known += [found[each] for each in same]
+            elsewhere.append((write, same))
+        refused = tuple(sorted(_traces(known)))
+
+        wired = elsewhere[0][1]
+        records = zip(wired, map(codec.wire_record, store.wire.read(wired)), strict=True)
+        held = {
+            (s, i) for i, r in records for s, epoch in r.holders if store.head(s).epoch == epoch
+        }
+        held |= {(story, id)} if story else set()
+        edits, copies = 0, set[str]()
+        for name, each in sorted(held):
+            undone, others = self._erase_from(name, each, known, refused)
+            edits, copies = edits + undone, copies | others
+        for write, same in elsewhere:
+            write(_refusals(id, known, refused) | {each: [erasure(each, refused)] for each in same})
+        return ErasureResult([id], sorted({name for name, _ in held}), edits, sorted(copies))
+
+    def _elsewhere(
+        self, archives: Sequence[Archive]
+    ) -> list[tuple[Read, Callable[[_Items], object]]]:
+        """The wire, and then the archives."""
+        places: list[NewswireRouter | Archiver] = [NewswireRouter(self._store, self._models)]
+        places += [Archiver(archive, processes=1) for archive in archives]
+        return [(each.stored, each.settle) for each in places]
+
+    def _erase_from(
+        self, story: str, id: str, known: Sequence[ArticleVersions], refused: tuple[str, ...]
+    ) -> tuple[int, set[str]]:
+        """How many edits were dropped, and the copies. The text goes last: it finds the rest."""
+        store = self._store
+        found, copies = self._erasure(story, id, known)
+        edits = sum(map(found.reaches, settings_of(store.head(story)).edits))
+        self._file(story, {**erased_record(found.sentences), id: [Retraction(id)]})
+        # Twice: the first time leads to a clean revision, and the second cleans the one before it.
+        for _ in range(2):
+            rewrite(store, story, partial(_without, found))
+            self._prune_digests(story, found)
+            self._publisher.publish(story)
+        self._file(story, _refusals(id, known, refused) | {id: [erasure(id, refused)]})
+        self._publisher.publish(story)
+        return edits, copies
+
+    def _at_link(self, story: str, link: str) -> list[str]:
+        """One that came from an archive, or an older release, has no record of its link."""
+        link = without_tracking(link)
+        found = ((id, each.versions.any_version) for id, each in every_article(self._store, story))
+        return [
+            id for id, article in found if article and without_tracking(article.url or "") == link
+        ]
+
+    def _erasure(
+        self, story: str, id: str, known: Sequence[ArticleVersions]
+    ) -> tuple[Erasure, set[str]]:
+        whole, config, history = read_history(self._store, story)
+        edits = [entry.edit for entry in history.log]
+        edits += [*config.settings.edits, *(e for each in history.approvals for e in each.reworded)]
+        # Earlier versions are not kept, but some of their lines are.
+        quotes = [quote for revision in history.revisions for quote in quotes_in(revision)]
+        quotes += [quote for each in history.approvals for quote in each.lines]
+        quotes += [credit for edit in edits for credit in edit.credits]
+        quotes += [each.quote for digest in whole.digests for each in digest.candidates]
+        quoted = {wording(quote.text) for quote in quotes}
+        sentences = {wording(quote.text) for quote in quotes if quote.article_id == id} - {""}
+        sentences.update(*map(sentences_of, _versions(known)))
+        if any(each.erased for each in known):  # A rejection names no article, so any may be its.
+            sentences |= {wording(text) for each in history.approvals for text in each.rejected}
+
+        copies, shared = set(), set()
+        for other, stored in every_article(self._store, story):
+            if other != id and (article := stored.versions.current or stored.versions.any_version):
+                words = f" {wording_of(article)} "
+                same = {each for each in sentences if f" {each} " in words}
+                shared |= same if stored.versions.current else set()
+                if same & quoted or len(same) >= COPIED:
+                    copies.add(other)
+        return Erasure(id, frozenset(sentences - shared)).with_words_of(edits), copies
+
+    def _file(self, story: str, items: _Items) -> None:
+        head_of = partial(existing, self._store, story)
+        ingest_items(self._store, self._models, head_of, items, time.time(), FilingCache())
+
+    def _prune_digests(self, story: str, found: Erasure) -> None:
+        """Unless its texts are gone, a story's digests are made again from what is left."""
+        while self._store.head(story).texts_dropped:
+            whole = self._store.snapshot(StoryHead(story))
+            pruned = [new for old in whole.digests if (new := found.from_digest(old)) != old]
+            if not pruned:
+                return
+            self._store.store_digests(whole.head, [(whole.head.counter, each) for each in pruned])
+
+
+def _without(
+    found: Erasure, _: StorySnapshot, config: StoredSettings, history: StoryHistory
+) -> tuple[StoredSettings, StoryHistory]:
+    edits = tuple(edit for edit in config.settings.edits if not found.reaches(edit))
+    settings = replace(config.settings, edits=edits)
+    # Filing again is the one way to have every day summarised again, here without some ban.
+    lifts_ban = config.stage == "open" and not settings.summarises_like(config.settings)
+    past, newest = history.revisions[:-1], history.revisions[-1:]
+    return replace(config, settings=settings, refiling=config.refiling or lifts_ban), replace(
+        history,
+        log=list(map(found.from_log, history.log)),
+        approvals=list(map(found.from_approved, history.approvals)),
+        # Subscribers hold the newest as it is, so it is not changed but followed by another.
+        revisions=[*map(found.from_timeline, past), *newest],
+    )
+
+
+def _versions(known: Iterable[ArticleVersions]) -> list[Article]:
+    return [version for each in known for version in (each.dated, each.undated) if version]
+
+
+def _has_any(other: ArticleVersions, own: set[str]) -> bool:
+    """What a record merely refuses is no trace of the article that it holds."""
+    return bool(own & traces(other if other.erased else replace(other, refused=())))
+
+
+def _traces(known: Iterable[ArticleVersions]) -> set[str]:
+    return set[str]().union(*map(traces, known))
+
+
+def _refusals(
+    id: str, known: Iterable[ArticleVersions], refused: tuple[str, ...]
+) -> dict[str, list[Item]]:
+    """Under its id and its link, so that it is refused even if it comes again with no id."""
+    links = (without_tracking(each.url) for each in _versions(known) if each.url)
+    return {name: [ImpliedUpdate(refused=refused)] for name in (id, *links)}

@@ -1,0 +1,43 @@
+"""Writing all that a story holds as one file."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from storysofar.consumers.stories.history import read_history
+from storysofar.consumers.stories.settings import every_article, existing
+from storysofar.engine.domain.errors import Conflict
+from storysofar.engine.domain.excerpt import Filing
+from storysofar.formats.links import as_exported
+from storysofar.state import export_file as file
+from storysofar.state.store import Store, StoredSettings, StoryHistory, StorySnapshot
+
+
+def export_story(store: Store, story: str, *, with_keys: bool) -> Iterator[bytes]:
+    """Articles are read last, so the file has every one that its revisions and edits rest on."""
+    existing(store, story)
+    whole, config, history = read_history(store, story)
+    if not with_keys:
+        feeds = (replace(each, url=as_exported(each.url)) for each in config.feeds)
+        config = replace(config, feeds=tuple(feeds))
+    return file.encode(_lines(store, whole, config, history))
+
+
+def _lines(
+    store: Store, whole: StorySnapshot, config: StoredSettings, history: StoryHistory
+) -> Iterator[file.Line]:
+    head, story = whole.head, whole.head.story
+    yield file.Header(file.VERSION, story, config, head.generation, head.delivered, history.waits)
+    yield from map(file.Revision, history.revisions)
+    yield from map(file.Logged, history.log)
+    yield from map(file.Verdicts, history.approvals)
+    months: dict[str, Filing] = defaultdict(dict)
+    if head.texts_dropped:
+        yield from map(file.Summary, whole.digests)
+        for month, excerpts in whole.months.items():
+            for excerpt in excerpts:
+                months[excerpt.article_id][month] = excerpt
+    for id, stored in every_article(store, story, names=True):
+        yield file.Kept(id, stored.versions, stored.routed, months.get(id, {}))
+    if (now := store.head(story)).epoch != head.epoch or now.texts_dropped != head.texts_dropped:
+        raise Conflict(f"{story!r} was deleted, or lost its texts, while it was exported")

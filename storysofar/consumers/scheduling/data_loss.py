@@ -1,0 +1,61 @@
+"""Noticing that the store has been emptied or has gone back, and numbering on from before that."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.stories.settings import amend, settings_of
+from storysofar.engine.domain.errors import NotFound
+from storysofar.state.store import Store, StoryHead
+
+
+class DataLossDetector:
+    """Remembers how far each story had come."""
+
+    def __init__(self, store: Store, monitor: Monitor) -> None:
+        self._store, self._monitor = store, monitor
+        self._seen: dict[str, StoryHead] = {}
+        self._unplaced = 0
+
+    def check(self, heads: Sequence[StoryHead]) -> bool:
+        """Whether the store still has all that it had."""
+        now = {head.story: head for head in heads}
+        pairs = ((now.get(story) or StoryHead(story), seen) for story, seen in self._seen.items())
+        lost = [(head, seen) for head, seen in pairs if _has_lost(head, seen)]
+        if self._unplaced < self._monitor.unplaced_losses:  # Any story may have caught up since.
+            self._unplaced = self._monitor.unplaced_losses
+            lost += [(head, head) for head in heads]
+        elif lost:
+            self._monitor.store_lost(f"{lost[0][0].story!r} has less than it had")
+        for head, seen in lost:
+            if settings_of(seen).approval and not settings_of(head).approval:
+                _put_back_under_approval(self._store, head.story)
+            if highest := max(seen.revision, seen.owed - 1):
+                go_on_after(self._store, head.story, highest)
+        self._seen = now
+        return not lost
+
+    def published(self, story: str, revision: int) -> None:
+        self._seen[story] = replace(self._seen[story], revision=revision)
+
+
+def go_on_after(store: Store, story: str, revision: int, held_since: float = 0) -> None:
+    """Subscribers hold that revision and the store does not, so the next must be higher.
+
+    It is due at once, unless the story has been idle since: it may have moved to another store.
+    """
+    while (head := store.head(story)).owed <= revision and head.revision <= revision:
+        store.owe(head, revision + 1, at_once=(head.ranked_at or 0) >= held_since)
+
+
+def _put_back_under_approval(store: Store, story: str) -> None:
+    """Its senders go on sending, and what they send must not go out unseen."""
+    store.under_approval.change(story, lambda _: True)
+    with suppress(NotFound):
+        amend(store, story, lambda c: replace(c, settings=replace(c.settings, approval=True)))
+
+
+def _has_lost(head: StoryHead, seen: StoryHead) -> bool:
+    went_back = head.counter < seen.counter or head.revision < seen.revision
+    return went_back or (head.writes == seen.writes and head.mark != seen.mark)

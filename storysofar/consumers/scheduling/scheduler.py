@@ -1,0 +1,139 @@
+"""The scheduler: at every tick, publish the stories that have changed."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+
+from storysofar.consumers.jobs import PeriodicJobs, every
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.scheduling.backoff import Backoff
+from storysofar.consumers.scheduling.data_loss import DataLossDetector
+from storysofar.consumers.sized_cache import DEFAULT_MEGABYTES
+from storysofar.consumers.steps.publish import Deliver, Publisher
+from storysofar.engine.domain.errors import Unavailable, in_words
+from storysofar.engine.domain.excerpt import RULES
+from storysofar.engine.domain.model_protocols import Models
+from storysofar.state.store import Store, StoryHead
+
+# A story that keeps failing is tried again after a second at first, and at least once a minute.
+STORY_RETRY = 1.0, 60.0
+
+_log = logging.getLogger("storysofar")
+
+
+class Scheduler:
+    def __init__(
+        self,
+        store: Store,
+        models: Models,
+        monitor: Monitor,
+        every: float,
+        stop: threading.Event,
+        deliver: Deliver | None = None,
+        owns: Callable[[str], bool] = lambda _: True,
+        megabytes: float = DEFAULT_MEGABYTES,
+    ) -> None:
+        """It leaves to other schedulers any story that it does not own just then."""
+        self._store, self._monitor, self._deliver = store, monitor, deliver
+        self._every, self._stop, self._owns = every, stop, owns
+        self._publisher = Publisher(store, models, deliver, megabytes)
+        self._continuity = DataLossDetector(store, monitor)
+        self._outage = Backoff()
+        self._quiet = Backoff()  # keeps a long outage from filling the log
+        self._failing: dict[str, Backoff] = {}
+
+    def run(self, also: Iterable[Callable[[], None]] = ()) -> None:
+        """Tick, and run any other jobs at the same pace, until asked to stop."""
+        self._monitor.take_on("publishing", self._every)
+        if self._deliver:
+            self._monitor.take_on("delivering", self._every)
+        self._monitor.progress("publishing", self._every)
+        PeriodicJobs(self._stop).run(*(every(self._every, work) for work in (self.tick, *also)))
+
+    def tick(self) -> None:
+        if self._outage.waiting:
+            return
+        try:
+            while not self._continuity.check(heads := self._store.heads()):
+                pass
+        except Unavailable as error:
+            _log.warning("outage", extra={"error": str(error), "retry_in": self._outage.failed()})
+            return
+        self._outage.succeeded()
+        self._measure(heads)
+
+        reachable = True
+        for head in filter(self._is_due, heads):
+            if self._stop.is_set():
+                return
+            try:
+                self._publish(head.story)
+            except Unavailable as error:
+                reachable = False
+                if not self._quiet.waiting:
+                    self._quiet.failed()
+                    _log.warning("outage", extra={"error": str(error), "story": head.story})
+            except Exception:
+                self._failing.setdefault(head.story, Backoff(*STORY_RETRY)).failed()
+                _log.exception("story failed", extra={"story": head.story})
+            if reachable:
+                self._monitor.progress("publishing", self._every)
+        if reachable:
+            self._quiet.succeeded()
+            self._monitor.progress("publishing", self._every)
+
+    def _is_due(self, head: StoryHead) -> bool:
+        if not self._owns(head.story):
+            self._has_no_trouble(head.story)
+            return False
+        if head.story in self._failing:
+            return not self._failing[head.story].waiting
+        # In an outage. Another scheduler may have seen to it since, which only trying shows.
+        if self._monitor.has_failed(head.story):
+            return True
+        config = None if head.texts_dropped else head.config
+        outdated = config and (config.refiling or config.rules != RULES)
+        changed = head.needs_ranking(time.time()) or head.dirty
+        unupgraded = head.config and head.config.bans_near_copies
+        return bool(changed or outdated or unupgraded or self._undelivered(head))
+
+    def _undelivered(self, head: StoryHead) -> int:
+        return head.revision - (head.delivered or 0) if self._deliver else 0
+
+    def _publish(self, story: str) -> None:
+        is_ranked = False
+        try:
+            self._rank(story)
+            is_ranked = True
+            self._publisher.deliver(story)
+        except Exception as error:
+            self._monitor.story_failed(story, in_words(error), delivering=is_ranked)
+            raise
+        self._has_no_trouble(story)
+
+    def _has_no_trouble(self, story: str) -> None:
+        self._failing.pop(story, None)
+        self._monitor.story_succeeded(story)
+
+    def _rank(self, story: str) -> None:
+        started = time.monotonic()
+        if ranking := self._publisher.rank(story):
+            seconds = time.monotonic() - started
+            self._monitor.published(int(bool(ranking.revision)), seconds, ranking.waiting_since)
+            if ranking.revision:
+                self._continuity.published(story, ranking.revision.revision)
+                facts = {"revision": ranking.revision.revision, "seconds": round(seconds, 3)}
+                _log.info("published", extra={"story": story, **facts})
+
+    def _measure(self, heads: Sequence[StoryHead]) -> None:
+        metrics, now = self._monitor.metrics, time.time()
+        metrics.stories.set(sum(head.is_listed for head in heads))
+        metrics.owned.set(sum(head.is_listed and self._owns(head.story) for head in heads))
+        metrics.failing.set(len(self._failing))
+        metrics.dirty.set(sum(head.dirty for head in heads))
+        metrics.undelivered.set(sum(map(self._undelivered, heads)))
+        metrics.oldest.set(max((now - (head.waiting_since or now) for head in heads), default=0))
+        metrics.pending.set(sum(head.pending for head in heads))
+        waits = (now - (head.pending_since or now) for head in heads)
+        metrics.oldest_pending.set(max(waits, default=0))

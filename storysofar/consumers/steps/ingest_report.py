@@ -1,0 +1,72 @@
+"""What became of some records."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import islice
+from typing import Any
+
+from storysofar.engine.domain.article import Rejection
+from storysofar.engine.domain.article_versions import Outcome
+from storysofar.formats.limits import LISTED_REJECTIONS
+
+
+@dataclass(frozen=True, slots=True)
+class IngestReport:
+    """What became of some records. Reports add up with `+`."""
+
+    accepted: int = 0
+    updated: int = 0
+    retracted: int = 0
+    duplicates: int = 0
+    rejections: list[Rejection] = field(default_factory=list)
+    days_recomputed: list[date] = field(default_factory=list)
+    stale: int = 0  # of the duplicates, those that are new but lose to what had come before
+    not_found: list[str] = field(default_factory=list)  # retractions' ids that match no article yet
+    no_sentence: dict[str, str] = field(default_factory=dict)  # why, by the article's id
+
+    @classmethod
+    def of(cls, counts: Counter[Outcome], rejections: list[Rejection]) -> "IngestReport":
+        return cls(
+            counts["accepted"],
+            counts["updated"],
+            counts["retracted"],
+            counts["duplicates"] + counts["stale"],
+            rejections,
+            stale=counts["stale"],
+        )
+
+    @property
+    def rejected(self) -> int:
+        return len(self.rejections)
+
+    def __add__(self, other: "IngestReport") -> "IngestReport":
+        return IngestReport(
+            self.accepted + other.accepted,
+            self.updated + other.updated,
+            self.retracted + other.retracted,
+            self.duplicates + other.duplicates,
+            self.rejections + other.rejections,
+            sorted({*self.days_recomputed, *other.days_recomputed}),
+            self.stale + other.stale,
+            self.not_found + other.not_found,
+            self.no_sentence | other.no_sentence,
+        )
+
+    def counts(self) -> dict[str, int]:
+        names = ("accepted", "updated", "retracted", "duplicates", "rejected")
+        return {name: getattr(self, name) for name in names}
+
+    def warnings(self) -> dict[str, Any]:
+        """Of the records that did not do what their sender meant, if there are any."""
+        found = {
+            "stale": self.stale,
+            "not_found": self.not_found[:LISTED_REJECTIONS],
+            "no_sentence": dict(islice(self.no_sentence.items(), LISTED_REJECTIONS)),
+        }
+        return {name: value for name, value in found.items() if value}
+
+    def to_dict(self) -> dict[str, Any]:
+        """The five counts, the days and any warnings, as plain JSON values."""
+        days = list(map(date.isoformat, self.days_recomputed))
+        return {**self.counts(), "days_recomputed": days, **self.warnings()}

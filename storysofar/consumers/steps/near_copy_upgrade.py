@@ -1,0 +1,133 @@
+"""Upgrading a story whose bans and rejections were made when those reached near copies too.
+
+Each sentence that they keep down, and would no longer reach, gets a ban or a rejection of its own.
+So nothing comes back unasked, and an editor can lift each one.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from itertools import count
+
+from storysofar.consumers.stories.history import rewrite
+from storysofar.consumers.stories.settings import every_article
+from storysofar.engine.domain.edits import Edit, LogEntry, as_seen, bans, wording
+from storysofar.engine.english.dates.vocabulary import CALENDAR_TERMS
+from storysofar.engine.english.verbs import main_verb
+from storysofar.engine.english.words import term_set, terms
+from storysofar.engine.filing import file_article
+from storysofar.engine.similarity.bans import is_among
+from storysofar.state.store import Store, StoredSettings, StoryHead, StoryHistory, StorySnapshot
+
+# A near copy shared this much of two sentences' terms, and this many.
+OVERLAP, FEWEST_TERMS = 2 / 3, 6
+# It was no near copy if it had a word from one side of these, and the other from the other.
+_OPPOSITES = [
+    ("approved passed upheld accepted", "rejected blocked vetoed overturned"),
+    ("killed dead died", "injured wounded survived alive"),
+    ("closed shut suspended halted", "reopened opened resumed"),
+    ("arrested detained jailed", "released freed"),
+    ("convicted guilty", "acquitted cleared"),
+    ("missing", "found rescued"),
+    ("confirmed admitted", "denied"),
+    ("rose raised gained", "fell cut dropped"),
+    ("won", "lost"),
+]
+_NEGATION = re.compile(r"\b(?:not|never|cannot)\b|n['’]t\b")
+_SOURCE = re.compile(r",(?: according to [^,]+| [^,]{0,80}\b(?:said|says|told|reported)\b[^,]*)$")
+_NAME = re.compile(r"\b[A-Z][^\W\d_]+")
+_NO_NAME = CALENDAR_TERMS | term_set("police officials authorities people")
+
+
+def upgrade(store: Store, head: StoryHead) -> bool:
+    """Whether the story needed it. It must come before any day is summarised by today's rule."""
+    if not head.config or not head.config.bans_near_copies or head.config.importing:
+        return False  # An import upgrades what it brings, once it has the history.
+    rewrite(store, head.story, lambda whole, *stored: with_own_bans(store, whole, *stored))
+    return True
+
+
+def with_own_bans(
+    store: Store, whole: StorySnapshot, config: StoredSettings, history: StoryHistory
+) -> tuple[StoredSettings, StoryHistory]:
+    """The config and history upgraded, for the sentences that the story has in the store."""
+    if not config.bans_near_copies:
+        return config, history
+    settings = config.settings
+    banned = bans(settings.edits).sentences
+    is_needed = banned or any(each.rejected for each in history.approvals)
+    texts = sorted(set(_sentences(store, whole, config, history))) if is_needed else []
+    ids = count(history.generation)
+    made = [Edit(next(ids), "ban-sentence", text=text) for text in _kept_down(texts, banned)]
+    approvals = [
+        replace(each, rejected=(*each.rejected, *_kept_down(texts, each.rejected)))
+        for each in history.approvals
+    ]
+    # At the time of the last entry, so that upgrading one export twice gives the same log.
+    log = [*history.log, *(LogEntry(history.log[-1].at, "upgrade", "made", each) for each in made)]
+    return (
+        replace(
+            config,
+            settings=replace(settings, edits=(*settings.edits, *made)),
+            bans_near_copies=False,
+            due=0.0,  # Its last revision may show an editor's words that now come down.
+            refiling=config.refiling or bool(made and config.stage != "closed"),
+        ),
+        replace(history, log=log, approvals=approvals, generation=next(ids)),
+    )
+
+
+def _sentences(
+    store: Store, whole: StorySnapshot, config: StoredSettings, history: StoryHistory
+) -> Iterator[str]:
+    for _, stored in every_article(store, whole.head.story):
+        if article := stored.versions.current:
+            for excerpt in file_article(article, config.settings.timezone).values():
+                yield from (each.text for each in (*excerpt.sentences, excerpt.title) if each)
+    # A story without its texts has only these.
+    yield from (each.quote.text for digest in whole.digests for each in digest.candidates)
+    yield from (s.text for month in whole.months.values() for e in month for s in e.sentences)
+    yield from (quote.text for each in history.approvals for quote in each.lines)
+    yield from (credit.text for edit in config.settings.edits for credit in edit.credits)
+
+
+def _kept_down(texts: list[str], by: Collection[str]) -> list[str]:
+    """Those that were near copies of any of these, and are not copies."""
+    near = (text for text in texts if any(_was_near_copy(text, other) for other in by))
+    return list(
+        {wording(text): text for text in near if not is_among(text, frozenset(by))}.values()
+    )
+
+
+def _was_near_copy(text: str, other: str) -> bool:
+    text, other = as_seen(text), as_seen(other)
+    ours, theirs = term_set(text), term_set(other)
+    if len(ours & theirs) < OVERLAP * len(ours | theirs):
+        return False
+    if wording(text) == wording(other):
+        return True
+    gained, lost = ours - theirs, theirs - ours
+    sides = [(term_set(one), term_set(two)) for one, two in _OPPOSITES]
+    return not (
+        (len(ours & theirs) < FEWEST_TERMS and terms(text) != terms(other))
+        or _is_sentence(text) > _is_sentence(other)
+        or any(term[0].isdigit() for term in gained)
+        or bool(_NEGATION.search(text)) != bool(_NEGATION.search(other))
+        or any((gained & a and lost & b) or (gained & b and lost & a) for a, b in sides)
+        or (_names_more(text, other) and _names_more(other, text))
+    )
+
+
+def _is_sentence(text: str) -> bool:
+    return text.rstrip("\"'”’)").endswith((".", "!", "?"))
+
+
+def _names_more(text: str, other: str) -> bool:
+    """Whether it names someone that the other does not. Names were told by four letters."""
+    told = _SOURCE.sub("", text)
+    first, _, rest = told.partition(" ")
+    is_subject = told[: main_verb(told).end].count(" ") == 1 and not first.endswith("s")
+    named = _NAME.findall(told if is_subject or rest[:1].isupper() else rest)
+    known = {word[:4] for word in wording(other).split()}
+    is_plain = not (told.isupper() or told.istitle())
+    return is_plain and any(n[:4].lower() not in known for n in named if term_set(n) - _NO_NAME)

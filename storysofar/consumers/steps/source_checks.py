@@ -1,0 +1,57 @@
+"""Whether stored articles still bear out the lines that editors approved, chose or wrote from."""
+
+import threading
+from collections.abc import Iterable
+from datetime import datetime
+
+from cachetools import LRUCache, cached
+
+from storysofar.consumers.steps.ingest import excerpts_for
+from storysofar.consumers.stories.settings import settings_of
+from storysofar.engine.domain.article import fingerprint, is_stub
+from storysofar.engine.domain.edits import Credit, Doubt
+from storysofar.engine.domain.timeline import Quote
+from storysofar.engine.filing import FilingCache
+from storysofar.state.store import Store, StoredArticle, StoryHead
+
+# An article is split again only when one of its lines has left the digests, and then only once.
+CACHED_ARTICLES = 4_096
+
+
+def doubts(store: Store, head: StoryHead, quotes: Iterable[Quote]) -> dict[Quote, Doubt]:
+    """A correction that keeps the sentence, its outlet, its link and its time casts no doubt."""
+    quotes = list(quotes)
+    ids = list({quote.article_id for quote in quotes})
+    stored = dict(zip(ids, store.articles(head.story, ids) if ids else (), strict=True))
+    found = {quote: _doubt(head, stored[quote.article_id], quote) for quote in quotes}
+    return {quote: doubt for quote, doubt in found.items() if doubt}
+
+
+def _doubt(head: StoryHead, stored: StoredArticle, quote: Quote) -> Doubt | None:
+    if (article := stored.versions.current) is None:
+        return "retracted"
+    if is_stub(article):
+        return None
+    version, current = quote.version if isinstance(quote, Credit) else "", fingerprint(article)
+    if (quote.source, quote.url) != (article.source, article.url):
+        return "corrected"
+    if not quote.text:
+        return "corrected" if version and version != current else None
+    if version == current and not stored.routed:
+        return None
+    said = quote.text, datetime.fromisoformat(quote.published)
+    return None if said in _sentences(head, stored, current) else "corrected"
+
+
+def _key(head: StoryHead, stored: StoredArticle, version: str) -> object:
+    return version, settings_of(head).timezone, stored.routed and settings_of(head).query
+
+
+@cached(LRUCache(CACHED_ARTICLES), key=_key, lock=threading.Lock())
+def _sentences(head: StoryHead, stored: StoredArticle, version: str) -> set[tuple[str, datetime]]:
+    return {
+        (sentence.text, datetime.fromisoformat(excerpt.published))
+        for excerpt in excerpts_for(head, stored.versions, stored.routed, FilingCache()).values()
+        for sentence in (*excerpt.sentences, excerpt.title)
+        if sentence
+    }

@@ -1,0 +1,1 @@
+"""Reading and writing a stored story's settings, history and articles."""

@@ -1,0 +1,163 @@
+"""A story's name and settings in the store."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Unpack
+
+import msgspec
+
+from storysofar.consumers.stories.optimistic_writes import WRITE_SIZE, batches
+from storysofar.engine.domain.article import IncomingRecord, Rejection
+from storysofar.engine.domain.errors import Conflict, InvalidSetting, NotFound, StoreError
+from storysofar.engine.domain.excerpt import RULES
+from storysofar.engine.domain.settings import Settings, StoryOptions, checked
+from storysofar.engine.domain.timeline import Timeline
+from storysofar.engine.queries.hints import QueryHint, hint_for
+from storysofar.formats.links import without_credentials
+from storysofar.state.store import BackfillProgress, Store, StoredArticle, StoredSettings, StoryHead
+
+MAX_NAME = 200
+NAME_RULE = (
+    f"1 to {MAX_NAME} printable characters, with no '/' and no space at either end, "
+    "other than '.' and '..'"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class StoryListing:
+    story: str
+    revision: int
+    settings: dict[str, Any]  # as plain JSON values, with a count in place of the edits
+    pending: int  # proposals that wait for an editor
+    closed: bool = False
+    feeds: tuple[str, ...] = ()  # their addresses, less any secret
+    filling: BackfillProgress | None = None  # from the archive: it is under way, or was cut short
+    hint: QueryHint | None = None  # on its query
+    paused_feeds: tuple[str, ...] = ()  # those of the feeds that came with an import
+    has_texts: bool = True  # of its articles
+
+
+def listed(head: StoryHead) -> StoryListing:
+    settings = settings_of(head)
+    plain = msgspec.json.decode(msgspec.json.encode(replace(settings, edits=())))
+    plain["edits"] = len(settings.edits)
+    feeds = tuple(without_credentials(feed.url) for feed in head.feeds)
+    paused = tuple(without_credentials(feed.url) for feed in head.feeds if feed.paused)
+    states = head.pending, head.is_closed, feeds, head.filling, hint_for(settings.query)
+    return StoryListing(head.story, head.revision, plain, *states, paused, head.has_texts)
+
+
+def is_name(story: str) -> bool:
+    """A story's name must be fit for a store key, a URL path and a log line."""
+    is_plain = story.isprintable() and story == story.strip() and "/" not in story
+    return is_plain and 0 < len(story) <= MAX_NAME and story not in (".", "..")
+
+
+def check_name(story: object) -> str:
+    if not isinstance(story, str) or not is_name(story):
+        raise InvalidSetting(f"{str(story)[:60]!r} cannot name a story; use {NAME_RULE}")
+    return story
+
+
+def with_checked_story(record: IncomingRecord | Rejection) -> IncomingRecord | Rejection:
+    """A rejection in place of a record that names a story by an unfit name."""
+    if isinstance(record, IncomingRecord) and record.story is not None:
+        try:
+            check_name(record.story)
+        except InvalidSetting as error:
+            return record.rejected(str(error))
+    return record
+
+
+def configure(
+    store: Store, story: str, query: str | None = None, /, **options: Unpack[StoryOptions]
+) -> StoryHead:
+    """Create the story if need be, save the options given, and keep its other settings.
+
+    What a change affects is marked, for the next publish to rebuild. A query marks the story as
+    partial, until its caller has filled it.
+    """
+    check_name(story)
+    changes, started = checked(options), BackfillProgress(time.time())
+    while True:
+        head = store.head(story)
+        old = up_to_date(head)
+        if not head.config and store.under_approval.get(story):
+            old = replace(old, settings=replace(old.settings, approval=True))
+        settings = replace(old.settings.with_options(**changes), query=query or old.settings.query)
+        new = replace(old, settings=settings, filling=started if query else old.filling)
+        if settings.parsed_method.edges == "w4":
+            raise InvalidSetting("edges=w4 needs the whole story at once, so only build takes it")
+        if head.config and not settings.files_like(old.settings):
+            new = replace(new, refiling=True)
+        if new == head.config:
+            return head
+        check_has_texts(head, "its settings cannot be changed")
+        store.configure(head, new, restamp=not settings.summarises_like(old.settings))
+
+
+def delete_story(store: Store, story: str) -> None:
+    """Its senders may bring it back at any moment, so its need for approval is kept first."""
+    approval = config_of(store.head(check_name(story))).settings.approval
+    store.under_approval.change(story, lambda _: approval or None)
+    store.delete(story)
+    store.rejections.change(story, lambda _: None)
+
+
+def amend(store: Store, story: str, change: Callable[[StoredSettings], StoredSettings]) -> None:
+    """Change a part of an existing story's config on which no timeline depends."""
+    while (new := change(config_of(head := store.head(story)))) != head.config:
+        if store.configure(head, new, restamp=False):
+            return
+
+
+def check_open(head: StoryHead, consequence: str) -> None:
+    check_has_texts(head, consequence)
+    if head.is_closed:
+        raise Conflict(f"{head.story!r} is closed, so {consequence}; reopen it first")
+
+
+def check_has_texts(head: StoryHead, consequence: str) -> None:
+    if not head.has_texts:
+        raise Conflict(f"{head.story!r} is closed and its texts were dropped, so {consequence}")
+
+
+def up_to_date(head: StoryHead) -> StoredSettings:
+    """The story's config under today's rules: marked for refiling if it was under older ones."""
+    config = head.config or StoredSettings(Settings(), RULES, bans_near_copies=False)
+    if config.rules > RULES:
+        raise StoreError(f"{head.story!r} was rebuilt by a newer storysofar; upgrade this one")
+    is_current = config.rules == RULES or head.texts_dropped  # with none to file again
+    return config if is_current else replace(config, rules=RULES, refiling=True)
+
+
+def existing(store: Store, story: str) -> StoryHead:
+    head = store.head(check_name(story))
+    if config_of(head).importing:
+        raise NotFound(f"{story!r} is being imported; if that was cut short, import it again")
+    return head
+
+
+def config_of(head: StoryHead) -> StoredSettings:
+    """Unlike `existing`, it finds a story that is half imported."""
+    if head.config is None:
+        raise NotFound(f"there is no story {head.story!r} in this store")
+    return head.config
+
+
+def every_article(
+    store: Store, story: str, *, names: bool = False
+) -> Iterator[tuple[str, StoredArticle]]:
+    for ids in batches(store.article_ids(story, names=names), WRITE_SIZE):
+        yield from zip(ids, store.articles(story, ids), strict=True)
+
+
+def settings_of(head: StoryHead) -> Settings:
+    return head.config.settings if head.config else Settings()
+
+
+def last_revision(store: Store, head: StoryHead) -> Timeline:
+    """The revision that `head` names. Before the first, an empty timeline."""
+    found = store.revisions(head.story, head.revision, head.revision)
+    return found[0] if found else Timeline(story=head.story)

@@ -1,0 +1,130 @@
+"""What a reader who arrives now must know. It goes by the reports' times, never by their days."""
+
+import heapq
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import timedelta
+
+from storysofar.engine.day_logs.threaded_logs import DayLogs, LogLine
+from storysofar.engine.domain.digest import Corroboration, LogCandidate
+from storysofar.engine.domain.timeline import Development
+from storysofar.engine.english.casualties import has_deaths
+from storysofar.engine.english.words import cosine
+from storysofar.engine.grading.importance import DayPosition, LineGrade
+from storysofar.engine.grading.line_grader import LineGrader
+from storysofar.engine.scoring import PLACES
+from storysofar.engine.selecting.selection import rounded
+from storysofar.engine.similarity.threads import CONCEIVABLE, LIKELY, POSSIBLE
+
+MAX_KEY_POINTS = 5
+WINDOW = timedelta(hours=24).total_seconds()
+# Only a gap this long before the newest report is taken for a silence in the story.
+SILENCE = timedelta(days=2).total_seconds()
+# A stale key point is worse than a minor one, so being current counts this many times over.
+CAUTION = 6
+# A report that repeats another with less than this share of its weight is comment on it.
+SLIGHT = 0.6
+# A key point needs this much fitness.
+FIT = 0.25
+# A death toll gains this much, so that one outlet's outweighs an arrest that many have reported.
+DEATHS = 0.5
+# A log line is graded as one with this share of its day's wording, which is usual in an entry.
+USUAL_WEIGHT = 0.15
+
+
+def window_start(recent: Iterable[LogCandidate]) -> float:
+    """A day before the newest report but one, so that no one report can empty the key points."""
+    by_article = {each.quote.article_id: each.last for each in sorted(recent, key=lambda r: r.last)}
+    newest, *before = heapq.nlargest(2, by_article.values()) or [0.0]
+    return next((each for each in before if newest - each < SILENCE), newest) - WINDOW
+
+
+def key_points(logs: DayLogs, since: float, judge: LineGrader) -> tuple[Development, ...]:
+    """Those pinned, then a line for each of the weightiest threads that were reported since."""
+    recent = (line.development for line in reversed(logs.lines) if line.reported.last >= since)
+    pinned = (each for each in recent if each.pinned and not each.superseded)
+    points = [replace(each, importance=1.0) for each in pinned]
+    weights = _weights(logs, since, judge)
+
+    def worth(line: LogLine) -> float:
+        """Less for sharing the wording of a point above, as one reaction from many people does."""
+        shared = max((cosine(line.development.text, each.text) for each in points), default=0)
+        return round(weights[line] * (1 - line.overtaken) ** CAUTION * (1 - shared**2), PLACES)
+
+    def adds(line: LogLine) -> bool:
+        """Two threads may be on one question after all. A pinned line holds back no newer one."""
+        text, chosen = line.development.text, (each for each in points if not each.pinned)
+        is_said = any(judge.pairs.relation(each.text, text).related >= LIKELY for each in chosen)
+        is_fit = _is_fit(line, judge) or (not points and judge.is_report(line.day, line.reported))
+        return is_fit and not (is_said or line.development.pinned)
+
+    waiting = [line for line in weights if line.overtaken < POSSIBLE]
+    while len(points) < MAX_KEY_POINTS:
+        best = next(filter(adds, sorted(waiting, key=worth, reverse=True)), None)
+        if not best:
+            break
+        waiting.remove(best)
+        points.append(replace(best.development, importance=rounded(worth(best))))
+    return tuple(points[:MAX_KEY_POINTS])
+
+
+def _weights(logs: DayLogs, since: float, judge: LineGrader) -> dict[LogLine, float]:
+    """For each thread's line. A thread weighs as its best report, so a denial has the claim's."""
+    recent = [thread for thread in logs.threads if max(e.reported.last for e in thread) >= since]
+    members = {line for thread in recent for line in thread}
+    wanted = (line for line in members if judge.is_on_story(line.reported))
+    judge.reader.read([(line.day, line.reported) for line in wanted])  # Together, which is quicker.
+    weights: dict[LogLine, float] = {}
+    heirs: dict[LogLine | None, LogLine] = {}
+    for thread in recent:
+        echo = Corroboration(at_once=sum(line.reported.articles for line in thread) - 1)
+        own = {
+            line: _importance(line, echo, judge)
+            for line in thread
+            if judge.is_on_story(line.reported) and not line.reported.quote.edited
+        }
+        heirs |= dict.fromkeys(thread, point := _line_for(thread, own, judge))
+        if own:
+            weights[point] = max(own.values())
+    # A line that another thread may have overtaken hands on its weight: all of it, if likely.
+    for line in filter(members.__contains__, logs.lines):
+        if line in weights and line.overtaken >= CONCEIVABLE and (heir := heirs.get(line.by)):
+            share = min(line.overtaken / LIKELY, 1)
+            weights[heir] = max(weights.get(heir, 0), share * weights[line])
+    return weights
+
+
+def _importance(line: LogLine, echo: Corroboration, judge: LineGrader) -> float:
+    fitness, _, importance = _grade(line, echo, judge)
+    return importance + DEATHS * fitness * has_deaths(line.development.text)
+
+
+def _is_fit(line: LogLine, judge: LineGrader) -> bool:
+    return _grade(line, Corroboration(), judge).fitness >= FIT and judge.is_report(
+        line.day, line.reported
+    )
+
+
+def _grade(line: LogLine, echo: Corroboration, judge: LineGrader) -> LineGrade:
+    """A log has a line at the time that it came out, so it cannot be under the wrong date."""
+    reading = judge.read(line.day, line.reported)._replace(dated=1)
+    in_its_thread = replace(line.reported, echo=echo, weight=USUAL_WEIGHT)
+    return judge.grade(in_its_thread, reading, DayPosition())
+
+
+def _line_for(thread: list[LogLine], weights: dict[LogLine, float], judge: LineGrader) -> LogLine:
+    """Its newest report, unless that only mentions news that an earlier one tells.
+
+    A post or an unfit line likewise gives way, to a report that it has not put in doubt.
+    """
+    newest, *earlier = (line for line in reversed(thread) if not line.development.rerun)
+    is_fit = not newest.reported.quote.edited and _is_fit(newest, judge)
+
+    def is_better(line: LogLine) -> bool:
+        if line.overtaken >= CONCEIVABLE or line not in weights or not _is_fit(line, judge):
+            return False
+        is_slight = weights.get(newest, 0) < SLIGHT * weights[line]
+        relation = judge.pairs.relation(line.development.text, newest.development.text)
+        return not is_fit or (is_slight and relation.repeats >= LIKELY)
+
+    return next(filter(is_better, earlier), newest)

@@ -1,0 +1,87 @@
+"""The parts of a timeline that come from the logs of its last hours."""
+
+import heapq
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from functools import cached_property
+
+from storysofar.engine.day_logs.key_points import key_points, window_start
+from storysofar.engine.day_logs.threaded_logs import DayLogs, LogLine, speaker_of
+from storysofar.engine.domain.digest import DayDigest
+from storysofar.engine.domain.timeline import DayLog, LatestNews, Timeline, moment_of
+from storysofar.engine.grading.line_grader import LineGrader
+from storysofar.engine.selecting.rulings import Rulings
+from storysofar.engine.similarity.threads import LIKELY
+
+MAX_LATEST = 5
+# The key points reach back three days at most, and time zones may spread those over five dates.
+LIVE_DAYS = 5
+
+
+class RecentNews:
+    def __init__(
+        self,
+        digests: Mapping[date, DayDigest],
+        published: Sequence[date],
+        judge: LineGrader,
+        edits: Rulings,
+    ) -> None:
+        """From the days on which anything was `published`, in order."""
+        self._digests, self._judge, self._edits = digests, judge, edits
+        newest = published[: -LIVE_DAYS - 1 : -1]
+        recent = [(day, each) for day in newest for each in digests[day].developments]
+        recent = [(day, each) for day, each in recent if each.quote.article_id not in judge.ahead]
+        self._since = window_start(each for _, each in recent)
+        live = {*newest[:1], *(day for day, each in recent if each.last >= self._since)}
+        live |= {day for day in edits.posts if day >= min(live, default=date.min)}
+        self._days = sorted(live, reverse=True)
+
+    def timeline(self) -> Timeline:
+        return Timeline(
+            latest=self._latest(),
+            key_points=key_points(self._logs, self._since, self._judge),
+            logs=tuple(map(self._logs.notice, self._days)),
+        )
+
+    def log(self, day: date) -> DayLog:
+        """Of any day. The live ones are threaded together, so they agree on each thread's id."""
+        if day in self._days:
+            return self._logs.of(day)
+        # A day that is still to come has its log, with what is dated ahead.
+        judge = replace(self._judge, ahead=frozenset()) if [day] > self._days[:1] else self._judge
+        return DayLogs({day}, self._digests, judge, self._edits).of(day)
+
+    @cached_property
+    def _logs(self) -> DayLogs:
+        return DayLogs(self._days, self._digests, self._judge, self._edits)
+
+    def _latest(self) -> LatestNews:
+        """Who speaks for each thread that has been reported on since the newest day's first line.
+
+        By the instant, so the evening of one zone may be later than another's next morning.
+        """
+        if not self._days:
+            return LatestNews()
+        day, lines = self._days[0], self._logs.lines
+        start = min((moment_of(e.development) for e in lines if e.day == day), default=None)
+        place = {line: place for place, line in enumerate(lines)}
+        speakers = (
+            self._reporting(thread)
+            for thread in self._logs.threads
+            if start is not None and moment_of(thread[-1].development) >= start
+        )
+        newest = heapq.nlargest(MAX_LATEST, filter(None, speakers), key=place.__getitem__)
+        return LatestNews(day, tuple(line.development for line in newest))
+
+    def _reporting(self, thread: list[LogLine]) -> LogLine | None:
+        """Its newest update that is no comment or preview, and that none has overtaken."""
+        if not any(self._judge.is_on_story(line.reported) for line in thread):
+            return None
+        updates = (line for line in reversed(thread) if not line.development.rerun)
+        found = next(
+            (line for line in updates if self._judge.is_report(line.day, line.reported)), None
+        )
+        return (
+            found if found is speaker_of(thread) or (found and found.overtaken < LIKELY) else None
+        )

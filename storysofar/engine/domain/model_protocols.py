@@ -1,0 +1,92 @@
+"""What the engine is handed besides articles and settings."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storysofar.engine.domain.digest import CandidateLine
+from storysofar.engine.domain.methods import Method
+
+# One row of unit length for each text.
+Embed = Callable[[Sequence[str]], NDArray[np.float32]]
+
+# An article is taken for a report if the chance is at least this.
+REPORT = 0.3
+
+A = TypeVar("A")
+B = TypeVar("B")
+
+
+class ParallelMap(Protocol):
+    """Like `map`, but perhaps on other cores. The function must be pure, and fit to pickle."""
+
+    def __call__(self, function: Callable[[A], B], items: Sequence[A], /) -> Iterable[B]: ...
+
+
+class PairRelation(NamedTuple):
+    """The chances of what two reports have to do with each other."""
+
+    related: float = 0.0  # they are on one question
+    repeats: float = 0.0  # they tell the same news
+    conflicts: float = 0.0  # one makes the other false or out of date
+    newer: float = 0.5  # going by their words alone, the second is the later news
+
+
+class PairModel(Protocol):
+    """Compares reports by meaning. Each answer depends only on the texts that it is about."""
+
+    def topics(self, texts: Sequence[str]) -> NDArray[np.float64]:
+        """A row for each text. Rows with a high dot product are worth asking `relation` about."""
+
+    def relation(self, first: str, second: str) -> PairRelation: ...
+
+
+class LineScores(NamedTuple):
+    """What a reader makes of a line under a day, by its words alone. Each is a chance."""
+
+    sound: float = 1.0  # it is a whole sentence, which stands alone and tells something
+    dated: float = 1.0  # its main news happened on that day
+    report: float = 1.0  # its article is no comment or analysis
+    preview: float = 0.0  # its article looks ahead to something
+    development: float = 0.5  # it tells a decision, deed or result that changed things
+    turning_point: float = 0.0  # a ten-line history of the story would have it
+
+    @property
+    def is_comment(self) -> bool:
+        return self.report < REPORT
+
+
+class LineReader(Protocol):
+    """Grades lines by meaning. Each answer depends only on its own line and day."""
+
+    def read(self, lines: Sequence[tuple[date, CandidateLine]]) -> list[LineScores]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Models:
+    sentence_weights: Mapping[str, float]
+    day_weights: Mapping[str, float]
+    # For each thing that is judged of a line in its story, the weight of each measure.
+    line_weights: Mapping[str, Mapping[str, float]]
+    # From 0, for a term that every story uses, to 1, which is any term not listed.
+    rarity: Mapping[str, float]
+    embed: Embed
+    pairs: PairModel
+    reader: LineReader
+    spread: ParallelMap = field(default=map, compare=False)
+
+    def load_for(self, method: Method) -> None:
+        """Load any encoder that the method needs, or raise an error that says how to get it."""
+        if method.embeds:
+            self.embed([])
+        with ThreadPoolExecutor(1) as beside:  # Each takes a second, mostly outside Python.
+            loading = beside.submit(self.reader.read, []) if method.judges_lines else None
+            if method.finds_threads:
+                self.pairs.topics([])
+            if loading:
+                loading.result()

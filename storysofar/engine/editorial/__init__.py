@@ -1,0 +1,1 @@
+"""Editors' decisions, and what they make of the engine's draft."""

@@ -1,0 +1,33 @@
+"""The other reports of a line's thread, which a ban of that line does not reach."""
+
+import heapq
+
+from storysofar.engine.domain.timeline import Quote, moment_of, reported_at
+from storysofar.engine.english.words import cosine
+from storysofar.engine.selecting.draft import EngineDraft
+from storysofar.engine.similarity.bans import is_among
+from storysofar.engine.similarity.threads import LIKELY
+
+# Encoding is dear, so the line is read beside this many, the nearest in words, and the threads are
+# taken from the logs of this many days.
+COMPARED, LOGS = 60, 2
+# A line that is this near in words is listed whatever it means, as under a method with no threads.
+NEAR_WORDING = 0.75
+
+
+def rest_of_thread(draft: EngineDraft, shown: str) -> list[Quote]:
+    """Newest first, less its copies. It may be any line of the story, or one just banned."""
+    text, relation = draft.edits.original(shown), draft.judge.pairs.relation
+    quotes = {each.text: each for day in sorted(draft.story.digests) for each in draft.choices(day)}
+    related = [
+        other
+        for other in heapq.nlargest(COMPARED, quotes, key=lambda other: cosine(text, other))
+        if cosine(text, other) >= NEAR_WORDING or relation(text, other).related >= LIKELY
+    ]
+    members = set(related)
+    for day in [*dict.fromkeys(reported_at(quotes[each]).date() for each in related)][:LOGS]:
+        log = {draft.edits.original(each.text): each.thread for each in draft.log(day).developments}
+        threads = {log[each] for each in related if each in log}
+        members |= {each for each in log if log[each] in threads}
+    rest = (each for each in quotes if each in members and not is_among(each, frozenset([text])))
+    return sorted(map(quotes.__getitem__, rest), key=moment_of, reverse=True)

@@ -1,0 +1,54 @@
+"""Headlines and captions that were run into an article's lead, with no line break or full stop.
+
+The giveaway is that a lead restates its headline: a capital starts in mid-sentence, and the words
+on both sides of it are much the same.
+"""
+
+import re
+
+from storysofar.engine.english.words import STOP_WORDS, terms
+
+SHORTEST_HEADLINE, SHORTEST_LEAD = 4, 9  # in words
+# Any long sentence repeats a word or two, so a seam further in than this is chance.
+LONGEST_HEADLINE = 30
+SHARED_TERMS = 2
+# A lead's verb comes within this many words of its start.
+SUBJECT_WORDS = 12
+# No single sentence of this many words says as many things twice.
+RESTATED_TERMS = 4
+
+_OPENERS = frozenset(("The", "A", "An", "At", "In", "As", "After", "More", "There", "Some"))
+# A name after one of these is more often part of the same sentence.
+_BEFORE_A_NAME = re.compile(
+    r"[a-z]+(?:ed|ing|man|woman|ist|ern|ian)|leader|minister|president|chief|executive|giant|capital"
+    r"|city|town|star|singer|doctor|physician|lawyer|attorney|judge|general|former|late|new|top|met"
+)
+_VERB = re.compile(r"has|have|had|is|are|was|were|will|said|says?|took|began|[a-z]{3,}ed")
+
+
+def without_headline(line: str) -> str:
+    """The lead alone; nothing if it is run together with more and the seam cannot be found."""
+    words = line.split()
+    places = range(SHORTEST_HEADLINE, min(len(words) - SHORTEST_LEAD, LONGEST_HEADLINE) + 1)
+    capitals = [index for index in places if words[index][0].isupper()]
+    evidence, seam = max(((_evidence(words, index), index) for index in capitals), default=(0, 0))
+    if evidence >= SHARED_TERMS:
+        line = " ".join(words[seam:])
+    stems = terms(line)
+    return "" if len(stems) - len(set(stems)) >= RESTATED_TERMS else line
+
+
+def _evidence(words: list[str], index: int) -> int:
+    """That a new sentence starts at this capital: the number of terms that it restates."""
+    before, word, after = words[index - 1 : index + 2]
+    ends_in_a_word = before[-1].isalnum() or before in ("'", "''")
+    if not ends_in_a_word or before in STOP_WORDS or before == "'s":
+        return 0
+    opens = word in _OPENERS and after.islower() and after.isalpha()
+    inside_a_name = before[0].isupper() and word not in (before, "The")
+    has_verb = any(map(_VERB.fullmatch, words[index : index + SUBJECT_WORDS]))
+    if not opens and (inside_a_name or not has_verb):
+        return 0
+    headline, lead = (set(terms(" ".join(part))) for part in (words[:index], words[index:]))
+    shared = len(headline & lead)
+    return shared + opens * SHARED_TERMS - bool(_BEFORE_A_NAME.fullmatch(before))

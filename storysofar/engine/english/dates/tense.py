@@ -1,0 +1,123 @@
+"""Whether the words around a date put it in the past or the future."""
+
+import re
+from enum import Enum, auto
+
+from storysofar.engine.english.dates.expressions import DateExpression
+from storysofar.engine.english.dates.scannable_text import ScannableText
+
+
+class Tense(Enum):
+    PAST = auto()
+    FUTURE = auto()
+    UNMARKED = auto()
+    DOUBTFUL = auto()  # the sentence looks ahead, but perhaps not to this date
+
+
+_FUTURE_WORDS = """
+    will ll wo won't shall should would due expect expected expects supposed scheduled slated
+    planned plans planning upcoming forthcoming begins starts opens resumes expires takes meets goes
+    payable effective matures maturing deadline postponed adjourned forecast
+"""
+_PAST_WORDS = """
+    was were had did said told took came went began met made left fell rose won lost held saw gave
+    got sent spoke wrote broke became led found struck shot sank flew fled paid sold bought
+    brought fought caught drew threw knew kept ran withdrew since been
+"""
+_CUES = dict.fromkeys(_FUTURE_WORDS.split(), Tense.FUTURE) | dict.fromkeys(
+    _PAST_WORDS.split(), Tense.PAST
+)
+TENSE_WORDS = frozenset(_CUES)
+# Future only in front of "to": "is to meet", "is set to open".
+_INFINITIVE_WORDS = """
+    is are set going plan likely hope hopes aim aims intends prepares preparing poised
+"""
+_BEFORE_INFINITIVE = frozenset(_INFINITIVE_WORDS.split())
+# Pairs of words that look ahead though neither does alone.
+_FUTURE_PAIRS = frozenset({("to", "be"), ("set", "for"), ("take", "place"), ("delayed", "until")})
+# These turn a future word into a comparison: "better than expected", "went ahead as planned".
+_BEFORE_COMPARISON = frozenset({"than", "as"})
+# After these, a word in "-ed" is a passive or an adjective, and says nothing of time.
+_BEFORE_PARTICIPLE = frozenset({"be", "being", "is", "are", "the", "a", "an", "its", "their", "of"})
+# Shorter words in "-ed" are mostly not verbs ("red", "bed").
+_SHORTEST_REGULAR_PAST = len("died")
+# After one of these and its verb group ("is now set to"), a "will" belongs to another clause.
+_PRESENT = frozenset({"is", "are", "has", "have"})
+_VERB_GROUP = 3
+_BEFORE_EVENT = re.compile(r"\b(?:after|following|from|by|into)\s+the\s+\Z")
+_ENDS_LABEL = re.compile(r"\s*(?:-+\s|:)")
+_BEFORE_LIMIT = re.compile(
+    r"\b(?:until|till|through|(?:(?<!dates )(?<!dated )back|forward|postponed|delayed|deferred"
+    r"|extended|moved)\s+to|rescheduled\s+(?:to|for))\s+(?:at\s+least\s+)?\Z"
+)
+_BEFORE_DEADLINE = re.compile(r"\bby\s+\Z")
+# These set a limit, which lies ahead even in the past tense. Other verbs tell how long it took.
+_SETS_A_LIMIT = frozenset(
+    """
+    remanded held detained jailed bailed adjourned extended postponed delayed deferred rescheduled
+    pushed put moved brought suspended closed shut cancelled canceled banned barred grounded halted
+    imposed ordered declared issued given gave granted frozen froze
+    """.split()  # noqa: SIM905
+)
+_NEGATIONS = frozenset({"not", "t", "never"})
+_WORD = re.compile(r"won't|[a-z]+")
+
+
+def tense_of(expression: DateExpression, prose: ScannableText) -> Tense:
+    return Tense.FUTURE if _is_limit(expression, prose) else _tense_of_verb(expression, prose)
+
+
+def _is_limit(expression: DateExpression, prose: ScannableText) -> bool:
+    start = expression.start
+    if not prose.follows(_BEFORE_LIMIT, start):
+        return False
+    before = _WORD.findall(prose.lower, prose.sentence_start(start), start)
+    if _tense_of_verb(expression, prose) is not Tense.PAST:
+        return True
+    return not _SETS_A_LIMIT.isdisjoint(before) and _NEGATIONS.isdisjoint(before)
+
+
+def _tense_of_verb(expression: DateExpression, prose: ScannableText) -> Tense:
+    """The tense of the nearest cue before the date in its sentence, or failing that, after it."""
+    start, end = expression.start, expression.end
+    before = _WORD.findall(prose.lower, prose.sentence_start(start), start)
+    for index in reversed(range(len(before))):
+        if tense := _cue(before, index):
+            return tense
+    after = _WORD.findall(prose.lower, end, prose.sentence_end(end))
+    for index in range(len(after)):
+        if tense := _cue(after, index):
+            in_another_clause = not _PRESENT.isdisjoint(after[: max(index - _VERB_GROUP, 0)])
+            return Tense.UNMARKED if tense is Tense.FUTURE and in_another_clause else tense
+    return Tense.UNMARKED
+
+
+def tense_of_date(expression: DateExpression, prose: ScannableText) -> Tense:
+    """For a calendar date, which may only name an event, or label a chronology's entry."""
+    tense, start = _tense_of_verb(expression, prose), expression.start
+    if tense is not Tense.FUTURE:
+        may_be_ahead = _is_limit(expression, prose) or prose.follows(_BEFORE_DEADLINE, start)
+        return Tense.DOUBTFUL if may_be_ahead else tense
+    if start == prose.sentence_start(start) and prose.precedes(_ENDS_LABEL, expression.end):
+        return Tense.UNMARKED
+    return Tense.DOUBTFUL if prose.follows(_BEFORE_EVENT, start) else tense
+
+
+def _cue(words: list[str], index: int) -> Tense | None:
+    word = words[index]
+    previous = words[index - 1] if index else ""
+    if (word == "to" and previous in _BEFORE_INFINITIVE) or (previous, word) in _FUTURE_PAIRS:
+        return Tense.FUTURE
+    tense = _CUES.get(word)
+    if tense is Tense.FUTURE:
+        because = word == "due" and _means_because(words[index + 1 : index + 3])
+        return None if because or previous in _BEFORE_COMPARISON else tense
+    if previous in _BEFORE_PARTICIPLE:
+        return None
+    if len(word) >= _SHORTEST_REGULAR_PAST and word.endswith("ed") and not word.endswith("eed"):
+        return Tense.PAST
+    return tense
+
+
+def _means_because(after_due: list[str]) -> bool:
+    return after_due in (["to", "the"], ["to", "a"], ["to", "an"])

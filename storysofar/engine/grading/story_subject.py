@@ -1,0 +1,146 @@
+"""What a story is about, and measures of whether a line is about it too."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import lru_cache, partial
+from heapq import nlargest
+from itertools import chain, islice
+from typing import NamedTuple
+
+from storysofar.engine.domain.digest import CandidateLine, DayDigest
+from storysofar.engine.domain.excerpt import Excerpt
+from storysofar.engine.english.dates.vocabulary import CALENDAR_TERMS
+from storysofar.engine.english.words import distinct_terms, keywords_in, term_set
+
+# A day's articles agree on few terms; the rest would only swell its digest.
+TERMS_A_DAY = 60
+# A story is known by this many terms, and told from its neighbours by a few more.
+CORE_TERMS, KNOWN_TERMS = 10, 30
+# Fewer articles than this cannot show that one of them is the odd one out.
+FEWEST_ARTICLES = 5
+# Enough for the lines, openings and themes that one long timeline is chosen from.
+KEPT_TEXTS = 4_096
+_MATCHES = [
+    f"{place} {name}"
+    for place in ("line", "opening")
+    for name in ("cover", "best term", "against the usual", "typical", "novel")
+]
+
+
+class _Wording(NamedTuple):
+    """What can be measured of a text without the story's counts."""
+
+    terms: tuple[str, ...]
+    rarity: float  # of them all
+    held: float  # how telling its rarest keyword is, beside the rarest of them all
+
+
+def subject_of(published: Iterable[Excerpt]) -> tuple[tuple[str, int], ...]:
+    """The terms that most of a day's articles open with, and how many have each."""
+    counts = Counter(chain.from_iterable([distinct_terms(each.gist.opening) for each in published]))
+    telling = (
+        (t, n) for t, n in counts.most_common() if t not in CALENDAR_TERMS and not t.isdigit()
+    )
+    return tuple(islice(telling, TERMS_A_DAY))
+
+
+class StorySubject:
+    """How many of a story's articles open with each term. The counts are whole, and so exact."""
+
+    def __init__(self, rarity: Mapping[str, float]) -> None:
+        self._rarity = rarity
+        self._counts: Counter[str] = Counter()
+        self.articles = 0
+        self._known: dict[str, float] = {}  # the weightiest terms, in order
+        self._core: dict[str, float] = {}  # the first of those, with weights that sum to 1
+        self._usual = 0.0  # the weight of the known terms that an average article opens with
+        self._typical: dict[str, float] = {}  # how far each term is the story's own
+        self._established: dict[str, float] = {}  # the rarity of each that is no longer novel
+        self._wording = lru_cache(KEPT_TEXTS)(partial(_wording, rarity))
+
+    @property
+    def is_known(self) -> bool:
+        return self.articles >= FEWEST_ARTICLES and bool(self._known)
+
+    def update(self, old: Iterable[DayDigest], new: Iterable[DayDigest]) -> None:
+        before, changes = self.articles, Counter[str]()
+        for sign, digests in ((-1, old), (1, new)):
+            for digest in digests:
+                self.articles += sign * digest.published
+                for term, count in digest.subject:
+                    changes[term] += sign * count
+        changed = {term: change for term, change in changes.items() if change}
+        if not changed and self.articles == before:
+            return
+        # Unless a known term has lost weight, no term can have passed it but by changing.
+        steady = len(self._known) == KNOWN_TERMS and all(changes[t] >= 0 for t in self._known)
+        self._counts.update(changed)
+        counts, rarity = self._counts, self._rarity
+        terms = self._known.keys() | changed if steady else counts
+        weights = [(n * rarity.get(term, 1.0), term) for term in terms if (n := counts[term]) > 1]
+        best = [pair for pair in nlargest(KNOWN_TERMS, weights) if pair[0]]
+        core = sum(weight for weight, _ in best[:CORE_TERMS])
+        self._known = {term: weight for weight, term in best}
+        self._core = {term: weight / core for weight, term in best[:CORE_TERMS]}
+        self._usual = sum(weight * counts[term] for weight, term in best) / (self.articles or 1)
+        self._reweigh(changed if _rare(before) == _rare(self.articles) else counts)
+
+    def _reweigh(self, terms: Iterable[str]) -> None:
+        rare = _rare(self.articles)
+        for term in terms:
+            count, rarity = self._counts[term], self._rarity.get(term, 1.0)
+            self._typical[term] = rarity * math.sqrt(max(count - 1, 0))
+            self._established[term] = rarity * (count > rare)
+
+    def measures(self, candidate: CandidateLine, keywords: tuple[str, ...]) -> dict[str, float]:
+        """Each is roughly from 0 to 1. The subject must be known."""
+        gist = candidate.gist
+        measures = {"themes cover": self._cover(gist.themes), "keywords given": bool(keywords)}
+        line, opening = (self._wording(t, keywords) for t in (candidate.quote.text, gist.opening))
+        measures.update(zip(_MATCHES, self._match(line) + self._match(opening), strict=True))
+        if keywords:
+            measures["opening keywords"] = opening.held
+            measures["theme keywords"] = self._wording(" ".join(gist.themes), keywords).held
+            measures["line keywords"] = line.held
+        # In a loose story, or a brief report, using none of the story's terms says less.
+        measures["focus"] = self._counts[next(iter(self._known))] / self.articles
+        if gist.brief:
+            stranger = measures["opening against the usual"] == 0
+            measures |= {"brief": 1, "brief stranger": stranger}
+            measures["brief stranger, by focus"] = stranger * measures["focus"]
+            measures["brief novel"] = measures["opening novel"]
+        return measures
+
+    def _match(self, wording: _Wording) -> tuple[float, ...]:
+        """In the order of `_MATCHES`."""
+        terms, total, known = wording.terms, wording.rarity, self._known
+        shared = list(filter(known.__contains__, terms))
+        held = list(map(known.__getitem__, shared))
+        typical = sum(filter(None, map(self._typical.get, terms))) / math.sqrt(self.articles)
+        return (
+            self._cover(shared),
+            max(held) / next(iter(known.values())) if held else 0,
+            math.sqrt(sum(held) / self._usual) / 2,
+            4 * typical / len(terms),
+            (total - sum(filter(None, map(self._established.get, terms)))) / (total or 1),
+        )
+
+    def _cover(self, terms: Iterable[str]) -> float:
+        return sum(filter(None, map(self._core.get, terms)))
+
+
+def _rare(articles: int) -> int:
+    """A term that no more articles than this open with is novel."""
+    return max(1, articles // 100)
+
+
+def _wording(rarity: Mapping[str, float], text: str, keywords: tuple[str, ...]) -> _Wording:
+    rarities = {
+        each: max((rarity.get(term, 1.0) for term in term_set(each)), default=1.0)
+        for each in keywords
+    }
+    held = max((rarities[each] for each in keywords_in(text, keywords)), default=0)
+    terms = distinct_terms(text) or ("",)
+    total = sum([rarity.get(term, 1.0) for term in terms])
+    return _Wording(terms, total, held / (max(rarities.values(), default=0) or 1))

@@ -1,0 +1,111 @@
+"""A story as its publisher holds it: digests, approvals, and the graph that ranks its days."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date
+from itertools import accumulate
+from operator import mul
+
+from storysofar.engine.domain.approvals import Approved
+from storysofar.engine.domain.digest import DayDigest
+from storysofar.engine.domain.edits import Bans, bans
+from storysofar.engine.domain.excerpt import Excerpt, PeriodKey
+from storysofar.engine.domain.methods import Method
+from storysofar.engine.domain.model_protocols import Models
+from storysofar.engine.domain.settings import Settings
+from storysofar.engine.domain.timeline import DayCoverage
+from storysofar.engine.grading.story_subject import StorySubject
+from storysofar.engine.ranking.days import DayRanking
+from storysofar.engine.ranking.months import Votes
+
+# One article's word for a future day is a guess, or a tagging mistake.
+UPCOMING_ARTICLES = 2
+# Clustering is quadratic, so the automatic length looks at no more days than this, the most named.
+CLUSTERED_DAYS = 500
+# As measured on real stories: for a story, and each day, line, edge and character under a month.
+_BYTES = 20_000, 2_000, 1_900, 200, 20
+
+
+class LoadedStory:
+    def __init__(self, models: Models, relevance: Votes | None = None) -> None:
+        self.digests: dict[date, DayDigest] = {}
+        self.published: list[date] = []  # the days that articles came out on, in order
+        self.approved: dict[date, Approved] = {}
+        self.ranking = DayRanking(Method(), Bans(), relevance)
+        self.subject = StorySubject(models.rarity)
+        self._lines = 0
+        self.models, self._relevance = models, relevance
+        self._months: dict[PeriodKey, Sequence[Excerpt]] = {}
+
+    @property
+    def size(self) -> int:
+        """Roughly, in bytes."""
+        months = sum(each.excerpts.characters for each in self.ranking.months.values())
+        parts = 1, len(self.digests), self._lines, self.ranking.graph.size, months
+        return sum(map(mul, parts, _BYTES))
+
+    def update(
+        self,
+        digests: Iterable[DayDigest],
+        months: Mapping[PeriodKey, Sequence[Excerpt]],
+        settings: Settings,
+    ) -> None:
+        """Take in new digests, and the whole of each month whose references changed."""
+        fresh = {digest.day: digest for digest in digests}
+        self.subject.update(filter(None, map(self.digests.get, fresh)), fresh.values())
+        old = filter(None, map(self.digests.get, fresh))
+        self._lines += _lines_in(fresh.values()) - _lines_in(old)
+        self.digests |= fresh
+        for day in sorted(fresh):
+            place = slice(bisect_left(self.published, day), bisect_right(self.published, day))
+            self.published[place] = [day] if fresh[day].published else []
+        self._months |= months
+        basis = settings.parsed_method, bans(settings.edits)
+        if basis != (self.ranking.method, self.ranking.bans):
+            self.ranking = DayRanking(*basis, self._relevance)
+            fresh, months = self.digests, self._months
+        self.ranking.update(fresh.values(), months)
+
+    def attested(self, as_of: date) -> list[date]:
+        """The days to come that enough articles look ahead to, the most named first."""
+        ahead = (self.digests[day] for day in self.days(as_of, date.max) if day > as_of)
+        attested = [digest for digest in ahead if digest.votes >= UPCOMING_ARTICLES]
+        return [digest.day for digest in sorted(attested, key=lambda digest: -digest.votes)]
+
+    def progress(self) -> Callable[[date], float]:
+        """Gives the share of the story's articles, as it now is, that were out by a day's end."""
+        days = list(self.published)
+        counts = [0, *accumulate(self.digests[day].published for day in days)]
+        return lambda day: counts[bisect_right(days, day)] / (counts[-1] or 1)
+
+    def days(self, start: date, end: date) -> list[date]:
+        """Those in the window that have something to say, in order."""
+        return self.ranking.days(start, end)
+
+    def coverage(self) -> list[DayCoverage]:
+        """Every day that anything was published on or names, in order."""
+        return [
+            DayCoverage(
+                date=day,
+                articles=digest.published,
+                references=digest.named_by,
+                later_references=sum(r.articles for r in digest.references if r.origin > day),
+                month_votes=self.ranking.graph.in_degree(day, "month"),
+            )
+            for day, digest in sorted(self.digests.items())
+            if digest.published or digest.references
+        ]
+
+    def natural_length(self, days: list[date]) -> int:
+        """As many entries as the days' summaries have clusters (WILSON section 3.2.3)."""
+        # It needs scipy, which is slow to load.
+        from storysofar.engine.ranking.baselines.length import count_events
+
+        most_named = sorted(days, key=lambda day: -self.digests[day].named_by)[:CLUSTERED_DAYS]
+        return count_events(
+            [self.digests[day].shortlist[0].quote.text for day in sorted(most_named)]
+        )
+
+
+def _lines_in(digests: Iterable[DayDigest]) -> int:
+    return sum(len(digest.candidates) for digest in digests)

@@ -1,0 +1,155 @@
+"""An account of how one input is read, for a user to look over before trusting it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import msgspec
+
+from storysofar.engine.domain.article import Article, IncomingRecord, Rejection
+from storysofar.engine.domain.article_identity import OPENING, identify
+from storysofar.engine.domain.article_versions import ArticleVersions, settle
+from storysofar.formats.inputs import Tap
+from storysofar.formats.limits import LISTED_REJECTIONS
+from storysofar.formats.read_options import ReadOptions
+from storysofar.formats.records.field_names import Table, fields_of, table_for
+from storysofar.formats.records.validation import RawRecord
+
+SHOWN_ARTICLES = 3
+# The names in this many records, up to this many names, are enough to show what an input offers.
+SAMPLED = 100
+
+_INNER = re.compile(r"(?:\.| \().*")
+_SHOWN_FIELDS = ("id", "feed_guid", "url", "title", "text", "published", "updated", "source")
+# What feeds call the things that their reader has already renamed.
+_FEED = {"id": "link", "url": "link", "source": "source, or the feed's title"}
+_ELEMENTS = {
+    "RSS": _FEED
+    | {"feed_guid": "guid", "text": "content:encoded or the like", "summary": "description"}
+    | {"published": "pubDate or dc:date"},
+    "Atom": _FEED | {"feed_guid": "id", "text": "content", "published": "published or updated"},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class SkippedRecords:
+    reason: str
+    first: str  # where the first such record is
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedInput:
+    """What was understood of one input."""
+
+    name: str
+    format: str | None  # None if it was not recognised
+    articles: int
+    retractions: int
+    rejected: int
+    fields: dict[str, dict[str, int]]  # for each field, the names it was read from, and how often
+    ignored: list[str]  # names that stand for no field
+    first: list[Article]
+    notes: dict[str, int]
+    skipped: list[SkippedRecords]
+
+    def to_dict(self) -> dict[str, Any]:
+        """As plain JSON values."""
+        plain: dict[str, Any] = msgspec.to_builtins(self)
+        return plain
+
+
+def check_input(
+    name: str, options: ReadOptions, read: Callable[[Tap], Iterable[IncomingRecord | Rejection]]
+) -> CheckedInput:
+    tally = _Tally(table_for(options.map))
+    for record in read(tally.tap):
+        tally.add(record)
+    return tally.checked(name)
+
+
+@dataclass(slots=True)
+class _Tally:
+    table: Table
+    format: str | None = None
+    offered: dict[str, None] = field(default_factory=dict)
+    understood: set[str] = field(default_factory=set)
+    names: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    known: dict[str, ArticleVersions] = field(default_factory=dict)
+    counts: Counter[str] = field(default_factory=Counter)
+    first: list[Article] = field(default_factory=list)
+    notes: Counter[str] = field(default_factory=Counter)
+    skipped: dict[str, SkippedRecords] = field(default_factory=dict)
+
+    def tap(
+        self, format: str, records: Iterator[RawRecord | Rejection]
+    ) -> Iterator[RawRecord | Rejection]:
+        self.format = format
+        for number, found in enumerate(records):
+            if (
+                number < SAMPLED
+                and isinstance(found, RawRecord)
+                and isinstance(found.record, Mapping)
+            ):
+                self.offered |= {str(name): None for name, value in found.record.items() if value}
+                for names in fields_of(found.record, self.table).values():
+                    usable = (name for name, value in names.items() if not isinstance(value, dict))
+                    self.understood.update(p for n in usable for p in (n, _INNER.sub("", n)))
+            yield found
+
+    def add(self, record: IncomingRecord | Rejection) -> None:
+        from storysofar.engine.filing import why_unquotable
+
+        if isinstance(record, Rejection):
+            self.counts["rejected"] += 1
+            if len(self.skipped) >= LISTED_REJECTIONS and record.reason not in self.skipped:
+                self.skipped.popitem()  # The last is kept, since it may say why the reading ended.
+            old = self.skipped.get(record.reason) or SkippedRecords(record.reason, record.origin, 0)
+            self.skipped[record.reason] = SkippedRecords(old.reason, old.first, old.count + 1)
+            return
+        for name, used in record.names.items():
+            self.names[name][used] += 1
+        if not isinstance(article := record.item, Article):
+            self.counts["retractions"] += 1
+            return
+        self.counts["articles"] += 1
+        if len(self.first) < SHOWN_ARTICLES:
+            self.first.append(article)
+        if record.note:
+            self.notes[record.note] += 1
+        if why := why_unquotable(article):
+            self.notes[f"gives no sentence, because {why}"] += 1
+        opening = replace(record, item=replace(article, text=article.text[:OPENING]))
+        for id, item in identify([opening], partial(map, self.known.get)):
+            known = self.known.get(id, ArticleVersions())
+            if isinstance(item, Article) and known.any_version:
+                self.notes["counts as a version of an earlier record, with the same identity"] += 1
+            self.known[id] = settle(known, item)
+
+    def checked(self, name: str) -> CheckedInput:
+        elements = _ELEMENTS.get(self.format or "", {})
+        fields = {
+            each: {elements.get(used, used): count for used, count in self.names[each].items()}
+            for each in _SHOWN_FIELDS
+            if each in self.names
+        }
+        ignored = [n[:SAMPLED] for n in self.offered if n not in self.understood]
+        return CheckedInput(
+            name,
+            self.format,
+            articles=self.counts["articles"],
+            retractions=self.counts["retractions"],
+            rejected=self.counts["rejected"],
+            fields=fields,
+            ignored=[] if elements else [_encodable(each) for each in ignored[:SAMPLED]],
+            first=self.first,
+            notes=dict(self.notes.most_common(LISTED_REJECTIONS)),
+            skipped=list(self.skipped.values()),
+        )
+
+
+def _encodable(name: str) -> str:
+    return name.encode(errors="replace").decode()

@@ -1,0 +1,1 @@
+"""Turning a record's fields into a valid article, whichever reader found it."""

@@ -1,0 +1,36 @@
+"""Whether an article's text is something that a timeline can be made from."""
+
+import re
+
+from storysofar.engine.domain.article import Article
+from storysofar.engine.domain.errors import UnusableInput
+from storysofar.engine.english.sentence_ends import STOP
+from storysofar.formats.language import other_language
+from storysofar.formats.limits import MAX_DAYS, MAX_SENTENCE
+
+_BREAK = re.compile(rf"[\r\n]|{STOP}\s")
+_NUMERAL = re.compile(r"[0-9]+")
+
+
+def check_text(article: Article) -> None:
+    if language := other_language(article.text.strip() or article.title.strip()):
+        raise UnusableInput(f"in another language (it seems {language}); only English is read")
+    for text in (article.text, article.title):
+        if len(text) > MAX_SENTENCE and max(map(len, _BREAK.split(text))) > MAX_SENTENCE:
+            raise UnusableInput(f"a sentence is over the limit of {MAX_SENTENCE:,} characters")
+        if _may_name_too_many_days(text) and (days := _days_named(text, article)) > MAX_DAYS:
+            raise UnusableInput(f"the article names {days:,} days; the limit is {MAX_DAYS}")
+
+
+def _may_name_too_many_days(text: str) -> bool:
+    # Words alone name only the days around publication. Counting digits is the fastest bound.
+    digits = sum(map(text.count, "0123456789"))
+    return digits > MAX_DAYS and len(_NUMERAL.findall(text)) > MAX_DAYS
+
+
+def _days_named(text: str, article: Article) -> int:
+    from storysofar.engine.domain.excerpt import is_day
+    from storysofar.engine.english import dates
+
+    named = {mention.value for mention in dates.tag(text, article.published.date())}
+    return sum(len(value) > len("2024") and is_day(value) for value in named)
