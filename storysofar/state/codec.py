@@ -4,10 +4,9 @@ import zlib
 
 import msgspec
 
-from storysofar.engine.domain.approvals import Approved
 from storysofar.engine.domain.article_versions import ArticleVersions
+from storysofar.engine.domain.decisions import Decision
 from storysofar.engine.domain.digest import DayDigest
-from storysofar.engine.domain.edits import LogEntry
 from storysofar.engine.domain.excerpt import Excerpt, Filing, PeriodKey
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.state.heartbeat import Heartbeat
@@ -17,15 +16,14 @@ from storysofar.state.store import ArticleChange, StoredArticle, StoredSettings,
 from storysofar.state.tokens import Session, Token
 
 encode = msgspec.json.encode
-approved = msgspec.json.Decoder(Approved).decode
 config = msgspec.json.Decoder(StoredSettings).decode
+decision = msgspec.json.Decoder(Decision).decode
 excerpt = msgspec.json.Decoder(Excerpt).decode
 flag = msgspec.json.Decoder(bool).decode
 heartbeat = msgspec.json.Decoder(Heartbeat).decode
-logged = msgspec.json.Decoder(LogEntry).decode
 moment = msgspec.json.Decoder(float).decode
 session = msgspec.json.Decoder(Session).decode
-tally = msgspec.json.Decoder(RejectionCounts).decode
+rejection_counts = msgspec.json.Decoder(RejectionCounts).decode
 timeline = msgspec.json.Decoder(Timeline).decode
 token = msgspec.json.Decoder(Token).decode
 waits = msgspec.json.Decoder(Waits).decode
@@ -54,7 +52,7 @@ def article(body: bytes, stamp: int) -> StoredArticle:
 
 
 def encode_digest(digest: DayDigest, head: StoryHead) -> bytes:
-    """They are the bulk of a story without its texts, and seldom read."""
+    """Compressed in a story without its texts, where digests are the bulk and are seldom read."""
     return pack(digest) if head.texts_dropped else encode(digest)
 
 

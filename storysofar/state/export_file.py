@@ -7,22 +7,22 @@ from typing import IO, Literal
 import msgspec
 from msgspec import Struct
 
-from storysofar.engine.domain.approvals import Approved
 from storysofar.engine.domain.article_versions import ArticleVersions
+from storysofar.engine.domain.decisions import Decision
 from storysofar.engine.domain.digest import DayDigest
-from storysofar.engine.domain.edits import LogEntry
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.engine.domain.excerpt import Filing
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.state.store import StoredSettings, Waits
+from storysofar.state.upgrades.decision_log import OldDayVerdicts, OldLogEntry, upgraded
 
 # Raised whenever an older release would misread the file.
-VERSION = 2
+VERSION = 3
 # Bytes: two versions of the largest article, with every character escaped, and room to spare.
 MAX_LINE = 64 * 2**20
 
 
-class Header(Struct, tag="storysofar story", tag_field="is"):
+class HeaderLine(Struct, tag="storysofar story", tag_field="is"):
     version: int
     story: str
     config: StoredSettings
@@ -31,25 +31,21 @@ class Header(Struct, tag="storysofar story", tag_field="is"):
     waits: Waits
 
 
-class Revision(Struct, tag="revision", tag_field="is"):
+class RevisionLine(Struct, tag="revision", tag_field="is"):
     timeline: Timeline
 
 
-class Logged(Struct, tag="logged", tag_field="is"):
-    entry: LogEntry
+class DecisionLine(Struct, tag="decision", tag_field="is"):
+    decision: Decision
 
 
-class Verdicts(Struct, tag="approved", tag_field="is"):
-    approved: Approved
-
-
-class Summary(Struct, tag="digest", tag_field="is"):
-    """Only of a story without its texts, as are an article's `months`."""
+class DigestLine(Struct, tag="digest", tag_field="is"):
+    """Only a story without its texts exports its digests, and its articles' `months`."""
 
     digest: DayDigest
 
 
-class Kept(Struct, tag="article", tag_field="is"):
+class ArticleLine(Struct, tag="article", tag_field="is"):
     id: str
     versions: ArticleVersions
     routed: bool
@@ -60,52 +56,81 @@ class _End(Struct, tag="end", tag_field="is"):
     sha256: str
 
 
-class _Opening(Struct, rename={"kind": "is"}):
+class _OldLogLine(Struct, tag="logged", tag_field="is"):
+    entry: OldLogEntry
+
+
+class _OldVerdictsLine(Struct, tag="approved", tag_field="is"):
+    approved: OldDayVerdicts
+
+
+class _FirstLine(Struct, rename={"kind": "is"}):
+    """As much of the header as every version has."""
+
     kind: Literal["storysofar story"]
     version: int
+    config: msgspec.Raw = msgspec.Raw()
 
 
-Line = Header | Revision | Logged | Verdicts | Summary | Kept
+ExportLine = HeaderLine | RevisionLine | DecisionLine | DigestLine | ArticleLine
 
-_decode = msgspec.json.Decoder(Line | _End).decode
+_decode = msgspec.json.Decoder(ExportLine | _End | _OldLogLine | _OldVerdictsLine).decode
+_encode = msgspec.json.Encoder(order="deterministic").encode
 
 
-def encode(lines: Iterable[Line]) -> Iterator[bytes]:
+def encode(lines: Iterable[ExportLine]) -> Iterator[bytes]:
     checksum = hashlib.sha256()
-    for line in map(msgspec.json.encode, lines):
+    for line in map(_encode, lines):
         checksum.update(line)
         yield line + b"\n"
-    yield msgspec.json.encode(_End(checksum.hexdigest())) + b"\n"
+    yield _encode(_End(checksum.hexdigest())) + b"\n"
 
 
-def copy_if_whole(source: IO[bytes], copy: IO[bytes]) -> tuple[Header, str]:
-    """The file's header and checksum, once every line has been checked and copied."""
-    checksum, header = hashlib.sha256(), None
-    lines = _stripped(source)
+def copy_if_whole(source: IO[bytes], copy: IO[bytes]) -> tuple[HeaderLine, str]:
+    """Check every line, and copy the file in today's version. Returns its header and checksum."""
+    checksum, lines, old_log, old_verdicts = hashlib.sha256(), _stripped(source), [], []
+    header = first = None
     for number, text in lines:
-        if header is None:
-            _check_version(text)
-        try:
-            line = _decode(text)
-        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            raise UnusableInput(
-                f"the export is damaged or cut short at line {number}: {error}"
-            ) from None
-        if isinstance(line, _End):
-            if not header or line.sha256 != checksum.hexdigest() or next(lines, None):
-                raise UnusableInput(
-                    "the export has been changed since it was made: its checksum differs"
-                )
-            copy.seek(0)
-            return header, line.sha256
-        header = header or (line if isinstance(line, Header) else None)
+        first = first or _first_line(text)
+        match _checked(text, number):
+            case _End(sha256):
+                if sha256 != checksum.hexdigest() or next(lines, None):
+                    raise UnusableInput(
+                        "the export has been changed since it was made: its checksum differs"
+                    )
+                break
+            case HeaderLine() as found:
+                header = header or found
+            case _OldLogLine(entry):
+                old_log.append(entry)
+            case _OldVerdictsLine(verdicts):
+                old_verdicts.append(verdicts)
+            case _:
+                copy.write(text + b"\n")
         checksum.update(text)
-        copy.write(text + b"\n")
-    raise UnusableInput("the export is cut short: its last line is missing")
+    else:
+        raise UnusableInput("the export is cut short: its last line is missing")
+    assert header, "the first line was checked to be one"
+    if header.version < VERSION:
+        header.config, decisions, header.generation = upgraded(
+            bytes(first.config), old_log, old_verdicts, header.generation
+        )
+        copy.writelines(_encode(DecisionLine(each)) + b"\n" for each in decisions)
+    copy.seek(0)
+    return header, sha256
 
 
-def decode(copy: IO[bytes]) -> Iterator[Line]:
-    return (line for line in map(_decode, copy) if not isinstance(line, _End))
+def decode(copy: IO[bytes]) -> Iterator[ExportLine]:
+    return map(_decode, copy)
+
+
+def _checked(text: bytes, number: int) -> object:
+    try:
+        return _decode(text)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise UnusableInput(
+            f"the export is damaged or cut short at line {number}: {error}"
+        ) from None
 
 
 def _stripped(source: IO[bytes]) -> Iterator[tuple[int, bytes]]:
@@ -115,15 +140,16 @@ def _stripped(source: IO[bytes]) -> Iterator[tuple[int, bytes]]:
             yield number, text
 
 
-def _check_version(text: bytes) -> None:
+def _first_line(text: bytes) -> _FirstLine:
     try:
-        version = msgspec.json.decode(text, type=_Opening).version
+        first = msgspec.json.decode(text, type=_FirstLine)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         raise UnusableInput(
             "not a whole export of a story, in UTF-8; make one with `storysofar stories export`"
         ) from None
-    if version > VERSION:
+    if first.version > VERSION:
         raise UnusableInput(
-            f"the export has version {version} and this storysofar reads up to {VERSION}; "
+            f"the export has version {first.version} and this storysofar reads up to {VERSION}; "
             "upgrade storysofar"
         )
+    return first

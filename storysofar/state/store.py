@@ -9,14 +9,13 @@ read is still part of the story's past.
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Literal, Protocol
 
-from storysofar.engine.domain.approvals import Approved
 from storysofar.engine.domain.article_versions import ArticleVersions
+from storysofar.engine.domain.decisions import Decision, DecisionLog
 from storysofar.engine.domain.digest import DayDigest
-from storysofar.engine.domain.edits import LogEntry
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline import Timeline
@@ -27,7 +26,7 @@ from storysofar.state.rejections import RejectionCounts
 from storysofar.state.tokens import Session, Token
 
 # The version of the stored format. A store written with a higher one is refused.
-FORMAT = 4
+FORMAT = 5
 KEPT_REVISIONS = 100
 # A reader that is more writes behind than this reads the story whole.
 KEPT_MARKS = 512
@@ -73,16 +72,24 @@ class StoredSettings:
     bans_near_copies: bool = True  # its bans and rejections are older than the rule for copies
     due: float | None = None  # when to rank it again, for an article that is dated ahead
     closed: bool = False  # it takes no new article, as one without its texts never does
+    edits: int = 0  # how many are in force
+
+    def with_log(self, log: DecisionLog) -> "StoredSettings":
+        """With what it copies from the log, for the steps that do not read that."""
+        settings = replace(self.settings, bans=log.bans)
+        return replace(self, settings=settings, edits=len(log.standalone_edits))
 
 
 @dataclass(frozen=True, slots=True)
 class StoryHead:
-    """Where a story stands."""
+    """A story's settings and counters, which every step reads first."""
 
     story: str
     counter: int = 0
     epoch: int = 0  # raised by deletion
-    generation: int = 0  # raised by deletion and by every change of config
+    generation: int = (
+        0  # raised by deletion, each change of config and each decision, which it numbers
+    )
     config: StoredSettings | None = None  # None before its first change, and once deleted
     dirty: int = 0  # days that await a summary
     ranked: int = 0  # the stamp of its last ranking
@@ -95,8 +102,10 @@ class StoryHead:
     pending_since: float | None = None  # when the oldest of them began to wait
     writes: int = 0
     mark: str = ""  # of its last write
-    owed: int = 0  # until its revision is this high, subscribers hold one that the store has lost
+    # The least number for its next revision, if subscribers hold one that the store has lost.
+    revision_floor: int = 0
     news_at: float | None = None  # the arrival of its latest article or correction
+    decisions: int = 0  # the length of its log
 
     def needs_ranking(self, now: float) -> bool:
         due = self.config.due if self.config else None
@@ -112,7 +121,7 @@ class StoryHead:
 
     @property
     def texts_dropped(self) -> bool:
-        """Not while they are being dropped, when its days can still be summarised."""
+        """False while they are being dropped, when its days can still be summarised."""
         return bool(self.config and self.config.stage == "closed")
 
     @property
@@ -125,7 +134,7 @@ class StoryHead:
 
     @property
     def polled_feeds(self) -> list[StoredFeed]:
-        """A closed story's too, for their corrections and retractions."""
+        """The feeds that are not paused. A closed story's are polled too, for corrections."""
         return [feed for feed in self.feeds if self.is_listed and not feed.paused]
 
     @property
@@ -182,27 +191,26 @@ class StorySnapshot:
     digests: list[DayDigest]
     months: dict[PeriodKey, list[Excerpt]]
     dirty: list[date]
-    approvals: list[Approved]
+    decisions: list[Decision]
 
 
 @dataclass(frozen=True, slots=True)
 class StoryHistory:
     """All that a story holds, beside its config, that cannot be made again from its articles."""
 
-    log: Sequence[LogEntry]
-    approvals: Sequence[Approved]
+    decisions: Sequence[Decision]
     waits: Waits
     revisions: Sequence[Timeline]
-    generation: int  # which numbers edits
+    generation: int  # the next decision's id
     delivered: int | None
 
     def numbers_after(self, head: StoryHead) -> tuple[int, int | None, int]:
-        """The story's revision, cursor and debt once it has this history."""
+        """The story's revision, delivery cursor and revision floor once it has this history."""
         revision = max([head.revision, *(each.revision for each in self.revisions)])
         cursors = [each for each in (head.delivered, self.delivered) if each is not None]
         # Subscribers hold the very revision that has been brought back.
-        is_paid = head.revision < revision == head.owed - 1
-        return revision, max(cursors, default=None), 0 if is_paid else head.owed
+        is_restored = head.revision < revision == head.revision_floor - 1
+        return revision, max(cursors, default=None), 0 if is_restored else head.revision_floor
 
 
 def new_mark() -> str:
@@ -250,17 +258,13 @@ class Store(Protocol):
         config: StoredSettings,
         *,
         restamp: bool,
-        log: LogEntry | None = None,
-        approvals: Sequence[Approved] = (),
+        decisions: Sequence[Decision] = (),
     ) -> bool:
-        """List the story and set its config, if the generation is unchanged.
+        """Set the story's config and append to its log, if the generation is unchanged.
 
-        `restamp` marks every day dirty. `log` is added to the story's log. Each of `approvals`
-        replaces that of its day, and is stamped.
+        The generation rises by one for each decision, or else by one. `restamp` marks every day
+        dirty.
         """
-
-    def log(self, story: str, last: int | None = None) -> list[LogEntry]:
-        """Every edit made or undone, or the `last` so many, oldest first."""
 
     def delete(self, story: str) -> None:
         """Drop the story's content and config. Its counter, revision number and cursor stay, as
@@ -273,7 +277,7 @@ class Store(Protocol):
         void. A config whose texts are gone drops the days' excerpts, and leaves no day dirty.
         """
 
-    def owe(self, read: StoryHead, revision: int, *, at_once: bool) -> None:
+    def raise_revision_floor(self, read: StoryHead, revision: int, *, at_once: bool) -> None:
         """Have the next ranking make a revision this high, unless one was recorded since `read`.
 
         With `at_once` the story counts as changed, so that ranking is due.
@@ -311,13 +315,13 @@ class Store(Protocol):
         """
 
     def snapshot(self, since: StoryHead) -> StorySnapshot:
-        """The digests, months and approvals stamped after `since`; all, if that past is lost."""
+        """The digests, months and decisions that are new since that head; all, if it is void."""
 
     def record_ranking(
         self, read: StoryHead, revision: Timeline | None, at: float, waits: Waits | None = None
     ) -> bool:
         """Note `read.counter` as ranked, append any revision and replace the waits, unless a
-        ranking at least as new has been recorded, a revision added or owed, or the epoch ended."""
+        ranking at least as new has been recorded, or the revision, its floor or the epoch changed."""
 
     def waits(self, story: str) -> Waits: ...
 

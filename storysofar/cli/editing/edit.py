@@ -24,8 +24,10 @@ app = typer.Typer(
 
 Day = Annotated[str, Argument(metavar="DAY")]
 Text = Annotated[str, Argument(metavar="TEXT")]
-Credit = Annotated[str | None, Option("--article", metavar="ID", help="The article to credit.")]
-Read = Annotated[
+ArticleToCredit = Annotated[
+    str | None, Option("--article", metavar="ID", help="The article to credit.")
+]
+RevisionRead = Annotated[
     int | None,
     Option(
         "--revision", metavar="N", help="The revision that you read, whose sources are credited."
@@ -34,7 +36,7 @@ Read = Annotated[
 Force = Annotated[bool, Option("--force", help="Even if it has changed since you read it.")]
 
 
-def _rule_on_day(kind: Kind, help: str) -> None:
+def _add_day_command(kind: Kind, help: str) -> None:
     @app.command(kind, help=help)
     def command(
         story: o.StoryArgument,
@@ -46,14 +48,14 @@ def _rule_on_day(kind: Kind, help: str) -> None:
         _make(o.stored(store, config), story, kind, day=day, by=by)
 
 
-def _set_words(kind: Kind, help: str) -> None:
+def _add_entry_command(kind: Kind, help: str) -> None:
     @app.command(kind, help=help)
     def command(
         story: o.StoryArgument,
         day: Day,
         text: Text,
-        article: Credit = None,
-        read: Read = None,
+        article: ArticleToCredit = None,
+        read: RevisionRead = None,
         force: Force = False,
         by: o.By = "",
         store: o.Store = None,
@@ -63,7 +65,7 @@ def _set_words(kind: Kind, help: str) -> None:
         _make(o.stored(store, config), story, kind, read, **fields)
 
 
-def _rule_on_text(kind: Kind, help: str) -> None:
+def _add_text_command(kind: Kind, help: str) -> None:
     @app.command(kind, help=help)
     def command(
         story: o.StoryArgument,
@@ -77,12 +79,12 @@ def _rule_on_text(kind: Kind, help: str) -> None:
 
 for decision in (approvals.pending, approvals.approve, approvals.reject):
     app.command()(decision)
-_rule_on_day("pin", "Give a day an entry, whatever its rank.")
-_rule_on_day("hide", "Keep a day out of the timeline.")
-_set_words("write", "Write a day's entry yourself.")
-_set_words("reword", "Replace an entry's words, and keep its sources.")
-_rule_on_text("ban-source", "Keep an outlet's articles from appearing or voting.")
-_rule_on_text("key-point", "Pin a post, or any line of a day's log, as a key point.")
+_add_day_command("pin", "Give a day an entry, whatever its rank.")
+_add_day_command("hide", "Keep a day out of the timeline.")
+_add_entry_command("write", "Write a day's entry yourself.")
+_add_entry_command("reword", "Replace an entry's words, and keep its sources.")
+_add_text_command("ban-source", "Keep an outlet's articles from appearing or voting.")
+_add_text_command("key-point", "Pin a post, or any line of a day's log, as a key point.")
 
 
 @app.command("ban-sentence")
@@ -122,7 +124,7 @@ def reword_line(
     story: o.StoryArgument,
     old: Annotated[str, Argument(metavar="OLD")],
     new: Annotated[str, Argument(metavar="NEW")],
-    read: Read = None,
+    read: RevisionRead = None,
     force: Force = False,
     by: o.By = "",
     store: o.Store = None,
@@ -156,8 +158,8 @@ def pick(
     replaces: Annotated[
         str, Option(metavar="OLD", help="The sentence to swap. [default: the whole entry]")
     ] = "",
-    article: Credit = None,
-    read: Read = None,
+    article: ArticleToCredit = None,
+    read: RevisionRead = None,
     force: Force = False,
     by: o.By = "",
     store: o.Store = None,
@@ -176,7 +178,7 @@ def post(
         str | None, Option(metavar="TIME", help="Such as 14:30 or 2024-03-26T14:30. [default: now]")
     ] = None,
     pin: Annotated[bool, Option("--pin", help="Make it a key point too.")] = False,
-    article: Credit = None,
+    article: ArticleToCredit = None,
     by: o.By = "",
     store: o.Store = None,
     config: o.ConfigFile = None,
@@ -197,9 +199,10 @@ def undo(
     store: o.Store = None,
     config: o.ConfigFile = None,
 ) -> None:
-    """Take back an edit."""
+    """Take back an edit, a verdict or an undo, by the number that `log` gives it."""
     with o.stored(store, config) as stories:
-        print(f"undid {_describe(stories.undo(story, edit, by=by))}")
+        undone = stories.undo(story, edit, by=by)
+    print("undid" if undone.id == edit else f"undid undo {edit} of", _describe(undone))
 
 
 @app.command()
@@ -209,7 +212,7 @@ def log(
     store: o.Store = None,
     config: o.ConfigFile = None,
 ) -> None:
-    """List every edit made or undone, and which of those in force need attention."""
+    """List every edit, verdict and undo, and the edits in force that need attention."""
     with o.stored(store, config) as stories:
         history = stories.edits(story)
     if as_json:
@@ -217,7 +220,8 @@ def log(
         return
     for each in history.log:
         flag = "  SOURCE RETRACTED" if each.edit.id in history.flagged else ""
-        print(f"{each.at}  {each.by or '-'}  {each.action} {_describe(each.edit)}{flag}")
+        undo = f"  (undo {each.id})" if each.id != each.edit.id else ""
+        print(f"{each.at}  {each.by or '-'}  {each.action} {_describe(each.edit)}{flag}{undo}")
     for edit in history.in_force:
         if edit.note:
             flag = "NEEDS ATTENTION: " * (edit.id in history.attention)

@@ -2,84 +2,84 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from datetime import date
+from typing import Literal
 
+from storysofar.consumers.editorial.edit_requests import check_seen, clean_text
 from storysofar.consumers.editorial.erased_sentences import check_not_erased
-from storysofar.consumers.editorial.validation import MAX_TEXT, check_seen, clean_text, logged
+from storysofar.consumers.editorial.recording import record, signed
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.stories.settings import last_revision, up_to_date
 from storysofar.engine.domain.approvals import Proposal, VerdictResult
-from storysofar.engine.domain.edits import Edit, Verdict
+from storysofar.engine.domain.decisions import Decision
+from storysofar.engine.domain.edits import Edit
 from storysofar.engine.domain.errors import InvalidSetting
-from storysofar.engine.editorial.proposals import Proposals
-from storysofar.engine.editorial.publication import Live
-from storysofar.engine.editorial.verdicts import Decisions
+from storysofar.engine.editorial.proposals import rejected_proposals, waiting_proposals
+from storysofar.engine.editorial.verdicts import VerdictBatch, approve_published
 from storysofar.state.store import Store
 
 
-def proposals(store: Store, publisher: Publisher, story: str) -> list[Proposal]:
-    """Entries, then lines, each the newest first. Rejected ones are among them."""
-    with publisher.draft(story) as (_, draft):
-        found = (
-            list(Proposals(draft, Live(draft), rejected_too=True))
-            if draft.settings.approval
-            else []
-        )
-    waits = store.waits(story) if found else {}
-    return [each if each.rejected else replace(each, since=waits.get(each.place)) for each in found]
+def proposals(
+    store: Store, publisher: Publisher, story: str, *, rejected: bool = False
+) -> list[Proposal]:
+    """Those that wait, or else those that were rejected: entries and then lines, newest first."""
+    with publisher.edited(story) as (_, edited):
+        if rejected:
+            return rejected_proposals(edited)
+        waiting = waiting_proposals(edited)
+    since = store.waits(story) if waiting else {}
+    return [replace(each, since=since.get(each.place)) for each in waiting]
 
 
 def decide(
     store: Store,
     publisher: Publisher,
     story: str,
-    verdict: Verdict,
+    verdict: Literal["approve", "reject"],
     seen: Sequence[Proposal],
     reword: Mapping[str, str],
     by: str,
     *,
     force: bool = False,
 ) -> VerdictResult:
-    """One write holds every verdict and their entry in the log."""
+    """Record one decision for all the proposals, after an edit for each line that is reworded."""
     words = {old: clean_text(new) for old, new in reword.items()}
     _check(seen, words)
     while True:
-        with publisher.draft(story) as (head, draft):
-            if not draft.settings.approval:
+        with publisher.edited(story) as (head, edited):
+            if not edited.settings.approval:
                 raise InvalidSetting(f"{story!r} is not under approval, so nothing waits")
-            check_not_erased(store, story, draft, words.values())
-            decisions = Decisions(draft)
+            check_not_erased(store, story, edited, words.values())
+            batch = VerdictBatch(edited)
             skipped = [
-                decisions.approve(each, words, head.generation, force=force)
+                batch.approve(each, words, force=force)
                 if verdict == "approve"
-                else decisions.reject(each)
+                else batch.reject(each)
                 for each in seen
             ]
         done = tuple(each for each, skip in zip(seen, skipped, strict=True) if not skip)
         days = {each.date for each in done}
-        record = Edit(head.generation, verdict, _only(days), _summary(done, words))
-        if not done or store.configure(
-            head,
-            up_to_date(head),
-            restamp=False,
-            log=logged(by, "made", record),
-            approvals=list(decisions.changed.values()),
-        ):
+        id = head.generation + len(batch.rewordings)
+        decisions = [
+            Decision(*signed(by), Edit(number, "reword-line", text=new, replaces=old), part_of=id)
+            for number, (old, new) in enumerate(batch.rewordings.items(), start=head.generation)
+        ]
+        edit = Edit(id, verdict, days.pop() if len(days) == 1 else None)
+        decisions.append(Decision(*signed(by), edit, tuple(batch.approved), tuple(batch.rejected)))
+        if not done or record(store, head, edited.log, decisions):
             return VerdictResult(done, tuple(filter(None, skipped)))
 
 
-def switch(store: Store, publisher: Publisher, story: str, *, approval: bool) -> None:
-    """Turning it on approves what the public has, in the same write."""
+def switch(store: Store, publisher: Publisher, story: str, *, approval: bool, by: str = "") -> None:
+    """Turn approval on or off. Turning it on approves what readers have, in the same write."""
     while True:
-        with publisher.draft(story, as_published=True) as (head, draft):
-            if draft.settings.approval == approval:
+        with publisher.edited(story, as_published=True) as (head, edited):
+            if edited.settings.approval == approval:
                 return
-            decisions = Decisions(draft)
-            if approval:
-                decisions.keep(last_revision(store, head))
+            kept = tuple(approve_published(edited, last_revision(store, head))) if approval else ()
+        edit = Edit(head.generation, "approval-on" if approval else "approval-off")
         config = up_to_date(head)
         config = replace(config, settings=replace(config.settings, approval=approval))
-        if store.configure(head, config, restamp=False, approvals=[*decisions.changed.values()]):
+        if record(store, head, edited.log, [Decision(*signed(by), edit, kept)], config):
             return
 
 
@@ -96,17 +96,3 @@ def _check(seen: Iterable[Proposal], words: Mapping[str, str]) -> None:
         lines |= {quote.text for quote in (each.proposed.lines if each.proposed else ())}
     if unknown := sorted(words.keys() - lines):
         raise InvalidSetting(f"no line to approve reads {unknown[0][:80]!r}; give it whole")
-
-
-def _only(days: set[date]) -> date | None:
-    return next(iter(days)) if len(days) == 1 else None
-
-
-def _summary(done: Iterable[Proposal], words: Mapping[str, str]) -> str:
-    texts = (
-        " / ".join(words.get(quote.text, quote.text) for quote in each.proposed.lines)
-        if each.proposed
-        else f"(taking down {'the entry' if each.kind == 'entry' else 'a line'} of {each.date})"
-        for each in done
-    )
-    return " | ".join(dict.fromkeys(texts))[:MAX_TEXT]

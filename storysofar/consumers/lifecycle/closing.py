@@ -6,19 +6,18 @@ from functools import partial
 from storysofar.consumers.steps.ingest import as_filed
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.refile import change_articles
-from storysofar.consumers.steps.source_checks import doubts
+from storysofar.consumers.steps.source_checks import source_changes
 from storysofar.consumers.stories.history import rewrite
 from storysofar.consumers.stories.optimistic_writes import WRITE_SIZE, batches
 from storysofar.consumers.stories.settings import (
     amend,
     check_has_texts,
     existing,
-    settings_of,
     up_to_date,
 )
-from storysofar.engine.domain.edits import wording
+from storysofar.engine.domain.edits import Edit, wording
 from storysofar.engine.domain.errors import Conflict
-from storysofar.engine.editorial.erasure import approved_without, wording_of
+from storysofar.engine.editorial.erasure import without_approved_lines, wording_of
 from storysofar.state.store import (
     ArticleChange,
     Store,
@@ -51,7 +50,7 @@ def drop_texts(store: Store, publisher: Publisher, story: str) -> None:
 
     # 3. Drop the texts.
     for ids in batches(store.article_ids(story), WRITE_SIZE):
-        while not change_articles(store, head := existing(store, story), ids, partial(_stub, head)):
+        while not _replace_with_stubs(store, existing(store, story), ids):
             pass
 
     # 4. Store the digests again, which compresses them.
@@ -67,19 +66,28 @@ def _without_excerpts(
 ) -> tuple[StoredSettings, StoryHistory]:
     head = whole.head
     # Without its text there is no telling that an article no longer bears out an approved line.
-    lines = (quote for each in history.approvals for quote in each.lines if not quote.edited)
-    doubted = doubts(store, head, lines)
-    approvals = [approved_without(each, doubted.__contains__) for each in history.approvals]
+    lines = (q for each in history.decisions for q in each.approved_lines if not q.edited)
+    changed = source_changes(store, head, lines)
+    decisions = [without_approved_lines(each, changed.__contains__) for each in history.decisions]
     first = head.revision if head.delivered is None else min(head.revision, head.delivered + 1)
     revisions = [each for each in history.revisions if each.revision >= first]
     return replace(config, stage="closed", feeds=(), filling=None), replace(
-        history, approvals=approvals, revisions=revisions
+        history, decisions=decisions, revisions=revisions
     )
 
 
-def _stub(head: StoryHead, id: str, stored: StoredArticle) -> ArticleChange | None:
+def _replace_with_stubs(store: Store, head: StoryHead, ids: list[str]) -> bool:
+    """False if an editor got there first. Undone edits count too, since they can be brought back."""
+    read = store.snapshot(replace(head, decisions=0))
+    edits = [each.edit for each in read.decisions if each.part_of is None]
+    return change_articles(store, head, ids, partial(_stub, head, edits))
+
+
+def _stub(
+    head: StoryHead, edits: list[Edit], id: str, stored: StoredArticle
+) -> ArticleChange | None:
     """An article that an edit rests on or quotes stays whole, to check or erase the edit by."""
-    versions, edits = stored.versions, settings_of(head).edits
+    versions = stored.versions
     article = versions.current or versions.any_version
     if not article or any(credit.article_id == id for edit in edits for credit in edit.credits):
         return None

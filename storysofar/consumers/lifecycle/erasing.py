@@ -12,7 +12,7 @@ from storysofar.consumers.steps.ingest import ingest_items, stored_in
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.stories.history import read_history, rewrite
 from storysofar.consumers.stories.rejections import forget_reasons
-from storysofar.consumers.stories.settings import check_name, every_article, existing, settings_of
+from storysofar.consumers.stories.settings import check_name, every_article, existing
 from storysofar.engine.domain.article import Article, Retraction
 from storysofar.engine.domain.article_identity import Read, articles_named
 from storysofar.engine.domain.article_versions import (
@@ -22,6 +22,7 @@ from storysofar.engine.domain.article_versions import (
     erasure,
     traces,
 )
+from storysofar.engine.domain.decisions import DecisionLog
 from storysofar.engine.domain.edits import wording
 from storysofar.engine.domain.errors import NotFound
 from storysofar.engine.domain.model_protocols import Models
@@ -88,7 +89,7 @@ class Eraser:
     def everywhere(
         self, story: str | None, id: str, text: ArticleVersions, archives: Sequence[Archive]
     ) -> ErasureResult:
-        """`text` is what is known of the article beside what is stored."""
+        """Erase one article from every place. `text` has any versions known from elsewhere."""
         store = self._store
         stored = store.articles(story, [id])[0] if story else StoredArticle()
         known, elsewhere = [text, stored.versions], []
@@ -120,7 +121,7 @@ class Eraser:
     def _elsewhere(
         self, archives: Sequence[Archive]
     ) -> list[tuple[Read, Callable[[_Items], object]]]:
-        """The wire, and then the archives."""
+        """How to read and to write the wire, and then each archive."""
         places: list[NewswireRouter | Archiver] = [NewswireRouter(self._store, self._models)]
         places += [Archiver(archive, processes=1) for archive in archives]
         return [(each.stored, each.settle) for each in places]
@@ -128,10 +129,14 @@ class Eraser:
     def _erase_from(
         self, story: str, id: str, known: Sequence[ArticleVersions], refused: tuple[str, ...]
     ) -> tuple[int, set[str]]:
-        """How many edits were dropped, and the copies. The text goes last: it finds the rest."""
+        """Returns how many edits were dropped, and the ids of the article's copies.
+
+        Its stored text goes last, since a second attempt needs that to find the rest.
+        """
         store = self._store
-        found, copies = self._erasure(story, id, known)
-        edits = sum(map(found.reaches, settings_of(store.head(story)).edits))
+        whole, _, history = read_history(store, story)
+        found, copies = self._erasure(whole, history, id, known)
+        edits = sum(map(found.reaches, DecisionLog(history.decisions).standalone_edits))
         self._file(story, {**erased_record(found.sentences), id: [Retraction(id)]})
         # Twice: the first time leads to a clean revision, and the second cleans the one before it.
         for _ in range(2):
@@ -143,7 +148,7 @@ class Eraser:
         return edits, copies
 
     def _at_link(self, story: str, link: str) -> list[str]:
-        """One that came from an archive, or an older release, has no record of its link."""
+        """The articles at a link, by reading them all: one from an archive is not indexed by it."""
         link = without_tracking(link)
         found = ((id, each.versions.any_version) for id, each in every_article(self._store, story))
         return [
@@ -151,21 +156,21 @@ class Eraser:
         ]
 
     def _erasure(
-        self, story: str, id: str, known: Sequence[ArticleVersions]
+        self, whole: StorySnapshot, history: StoryHistory, id: str, known: Sequence[ArticleVersions]
     ) -> tuple[Erasure, set[str]]:
-        whole, config, history = read_history(self._store, story)
-        edits = [entry.edit for entry in history.log]
-        edits += [*config.settings.edits, *(e for each in history.approvals for e in each.reworded)]
+        """The sentences to erase, and the ids of the story's other articles that repeat them."""
+        story, edits = whole.head.story, [each.edit for each in history.decisions]
         # Earlier versions are not kept, but some of their lines are.
         quotes = [quote for revision in history.revisions for quote in quotes_in(revision)]
-        quotes += [quote for each in history.approvals for quote in each.lines]
+        quotes += [quote for each in history.decisions for quote in each.approved_lines]
         quotes += [credit for edit in edits for credit in edit.credits]
         quotes += [each.quote for digest in whole.digests for each in digest.candidates]
         quoted = {wording(quote.text) for quote in quotes}
         sentences = {wording(quote.text) for quote in quotes if quote.article_id == id} - {""}
         sentences.update(*map(sentences_of, _versions(known)))
         if any(each.erased for each in known):  # A rejection names no article, so any may be its.
-            sentences |= {wording(text) for each in history.approvals for text in each.rejected}
+            rejections = (change for each in history.decisions for change in each.rejected)
+            sentences |= {wording(text) for change in rejections for text in change.sentences}
 
         copies, shared = set(), set()
         for other, stored in every_article(self._store, story):
@@ -182,7 +187,7 @@ class Eraser:
         ingest_items(self._store, self._models, head_of, items, time.time(), FilingCache())
 
     def _prune_digests(self, story: str, found: Erasure) -> None:
-        """Unless its texts are gone, a story's digests are made again from what is left."""
+        """Only a story without its texts needs this. Any other's digests are made afresh."""
         while self._store.head(story).texts_dropped:
             whole = self._store.snapshot(StoryHead(story))
             pruned = [new for old in whole.digests if (new := found.from_digest(old)) != old]
@@ -194,15 +199,10 @@ class Eraser:
 def _without(
     found: Erasure, _: StorySnapshot, config: StoredSettings, history: StoryHistory
 ) -> tuple[StoredSettings, StoryHistory]:
-    edits = tuple(edit for edit in config.settings.edits if not found.reaches(edit))
-    settings = replace(config.settings, edits=edits)
-    # Filing again is the one way to have every day summarised again, here without some ban.
-    lifts_ban = config.stage == "open" and not settings.summarises_like(config.settings)
     past, newest = history.revisions[:-1], history.revisions[-1:]
-    return replace(config, settings=settings, refiling=config.refiling or lifts_ban), replace(
+    return config, replace(
         history,
-        log=list(map(found.from_log, history.log)),
-        approvals=list(map(found.from_approved, history.approvals)),
+        decisions=list(map(found.from_decision, history.decisions)),
         # Subscribers hold the newest as it is, so it is not changed but followed by another.
         revisions=[*map(found.from_timeline, past), *newest],
     )
@@ -213,7 +213,7 @@ def _versions(known: Iterable[ArticleVersions]) -> list[Article]:
 
 
 def _has_any(other: ArticleVersions, own: set[str]) -> bool:
-    """What a record merely refuses is no trace of the article that it holds."""
+    """Whether `other` is the same article. The hashes that it only refuses do not count."""
     return bool(own & traces(other if other.erased else replace(other, refused=())))
 
 
@@ -224,6 +224,6 @@ def _traces(known: Iterable[ArticleVersions]) -> set[str]:
 def _refusals(
     id: str, known: Iterable[ArticleVersions], refused: tuple[str, ...]
 ) -> dict[str, list[Item]]:
-    """Under its id and its link, so that it is refused even if it comes again with no id."""
+    """Records that refuse the article by its id, and by its link in case it comes with no id."""
     links = (without_tracking(each.url) for each in _versions(known) if each.url)
     return {name: [ImpliedUpdate(refused=refused)] for name in (id, *links)}

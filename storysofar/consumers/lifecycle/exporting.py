@@ -25,19 +25,20 @@ def export_story(store: Store, story: str, *, with_keys: bool) -> Iterator[bytes
 
 def _lines(
     store: Store, whole: StorySnapshot, config: StoredSettings, history: StoryHistory
-) -> Iterator[file.Line]:
+) -> Iterator[file.ExportLine]:
     head, story = whole.head, whole.head.story
-    yield file.Header(file.VERSION, story, config, head.generation, head.delivered, history.waits)
-    yield from map(file.Revision, history.revisions)
-    yield from map(file.Logged, history.log)
-    yield from map(file.Verdicts, history.approvals)
+    yield file.HeaderLine(
+        file.VERSION, story, config, head.generation, head.delivered, history.waits
+    )
+    yield from map(file.RevisionLine, history.revisions)
+    yield from map(file.DecisionLine, history.decisions)
     months: dict[str, Filing] = defaultdict(dict)
     if head.texts_dropped:
-        yield from map(file.Summary, whole.digests)
+        yield from map(file.DigestLine, whole.digests)
         for month, excerpts in whole.months.items():
             for excerpt in excerpts:
                 months[excerpt.article_id][month] = excerpt
     for id, stored in every_article(store, story, names=True):
-        yield file.Kept(id, stored.versions, stored.routed, months.get(id, {}))
+        yield file.ArticleLine(id, stored.versions, stored.routed, months.get(id, {}))
     if (now := store.head(story)).epoch != head.epoch or now.texts_dropped != head.texts_dropped:
         raise Conflict(f"{story!r} was deleted, or lost its texts, while it was exported")

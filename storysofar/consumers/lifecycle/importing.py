@@ -12,16 +12,15 @@ from storysofar.consumers.lifecycle.merging import merged
 from storysofar.consumers.newswire.known_archives import known_archives
 from storysofar.consumers.newswire.routing import NewswireRouter
 from storysofar.consumers.steps.ingest import excerpts_for
-from storysofar.consumers.steps.near_copy_upgrade import upgrade, with_own_bans
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.refile import change_articles
 from storysofar.consumers.steps.summarise import summarise_days
 from storysofar.consumers.stories.history import rewrite
 from storysofar.consumers.stories.optimistic_writes import WRITE_SIZE, batches
 from storysofar.consumers.stories.settings import check_has_texts, check_name
-from storysofar.engine.domain.approvals import Approved
+from storysofar.consumers.upgrades.near_copy_bans import upgrade, with_own_bans
 from storysofar.engine.domain.article_versions import ArticleVersions, settle
-from storysofar.engine.domain.edits import LogEntry
+from storysofar.engine.domain.decisions import Decision
 from storysofar.engine.domain.errors import Conflict
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.engine.domain.model_protocols import Models
@@ -43,10 +42,9 @@ HELD_BYTES = 16 * 2**20
 
 
 @dataclass(slots=True)
-class _Past:
+class _FileHistory:
     revisions: list[Timeline] = field(default_factory=list)
-    log: list[LogEntry] = field(default_factory=list)
-    approvals: list[Approved] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
 
 
 class Importer:
@@ -55,7 +53,7 @@ class Importer:
 
     def load(self, source: IO[bytes], name: str | None, *, merge: bool) -> str:
         """Returns the story's name. If it is interrupted, it can be done again."""
-        store, past = self._store, _Past()
+        store, past = self._store, _FileHistory()
         with SpooledTemporaryFile(HELD_BYTES) as copy:
             # 1. Check the whole file, and only then take the name.
             header, checksum = file.copy_if_whole(source, copy)
@@ -63,7 +61,7 @@ class Importer:
             feeds = tuple(replace(each, trusted=False, paused=True) for each in header.config.feeds)
             config = replace(header.config, rules=RULES, refiling=False, feeds=feeds)
             self._models.load_for(config.settings.parsed_method)
-            head = self._claim(
+            head = self._take_name(
                 story, replace(config, bans_near_copies=False), checksum, merge=merge
             )
             upgrade(store, head)
@@ -77,7 +75,7 @@ class Importer:
         # 3. Give it its history, and with that its readers.
         revisions = [replace(each, story=story) for each in past.revisions]
         numbers = header.generation, header.delivered
-        history = StoryHistory(past.log, past.approvals, header.waits, revisions, *numbers)
+        history = StoryHistory(past.decisions, header.waits, revisions, *numbers)
         if config.bans_near_copies:
             config, history = with_own_bans(
                 store, store.snapshot(StoryHead(story)), config, history
@@ -99,7 +97,7 @@ class Importer:
             self._publisher.publish(story)
         return story
 
-    def _claim(
+    def _take_name(
         self, story: str, config: StoredSettings, checksum: str, *, merge: bool
     ) -> StoryHead:
         while not (held := (head := self._store.head(story)).config):
@@ -121,25 +119,23 @@ class Importer:
         return head
 
     def _articles(
-        self, head: StoryHead, lines: Iterable[file.Line], past: _Past
-    ) -> Iterator[file.Kept]:
+        self, head: StoryHead, lines: Iterable[file.ExportLine], past: _FileHistory
+    ) -> Iterator[file.ArticleLine]:
         for line in lines:
             match line:
-                case file.Kept():
+                case file.ArticleLine():
                     yield line
-                case file.Revision(timeline):
+                case file.RevisionLine(timeline):
                     past.revisions.append(timeline)
-                case file.Logged(entry):
-                    past.log.append(entry)
-                case file.Verdicts(approved):
-                    past.approvals.append(approved)
-                case file.Summary(digest):
+                case file.DecisionLine(decision):
+                    past.decisions.append(decision)
+                case file.DigestLine(digest):
                     self._store.store_digests(head, [(head.counter, digest)])
 
     def _file(
-        self, claimed: StoryHead, kept: Mapping[str, file.Kept]
+        self, taken: StoryHead, kept: Mapping[str, file.ArticleLine]
     ) -> dict[str, ArticleVersions]:
-        """Returns those that the file or the story has erased, each as the other has it."""
+        """File these articles. Returns those that one side has erased, as the other has them."""
         erased, filings = {}, FilingCache()
 
         def change(head: StoryHead, id: str, stored: StoredArticle) -> ArticleChange:
@@ -158,7 +154,7 @@ class Importer:
             return ArticleChange(id, stored, versions, excerpts, routed)
 
         while True:
-            if (head := self._store.head(claimed.story)).epoch != claimed.epoch:
+            if (head := self._store.head(taken.story)).epoch != taken.epoch:
                 raise Conflict(f"{head.story!r} was deleted while it was imported")
             if change_articles(self._store, head, list(kept), partial(change, head)):
                 break

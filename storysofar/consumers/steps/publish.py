@@ -10,25 +10,25 @@ from functools import partial
 from typing import Unpack
 
 from storysofar.consumers.sized_cache import DEFAULT_MEGABYTES, SizedCache
-from storysofar.consumers.steps.near_copy_upgrade import upgrade
 from storysofar.consumers.steps.refile import refile
-from storysofar.consumers.steps.retracted_credits import uncredit
-from storysofar.consumers.steps.source_checks import doubts
+from storysofar.consumers.steps.retracted_credits import remove_retracted_outlets
+from storysofar.consumers.steps.source_checks import source_changes
 from storysofar.consumers.steps.summarise import summarise_days
 from storysofar.consumers.stories.settings import last_revision, settings_of
+from storysofar.consumers.upgrades.near_copy_bans import upgrade
 from storysofar.engine.day_logs.recent_news import LIVE_DAYS
 from storysofar.engine.day_logs.threaded_logs import around
 from storysofar.engine.domain.article import fingerprint, is_stub
+from storysofar.engine.domain.decisions import DecisionLog
 from storysofar.engine.domain.digest import CandidateLine
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.revisions import next_revision
 from storysofar.engine.domain.settings import ViewOptions
 from storysofar.engine.domain.timeline import DayCoverage, DayLog, Timeline
-from storysofar.engine.editorial.proposals import Proposals
-from storysofar.engine.editorial.publication import Live
+from storysofar.engine.editorial.edited_story import EditedStory
+from storysofar.engine.editorial.proposals import waiting_proposals
+from storysofar.engine.editorial.withdrawals import Withdrawals
 from storysofar.engine.ranking.loaded_story import LoadedStory
-from storysofar.engine.selecting.draft import EngineDraft
-from storysofar.engine.similarity.bans import is_banned
 from storysofar.state.store import KEPT_REVISIONS, Store, StoryHead
 
 # Hands revisions on, in order. It returns only once they are safe, and raises if they are not.
@@ -44,11 +44,12 @@ class RecordedRanking:
 
 
 @dataclass(frozen=True, slots=True)
-class _Copy:
+class _StoryCopy:
     """This process's copy of a story, as of `head`."""
 
     head: StoryHead
     story: LoadedStory
+    log: DecisionLog
     dirty: list[date]
 
 
@@ -64,7 +65,7 @@ class Publisher:
     ) -> None:
         self._store, self._models = store, models
         self._deliver = deliver
-        self._copies: SizedCache[_Copy] = SizedCache(megabytes)
+        self._copies: SizedCache[_StoryCopy] = SizedCache(megabytes)
 
     def publish(self, story: str) -> Timeline:
         """The story's current revision, new or not, delivered if this publisher delivers."""
@@ -84,7 +85,7 @@ class Publisher:
         refile(store, story)
         summarise_days(store, self._models, story, store.dirty_days(story))
         if head.texts_dropped and head.ranked < head.counter:
-            uncredit(store, story)
+            remove_retracted_outlets(store, story)
 
         while True:
             # 2. Take one consistent snapshot of the story.
@@ -93,15 +94,15 @@ class Publisher:
                 if not head.needs_ranking(time.time()) or (head.config and head.config.importing):
                     return None
                 # 3. Rank and select. If an article is dated ahead, first note when to do so again.
-                draft = self._draft(copy, self._withdrawn(copy))
-                if head.config and head.config.due != (due := draft.ahead.until):
+                edited = self._edited(copy)
+                if head.config and head.config.due != (due := edited.draft.ahead.until):
                     store.configure(head, replace(head.config, due=due), restamp=False)
                     continue
-                fresh, waiting = _outcome(draft)
+                fresh, waiting = edited.timeline(), waiting_proposals(edited)
             # 4. Record the stamp and any revision, unless another publisher has; if so, look again.
-            revision = next_revision(last_revision(store, head), fresh, head.owed)
+            revision = next_revision(last_revision(store, head), fresh, head.revision_floor)
             now, since = time.time(), store.waits(story) if waiting else {}
-            waits = {place: since.get(place, now) for place in waiting}
+            waits = {each.place: since.get(each.place, now) for each in waiting}
             if store.record_ranking(head, revision, now, waits):
                 return RecordedRanking(revision, head.waiting_since)
 
@@ -118,76 +119,65 @@ class Publisher:
     def preview(self, story: str, **view: Unpack[ViewOptions]) -> Timeline:
         """The engine's draft, at any length or window. Nothing is summarised or stored."""
         with self._read(story) as copy:
-            fresh = self._draft(copy, self._withdrawn(copy), **view).timeline()
+            fresh = self._edited(copy, **view).draft_before_verdicts.timeline()
             return replace(fresh, story=story, revision=copy.head.revision)
 
     def log(self, story: str, day: date) -> DayLog:
         """The day's log, less what has arrived or been withdrawn since the last ranking."""
         with self._read(story) as copy:
-            draft = self._draft(copy, self._unpublished(copy, around({day}, LIVE_DAYS)))
-            return (Live(draft) if draft.settings.approval else draft).log(day)
+            return self._edited(copy, around({day}, LIVE_DAYS)).day_log(day)
 
     @contextmanager
-    def draft(
+    def edited(
         self, story: str, *, as_published: bool = False
-    ) -> Iterator[tuple[StoryHead, EngineDraft]]:
-        """The story as it stands, or less the developments that no ranking has seen."""
+    ) -> Iterator[tuple[StoryHead, EditedStory]]:
+        """The story as it stands or, `as_published`, less the log lines that are not yet ranked."""
         with self._read(story) as copy:
-            digests = copy.story.digests
-            gone = self._unpublished(copy, digests) if as_published else self._withdrawn(copy)
-            yield copy.head, self._draft(copy, gone)
+            yield copy.head, self._edited(copy, copy.story.digests if as_published else ())
 
     def best_first(self, story: str) -> list[date]:
         """The story's days, in the order that a timeline takes them."""
-        with self.draft(story) as (_, draft):
-            return draft.days_in_order()
+        with self.edited(story) as (_, edited):
+            return edited.draft.days_in_order()
 
     def coverage(self, story: str) -> list[DayCoverage]:
         with self._read(story) as copy:
             return copy.story.coverage()
 
     @contextmanager
-    def _read(self, story: str) -> Iterator[_Copy]:
+    def _read(self, story: str) -> Iterator[_StoryCopy]:
         old = self._copies.take(story)
         snapshot = self._store.snapshot(old.head if old else StoryHead(story))
         if upgrade(self._store, snapshot.head):
             old, snapshot = None, self._store.snapshot(StoryHead(story))
-        held = old.story if old and not snapshot.whole else LoadedStory(self._models)
-        copy = _Copy(snapshot.head, held, snapshot.dirty)
-        copy.story.approved |= {each.day: each for each in snapshot.approvals}
-        copy.story.update(snapshot.digests, snapshot.months, settings_of(copy.head))
-        yield copy
-        self._copies.keep(story, copy, copy.story.size)
+        if not old or snapshot.whole:
+            old = _StoryCopy(snapshot.head, LoadedStory(self._models), DecisionLog(), [])
+        log = old.log.extended(snapshot.decisions) if snapshot.decisions else old.log
+        old.story.update(snapshot.digests, snapshot.months, settings_of(snapshot.head))
+        yield (copy := _StoryCopy(snapshot.head, old.story, log, snapshot.dirty))
+        self._copies.keep(story, copy, copy.story.size + log.size)
 
-    def _draft(
-        self, copy: _Copy, gone: set[CandidateLine], **view: Unpack[ViewOptions]
-    ) -> EngineDraft:
-        settings = settings_of(copy.head).with_options(**view)
-        return EngineDraft(
-            copy.story, settings, gone, partial(doubts, self._store, copy.head), time.time()
-        )
-
-    def _withdrawn(self, copy: _Copy) -> set[CandidateLine]:
-        """Quotes from articles since corrected or retracted, and those since banned.
-
-        Only a dirty day can hold any, or one whose texts are gone, which is never summarised again.
-        """
-        days = copy.story.digests if copy.head.texts_dropped else copy.dirty
-        held = [c for d in filter(None, map(copy.story.digests.get, days)) for c in d.candidates]
-        banned = {c for c in held if is_banned(c.quote, copy.story.ranking.bans)}
-        return banned | self._changed(copy.head, held, math.inf)
-
-    def _unpublished(self, copy: _Copy, days: Iterable[date]) -> set[CandidateLine]:
-        head = copy.head
-        if head.texts_dropped:
-            return self._withdrawn(copy)
-        digests = map(copy.story.digests.get, days if head.ranked < head.counter else ())
-        return self._changed(head, [c for d in digests if d for c in d.developments], head.ranked)
+    def _edited(
+        self, copy: _StoryCopy, as_published: Iterable[date] = (), **view: Unpack[ViewOptions]
+    ) -> EditedStory:
+        """The logs of the days `as_published` leave out what has come since the last ranking."""
+        head, digests = copy.head, copy.story.digests
+        settings = settings_of(head).with_options(**view)
+        # A day whose texts are gone is never summarised again, so it may always be out of date.
+        stale_days = filter(None, map(digests.get, digests if head.texts_dropped else copy.dirty))
+        stale = [line for digest in stale_days for line in digest.candidates]
+        changed = self._changed(head, stale, math.inf)
+        if head.ranked < head.counter and not head.texts_dropped:
+            logs = (digest.developments for digest in map(digests.get, as_published) if digest)
+            changed |= self._changed(head, [line for log in logs for line in log], head.ranked)
+        check = partial(source_changes, self._store, head)
+        withdrawals = Withdrawals(settings.bans, check, stale, changed)
+        return EditedStory(copy.story, settings, copy.log, withdrawals, time.time())
 
     def _changed(
         self, head: StoryHead, candidates: list[CandidateLine], stamp: float
     ) -> set[CandidateLine]:
-        """Those whose article is no longer that version, or was written after the stamp."""
+        """The lines whose article has another version now, or was written after the stamp."""
         if not candidates:
             return set()
         ids = list({candidate.quote.article_id for candidate in candidates})
@@ -197,11 +187,3 @@ class Publisher:
         return {
             c for c in candidates if standing.get(c.quote.article_id, "") not in (None, c.version)
         }
-
-
-def _outcome(draft: EngineDraft) -> tuple[Timeline, list[str]]:
-    """What the public is to have, and the places where a proposal waits."""
-    if not draft.settings.approval:
-        return draft.timeline(), []
-    live = Live(draft)
-    return live.timeline(), [each.place for each in Proposals(draft, live) if not each.rejected]

@@ -13,7 +13,7 @@ from storysofar.state.store import Store, StoryHead
 NEAR_SECONDS = 2 * 24 * 60 * 60
 
 
-def uncredit(store: Store, story: str) -> None:
+def remove_retracted_outlets(store: Store, story: str) -> None:
     whole = store.snapshot(StoryHead(story))
     withdrawn = (s.versions for _, s in every_article(store, story) if not s.versions.current)
     gone = [

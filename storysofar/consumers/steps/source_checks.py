@@ -9,8 +9,9 @@ from cachetools import LRUCache, cached
 from storysofar.consumers.steps.ingest import excerpts_for
 from storysofar.consumers.stories.settings import settings_of
 from storysofar.engine.domain.article import fingerprint, is_stub
-from storysofar.engine.domain.edits import Credit, Doubt
+from storysofar.engine.domain.edits import Credit
 from storysofar.engine.domain.timeline import Quote
+from storysofar.engine.editorial.withdrawals import SourceChange
 from storysofar.engine.filing import FilingCache
 from storysofar.state.store import Store, StoredArticle, StoryHead
 
@@ -18,16 +19,18 @@ from storysofar.state.store import Store, StoredArticle, StoryHead
 CACHED_ARTICLES = 4_096
 
 
-def doubts(store: Store, head: StoryHead, quotes: Iterable[Quote]) -> dict[Quote, Doubt]:
-    """A correction that keeps the sentence, its outlet, its link and its time casts no doubt."""
+def source_changes(
+    store: Store, head: StoryHead, quotes: Iterable[Quote]
+) -> dict[Quote, SourceChange]:
+    """The quotes whose article is retracted, or now differs in the sentence, outlet, link or time."""
     quotes = list(quotes)
     ids = list({quote.article_id for quote in quotes})
     stored = dict(zip(ids, store.articles(head.story, ids) if ids else (), strict=True))
-    found = {quote: _doubt(head, stored[quote.article_id], quote) for quote in quotes}
-    return {quote: doubt for quote, doubt in found.items() if doubt}
+    found = {quote: _change(head, stored[quote.article_id], quote) for quote in quotes}
+    return {quote: change for quote, change in found.items() if change}
 
 
-def _doubt(head: StoryHead, stored: StoredArticle, quote: Quote) -> Doubt | None:
+def _change(head: StoryHead, stored: StoredArticle, quote: Quote) -> SourceChange | None:
     if (article := stored.versions.current) is None:
         return "retracted"
     if is_stub(article):

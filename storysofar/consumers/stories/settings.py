@@ -9,6 +9,7 @@ import msgspec
 
 from storysofar.consumers.stories.optimistic_writes import WRITE_SIZE, batches
 from storysofar.engine.domain.article import IncomingRecord, Rejection
+from storysofar.engine.domain.edits import NO_BANS
 from storysofar.engine.domain.errors import Conflict, InvalidSetting, NotFound, StoreError
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.engine.domain.settings import Settings, StoryOptions, checked
@@ -28,7 +29,7 @@ NAME_RULE = (
 class StoryListing:
     story: str
     revision: int
-    settings: dict[str, Any]  # as plain JSON values, with a count in place of the edits
+    settings: dict[str, Any]  # as plain JSON values
     pending: int  # proposals that wait for an editor
     closed: bool = False
     feeds: tuple[str, ...] = ()  # their addresses, less any secret
@@ -40,8 +41,11 @@ class StoryListing:
 
 def listed(head: StoryHead) -> StoryListing:
     settings = settings_of(head)
-    plain = msgspec.json.decode(msgspec.json.encode(replace(settings, edits=())))
-    plain["edits"] = len(settings.edits)
+    plain = msgspec.json.decode(msgspec.json.encode(replace(settings, bans=NO_BANS)))
+    del plain["bans"]
+    plain["dates"], plain["sentences"] = settings.most_dates, settings.most_sentences
+    plain["fills"] = [length for length in ("dates", "sentences") if getattr(settings, length)]
+    plain["edits"] = head.config.edits if head.config else 0
     feeds = tuple(without_credentials(feed.url) for feed in head.feeds)
     paused = tuple(without_credentials(feed.url) for feed in head.feeds if feed.paused)
     states = head.pending, head.is_closed, feeds, head.filling, hint_for(settings.query)
@@ -98,7 +102,7 @@ def configure(
 
 
 def delete_story(store: Store, story: str) -> None:
-    """Its senders may bring it back at any moment, so its need for approval is kept first."""
+    """Whether it was under approval is saved first, since a sender may re-create it at once."""
     approval = config_of(store.head(check_name(story))).settings.approval
     store.under_approval.change(story, lambda _: approval or None)
     store.delete(story)
@@ -140,7 +144,7 @@ def existing(store: Store, story: str) -> StoryHead:
 
 
 def config_of(head: StoryHead) -> StoredSettings:
-    """Unlike `existing`, it finds a story that is half imported."""
+    """The story's config, or `NotFound`. Unlike `existing`, it accepts a half-imported story."""
     if head.config is None:
         raise NotFound(f"there is no story {head.story!r} in this store")
     return head.config

@@ -1,4 +1,4 @@
-"""What a reader who arrives now must know. It goes by the reports' times, never by their days."""
+"""Choosing the key points: the most important news of the story's last 24 hours."""
 
 import heapq
 from collections.abc import Iterable
@@ -7,13 +7,12 @@ from datetime import timedelta
 
 from storysofar.engine.day_logs.threaded_logs import DayLogs, LogLine
 from storysofar.engine.domain.digest import Corroboration, LogCandidate
-from storysofar.engine.domain.timeline import Development
+from storysofar.engine.domain.timeline import Development, rounded
 from storysofar.engine.english.casualties import has_deaths
 from storysofar.engine.english.words import cosine
 from storysofar.engine.grading.importance import DayPosition, LineGrade
 from storysofar.engine.grading.line_grader import LineGrader
 from storysofar.engine.scoring import PLACES
-from storysofar.engine.selecting.selection import rounded
 from storysofar.engine.similarity.threads import CONCEIVABLE, LIKELY, POSSIBLE
 
 MAX_KEY_POINTS = 5
@@ -39,23 +38,23 @@ def window_start(recent: Iterable[LogCandidate]) -> float:
     return next((each for each in before if newest - each < SILENCE), newest) - WINDOW
 
 
-def key_points(logs: DayLogs, since: float, judge: LineGrader) -> tuple[Development, ...]:
-    """Those pinned, then a line for each of the weightiest threads that were reported since."""
+def key_points(logs: DayLogs, since: float, grader: LineGrader) -> tuple[Development, ...]:
+    """The pinned lines, then one for each of the most important threads reported after `since`."""
     recent = (line.development for line in reversed(logs.lines) if line.reported.last >= since)
     pinned = (each for each in recent if each.pinned and not each.superseded)
     points = [replace(each, importance=1.0) for each in pinned]
-    weights = _weights(logs, since, judge)
+    weights = _weights(logs, since, grader)
 
     def worth(line: LogLine) -> float:
-        """Less for sharing the wording of a point above, as one reaction from many people does."""
+        """Its weight, less if it may be overtaken or is worded like a point already chosen."""
         shared = max((cosine(line.development.text, each.text) for each in points), default=0)
         return round(weights[line] * (1 - line.overtaken) ** CAUTION * (1 - shared**2), PLACES)
 
     def adds(line: LogLine) -> bool:
-        """Two threads may be on one question after all. A pinned line holds back no newer one."""
+        """Whether it is fit to print, and on a question that no unpinned point answers yet."""
         text, chosen = line.development.text, (each for each in points if not each.pinned)
-        is_said = any(judge.pairs.relation(each.text, text).related >= LIKELY for each in chosen)
-        is_fit = _is_fit(line, judge) or (not points and judge.is_report(line.day, line.reported))
+        is_said = any(grader.pairs.relation(each.text, text).related >= LIKELY for each in chosen)
+        is_fit = _is_fit(line, grader) or (not points and grader.is_report(line.day, line.reported))
         return is_fit and not (is_said or line.development.pinned)
 
     waiting = [line for line in weights if line.overtaken < POSSIBLE]
@@ -68,22 +67,24 @@ def key_points(logs: DayLogs, since: float, judge: LineGrader) -> tuple[Developm
     return tuple(points[:MAX_KEY_POINTS])
 
 
-def _weights(logs: DayLogs, since: float, judge: LineGrader) -> dict[LogLine, float]:
-    """For each thread's line. A thread weighs as its best report, so a denial has the claim's."""
+def _weights(logs: DayLogs, since: float, grader: LineGrader) -> dict[LogLine, float]:
+    """Each thread's line, with the weight of its best report: a denial weighs as the claim did."""
     recent = [thread for thread in logs.threads if max(e.reported.last for e in thread) >= since]
     members = {line for thread in recent for line in thread}
-    wanted = (line for line in members if judge.is_on_story(line.reported))
-    judge.reader.read([(line.day, line.reported) for line in wanted])  # Together, which is quicker.
+    wanted = (line for line in members if grader.is_on_story(line.reported))
+    grader.reader.read(
+        [(line.day, line.reported) for line in wanted]
+    )  # Together, which is quicker.
     weights: dict[LogLine, float] = {}
     heirs: dict[LogLine | None, LogLine] = {}
     for thread in recent:
         echo = Corroboration(at_once=sum(line.reported.articles for line in thread) - 1)
         own = {
-            line: _importance(line, echo, judge)
+            line: _importance(line, echo, grader)
             for line in thread
-            if judge.is_on_story(line.reported) and not line.reported.quote.edited
+            if grader.is_on_story(line.reported) and not line.reported.quote.edited
         }
-        heirs |= dict.fromkeys(thread, point := _line_for(thread, own, judge))
+        heirs |= dict.fromkeys(thread, point := _line_for(thread, own, grader))
         if own:
             weights[point] = max(own.values())
     # A line that another thread may have overtaken hands on its weight: all of it, if likely.
@@ -94,37 +95,38 @@ def _weights(logs: DayLogs, since: float, judge: LineGrader) -> dict[LogLine, fl
     return weights
 
 
-def _importance(line: LogLine, echo: Corroboration, judge: LineGrader) -> float:
-    fitness, _, importance = _grade(line, echo, judge)
+def _importance(line: LogLine, echo: Corroboration, grader: LineGrader) -> float:
+    fitness, _, importance = _grade(line, echo, grader)
     return importance + DEATHS * fitness * has_deaths(line.development.text)
 
 
-def _is_fit(line: LogLine, judge: LineGrader) -> bool:
-    return _grade(line, Corroboration(), judge).fitness >= FIT and judge.is_report(
+def _is_fit(line: LogLine, grader: LineGrader) -> bool:
+    return _grade(line, Corroboration(), grader).fitness >= FIT and grader.is_report(
         line.day, line.reported
     )
 
 
-def _grade(line: LogLine, echo: Corroboration, judge: LineGrader) -> LineGrade:
+def _grade(line: LogLine, echo: Corroboration, grader: LineGrader) -> LineGrade:
     """A log has a line at the time that it came out, so it cannot be under the wrong date."""
-    reading = judge.read(line.day, line.reported)._replace(dated=1)
+    reading = grader.read(line.day, line.reported)._replace(dated=1)
     in_its_thread = replace(line.reported, echo=echo, weight=USUAL_WEIGHT)
-    return judge.grade(in_its_thread, reading, DayPosition())
+    return grader.grade(in_its_thread, reading, DayPosition())
 
 
-def _line_for(thread: list[LogLine], weights: dict[LogLine, float], judge: LineGrader) -> LogLine:
-    """Its newest report, unless that only mentions news that an earlier one tells.
+def _line_for(thread: list[LogLine], weights: dict[LogLine, float], grader: LineGrader) -> LogLine:
+    """The line to show for a thread, which is usually its newest.
 
-    A post or an unfit line likewise gives way, to a report that it has not put in doubt.
+    An earlier report that is still current is shown instead if the newest is a post, is unfit to
+    print, or only repeats it in passing.
     """
     newest, *earlier = (line for line in reversed(thread) if not line.development.rerun)
-    is_fit = not newest.reported.quote.edited and _is_fit(newest, judge)
+    is_fit = not newest.reported.quote.edited and _is_fit(newest, grader)
 
     def is_better(line: LogLine) -> bool:
-        if line.overtaken >= CONCEIVABLE or line not in weights or not _is_fit(line, judge):
+        if line.overtaken >= CONCEIVABLE or line not in weights or not _is_fit(line, grader):
             return False
         is_slight = weights.get(newest, 0) < SLIGHT * weights[line]
-        relation = judge.pairs.relation(line.development.text, newest.development.text)
+        relation = grader.pairs.relation(line.development.text, newest.development.text)
         return not is_fit or (is_slight and relation.repeats >= LIKELY)
 
     return next(filter(is_better, earlier), newest)

@@ -1,4 +1,4 @@
-"""The parts of a timeline that come from the logs of its last hours."""
+"""A timeline's key points and latest news, and each day's log."""
 
 import heapq
 from collections.abc import Mapping, Sequence
@@ -7,11 +7,11 @@ from datetime import date
 from functools import cached_property
 
 from storysofar.engine.day_logs.key_points import key_points, window_start
-from storysofar.engine.day_logs.threaded_logs import DayLogs, LogLine, speaker_of
+from storysofar.engine.day_logs.threaded_logs import DayLogs, LogLine, newest_update
 from storysofar.engine.domain.digest import DayDigest
+from storysofar.engine.domain.overrides import Overrides
 from storysofar.engine.domain.timeline import DayLog, LatestNews, Timeline, moment_of
 from storysofar.engine.grading.line_grader import LineGrader
-from storysofar.engine.selecting.rulings import Rulings
 from storysofar.engine.similarity.threads import LIKELY
 
 MAX_LATEST = 5
@@ -24,42 +24,44 @@ class RecentNews:
         self,
         digests: Mapping[date, DayDigest],
         published: Sequence[date],
-        judge: LineGrader,
-        edits: Rulings,
+        grader: LineGrader,
+        overrides: Overrides,
     ) -> None:
-        """From the days on which anything was `published`, in order."""
-        self._digests, self._judge, self._edits = digests, judge, edits
+        """`published` has the days on which any article came out, in order."""
+        self._digests, self._grader, self._overrides = digests, grader, overrides
         newest = published[: -LIVE_DAYS - 1 : -1]
         recent = [(day, each) for day in newest for each in digests[day].developments]
-        recent = [(day, each) for day, each in recent if each.quote.article_id not in judge.ahead]
+        recent = [(day, each) for day, each in recent if each.quote.article_id not in grader.ahead]
         self._since = window_start(each for _, each in recent)
         live = {*newest[:1], *(day for day, each in recent if each.last >= self._since)}
-        live |= {day for day in edits.posts if day >= min(live, default=date.min)}
+        live |= {day for day in overrides.posts if day >= min(live, default=date.min)}
         self._days = sorted(live, reverse=True)
 
     def timeline(self) -> Timeline:
         return Timeline(
             latest=self._latest(),
-            key_points=key_points(self._logs, self._since, self._judge),
-            logs=tuple(map(self._logs.notice, self._days)),
+            key_points=key_points(self._logs, self._since, self._grader),
+            logs=tuple(map(self._logs.summary, self._days)),
         )
 
     def log(self, day: date) -> DayLog:
-        """Of any day. The live ones are threaded together, so they agree on each thread's id."""
+        """Any day's log. The newest days are threaded together, so they agree on threads' ids."""
         if day in self._days:
             return self._logs.of(day)
         # A day that is still to come has its log, with what is dated ahead.
-        judge = replace(self._judge, ahead=frozenset()) if [day] > self._days[:1] else self._judge
-        return DayLogs({day}, self._digests, judge, self._edits).of(day)
+        grader = (
+            replace(self._grader, ahead=frozenset()) if [day] > self._days[:1] else self._grader
+        )
+        return DayLogs({day}, self._digests, grader, self._overrides).of(day)
 
     @cached_property
     def _logs(self) -> DayLogs:
-        return DayLogs(self._days, self._digests, self._judge, self._edits)
+        return DayLogs(self._days, self._digests, self._grader, self._overrides)
 
     def _latest(self) -> LatestNews:
-        """Who speaks for each thread that has been reported on since the newest day's first line.
+        """One line for each thread that has had a report since the newest day's first line.
 
-        By the instant, so the evening of one zone may be later than another's next morning.
+        Times are compared as instants: one zone's evening may follow another's next morning.
         """
         if not self._days:
             return LatestNews()
@@ -67,21 +69,23 @@ class RecentNews:
         start = min((moment_of(e.development) for e in lines if e.day == day), default=None)
         place = {line: place for place, line in enumerate(lines)}
         speakers = (
-            self._reporting(thread)
+            self._newest_report(thread)
             for thread in self._logs.threads
             if start is not None and moment_of(thread[-1].development) >= start
         )
         newest = heapq.nlargest(MAX_LATEST, filter(None, speakers), key=place.__getitem__)
         return LatestNews(day, tuple(line.development for line in newest))
 
-    def _reporting(self, thread: list[LogLine]) -> LogLine | None:
-        """Its newest update that is no comment or preview, and that none has overtaken."""
-        if not any(self._judge.is_on_story(line.reported) for line in thread):
+    def _newest_report(self, thread: list[LogLine]) -> LogLine | None:
+        """The thread's newest update that is not comment or a preview, unless it is overtaken."""
+        if not any(self._grader.is_on_story(line.reported) for line in thread):
             return None
         updates = (line for line in reversed(thread) if not line.development.rerun)
         found = next(
-            (line for line in updates if self._judge.is_report(line.day, line.reported)), None
+            (line for line in updates if self._grader.is_report(line.day, line.reported)), None
         )
         return (
-            found if found is speaker_of(thread) or (found and found.overtaken < LIKELY) else None
+            found
+            if found is newest_update(thread) or (found and found.overtaken < LIKELY)
+            else None
         )

@@ -1,19 +1,18 @@
-"""What waits for an editor in a story under approval, and what editors have decided."""
+"""A change that waits for an editor in a story under approval, and the result of a verdict."""
 
 import datetime as dt
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from storysofar.engine.domain.edits import Edit
-from storysofar.engine.domain.timeline import Entry, Quote, identity
+from storysofar.engine.domain.timeline import Entry, Quote, line_id
 
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
     """A change to a day's entry, or to one line of its log. A line comes as an entry of its own."""
 
-    id: str  # made from all that it says, so it names one wording for good
+    id: str  # a hash of its words and sources, so it changes if any of them does
     kind: Literal["entry", "line"]
     date: dt.date
     proposed: Entry | None  # None proposes to take down what is live
@@ -26,7 +25,7 @@ class Proposal:
 
     @property
     def place(self) -> str:
-        """What it waits for. A day's entry has waited since its first proposal, not its last."""
+        """The key that its wait is timed under. An entry waits from its day's first proposal."""
         return self.date.isoformat() if self.kind == "entry" else self.id
 
     @property
@@ -36,16 +35,16 @@ class Proposal:
         return f"{verb} {noun}"
 
     def diff(self) -> Iterator[tuple[str, Quote, bool]]:
-        """Its lines, "-" for those that would go and "+" for the new, and which is a headline."""
+        """Each line's sign ("-" goes, "+" is new, " " stays), its quote, and if it is a headline."""
         for entry, other, sign in (
             (self.live, self.proposed, "-"),
             (self.proposed, self.live, "+"),
         ):
-            both = set(map(identity, other.lines)) if other else set()
+            both = set(map(line_id, other.lines)) if other else set()
             for quote in entry.lines if entry else ():
-                if sign == "+" or identity(quote) not in both:
+                if sign == "+" or line_id(quote) not in both:
                     headline = bool(entry and quote is entry.headline)
-                    yield " " if identity(quote) in both else sign, quote, headline
+                    yield " " if line_id(quote) in both else sign, quote, headline
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,20 +58,3 @@ class SkippedProposal:
 class VerdictResult:
     done: tuple[Proposal, ...] = ()
     skipped: tuple[SkippedProposal, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Approved:
-    """All that editors have decided about one day. Lines are kept in their articles' words."""
-
-    day: dt.date
-    entry: Entry | None = None
-    log: tuple[Quote, ...] = ()
-    reworded: tuple[Edit, ...] = ()
-    rejected: tuple[str, ...] = ()  # sentences
-    declined: tuple[str, ...] = ()  # the ids of rejected proposals that had no new sentence
-    taken_down: tuple[str, ...] = ()  # hashes of the entries whose removal was approved
-
-    @property
-    def lines(self) -> tuple[Quote, ...]:
-        return (*self.entry.lines, *self.log) if self.entry else self.log

@@ -1,13 +1,17 @@
-"""What editors have decided about a story. Edits are settings, so they outlive recomputation."""
+"""The kinds of decision that editors make, and the history of them that users are shown.
+
+To add a kind of edit: name it in `Kind`, say what it takes in `consumers/editorial/edit_requests`,
+and give it its effect in `engine/editorial/edits_in_force`. Storing, logging and undoing follow.
+"""
 
 import datetime as dt
 import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
-from storysofar.engine.domain.timeline import Quote, recast
+from storysofar.engine.domain.timeline import Quote
 
 Kind = Literal[
     "pin",
@@ -21,13 +25,8 @@ Kind = Literal[
     "post",
     "key-point",
 ]
-# These are only ever in a story's log. What they decided is kept with their days.
-Verdict = Literal["approve", "reject"]
-
-# Why an article no longer bears out a quote.
-Doubt = Literal["retracted", "corrected"]
-# Looks at the quotes' articles as they now stand, and gives those that are in doubt.
-Check = Callable[[Iterable[Quote]], Mapping[Quote, Doubt]]
+# The other decisions in a story's log, which `Stories.edit` does not make.
+OtherKind = Literal["approve", "reject", "approval-on", "approval-off", "undo"]
 
 _WORD = re.compile(r"\w+")
 # Soft hyphens and the like change how a word is set, and not which word it is.
@@ -36,7 +35,7 @@ _UNSEEN = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 
 @dataclass(frozen=True, slots=True)
 class Credit(Quote):
-    """The sentence that an editor saw or, with no text, a whole article."""
+    """A source of an edit: the sentence that its editor saw or, with no text, a whole article."""
 
     version: str = ""  # of the article, when the edit was made
 
@@ -44,13 +43,13 @@ class Credit(Quote):
 @dataclass(frozen=True, slots=True)
 class Edit:
     id: int
-    kind: Kind | Verdict
+    kind: Kind | OtherKind
     day: dt.date | None = None
     text: str = ""  # the editor's words, or the sentence or source that is banned or pinned
     credits: tuple[Credit, ...] = ()  # what the editor's words rest on
     at: str | None = None  # a post's time
     replaces: str = ""  # the sentence that is reworded, as its article has it
-    # What its editor should know: that readers do not see it, say. It is worked out, never saved.
+    # What its editor should know, such as why readers do not see it. It is never stored.
     note: str = field(default="", compare=False)
 
     @property
@@ -62,27 +61,24 @@ class Edit:
         """Whether its text is an entry or a post in the editor's own words."""
         return self.kind in ("write", "reword", "post")
 
-    def quote(self) -> Quote:
-        """The editor's words, under the first credit."""
-        credit = self.credits[0] if self.credits else Credit("", "", None, None, "")
-        if self.at:
-            credit = replace(credit, published=self.at, updated=None)
-        return recast(credit, Quote, text=self.text, edited=True, also=(), dates=())
-
 
 @dataclass(frozen=True, slots=True)
-class LogEntry:
+class HistoryEntry:
+    """One decision, as `storysofar edit log` lists it."""
+
     at: str
     by: str
     action: Literal["made", "undone"]
     edit: Edit
+    id: int  # the number that undoes this decision, which for an undo is not its edit's
+    can_undo: bool
 
 
 @dataclass(frozen=True, slots=True)
 class EditHistory:
     in_force: tuple[Edit, ...]
     flagged: tuple[int, ...]  # the ids of those that rest on a retracted article
-    log: tuple[LogEntry, ...]
+    log: tuple[HistoryEntry, ...]
     attention: tuple[int, ...]  # those that have come down, or may be wrong; the note says why
 
 
@@ -91,24 +87,24 @@ class Bans:
     sentences: frozenset[str] = frozenset()
     sources: frozenset[str] = frozenset()
 
+    @classmethod
+    def of(cls, edits: Iterable[Edit]) -> "Bans":
+        edits = list(edits)
+        return cls(
+            frozenset(edit.text for edit in edits if edit.kind == "ban-sentence"),
+            frozenset(edit.text.casefold() for edit in edits if edit.kind == "ban-source"),
+        )
+
     def bars(self, source: str | None) -> bool:
         return (source or "").casefold() in self.sources
 
 
-def bans(edits: tuple[Edit, ...]) -> Bans:
-    return Bans(
-        frozenset(edit.text for edit in edits if edit.kind == "ban-sentence"),
-        frozenset(edit.text.casefold() for edit in edits if edit.kind == "ban-source"),
-    )
-
-
-def no_doubts(_: Iterable[Quote]) -> Mapping[Quote, Doubt]:
-    return {}
+NO_BANS = Bans()
 
 
 @lru_cache(maxsize=8_192)
 def wording(text: str) -> str:
-    """Outlets differ in quotation marks and capitals; an edit should not."""
+    """The text's words in lower case, since outlets differ in quotation marks and capitals."""
     return " ".join(_WORD.findall(as_seen(text).casefold()))
 
 

@@ -7,12 +7,12 @@ from functools import partial
 from typing import Any, Literal, TypedDict, Unpack
 from zoneinfo import ZoneInfo
 
-from storysofar.engine.domain.edits import Edit, bans
+from storysofar.engine.domain.edits import NO_BANS, Bans
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.methods import PRESETS, Method, parse_method
 
 # With no length given, a timeline has as many days and lines as earn their place, up to these.
-DEFAULT_LENGTHS = {"dates": 20, "sentences": 2}
+DEFAULT_DATES, DEFAULT_SENTENCES = 20, 2
 MAX_SENTENCES = 10
 MAX_DATES = 10_000
 METHODS = tuple(PRESETS)
@@ -39,37 +39,39 @@ class StoryOptions(ViewOptions, total=False):
 class Settings:
     """All that decides a story's timeline besides its articles: checked, with defaults filled."""
 
-    dates: int | Literal["auto"] = DEFAULT_LENGTHS["dates"]
-    sentences: int = DEFAULT_LENGTHS["sentences"]
+    # A length that is given is filled. With None, the default is only a limit.
+    dates: int | Literal["auto"] | None = None
+    sentences: int | None = None
     start: date | None = None
     end: date | None = None
     keywords: tuple[str, ...] = ()
     method: str = "default"
     timezone: str | None = None  # for articles stamped in UTC
     query: str | None = None  # which of the articles that name no story belong to it
-    edits: tuple[Edit, ...] = ()  # oldest first
-    given: tuple[str, ...] = ()  # the lengths that were asked for, though they equal the default
+    bans: Bans = NO_BANS  # copied from the log of decisions, since summarising needs them
     approval: bool = False  # the public gets only what an editor has approved
 
     @property
     def parsed_method(self) -> Method:
         return parse_method(self.method)
 
+    @property
+    def most_dates(self) -> int | Literal["auto"]:
+        return self.dates or DEFAULT_DATES
+
+    @property
+    def most_sentences(self) -> int:
+        return self.sentences or DEFAULT_SENTENCES
+
     def fills(self, length: Literal["dates", "sentences"]) -> bool:
         """Whether this length is a number to reach, and not only a limit."""
-        return length in self.given or getattr(self, length) != DEFAULT_LENGTHS[length]
+        return getattr(self, length) is not None
 
     def with_options(self, **options: Unpack[StoryOptions]) -> "Settings":
         """These settings with the given options changed, or `InvalidSetting`."""
-        changes, given = checked(options), set(self.given)
-        for length, default in DEFAULT_LENGTHS.items():
-            if changes.get(length) == default:
-                given.add(length)
-            elif length in changes:
-                given.discard(length)
-            if changes.get(length) == "default":
-                changes[length] = default
-        changed = replace(self, **changes, given=tuple(sorted(given)))
+        changes = checked(options)
+        defaults = {name: None for name in ("dates", "sentences") if changes.get(name) == "default"}
+        changed = replace(self, **changes | defaults)
         if changed.start and changed.end and changed.start > changed.end:
             raise InvalidSetting(
                 f"the window starts on {changed.start}, after it ends on {changed.end}"
@@ -82,14 +84,12 @@ class Settings:
 
     def summarises_like(self, other: "Settings") -> bool:
         """Whether digests made under `other` still hold."""
-        ours, theirs = (
-            (s.keywords, s.parsed_method.summariser, bans(s.edits)) for s in (self, other)
-        )
+        ours, theirs = ((s.keywords, s.parsed_method.summariser, s.bans) for s in (self, other))
         return ours == theirs
 
 
 def checked(options: Mapping[str, object]) -> dict[str, Any]:
-    """The options, parsed."""
+    """Each option parsed, or `InvalidSetting` for one that is unknown or wrong."""
     if unknown := sorted(options.keys() - _PARSERS.keys()):
         raise InvalidSetting(f"unknown option {unknown[0]!r}; use {', '.join(_PARSERS)}")
     return {name: _PARSERS[name](value) for name, value in options.items()}

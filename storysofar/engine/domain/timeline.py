@@ -1,6 +1,8 @@
 """The timeline and the days' logs that users get."""
 
 import datetime as dt
+import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -38,14 +40,14 @@ class Quote:
     source_corrected: bool = False  # or has been changed in what they rest on
 
 
-# What a line says, and on whose word.
-Identity = tuple[str, str, str | None, str | None, float]
+# A line's text, article, outlet, link and time. It is the same in every revision and store.
+LineId = tuple[str, str, str | None, str | None, float]
 Q = TypeVar("Q", bound=Quote)
 
 _QUOTED = [each.name for each in fields(Quote)]
 
 
-def identity(quote: Quote) -> Identity:
+def line_id(quote: Quote) -> LineId:
     return quote.text, quote.article_id, quote.source, quote.url, _instant(quote.published)
 
 
@@ -56,7 +58,7 @@ def _instant(published: str) -> float:
 
 
 def recast(quote: Quote, kind: type[Q], **changes: Any) -> Q:
-    """As another kind of quote."""
+    """The quote's fields, with these changes, in an object of another class."""
     return kind(**{name: getattr(quote, name) for name in _QUOTED} | changes)
 
 
@@ -69,9 +71,8 @@ class Development(Quote):
     pinned: bool = False  # an editor has made it a key point
     thread: str = ""  # an id, shared by the reports on one question
     rerun: bool = False  # it tells older news again, so it does not speak for its thread
-    importance: float | None = field(
-        default=None, compare=False, repr=False
-    )  # as a key point, from 0 to 1
+    # As a key point, from 0 to 1.
+    importance: float | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +87,26 @@ class Entry:
     @property
     def lines(self) -> tuple[Quote, ...]:
         return (self.headline, *self.sentences) if self.headline else self.sentences
+
+
+def line_ids(entry: Entry | None) -> list[LineId]:
+    return [line_id(quote) for quote in entry.lines] if entry else []
+
+
+def entry_id(entry: Entry) -> str:
+    """Names the entry's lines without holding their words, which may have to be erased."""
+    return short_hash(line_ids(entry))
+
+
+def short_hash(value: object) -> str:
+    return hashlib.blake2b(ascii(value).encode(), digest_size=6).hexdigest()
+
+
+def without_lines(entry: Entry, is_gone: Callable[[Quote], bool]) -> Entry | None:
+    """None if no sentence is left. A headline says what the first sentence does, so goes with it."""
+    sentences = tuple(quote for quote in entry.sentences if not is_gone(quote))
+    headline = None if any(map(is_gone, entry.lines[:2])) else entry.headline
+    return replace(entry, sentences=sentences, headline=headline) if sentences else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,9 +179,7 @@ class Timeline:
     upcoming: tuple[Entry, ...] = ()
     changes: RevisionChanges = RevisionChanges()
     key_points: tuple[Development, ...] = ()  # most important first
-    logs: tuple[
-        LogSummary, ...
-    ] = ()  # of the days that the key points are drawn from, newest first
+    logs: tuple[LogSummary, ...] = ()  # of the days behind the key points, newest first
 
     def to_dict(self) -> dict[str, Any]:
         """The timeline as plain JSON values."""
@@ -179,7 +198,7 @@ class DayCoverage:
 
 
 def entries_by_day(timeline: Timeline) -> dict[dt.date, Entry]:
-    """Those that are coming up too. No day is in both sections."""
+    """The timeline's entries and its upcoming ones. No day is in both."""
     return {entry.date: entry for entry in timeline.entries + timeline.upcoming}
 
 
@@ -207,3 +226,8 @@ def _reported_at(published: str, updated: str | None) -> dt.datetime:
 def _plain(value: object) -> dict[str, Any]:
     plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(value))
     return plain
+
+
+def rounded(importance: float) -> float:
+    """To one place, since each change of an importance is a new revision."""
+    return round(min(importance, 1.0), 1)

@@ -1,1 +1,1 @@
-"""Editors' decisions, and what they make of the engine's draft."""
+"""What editors' decisions make of the engine's draft. Start at `edited_story`."""

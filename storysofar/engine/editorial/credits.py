@@ -1,173 +1,158 @@
-"""What an edit rests on: what its editor saw, which may no longer be what is there."""
+"""Finding the sources that an edit rests on: those that its editor saw, which may have changed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 
 from storysofar.engine.domain.edits import Credit, Edit, wording
 from storysofar.engine.domain.errors import Conflict, NotFound
-from storysofar.engine.domain.timeline import Entry, Quote, identity, recast, reported_at
-from storysofar.engine.editorial.proposals import identities
-from storysofar.engine.editorial.publication import Live
+from storysofar.engine.domain.timeline import (
+    Entry,
+    Quote,
+    Timeline,
+    entries_by_day,
+    line_id,
+    line_ids,
+    recast,
+    reported_at,
+)
+from storysofar.engine.editorial.edited_story import EditedStory
 from storysofar.engine.english.words import term_set
-from storysofar.engine.selecting.draft import EngineDraft
-from storysofar.engine.similarity.bans import is_among, is_banned
 
 # An editor's words come from a sentence that holds this share of their terms.
 KEPT = 1 / 3
 
 
-def check_unchanged(draft: EngineDraft, edit: Edit, seen: Entry, shown: Iterable[Entry]) -> None:
-    """`shown` are the day's entries now: the public's first, then any that is only proposed."""
-    edits, day, entries = draft.edits, seen.date, list(shown)
-    written = edits.written.get(day)
-    theirs = Entry(day, edits.quotes(written)) if written else None
-    if theirs and (text := _text(edits.worded_entry(theirs))) != _text(seen):
-        raise Conflict(f"another editor has changed the entry for {day}", text)
+def entries_shown(story: EditedStory, published: Timeline, day: date) -> list[Entry]:
+    """The day's entries as an editor sees them now: the public's, then any that is proposed."""
+    overrides = story.overrides
+    if day in overrides.entries:
+        return [overrides.reworded_entry(Entry(day, overrides.entries[day]))]
+    shown = [live] if (live := entries_by_day(published).get(day)) else []
+    if story.settings.approval and day in story.draft.entries:
+        shown.append(overrides.reworded_entry(story.draft.entries[day]))
+    return shown
+
+
+def check_unchanged(story: EditedStory, edit: Edit, seen: Entry, shown: list[Entry]) -> None:
+    """Raise `Conflict` unless the entry that the editor saw is among those `shown` now."""
+    day, now = seen.date, text_of(shown[0]) if shown else ""
+    is_written = day in story.overrides.entries
+    if is_written and now != text_of(seen):
+        raise Conflict(f"another editor has changed the entry for {day}", now)
     if edit.kind == "write":
         return
-    if day in edits.hidden:
+    if day in story.overrides.hidden:
         raise Conflict(f"another editor has hidden {day}")
-    now = _text(entries[0]) if entries else ""
-    if unseen := sorted(set(draft.check(credits_of(draft, seen)).values())):
-        raise Conflict(f"an article behind the entry for {day} has been {unseen[-1]}", now)
-    if entries and not theirs and not any(_alike(seen, entry) for entry in entries):
+    if changes := story.withdrawals.of_sources(_credits_of(story, seen)).values():
+        raise Conflict(f"an article behind the entry for {day} has been {max(changes)}", now)
+    if shown and not is_written and not any(_is_same_entry(seen, entry) for entry in shown):
         raise Conflict(f"new reports have changed the entry for {day}", now)
 
 
-def closest_first(credits: Iterable[Credit], text: str) -> list[Credit]:
-    """Readers see the first credit, so it should be of a sentence that the editor has kept."""
+def rewording_credits(story: EditedStory, seen: Entry, text: str) -> list[Credit]:
+    """The entry's sources. Readers see the first, so one that the new text keeps comes first."""
     words = term_set(text)
+    credits = _credits_of(story, seen)
     return sorted(credits, key=lambda each: len(words & term_set(each.text)) < KEPT * len(words))
 
 
-def credits_of(draft: EngineDraft, seen: Entry) -> Iterator[Credit]:
-    """An editor who saw that a source was corrected has answered for that."""
-    for quote in draft.as_reported(seen).sentences:
-        own = (e for e in reversed(draft.edits.edits) if e.sets_entry and e.day == seen.date)
-        if not (earlier := next((e for e in own if quote.edited and e.text == quote.text), None)):
-            if quote.article_id:
-                yield recast(quote, Credit, text="" if quote.edited else quote.text, edited=False)
-            continue
-        doubts = draft.edits.doubts(earlier)
-        for credit in earlier.credits:
-            is_answered = doubts.get(credit) == "corrected" and quote.source_corrected
-            yield replace(credit, text="", version="") if is_answered else credit
-
-
-def still_standing(
-    draft: EngineDraft, edit: Edit, credits: list[Credit], *, force: bool
-) -> list[Credit]:
-    """With `force`, the editor answers for their words, which no longer rest on a withdrawn line.
-
-    Else they would come down as soon as they were saved, and might store what has been erased.
-    """
-    doubts, banned = draft.check(credits), draft.edits.bans.sentences
-    kept = [c for c in credits if not (c.text and is_among(c.text, banned))]
-    if (doubts or kept != credits) and not force:
-        raise Conflict(f"a line of the entry for {edit.day} has been withdrawn")
-    if edit.kind == "pick":
-        return [each for each in kept if each not in doubts]
-    # Readers are told that a source was corrected, until an editor has looked at it again.
-    return [
-        replace(each, text="", version="earlier") if each in doubts else each
-        for each in kept
-        if doubts.get(each) != "retracted"
-    ]
-
-
-def picked(draft: EngineDraft, edit: Edit, article_id: str | None, seen: Entry) -> list[Credit]:
-    """The entry's sentences with the chosen one in place of another, or else that one alone."""
-    offered = (q for q in draft.choices(seen.date) if article_id in (None, q.article_id))
-    chosen = next((q for q in offered if wording(q.text) == wording(edit.text)), None)
+def chosen_line(story: EditedStory, text: str, article_id: str | None, day: date) -> Quote:
+    """The day's sentence that an editor means by `text`, in any punctuation and capitals."""
+    offered = (quote for quote in story.choices(day) if article_id in (None, quote.article_id))
+    chosen = next((quote for quote in offered if wording(quote.text) == wording(text)), None)
     if chosen is None:
-        raise NotFound(f"no report of {seen.date} has that sentence now; choose another")
+        raise NotFound(f"no report of {day} has that sentence now; choose another")
+    return chosen
+
+
+def with_pick(story: EditedStory, seen: Entry, chosen: Quote, replaces: str) -> Entry:
+    """The entry with the chosen sentence in place of the one that it `replaces`, or else alone."""
+    if not replaces:
+        return Entry(seen.date, (chosen,))
     shown = [wording(quote.text) for quote in seen.sentences]
-    if edit.replaces and wording(edit.replaces) not in shown:
-        raise NotFound(f"the entry for {seen.date} has no sentence {edit.replaces[:80]!r}")
-    quotes = [*draft.as_reported(seen).sentences] if edit.replaces else [chosen]
-    quotes[shown.index(wording(edit.replaces)) if edit.replaces else 0] = chosen
-    return publishable(draft, replace(seen, sentences=tuple(quotes)), chosen.text)
+    if wording(replaces) not in shown:
+        raise NotFound(f"the entry for {seen.date} has no sentence {replaces[:80]!r}")
+    quotes = list(story.lines.as_reported(seen).sentences)
+    quotes[shown.index(wording(replaces))] = chosen
+    return Entry(seen.date, tuple(quotes))
 
 
-def publishable(draft: EngineDraft, entry: Entry, chosen: str) -> list[Credit]:
-    """Of the entry's sentences. To choose one is not to approve another, or to lift its veto."""
-    live = identities(Live(draft).entries.get(entry.date)) if draft.settings.approval else None
+def pick_credits(story: EditedStory, entry: Entry, chosen: str) -> list[Credit]:
+    """The sentences that a pick publishes. It neither approves another, nor lifts another's veto."""
+    vetoes, approval = story.vetoes, story.settings.approval
+    live = line_ids(story.live_entries.get(entry.date)) if approval else []
 
     def may_stay(quote: Quote) -> bool:
-        return not draft.judge.vetoes.cover(quote) and (live is None or identity(quote) in live)
+        if approval:
+            return line_id(quote) in live
+        return not (vetoes.is_hidden(quote) or vetoes.is_rejected(quote))
 
     kept = (q for q in entry.sentences if not q.edited and (q.text == chosen or may_stay(q)))
     return [recast(quote, Credit) for quote in {quote.text: quote for quote in kept}.values()]
 
 
-def line_behind(draft: EngineDraft, shown: str, *, force: bool) -> str:
-    """The sentence, as its article has it, that an editor saw as `shown`."""
-    if (line := find_line(draft, shown)) is None:
+def without_withdrawn(
+    story: EditedStory, edit: Edit, credits: list[Credit], *, force: bool
+) -> list[Credit]:
+    """Raise `Conflict` if any is withdrawn. With `force` the edit stops resting on it instead.
+
+    Otherwise it would come down as soon as it was saved, and might store what has been erased.
+    """
+    withdrawn = story.withdrawals.of_credits(credits)
+    if withdrawn and not force:
+        raise Conflict(f"a line of the entry for {edit.day} has been withdrawn")
+    kept = []
+    for each in credits:
+        if each not in withdrawn:
+            kept.append(each)
+        elif withdrawn[each] == "corrected" and edit.kind != "pick":
+            # Readers are told that a source was corrected, until an editor has looked at it again.
+            kept.append(replace(each, text="", version="earlier"))
+    return kept
+
+
+def line_to_reword(story: EditedStory, shown: str, *, force: bool) -> Quote:
+    """The line, in its article's words, that an editor saw as `shown`."""
+    if (line := story.lines.find(shown)) is None:
         raise NotFound(f"the story has no line {shown[:80]!r}; it may have been withdrawn")
-    if wording(now := draft.edits.worded(line).text) != wording(shown) and not force:
+    if wording(now := story.overrides.reworded(line).text) != wording(shown) and not force:
         raise Conflict("another editor has reworded that line", now)
-    return line.text
+    return line
 
 
-def lost_entry(draft: EngineDraft, shown: str, seen: Entry | None) -> Entry | None:
-    """If no one would see the line where its editor saw it, the entry that would put it back."""
-    if (line := find_line(draft, shown)) is None:
-        return None
+def lost_entry(story: EditedStory, line: Quote, seen: Entry | None) -> Entry | None:
+    """If the line is no longer where its editor saw it, the entry that would put it back."""
     if seen:
-        there = (entry.lines for entry in entries_now(draft) if entry.date == seen.date)
-        is_there = any(quote.text == line.text for lines in there for quote in lines)
-        return None if is_there else draft.as_reported(seen)
-    if line.text in lines_shown(draft):
+        drafts = story.draft.entries, story.draft_before_verdicts.entries
+        now = filter(None, (each.get(seen.date) for each in (story.live_entries, *drafts)))
+        is_there = any(quote.text == line.text for entry in now for quote in entry.lines)
+        return None if is_there else story.lines.as_reported(seen)
+    if line.text in story.texts_shown:
         return None
-    days = (day for day in draft.entries if line in draft.choices(day))
+    days = (day for day in story.draft.entries if line in story.choices(day))
     return Entry(next(days, reported_at(line).date()), (line,))
 
 
-def entries_now(draft: EngineDraft) -> list[Entry]:
-    """Those that are live or proposed, in their articles' words."""
-    live = Live(draft).entries.values() if draft.settings.approval else ()
-    return [*live, *draft.entries.values()]
-
-
-def lines_shown(draft: EngineDraft) -> set[str]:
-    """The lines of all entries and logs, live or proposed, in their articles' words."""
-    story, edits = draft.story, draft.edits
-    logs = (story.digests[day].developments for day in story.digests.keys() - edits.hidden)
-    return {
-        *(quote.text for entry in entries_now(draft) for quote in entry.lines),
-        *(each.quote.text for log in logs for each in draft.judge.standing(log)),
-        *(quote.text for each in story.approved.values() for quote in each.log),
-        *(quote.text for day in edits.posts.keys() - edits.hidden for quote in edits.posts[day]),
-    }
-
-
-def find_line(draft: EngineDraft, shown: str) -> Quote | None:
-    """The line in exactly those words, or else in any punctuation and capitals."""
-    text = draft.edits.original(shown)
-    alike = [quote for quote in every_line(draft) if wording(quote.text) == wording(text)]
-    return min(alike, key=lambda quote: quote.text != text, default=None)
-
-
-def every_line(draft: EngineDraft) -> Iterator[Quote]:
-    """All that have not been withdrawn, whether or not they are shown."""
-    days: set[date] = {*draft.story.digests, *draft.edits.posts}
-    for day in sorted(days, reverse=True):
-        yield from draft.on_offer(day)
-    approved = [quote for each in draft.story.approved.values() for quote in each.lines]
-    chosen = [q for edit in draft.edits.written.values() for q in draft.edits.quotes(edit)]
-    others = [quote for quote in approved + chosen if not quote.edited]
-    doubts = draft.check(others)
-    yield from (
-        quote for quote in others if quote not in doubts and not is_banned(quote, draft.edits.bans)
-    )
-
-
-def _text(entry: Entry) -> str:
+def text_of(entry: Entry) -> str:
     return " ".join(quote.text for quote in entry.sentences)
 
 
-def _alike(seen: Entry, entry: Entry) -> bool:
+def _credits_of(story: EditedStory, seen: Entry) -> Iterator[Credit]:
+    """A credit for each sentence or, if an editor typed the entry, the credits of that edit."""
+    typed = {e.text: e for e in story.edits.all if e.sets_entry and e.day == seen.date}
+    for quote in story.lines.as_reported(seen).sentences:
+        if quote.edited and (earlier := typed.get(quote.text)):
+            changes = story.withdrawals.of_sources(earlier.credits)
+            for credit in earlier.credits:
+                # An editor who saw the notice of a correction has answered for it.
+                is_answered = changes.get(credit) == "corrected" and quote.source_corrected
+                yield replace(credit, text="", version="") if is_answered else credit
+        elif quote.article_id:
+            yield recast(quote, Credit, text="" if quote.edited else quote.text, edited=False)
+
+
+def _is_same_entry(seen: Entry, entry: Entry) -> bool:
     """A view may have more sentences a day than the timeline, or fewer."""
-    ours, theirs = (set(map(identity, each.sentences)) for each in (seen, entry))
+    ours, theirs = (set(map(line_id, each.sentences)) for each in (seen, entry))
     return ours <= theirs or theirs <= ours

@@ -1,14 +1,15 @@
-"""Taking an article's words out of past revisions, edits, approvals and digests."""
+"""Taking an article's words out of past revisions, editors' decisions and digests."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 
-from storysofar.engine.domain.approvals import Approved
 from storysofar.engine.domain.article import Article
+from storysofar.engine.domain.decisions import Decision
 from storysofar.engine.domain.digest import C, DayDigest
-from storysofar.engine.domain.edits import Edit, LogEntry, wording
-from storysofar.engine.domain.timeline import Entry, Q, Quote, Timeline
+from storysofar.engine.domain.edits import Edit, wording
+from storysofar.engine.domain.timeline import Entry, Q, Quote, Timeline, without_lines
 from storysofar.engine.english.cleaning.clutter import body_sentences, title_sentence
 from storysofar.engine.english.words import terms
 
@@ -30,34 +31,33 @@ class Erasure:
     def holds(self, text: str) -> bool:
         """Whether the text has one of the sentences in it, or is cut from one."""
         words = wording(text)
-        # The log joins the lines of one verdict.
+        # A verdict from an older release has all its lines in one text.
         parts = {words, *map(wording, re.split(" [|/] ", text))}
         return not self.sentences.isdisjoint(parts) or any(
             _is_within(words, each) or _is_within(each, words) for each in self.sentences
         )
 
     def reaches(self, edit: Edit) -> bool:
-        """An editor's own words go too, if they rest on the article."""
+        """Whether the edit quotes the article, or is an editor's own words that rest on it."""
         quotes = edit.kind != "ban-source" and any(map(self.holds, (edit.text, edit.replaces)))
         return quotes or any(map(self.takes, edit.credits))
 
     def with_words_of(self, edits: Iterable[Edit]) -> "Erasure":
+        """This erasure, widened to the words that editors wrote from the article."""
         own = (edit for edit in edits if edit.kind not in ("approve", "reject"))
         reached = {wording(edit.text) for edit in own if self.reaches(edit)}
         return replace(self, sentences=self.sentences | reached - {""})
 
-    def from_log(self, entry: LogEntry) -> LogEntry:
-        """Who did what, and when, stays."""
-        if not self.reaches(entry.edit):
-            return entry
-        return replace(entry, edit=replace(entry.edit, text=ERASED, replaces="", credits=()))
-
-    def from_approved(self, approved: Approved) -> Approved:
-        return replace(
-            approved_without(approved, self.takes),
-            reworded=tuple(edit for edit in approved.reworded if not self.reaches(edit)),
-            rejected=tuple(text for text in approved.rejected if not self.holds(text)),
+    def from_decision(self, decision: Decision) -> Decision:
+        """The decision without the article's words. Who did what, and when, stays."""
+        if self.reaches(decision.edit):
+            blank = replace(decision.edit, text=ERASED, replaces="", credits=())
+            decision = replace(decision, edit=blank, erased=True)
+        rejected = tuple(
+            replace(each, sentences=tuple(filterfalse(self.holds, each.sentences)))
+            for each in decision.rejected
         )
+        return replace(without_approved_lines(decision, self.takes), rejected=rejected)
 
     def from_timeline(self, timeline: Timeline) -> Timeline:
         latest = replace(timeline.latest, sentences=_kept(timeline.latest.sentences, self.takes))
@@ -89,7 +89,7 @@ def sentences_of(article: Article) -> set[str]:
 
 
 def wording_of(article: Article) -> str:
-    """Past the cache, which is for sentences."""
+    """The `wording` of a whole article, which is too long for that function's cache."""
     return wording.__wrapped__(f"{article.title} {article.text}")
 
 
@@ -99,18 +99,13 @@ def quotes_in(timeline: Timeline) -> Iterator[Quote]:
     yield from (*timeline.latest.sentences, *timeline.key_points)
 
 
-def approved_without(approved: Approved, gone: Gone) -> Approved:
-    entries = _entries([approved.entry] if approved.entry else [], gone)
-    return replace(approved, entry=next(iter(entries), None), log=_kept(approved.log, gone))
+def without_approved_lines(decision: Decision, gone: Gone) -> Decision:
+    changes = (replace(e, new=e.new and without_lines(e.new, gone)) for e in decision.approved)
+    return replace(decision, approved=tuple(changes))
 
 
 def _entries(entries: Iterable[Entry], gone: Gone) -> tuple[Entry, ...]:
-    def without(entry: Entry) -> Entry:
-        # A headline says what the first sentence does, so it falls with it.
-        headline = None if any(map(gone, entry.lines[:2])) else entry.headline
-        return replace(entry, sentences=_kept(entry.sentences, gone), headline=headline)
-
-    return tuple(entry for entry in map(without, entries) if entry.sentences)
+    return tuple(filter(None, (without_lines(entry, gone) for entry in entries)))
 
 
 def _kept(quotes: Iterable[Q], gone: Gone) -> tuple[Q, ...]:

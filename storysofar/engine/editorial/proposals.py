@@ -1,6 +1,5 @@
 """What waits for an editor: each way in which the engine's draft differs from what is live."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
@@ -8,110 +7,95 @@ from typing import Literal
 
 from storysofar.engine.domain.approvals import Proposal
 from storysofar.engine.domain.digest import DayDigest
-from storysofar.engine.domain.timeline import Entry, Identity, Quote, identity
-from storysofar.engine.editorial.publication import Live
+from storysofar.engine.domain.timeline import Entry, Quote, line_id, line_ids, short_hash
+from storysofar.engine.editorial.edited_story import EditedStory
 from storysofar.engine.selecting.draft import EngineDraft
-from storysofar.engine.similarity.bans import is_among
+
+_NOT_CHOSEN = "The engine no longer chooses this day. Its entry stays unless this is approved."
+_CAME_DOWN = "An approved line of this day has come down: it was retracted, corrected or banned."
 
 
-class Proposals:
-    def __init__(self, draft: EngineDraft, live: Live, *, rejected_too: bool = False) -> None:
-        self._draft, self._live, self._rejected_too = draft, live, rejected_too
-        decided = draft.story.approved.values()
-        self._rejected = frozenset(text for each in decided for text in each.rejected)
-        self.declined = {id for each in decided for id in each.declined}
+def waiting_proposals(story: EditedStory) -> list[Proposal]:
+    """Entries and then log lines, each the newest first."""
+    if not story.settings.approval:
+        return []
+    entries = [each for each in _entry_changes(story, story.draft) if not each.rejected]
+    # A verdict on an entry is also one on its sentences where they are in a log.
+    covered = {id for each in entries for id in line_ids(each.proposed)}
+    lines = (each for each in _log_changes(story) if not each.rejected)
+    return entries + [each for each in lines if covered.isdisjoint(line_ids(each.proposed))]
 
-    def __iter__(self) -> Iterator[Proposal]:
-        """Entries, then lines, each the newest first. Any that were rejected are marked."""
-        draft, live = self._draft, self._live
-        in_entries: set[Identity] = set()  # A verdict on an entry is one on its lines of the log.
-        for day in sorted({*draft.entries, *live.entries}, reverse=True):
-            for each in self._of_entry(day, draft.entries.get(day), live.entries.get(day)):
-                in_entries.update(() if each.rejected else identities(each.proposed))
-                yield replace(each, note=self._why(each))
-        for day in sorted({*draft.story.digests, *live.digests} - draft.edits.hidden, reverse=True):
-            lines = self._of_log(day)
-            yield from (each for each in lines if in_entries.isdisjoint(identities(each.proposed)))
 
-    def is_rejected(self, quote: Quote) -> bool:
-        return is_among(quote.text, self._rejected)
+def rejected_proposals(story: EditedStory) -> list[Proposal]:
+    """Those that would be waiting if no editor had rejected them, in the same order."""
+    verdicts = story.log.verdicts
+    if not (
+        story.settings.approval and (verdicts.rejected_sentences or verdicts.rejected_proposals)
+    ):
+        return []
+    drafts = dict.fromkeys((story.draft_before_verdicts, story.draft))
+    entries = {each.id: each for draft in drafts for each in _entry_changes(story, draft)}
+    newest_first = sorted(entries.values(), key=lambda each: each.date, reverse=True)
+    return [each for each in (*newest_first, *_log_changes(story)) if each.rejected]
 
-    def _why(self, proposal: Proposal) -> str:
-        if not proposal.proposed:
-            return "The engine no longer chooses this day. Its entry stays unless this is approved."
-        approved = self._draft.story.approved.get(day := proposal.date)
-        was, live = approved.entry if approved else None, self._live.entries.get(day)
-        if day not in self._draft.edits.written and added(was, live):
-            return (
-                "An approved line of this day has come down: it was retracted, corrected or banned."
+
+def new_sentences(new: Entry | None, live: Entry | None) -> list[Quote]:
+    """The lines of `new` whose words are not in `live`, under any credit."""
+    there = {quote.text for quote in live.lines} if live else set()
+    return [quote for quote in new.lines if quote.text not in there] if new else []
+
+
+def _entry_changes(story: EditedStory, draft: EngineDraft) -> Iterator[Proposal]:
+    for day in sorted({*draft.entries, *story.live_entries}, reverse=True):
+        new, live = draft.entries.get(day), story.live_entries.get(day)
+        if line_ids(new) != line_ids(live):
+            approved = None if day in story.edits.written else story.log.verdicts.entries.get(day)
+            note = _CAME_DOWN if {*line_ids(approved)} - {*line_ids(live)} else ""
+            yield replace(
+                _proposal(story, "entry", day, new, live), note=note if new else _NOT_CHOSEN
             )
-        return ""
 
-    def _of_entry(self, day: date, new: Entry | None, live: Entry | None) -> Iterator[Proposal]:
-        if new and (barred := [q for q in added(new, live) if self.is_rejected(q)]):
-            yield self._proposal("entry", day, new, live, rejected=True)
-            new = without(new, barred)
-            if not added(new, live):
-                return
-        if identities(new) != identities(live):
-            yield self._proposal("entry", day, new, live)
 
-    def _of_log(self, day: date) -> Iterator[Proposal]:
-        judge, blank = self._draft.judge, DayDigest(day)
-        live = {identity(r.quote): r.quote for r in self._live.digests.get(day, blank).developments}
-        lines = self._draft.story.digests.get(day, blank).developments
-        new = [e for e in lines if e not in judge.withdrawn and not live.pop(identity(e.quote), 0)]
-        for each in (each for each in new if not judge.vetoes.cover(each.quote)):
-            rejected = self.is_rejected(each.quote)
-            # An earlier report of a live sentence only changes its credit.
-            same = next((key for key, quote in live.items() if quote.text == each.quote.text), None)
-            was = Entry(day, (live.pop(same),)) if same else None
-            if rejected <= self._rejected_too:
-                yield self._proposal("line", day, Entry(day, (each.quote,)), was, rejected=rejected)
-        for quote in live.values():
-            yield self._proposal("line", day, None, Entry(day, (quote,)))
-
-    def _proposal(
-        self,
-        kind: Literal["entry", "line"],
-        day: date,
-        new: Entry | None,
-        live: Entry | None,
-        *,
-        rejected: bool = False,
-    ) -> Proposal:
-        edits = self._draft.edits
-
-        def worded(entry: Entry) -> Entry:
-            line = Entry(day, (edits.worded(entry.sentences[0]),))
-            return line if kind == "line" else edits.worded_entry(entry)
-
-        reported = _texts(new, live)
-        new, live = (each and worded(each) for each in (new, live))
-        originals = reported if reported != _texts(new, live) else ()
-        said = ascii((kind, day, identities(new), identities(live), originals))
-        id = hashlib.blake2b(said.encode(), digest_size=6).hexdigest()
-        return Proposal(
-            id, kind, day, new, live, rejected or id in self.declined, originals=originals
+def _log_changes(story: EditedStory) -> Iterator[Proposal]:
+    for day in sorted({*story.digests, *story.live_digests} - story.overrides.hidden, reverse=True):
+        reported, approved = (
+            digests.get(day, DayDigest(day)).developments
+            for digests in (story.digests, story.live_digests)
         )
+        live = {line_id(each.quote): each.quote for each in approved}
+        standing = (each.quote for each in reported if not story.withdrawals.has_line(each))
+        new = [quote for quote in standing if not live.pop(line_id(quote), None)]
+        leaving = {quote.text: Entry(day, (quote,)) for quote in live.values()}
+        for quote in new:
+            if not story.vetoes.is_hidden(quote):
+                # An earlier report of a live sentence only changes its credit.
+                was = leaving.pop(quote.text, None)
+                yield _proposal(story, "line", day, Entry(day, (quote,)), was)
+        yield from (_proposal(story, "line", day, None, each) for each in leaving.values())
+
+
+def _proposal(
+    story: EditedStory,
+    kind: Literal["entry", "line"],
+    day: date,
+    new: Entry | None,
+    live: Entry | None,
+) -> Proposal:
+    """The change as editors see it, which is with any rewordings."""
+
+    def reworded(entry: Entry) -> Entry:
+        if kind == "line":
+            return Entry(day, (story.overrides.reworded(entry.sentences[0]),))
+        return story.overrides.reworded_entry(entry)
+
+    added, reported = new_sentences(new, live), _texts(new, live)
+    rejected = any(story.vetoes.is_rejected(quote, in_log=kind == "line") for quote in added)
+    new, live = (each and reworded(each) for each in (new, live))
+    originals = reported if reported != _texts(new, live) else ()
+    id = short_hash((kind, day, line_ids(new), line_ids(live), originals))
+    rejected = rejected or id in story.log.verdicts.rejected_proposals
+    return Proposal(id, kind, day, new, live, rejected, originals=originals)
 
 
 def _texts(*entries: Entry | None) -> tuple[str, ...]:
     return tuple(quote.text for entry in entries if entry for quote in entry.lines)
-
-
-def identities(entry: Entry | None) -> list[Identity]:
-    return [identity(quote) for quote in entry.lines] if entry else []
-
-
-def added(new: Entry | None, live: Entry | None) -> list[Quote]:
-    there = identities(live)
-    return [quote for quote in new.lines if identity(quote) not in there] if new else []
-
-
-def without(entry: Entry, lines: list[Quote]) -> Entry | None:
-    """A headline says what the first sentence does, so it goes with it."""
-    sentences = tuple(quote for quote in entry.sentences if quote not in lines)
-    headless = entry.headline in lines or entry.sentences[0] in lines
-    entry = replace(entry, sentences=sentences, headline=None if headless else entry.headline)
-    return entry if sentences else None

@@ -3,22 +3,22 @@
 import heapq
 
 from storysofar.engine.domain.timeline import Quote, moment_of, reported_at
+from storysofar.engine.editorial.edited_story import EditedStory
 from storysofar.engine.english.words import cosine
-from storysofar.engine.selecting.draft import EngineDraft
 from storysofar.engine.similarity.bans import is_among
 from storysofar.engine.similarity.threads import LIKELY
 
-# Encoding is dear, so the line is read beside this many, the nearest in words, and the threads are
+# Encoding is slow, so the line is compared with this many, the nearest in words, and threads are
 # taken from the logs of this many days.
 COMPARED, LOGS = 60, 2
 # A line that is this near in words is listed whatever it means, as under a method with no threads.
 NEAR_WORDING = 0.75
 
 
-def rest_of_thread(draft: EngineDraft, shown: str) -> list[Quote]:
-    """Newest first, less its copies. It may be any line of the story, or one just banned."""
-    text, relation = draft.edits.original(shown), draft.judge.pairs.relation
-    quotes = {each.text: each for day in sorted(draft.story.digests) for each in draft.choices(day)}
+def rest_of_thread(story: EditedStory, shown: str) -> list[Quote]:
+    """The reports on the same question as a line, newest first, less the line's own copies."""
+    text, relation = story.edits.original(shown), story.draft.grader.pairs.relation
+    quotes = {each.text: each for day in sorted(story.digests) for each in story.choices(day)}
     related = [
         other
         for other in heapq.nlargest(COMPARED, quotes, key=lambda other: cosine(text, other))
@@ -26,7 +26,8 @@ def rest_of_thread(draft: EngineDraft, shown: str) -> list[Quote]:
     ]
     members = set(related)
     for day in [*dict.fromkeys(reported_at(quotes[each]).date() for each in related)][:LOGS]:
-        log = {draft.edits.original(each.text): each.thread for each in draft.log(day).developments}
+        lines = story.draft_before_verdicts.log(day).developments
+        log = {story.edits.original(each.text): each.thread for each in lines}
         threads = {log[each] for each in related if each in log}
         members |= {each for each in log if log[each] in threads}
     rest = (each for each in quotes if each in members and not is_among(each, frozenset([text])))

@@ -1,23 +1,25 @@
-"""Turning an editor's verdicts on what they saw into each day's approvals."""
+"""Turning an editor's verdicts on the proposals that they saw into changes for the log."""
 
-import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import date
 
-from storysofar.engine.domain.approvals import Approved, Proposal, SkippedProposal
-from storysofar.engine.domain.edits import Edit
+from storysofar.engine.domain.approvals import Proposal, SkippedProposal
+from storysofar.engine.domain.decisions import ApprovedChange, RejectedChange
+from storysofar.engine.domain.digest import DayDigest
 from storysofar.engine.domain.timeline import (
     Entry,
     Quote,
     Timeline,
     entries_by_day,
-    identity,
+    entry_id,
+    line_id,
+    line_ids,
     reported_at,
+    without_lines,
 )
-from storysofar.engine.editorial.proposals import Proposals, added, identities, without
-from storysofar.engine.editorial.publication import Live, standing
-from storysofar.engine.selecting.draft import EngineDraft
+from storysofar.engine.editorial.edited_story import EditedStory
+from storysofar.engine.editorial.proposals import new_sentences
 
 WITHDRAWN = "a line of it has since been retracted, corrected, banned or hidden"
 HIDDEN = "its day has since been hidden"
@@ -27,108 +29,102 @@ APPROVED = "it has been approved already"
 REPLACED = "another editor has changed that day's entry"
 
 
-class Decisions:
-    """Each verdict returns None once it is carried out, or else why it was not."""
+class VerdictBatch:
+    """Collects the changes for one decision. Each verdict returns None, or why it was skipped."""
 
-    def __init__(self, draft: EngineDraft) -> None:
-        self._draft, self._live = draft, Live(draft)
-        self._proposals = Proposals(draft, self._live)
-        self.changed: dict[date, Approved] = {}
+    def __init__(self, story: EditedStory) -> None:
+        self._story = story
+        self.approved: list[ApprovedChange] = []
+        self.rejected: list[RejectedChange] = []
+        self.rewordings: dict[str, str] = {}  # by the article's words
 
     def approve(
-        self, seen: Proposal, words: Mapping[str, str], edit_id: int, *, force: bool
+        self, seen: Proposal, words: Mapping[str, str], *, force: bool
     ) -> SkippedProposal | None:
-        """`words` replace those of its lines that they are keyed by. Empty ones reject the line."""
-        day, (new, live) = seen.date, self._as_reported(seen)
-        current = self._live.entries.get(day) if seen.kind == "entry" else None
-        if day in self._draft.edits.hidden:
-            return SkippedProposal(seen, HIDDEN)
-        if new and identities(next(standing(self._draft, [new]), None)) != identities(new):
-            return SkippedProposal(seen, WITHDRAWN)
-        barred = any(map(self._proposals.is_rejected, self._new(seen, new)))
-        if not seen.rejected and (barred or seen.id in self._proposals.declined):
-            return SkippedProposal(seen, REJECTED)
-        if set(identities(current)) - {*identities(live), *identities(new)}:
-            return SkippedProposal(seen, REPLACED)
-        if seen.kind == "entry" and new and not current and self._was_taken_down(new):
-            return SkippedProposal(seen, REPLACED)
-        if not words and added(new, live) and not self._new(seen, new):
-            return SkippedProposal(seen, APPROVED)
-        if new and seen.proposed:
-            pairs = zip(new.lines, seen.proposed.lines, strict=True)
-            given = {line: words[shown.text] for line, shown in pairs if shown.text in words}
-            for line in () if force else given:
-                theirs = self._draft.edits.worded(line).text
-                if theirs not in (given[line], *(shown.text for shown in seen.proposed.lines)):
-                    return SkippedProposal(seen, REWORDED, theirs)
-            self._reword(day, given, edit_id)
-            if not (new := without(new, [line for line, text in given.items() if not text])):
-                return None
-        if seen.kind == "entry":
-            removed = (_hash(live),) if live and not new else ()
-            self._set(day, entry=new, taken_down=(*self._of(day).taken_down, *removed))
-        elif live:
-            log = (quote for quote in self._of(day).log if identity(quote) not in identities(live))
-            self._set(day, log=tuple(log))
-        for quote in new.sentences if new else ():
+        """`words` replace the lines that they are keyed by. Empty ones reject the line."""
+        day, (new, old) = seen.date, self._as_reported(seen)
+        if reason := self._objection(seen, new, old, rewords=bool(words)):
+            return SkippedProposal(seen, reason)
+        if not (new and seen.proposed):
+            if old and (seen.kind == "entry" or self._is_live(seen, old)):
+                self.approved.append(ApprovedChange(seen.kind, day, removes=entry_id(old)))
+            return None
+
+        pairs = zip(new.lines, seen.proposed.lines, strict=True)
+        given = {line: words[shown.text] for line, shown in pairs if shown.text in words}
+        now = {line: self._story.overrides.reworded(line).text for line in given}
+        for line in () if force else given:
+            if now[line] not in (given[line], *(shown.text for shown in seen.proposed.lines)):
+                return SkippedProposal(seen, REWORDED, now[line])
+        self.rewordings |= {q.text: text for q, text in given.items() if text not in ("", now[q])}
+        if emptied := [line for line, text in given.items() if not text]:
+            self.rejected.append(RejectedChange(tuple(line.text for line in emptied)))
+
+        if kept := without_lines(new, emptied.__contains__):
+            if seen.kind == "entry":
+                self.approved.append(ApprovedChange("entry", day, kept))
             # A sentence that is fit for the entry needs no second verdict in the log.
-            if not quote.edited and (seen.kind == "line" or self._is_in_a_log(quote)):
-                self._log(quote)
+            logged = (q for q in kept.sentences if seen.kind == "line" or self._is_in_a_log(q))
+            self.approved += [_log_line(reported_at(q).date(), q) for q in logged if not q.edited]
         return None
 
     def reject(self, seen: Proposal) -> SkippedProposal | None:
-        new, live = self._as_reported(seen)
+        new, old = self._as_reported(seen)
         # A rejection is stored with its words, and a retracted article's may have been erased.
         credited = (quote for quote in (new.lines if new else ()) if quote.article_id)
-        if "retracted" in self._draft.check(credited).values():
+        if "retracted" in self._story.withdrawals.of_sources(credited).values():
             return SkippedProposal(seen, WITHDRAWN)
-        if not added(new, live):
-            self._set(seen.date, declined=(*self._of(seen.date).declined, seen.id))
-        elif lines := self._new(seen, new):
-            self._reject(seen.date, lines)
+        if not new_sentences(new, old):
+            self.rejected.append(RejectedChange(proposal=seen.id))
+        elif lines := new_sentences(new, self._live(seen)):
+            self.rejected.append(RejectedChange(tuple(line.text for line in lines)))
         else:
             return SkippedProposal(seen, APPROVED)
         return None
 
-    def keep(self, published: Timeline) -> None:
-        """Approve all that the public has now, and nothing else."""
-        story, judge = self._draft.story, self._draft.judge
-        entries = entries_by_day(published)
-        for day in {*story.approved, *story.digests, *entries}:
-            lines = story.digests[day].developments if day in story.digests else ()
-            shown = judge.standing(lines)
-            log = () if day in self._draft.edits.hidden else tuple(each.quote for each in shown)
-            if log or day in entries or day in story.approved:
-                entry = self._draft.as_reported(entries[day]) if day in entries else None
-                self._set(day, entry=entry, log=log)
+    def _objection(
+        self, seen: Proposal, new: Entry | None, old: Entry | None, *, rewords: bool
+    ) -> str | None:
+        """What has happened since the editor saw the proposal that stops its approval."""
+        story, day, live = self._story, seen.date, self._live(seen)
+        if day in story.overrides.hidden:
+            return HIDDEN
+        if new and line_ids(story.lines.current_entries([new]).get(day)) != line_ids(new):
+            return WITHDRAWN
+        in_log, verdicts = seen.kind == "line", story.log.verdicts
+        barred = any(story.vetoes.is_rejected(q, in_log=in_log) for q in new_sentences(new, live))
+        if not seen.rejected and (barred or seen.id in verdicts.rejected_proposals):
+            return REJECTED
+        if seen.kind == "entry":
+            if {*line_ids(live)} - {*line_ids(old), *line_ids(new)}:
+                return REPLACED
+            was_removed = new and not live and entry_id(new) in verdicts.removed_entries
+            if was_removed and line_ids(new) != line_ids(story.draft.entries.get(day)):
+                return REPLACED
+        adds_a_line = {*line_ids(new)} - {*line_ids(old)}
+        if new and adds_a_line and not rewords and self._is_live(seen, new):
+            return APPROVED
+        return None
 
-    def _was_taken_down(self, entry: Entry) -> bool:
-        """Unless the engine has come to propose it again."""
-        is_proposed = identities(entry) == identities(self._draft.entries.get(entry.date))
-        return not is_proposed and _hash(entry) in self._of(entry.date).taken_down
+    def _live(self, seen: Proposal) -> Entry | None:
+        """What readers have in the proposal's place now: the day's entry, or its whole log."""
+        if seen.kind == "entry":
+            return self._story.live_entries.get(seen.date)
+        digest = self._story.live_digests.get(seen.date)
+        return digest and Entry(seen.date, tuple(each.quote for each in digest.developments))
+
+    def _is_live(self, seen: Proposal, entry: Entry) -> bool:
+        return {*line_ids(entry)} <= {*line_ids(self._live(seen))}
 
     def _is_in_a_log(self, quote: Quote) -> bool:
-        digest = self._draft.story.digests.get(reported_at(quote).date())
+        digest = self._story.digests.get(reported_at(quote).date())
         lines = digest.developments if digest else ()
-        return any(identity(each.quote) == identity(quote) for each in lines)
-
-    def _log(self, quote: Quote) -> None:
-        """In place of the same sentence under an older credit."""
-        log = self._of(day := reported_at(quote).date()).log
-        self._set(day, log=(*(each for each in log if each.text != quote.text), quote))
-
-    def _new(self, seen: Proposal, new: Entry | None) -> list[Quote]:
-        """Those of its lines that are not live in its place now."""
-        if seen.kind == "entry":
-            return added(new, self._live.entries.get(seen.date))
-        digest = self._live.digests.get(seen.date)
-        log = tuple(each.quote for each in digest.developments) if digest else ()
-        return added(new, Entry(seen.date, log))
+        return any(line_id(each.quote) == line_id(quote) for each in lines)
 
     def _as_reported(self, seen: Proposal) -> list[Entry | None]:
-        """Its proposed and live sides, in their articles' words."""
+        """The proposal's new and old sides, in their articles' words."""
         texts = iter(seen.originals)
-        posts = {quote.text: quote for quote in self._draft.edits.posts.get(seen.date, ())}
+        posts = {quote.text: quote for quote in self._story.overrides.posts.get(seen.date, ())}
 
         def line(quote: Quote) -> Quote:
             if (text := next(texts, quote.text)) == quote.text:
@@ -141,25 +137,30 @@ class Decisions:
 
         return [entry and side(entry) for entry in (seen.proposed, seen.live)]
 
-    def _reword(self, day: date, words: Mapping[Quote, str], edit_id: int) -> None:
-        self._reject(day, [line for line, text in words.items() if not text])
-        made = (
-            Edit(edit_id, "reword-line", text=text, replaces=line.text)
-            for line, text in words.items()
-            if text
-        )
-        self._set(day, reworded=(*self._of(day).reworded, *made))
 
-    def _reject(self, day: date, lines: Iterable[Quote]) -> None:
-        texts = dict.fromkeys([*self._of(day).rejected, *(quote.text for quote in lines)])
-        self._set(day, rejected=tuple(texts))
-
-    def _of(self, day: date) -> Approved:
-        return self.changed.get(day) or self._draft.story.approved.get(day) or Approved(day)
-
-    def _set(self, day: date, **changes: object) -> None:
-        self.changed[day] = replace(self._of(day), **changes)  # type: ignore[arg-type]
+def approve_published(story: EditedStory, published: Timeline) -> Iterator[ApprovedChange]:
+    """The changes that approve all that readers have and nothing else, to turn approval on."""
+    verdicts = story.log.verdicts
+    days = sorted({*verdicts.entries, *entries_by_day(published)})
+    yield from (published_entry(story, published, day) for day in days)
+    for day in sorted({*verdicts.log_lines, *story.digests}):
+        digest = None if day in story.overrides.hidden else story.digests.get(day)
+        lines = story.draft.grader.standing((digest or DayDigest(day)).developments)
+        shown = {line_id(each.quote): each.quote for each in lines}
+        for quote in verdicts.log_lines.get(day, {}).values():
+            if not shown.pop(line_id(quote), None):
+                yield ApprovedChange("line", day, removes=entry_id(Entry(day, (quote,))))
+        yield from (_log_line(day, quote) for quote in shown.values())
 
 
-def _hash(entry: Entry) -> str:
-    return hashlib.blake2b(ascii(identities(entry)).encode(), digest_size=6).hexdigest()
+def published_entry(story: EditedStory, published: Timeline, day: date) -> ApprovedChange:
+    """Approves the day's published entry or, if an editor typed that, the one that it replaced."""
+    entry = entries_by_day(published).get(day)
+    if entry and story.overrides.is_typed(day):
+        return ApprovedChange("entry", day, story.log.verdicts.entries.get(day))
+    current = story.lines.current_entries([story.lines.as_reported(entry)] if entry else [])
+    return ApprovedChange("entry", day, current.get(day))
+
+
+def _log_line(day: date, quote: Quote) -> ApprovedChange:
+    return ApprovedChange("line", day, Entry(day, (quote,)))

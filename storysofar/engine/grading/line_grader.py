@@ -1,6 +1,6 @@
-"""What this story makes of a line: whether it still stands, is news of the story, and matters."""
+"""Grading a line for one story: whether it may be shown, is about the story, and matters."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -22,7 +22,6 @@ from storysofar.engine.grading.importance import (
 )
 from storysofar.engine.grading.story_subject import StorySubject
 from storysofar.engine.scoring import PLACES
-from storysofar.engine.selecting.vetoes import Vetoes
 from storysofar.engine.similarity.threads import NoPairModel
 
 # A line is taken to be of the story if the chance is at least this.
@@ -31,15 +30,14 @@ ON_STORY = 0.4
 
 @dataclass(frozen=True, slots=True)
 class LineGrader:
-    """Has the reader read lines, and grades them for this story as it stands."""
+    """Combines the reader's scores for a line with what is known of the story now."""
 
     subject: StorySubject
     models: Models
     settings: Settings
-    withdrawn: Collection[CandidateLine]
+    allows: Callable[[CandidateLine], bool]  # false for a line that is withdrawn or vetoed
     as_of: date
     ahead: frozenset[str]  # the articles that are dated ahead of the clock
-    vetoes: Vetoes
     _measured: dict[tuple[str, str], float] = field(default_factory=dict)  # by article and text
 
     @property
@@ -79,9 +77,5 @@ class LineGrader:
         return grade(candidate, reading, on_story, standing, weights)
 
     def standing(self, candidates: Iterable[C]) -> Iterable[C]:
-        """Those that are not withdrawn, vetoed or dated ahead."""
-        current = (each for each in candidates if each.quote.article_id not in self.ahead)
-        if self.vetoes:
-            current = (each for each in current if not self.vetoes.cover(each.quote))
-        # A candidate is slow to hash, and seldom is any withdrawn.
-        return (c for c in current if c not in self.withdrawn) if self.withdrawn else current
+        """The candidates that are not withdrawn, vetoed or dated ahead."""
+        return (c for c in candidates if c.quote.article_id not in self.ahead and self.allows(c))

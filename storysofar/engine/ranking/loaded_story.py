@@ -1,4 +1,4 @@
-"""A story as its publisher holds it: digests, approvals, and the graph that ranks its days."""
+"""A story as its publisher holds it: each day's digest, and the graph that ranks its days."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -6,9 +6,8 @@ from datetime import date
 from itertools import accumulate
 from operator import mul
 
-from storysofar.engine.domain.approvals import Approved
 from storysofar.engine.domain.digest import DayDigest
-from storysofar.engine.domain.edits import Bans, bans
+from storysofar.engine.domain.edits import Bans
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey
 from storysofar.engine.domain.methods import Method
 from storysofar.engine.domain.model_protocols import Models
@@ -30,7 +29,6 @@ class LoadedStory:
     def __init__(self, models: Models, relevance: Votes | None = None) -> None:
         self.digests: dict[date, DayDigest] = {}
         self.published: list[date] = []  # the days that articles came out on, in order
-        self.approved: dict[date, Approved] = {}
         self.ranking = DayRanking(Method(), Bans(), relevance)
         self.subject = StorySubject(models.rarity)
         self._lines = 0
@@ -60,13 +58,13 @@ class LoadedStory:
             place = slice(bisect_left(self.published, day), bisect_right(self.published, day))
             self.published[place] = [day] if fresh[day].published else []
         self._months |= months
-        basis = settings.parsed_method, bans(settings.edits)
+        basis = settings.parsed_method, settings.bans
         if basis != (self.ranking.method, self.ranking.bans):
             self.ranking = DayRanking(*basis, self._relevance)
             fresh, months = self.digests, self._months
         self.ranking.update(fresh.values(), months)
 
-    def attested(self, as_of: date) -> list[date]:
+    def upcoming_days(self, as_of: date) -> list[date]:
         """The days to come that enough articles look ahead to, the most named first."""
         ahead = (self.digests[day] for day in self.days(as_of, date.max) if day > as_of)
         attested = [digest for digest in ahead if digest.votes >= UPCOMING_ARTICLES]

@@ -15,13 +15,11 @@ def cut(
     asked = Settings().with_options(**view)
     start, end = asked.start or date.min, asked.end or date.max
     entries = [entry for entry in published.entries if start <= entry.date <= end]
-    if asked.fills("dates") and asked.dates != "auto" and asked.dates < len(entries):
+    if isinstance(asked.dates, int) and asked.dates < len(entries):
         place = {day: place for place, day in enumerate(best_first())}
         entries.sort(
             key=lambda e: (not e.pinned, -(e.importance or 0), place.get(e.date, len(place)))
         )
         entries = sorted(entries[: asked.dates], key=lambda entry: entry.date)
-    most = asked.sentences if asked.fills("sentences") else None
-    return replace(
-        published, entries=tuple(replace(e, sentences=e.sentences[:most]) for e in entries)
-    )
+    shortened = (replace(each, sentences=each.sentences[: asked.sentences]) for each in entries)
+    return replace(published, entries=tuple(shortened))

@@ -7,7 +7,6 @@ from datetime import date
 from functools import cache, partial
 
 from storysofar.engine.domain.digest import DayDigest, DayReference
-from storysofar.engine.domain.edits import bans
 from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.settings import Settings
@@ -56,7 +55,7 @@ class DaySummariser:
 
     def __init__(self, day: date, settings: Settings, models: Models) -> None:
         self._day, self._basis = day, _basis(settings, models)
-        self.excerpts = PeriodExcerpts(bans(settings.edits))
+        self.excerpts = PeriodExcerpts(settings.bans)
         self._syndication = SyndicationFilter()
         keywords = settings.keywords
         self._shortlist = (
@@ -109,7 +108,7 @@ class DaySummariser:
 
 
 def _basis(settings: Settings, models: Models) -> object:
-    return settings.parsed_method.summariser, settings.keywords, bans(settings.edits), models
+    return settings.parsed_method.summariser, settings.keywords, settings.bans, models
 
 
 def _thinned(day: date, account: ArticleSentences, depth: int) -> ArticleSentences:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from typing import Any
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl, quote, urlencode
 
 import redis
 from redis import exceptions
@@ -67,6 +67,11 @@ def connect(url: str) -> Any:
             "the store's URL is malformed; write redis://[USER:PASSWORD@]HOST:PORT[/DB], "
             "with special characters percent-encoded"
         ) from None
+
+
+def story_key(story: str, part: str) -> str:
+    """The story's name is a hash tag, so a cluster keeps all its keys on one node."""
+    return f"storysofar:{{{quote(story, safe='')}}}:{part}"
 
 
 def primaries(client: Any) -> list[Any]:

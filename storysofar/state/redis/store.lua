@@ -12,12 +12,9 @@ local HEAD,       -- string: the story's head, as JSON
   SUMMARISED,     -- hash: day -> stamp of the day when it was read
   DIGEST_STAMPS,  -- sorted set: day, by the stamp of storing its digest
   REVISIONS,      -- sorted set: body, by number
-  LOG,            -- list: edits made and undone
-  APPROVALS,      -- hash: day -> body
-  APPROVAL_STAMPS, -- sorted set: day, by the stamp of storing its approvals
+  DECISIONS,      -- list: editors' decisions, oldest first
   WAITS,          -- string: when each proposal began to wait
   MARKS,          -- string: the marks of the last writes, end to end, in a ring
-  TRAIL,          -- string: the head's fields that a running worker of format 1 would fail on
   FILED           -- sorted set: id as JSON, by the stamp of the last change to its excerpts
   = unpack(KEYS)
 
@@ -28,25 +25,19 @@ local function more() return taken < #ARGV end
 
 local stored_head = redis.call('GET', HEAD)
 local head = stored_head and cjson.decode(stored_head)
-  or {counter = 0, epoch = 0, generation = 0, dirty = 0, ranked = 0, revision = 0}
-
-local stored_trail, counter_before = redis.call('GET', TRAIL), head.counter
-local trail = stored_trail and cjson.decode(stored_trail) or {writes = 0, mark = '', owed = 0}
-
--- The first and last stamps between which FILED misses nothing. Older workers do not write to it.
-if not trail.unbroken or trail.unbroken[2] ~= head.counter then
-  trail.unbroken = {head.counter, head.counter}
-end
+  or {counter = 0, epoch = 0, generation = 0, dirty = 0, ranked = 0, revision = 0, writes = 0,
+    mark = '', revision_floor = 0, decisions = 0}
+local counter_before = head.counter
 
 local function place_of(writes) return writes % kept_marks * #mark end
 
 local function save()
   if head.counter ~= counter_before then
-    trail.writes, trail.mark = trail.writes + 1, mark
-    redis.call('SETRANGE', MARKS, place_of(trail.writes), mark)
+    head.writes, head.mark = head.writes + 1, mark
+    redis.call('SETRANGE', MARKS, place_of(head.writes), mark)
   end
-  head.dirty, trail.unbroken[2] = redis.call('HLEN', DIRTY), head.counter
-  redis.call('MSET', HEAD, cjson.encode(head), TRAIL, cjson.encode(trail))
+  head.dirty, head.decisions = redis.call('HLEN', DIRTY), redis.call('LLEN', DECISIONS)
+  redis.call('SET', HEAD, cjson.encode(head))
 end
 
 local function next_stamp()
@@ -66,15 +57,15 @@ end
 -- The counter of a head that a reader saw, if the story has come here by way of that head.
 local function counter_seen()
   local epoch, counter, place, seen = number(), number(), place_of(number()), text()
-  local known = counter == 0 or seen == trail.mark
+  local known = counter == 0 or seen == head.mark
     or (seen ~= '' and seen == redis.call('GETRANGE', MARKS, place, place + #mark - 1))
   return known and head.epoch == epoch and head.counter >= counter and counter, seen
 end
 
-local function stamped_from(first, stamps, hash)
+local function digests_from(first)
   local bodies = {}
-  for i, day in ipairs(redis.call('ZRANGEBYSCORE', stamps, first, '+inf')) do
-    bodies[i] = redis.call('HGET', hash, day)
+  for i, day in ipairs(redis.call('ZRANGEBYSCORE', DIGEST_STAMPS, first, '+inf')) do
+    bodies[i] = redis.call('HGET', DIGESTS, day)
   end
   return bodies
 end
@@ -82,12 +73,6 @@ end
 local function trim_revisions(kept)
   local expired = head.revision - (head.config and kept or 1)
   redis.call('ZREMRANGEBYSCORE', REVISIONS, 0, math.min(expired, head.delivered or expired))
-end
-
-local function set_approval(stamp)
-  local day, body = text(), text()
-  redis.call('HSET', APPROVALS, day, body)
-  redis.call('ZADD', APPROVAL_STAMPS, stamp, day)
 end
 
 local function set_waits()
@@ -108,12 +93,10 @@ end
 local operations = {}
 
 function operations.configure()
-  local generation, config, restamp, logged = number(), text(), number(), text()
-  if head.generation ~= generation then return 0 end
-  head.config, head.generation = config, generation + 1
-  local stamp = next_stamp()
-  if logged ~= '' then redis.call('RPUSH', LOG, logged) end
-  while more() do set_approval(stamp) end
+  if head.generation ~= number() then return 0 end
+  head.config, head.generation = text(), number()
+  local restamp, stamp = number(), next_stamp()
+  while more() do redis.call('RPUSH', DECISIONS, text()) end
   if restamp == 1 then
     for _, hash in ipairs({DIRTY, DIGESTS}) do
       for _, day in ipairs(redis.call('HKEYS', hash)) do redis.call('HSET', DIRTY, day, stamp) end
@@ -126,8 +109,8 @@ end
 function operations.delete()
   if not stored_head then return end
   redis.call('UNLINK', ARTICLES, ARTICLE_STAMPS, EXCERPTS, DIRTY, MONTHS, DIGESTS, SUMMARISED,
-    DIGEST_STAMPS, LOG, APPROVALS, APPROVAL_STAMPS, WAITS, MARKS, FILED)
-  head.pending, head.pending_since, trail.news_at = nil, nil, nil
+    DIGEST_STAMPS, DECISIONS, WAITS, MARKS, FILED)
+  head.pending, head.pending_since, head.news_at = nil, nil, nil
   head.config, head.epoch, head.generation = nil, head.epoch + 1, head.generation + 1
   next_stamp()
   trim_revisions()
@@ -136,11 +119,11 @@ end
 
 function operations.rewrite()
   if head.generation ~= number() or head.revision ~= number() then return 0 end
-  redis.call('UNLINK', LOG, APPROVALS, APPROVAL_STAMPS, REVISIONS, MARKS)
+  redis.call('UNLINK', DECISIONS, REVISIONS, MARKS)
   head.config, head.generation, head.revision = text(), number(), number()
-  local delivered, owed_read, owed, closed = number(), number(), number(), number()
+  local delivered, floor_read, floor, closed = number(), number(), number(), number()
   if delivered then head.delivered = math.max(head.delivered or 0, delivered) end
-  if trail.owed == owed_read then trail.owed = owed end
+  if head.revision_floor == floor_read then head.revision_floor = floor end
   if closed == 1 then
     for _, hash in ipairs({DIRTY, DIGESTS}) do
       for _, day in ipairs(redis.call('HKEYS', hash)) do
@@ -149,19 +132,19 @@ function operations.rewrite()
     end
     redis.call('DEL', DIRTY)
   end
-  local stamp = next_stamp()
-  for _ = 1, number() do redis.call('RPUSH', LOG, text()) end
-  for _ = 1, number() do set_approval(stamp) end
+  next_stamp()
+  for _ = 1, number() do redis.call('RPUSH', DECISIONS, text()) end
   for _ = 1, number() do redis.call('ZADD', REVISIONS, text(), text()) end
   set_waits()
   save()
   return 1
 end
 
-function operations.owe()
-  local revision, ranked, owed = number(), number(), number()
-  if head.revision ~= revision or head.ranked ~= ranked or trail.owed >= owed then return end
-  trail.owed = owed
+function operations.raise_revision_floor()
+  local revision, ranked, floor = number(), number(), number()
+  if head.revision ~= revision or head.ranked ~= ranked then return end
+  if head.revision_floor >= floor then return end
+  head.revision_floor = floor
   if number() == 1 and head.config then next_stamp() end
   save()
 end
@@ -187,7 +170,7 @@ function operations.file()
       redis.call('HSET', ARTICLE_STAMPS, id, stamp)
       if periods > 0 then redis.call('ZADD', FILED, stamp, quoted_id) end
       head.waiting_since = math.min(head.waiting_since or arrived, arrived)
-      if news == 1 then trail.news_at = math.max(trail.news_at or 0, arrived) end
+      if news == 1 then head.news_at = math.max(head.news_at or 0, arrived) end
     end
     for _ = 1, periods do
       local period, excerpt = text(), text()
@@ -211,15 +194,15 @@ function operations.read_day()
   local day, most, counter, seen_mark = text(), number(), counter_seen()
   local stamp = stamp_in(DIRTY, day)
   if stamp == 0 then return false end
-  local is_listed = counter and counter >= trail.unbroken[1] and seen_mark ~= ''
+  local is_listed = counter and seen_mark ~= ''
   if not is_listed or redis.call('ZCOUNT', FILED, counter + 1, '+inf') > most then
-    return {stored_head, stored_trail, stamp, with_prefix('ZRANGEBYLEX', day .. '\n'), false}
+    return {stored_head, stamp, with_prefix('ZRANGEBYLEX', day .. '\n'), false}
   end
   local changed, members = redis.call('ZRANGEBYSCORE', FILED, counter + 1, '+inf'), {}
   for _, quoted_id in ipairs(changed) do
     members[#members + 1] = with_prefix('ZRANGEBYLEX', day .. '\n' .. quoted_id .. '\n')[1]
   end
-  return {stored_head, stored_trail, stamp, members, changed}
+  return {stored_head, stamp, members, changed}
 end
 
 function operations.store_digests()
@@ -238,20 +221,21 @@ end
 
 function operations.snapshot()
   local counter = counter_seen()
+  local decisions_read = number()
   local first, months = counter and counter + 1 or 0, {}
   for i, month in ipairs(redis.call('ZRANGEBYSCORE', MONTHS, first, '+inf')) do
     months[i] = {month, with_prefix('ZRANGEBYLEX', month .. '\n')}
   end
-  return {stored_head, stored_trail, counter and 0 or 1,
-    stamped_from(first, DIGEST_STAMPS, DIGESTS), months, redis.call('HKEYS', DIRTY),
-    stamped_from(first, APPROVAL_STAMPS, APPROVALS)}
+  return {stored_head, counter and 0 or 1,
+    digests_from(first), months, redis.call('HKEYS', DIRTY),
+    redis.call('LRANGE', DECISIONS, counter and decisions_read or 0, -1)}
 end
 
 function operations.record_ranking()
-  local epoch, revision, owed, stamp, at = number(), number(), number(), number(), number()
+  local epoch, revision, floor, stamp, at = number(), number(), number(), number(), number()
   local body, next_revision, kept = text(), number(), number()
   local overtaken = not stored_head or head.epoch ~= epoch or head.revision ~= revision
-  if overtaken or trail.owed ~= owed then return 0 end
+  if overtaken or head.revision_floor ~= floor then return 0 end
   if head.ranked >= stamp or head.counter < stamp then return 0 end
   if not head.config then despite_full_memory() end
   head.ranked, head.ranked_at, head.waiting_since = stamp, at, head.counter > stamp and at or nil

@@ -4,21 +4,18 @@ import json
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from datetime import date
-from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
-from storysofar.engine.domain.approvals import Approved
+from storysofar.engine.domain.decisions import Decision
 from storysofar.engine.domain.digest import DayDigest
-from storysofar.engine.domain.edits import LogEntry
 from storysofar.engine.domain.errors import StoreError
 from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.state import codec
 from storysofar.state.heartbeat import Heartbeat
-from storysofar.state.redis.client import connect, errors, primaries
+from storysofar.state.redis.client import connect, errors, primaries, story_key
 from storysofar.state.redis.disk_files import rewrite_files
 from storysofar.state.redis.key_value import RedisTable
 from storysofar.state.redis.newswire import RedisWire
@@ -37,13 +34,14 @@ from storysofar.state.store import (
     Waits,
     new_mark,
 )
+from storysofar.state.upgrades.redis import upgrade_story
 
 _FORMAT, _STORIES, _HEARTBEATS = "storysofar:format", "storysofar:stories", "storysofar:heartbeats"
 # In the order in which the script names them.
 _PARTS = (
     *("head", "articles", "article-stamps", "excerpts", "dirty"),
-    *("months", "digests", "summarised", "digest-stamps", "revisions", "log"),
-    *("approvals", "approval-stamps", "waits", "marks", "trail", "filed"),
+    *("months", "digests", "summarised", "digest-stamps", "revisions", "decisions"),
+    *("waits", "marks", "filed"),
 )
 
 
@@ -52,19 +50,21 @@ class RedisStore:
 
     def __init__(self, url: str) -> None:
         self._redis = connect(url)
-        self._heads: dict[tuple[str, bytes | None, bytes | None], StoryHead] = {}
+        self._heads: dict[tuple[str, bytes | None], StoryHead] = {}
         self.wire = RedisWire(self._redis)
         self.tokens = RedisTable(self._redis, "tokens", codec.token)
         self.sessions = RedisTable(self._redis, "sessions", codec.session)
         self.under_approval = RedisTable(self._redis, "under-approval", codec.flag)
         self.archives = RedisTable(self._redis, "archives", codec.flag)
-        self.rejections = RedisTable(self._redis, "rejections", codec.tally)
+        self.rejections = RedisTable(self._redis, "rejections", codec.rejection_counts)
         self.dismissals = RedisTable(self._redis, "dismissals", codec.moment)
         self._script = self._redis.register_script(Path(__file__).with_suffix(".lua").read_bytes())
         with ExitStack() as on_failure:
             on_failure.callback(self.close)
-            # Each format only adds keys to the last. A full Redis refuses even a needless write.
             if (found := int(self._call("get", _FORMAT) or 0)) < FORMAT:
+                with errors(self._redis):
+                    for story in self._stories():
+                        upgrade_story(self._redis, story)
                 self._call("set", _FORMAT, FORMAT)
             if found > FORMAT:
                 raise StoreError(
@@ -77,18 +77,18 @@ class RedisStore:
         self._redis.close()
 
     def heads(self) -> list[StoryHead]:
-        stories = sorted(name.decode() for name in self._call("smembers", _STORIES))
+        stories = self._stories()
         # A cluster's MGET takes one slot's keys; its other form pipelines them by slot.
         command = "mget_nonatomic" if hasattr(self._redis, "mget_nonatomic") else "mget"
-        keys = [key for story in stories for key in _head_keys(story)]
+        keys = [story_key(story, "head") for story in stories]
         bodies = self._call(command, keys) if keys else []
         # Most have not changed since they were last decoded.
-        stored, known = list(zip(stories, bodies[::2], bodies[1::2], strict=True)), self._heads
+        stored, known = list(zip(stories, bodies, strict=True)), self._heads
         self._heads = heads = {each: known.get(each) or _head(*each) for each in stored}
         return list(heads.values())
 
     def head(self, story: str) -> StoryHead:
-        return _head(story, *self._call("mget", _head_keys(story)))
+        return _head(story, self._call("get", story_key(story, "head")))
 
     def configure(
         self,
@@ -96,43 +96,33 @@ class RedisStore:
         config: StoredSettings,
         *,
         restamp: bool,
-        log: LogEntry | None = None,
-        approvals: Sequence[Approved] = (),
+        decisions: Sequence[Decision] = (),
     ) -> bool:
         self._call("sadd", _STORIES, read.story)
-        arguments = (
-            read.generation,
-            codec.encode(config),
-            int(restamp),
-            codec.encode(log) if log else b"",
-            *_approvals(approvals),
-        )
-        return bool(self._run("configure", read.story, *arguments))
-
-    def log(self, story: str, last: int | None = None) -> list[LogEntry]:
-        bodies = self._call("lrange", _key(story, "log"), -(last or 0), -1)
-        return [codec.logged(body) for body in bodies]
+        generation = read.generation + max(len(decisions), 1)
+        arguments = read.generation, codec.encode(config), generation, int(restamp)
+        return bool(self._run("configure", read.story, *arguments, *map(codec.encode, decisions)))
 
     def delete(self, story: str) -> None:
         self._run("delete", story)
 
     def rewrite(self, read: StoryHead, config: StoredSettings, history: StoryHistory) -> bool:
-        revision, delivered, owed = history.numbers_after(read)
+        revision, delivered, floor = history.numbers_after(read)
         generation = max(read.generation + 1, history.generation)
         revisions = ((each.revision, codec.encode(each)) for each in history.revisions)
         arguments = (
             *(read.generation, read.revision, codec.encode(config), generation, revision),
-            *("" if delivered is None else delivered, read.owed, owed),
+            *("" if delivered is None else delivered, read.revision_floor, floor),
             int(config.stage == "closed"),
-            *(len(history.log), *map(codec.encode, history.log)),
-            *(len(history.approvals), *_approvals(history.approvals)),
+            *(len(history.decisions), *map(codec.encode, history.decisions)),
             *(len(history.revisions), *chain.from_iterable(revisions)),
         )
         return bool(self._run("rewrite", read.story, *arguments, *_waits(history.waits)))
 
-    def owe(self, read: StoryHead, revision: int, *, at_once: bool) -> None:
+    def raise_revision_floor(self, read: StoryHead, revision: int, *, at_once: bool) -> None:
         self._call("sadd", _STORIES, read.story)
-        self._run("owe", read.story, read.revision, read.ranked, revision, int(at_once))
+        arguments = read.revision, read.ranked, revision, int(at_once)
+        self._run("raise_revision_floor", read.story, *arguments)
 
     def purge(self, *, erasing: bool = False) -> None:
         """Redis frees memory at once. Its log and snapshot keep old data until rewritten."""
@@ -141,7 +131,7 @@ class RedisStore:
                 rewrite_files(node)
 
     def article_ids(self, story: str, *, names: bool = False) -> list[str]:
-        ids = self._call("hkeys", _key(story, "article-stamps"))
+        ids = self._call("hkeys", story_key(story, "article-stamps"))
         return sorted(id.decode() for id in ids if names or not id.startswith(b" "))
 
     def articles(self, story: str, ids: Sequence[str]) -> list[StoredArticle]:
@@ -162,7 +152,7 @@ class RedisStore:
         return list(map(bool, self._run("file", read.story, *arguments)))
 
     def dirty_days(self, story: str) -> list[date]:
-        return _days(self._call("hkeys", _key(story, "dirty")))
+        return _days(self._call("hkeys", story_key(story, "dirty")))
 
     def read_day(
         self, story: str, day: date, since: StoryHead | None = None, most: int = 0
@@ -170,42 +160,42 @@ class RedisStore:
         seen = _seen(since or StoryHead(story))
         if not (found := self._run("read_day", story, day.isoformat(), most, *seen)):
             return None
-        head, trail, stamp, members, changed = found
+        head, stamp, members, changed = found
         ids = None if changed is None else [json.loads(each) for each in changed]
-        return DirtyDay(_head(story, head, trail), stamp, _excerpts(members), ids)
+        return DirtyDay(_head(story, head), stamp, _excerpts(members), ids)
 
     def store_digests(self, read: StoryHead, digests: Sequence[tuple[int, DayDigest]]) -> None:
         rows = ((d.day.isoformat(), stamp, codec.encode_digest(d, read)) for stamp, d in digests)
         self._run("store_digests", read.story, read.epoch, *(cell for row in rows for cell in row))
 
     def snapshot(self, since: StoryHead) -> StorySnapshot:
-        head, trail, whole, digests, months, dirty, approvals = self._run(
-            "snapshot", since.story, *_seen(since)
+        head, whole, digests, months, dirty, decisions = self._run(
+            "snapshot", since.story, *_seen(since), since.decisions
         )
         return StorySnapshot(
-            _head(since.story, head, trail),
+            _head(since.story, head),
             bool(whole),
             [codec.digest(body) for body in digests],
             {month.decode(): _excerpts(members) for month, members in months},
             _days(dirty),
-            [codec.approved(body) for body in approvals],
+            [codec.decision(body) for body in decisions],
         )
 
     def record_ranking(
         self, read: StoryHead, revision: Timeline | None, at: float, waits: Waits | None = None
     ) -> bool:
         body = codec.encode(revision) if revision else b""
-        seen = read.epoch, read.revision, read.owed, read.counter
+        seen = read.epoch, read.revision, read.revision_floor, read.counter
         arguments = *seen, at, body, (revision or read).revision
         return bool(
             self._run("record_ranking", read.story, *arguments, KEPT_REVISIONS, *_waits(waits))
         )
 
     def waits(self, story: str) -> Waits:
-        return codec.waits(self._call("get", _key(story, "waits")) or b"{}")
+        return codec.waits(self._call("get", story_key(story, "waits")) or b"{}")
 
     def revisions(self, story: str, first: int, last: int) -> list[Timeline]:
-        bodies = self._call("zrangebyscore", _key(story, "revisions"), first, last)
+        bodies = self._call("zrangebyscore", story_key(story, "revisions"), first, last)
         return [codec.timeline(body) for body in bodies]
 
     def mark_delivered(self, story: str, revision: int) -> None:
@@ -220,38 +210,30 @@ class RedisStore:
     def heartbeats(self) -> list[Heartbeat]:
         return [codec.heartbeat(body) for body in self._call("hvals", _HEARTBEATS)]
 
+    def _stories(self) -> list[str]:
+        return sorted(name.decode() for name in self._call("smembers", _STORIES))
+
     def _call(self, command: str, *arguments: object) -> Any:
         with errors(self._redis):
             return getattr(self._redis, command)(*arguments)
 
     def _run(self, operation: str, story: str, *arguments: object) -> Any:
-        prefix = _key(story, "")
+        prefix = story_key(story, "")
         keys = [prefix + part for part in _PARTS]
         with errors(self._redis):
             return self._script(keys, [operation, new_mark(), KEPT_MARKS, *arguments])
 
 
-def _key(story: str, part: str) -> str:
-    return f"storysofar:{{{quote(story, safe='')}}}:{part}"
-
-
-@lru_cache(maxsize=65_536)
-def _head_keys(story: str) -> list[str]:
-    return [_key(story, "head"), _key(story, "trail")]
-
-
-def _head(story: str, body: bytes | None, trail: bytes | None) -> StoryHead:
-    fields = json.loads(body or "{}") | json.loads(trail or "{}")
-    config, _ = fields.pop("config", None), fields.pop("unbroken", None)
+def _head(story: str, body: bytes | None) -> StoryHead:
+    fields = json.loads(body or "{}")
+    if body and "decisions" not in fields:  # Its bans would be missed.
+        raise StoreError(f"Redis now holds {story!r} in an older format; restart, to upgrade it")
+    config = fields.pop("config", None)
     return StoryHead(story, config=codec.config(config) if config else None, **fields)
 
 
 def _seen(head: StoryHead) -> tuple[object, ...]:
     return head.epoch, head.counter, head.writes, head.mark
-
-
-def _approvals(approvals: Iterable[Approved]) -> list[object]:
-    return [cell for each in approvals for cell in (each.day.isoformat(), codec.encode(each))]
 
 
 def _waits(waits: Waits | None) -> tuple[object, ...]:

@@ -12,7 +12,7 @@ from storysofar.engine.domain.errors import StoreError
 from storysofar.engine.domain.excerpt import RULES, Filing, is_day
 from storysofar.engine.queries.query import AnyOf, Phrase, Query
 from storysofar.state import codec
-from storysofar.state.sqlite.database import Database
+from storysofar.state.sqlite.database import Database, FormatStep
 
 APPLICATION_ID = int.from_bytes(b"ssfa")
 
@@ -51,7 +51,7 @@ class Archive:
         path = path.expanduser()
         if not create and not path.exists():
             raise StoreError(f"there is no archive at {path}; make one with `storysofar archive`")
-        schema = Path(__file__).with_suffix(".sql").read_text()
+        schema = FormatStep(Path(__file__).with_suffix(".sql"))
         self._database = Database(path, [schema], APPLICATION_ID)
 
     def close(self) -> None:

@@ -3,9 +3,10 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from storysofar.engine.domain.errors import StoreError, Unavailable
 
@@ -16,9 +17,16 @@ LEAST_VERSION = 3, 35
 _PASSING = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
+class FormatStep(NamedTuple):
+    """What takes a file from one format to the next, in one transaction."""
+
+    script: Path
+    then: Callable[[sqlite3.Connection], None] = lambda _: None
+
+
 class Database:
-    def __init__(self, path: Path, formats: Sequence[str], application_id: int) -> None:
-        """Open the file if it is new or ours. Each script in `formats` makes the next format."""
+    def __init__(self, path: Path, formats: Sequence[FormatStep], application_id: int) -> None:
+        """Open the file if it is new or ours. Each step in `formats` makes the next format."""
         if sqlite3.sqlite_version_info < LEAST_VERSION:
             raise StoreError(
                 f"this Python has SQLite {sqlite3.sqlite_version}, and storysofar needs "
@@ -77,7 +85,7 @@ class Database:
             return self._place.stat().st_ino
         return None
 
-    def _prepare(self, formats: Sequence[str], application_id: int) -> None:
+    def _prepare(self, formats: Sequence[FormatStep], application_id: int) -> None:
         with self._errors():
             self._db.execute("PRAGMA synchronous = FULL")
         with self.transaction() as db:
@@ -85,9 +93,10 @@ class Database:
         if found < len(formats):
             self._start_journal()
             with self.transaction(write=True) as db:
-                for script in formats[self._format(db, application_id, len(formats)) :]:
-                    for statement in script.split(";\n"):
+                for step in formats[self._format(db, application_id, len(formats)) :]:
+                    for statement in step.script.read_text().split(";\n"):
                         db.execute(statement)
+                    step.then(db)
                 db.execute(f"PRAGMA application_id = {application_id}")
                 db.execute(f"PRAGMA user_version = {len(formats)}")
 

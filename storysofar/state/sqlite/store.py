@@ -7,19 +7,17 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
-from storysofar.engine.domain.approvals import Approved
+from storysofar.engine.domain.decisions import Decision
 from storysofar.engine.domain.digest import DayDigest
-from storysofar.engine.domain.edits import LogEntry
 from storysofar.engine.domain.errors import StoreError
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey, is_day
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.state import codec
 from storysofar.state.heartbeat import Heartbeat
-from storysofar.state.sqlite.database import Database
+from storysofar.state.sqlite.database import Database, FormatStep
 from storysofar.state.sqlite.key_value import SqliteTable
 from storysofar.state.sqlite.newswire import SqliteWire
 from storysofar.state.store import (
-    FORMAT,
     KEPT_MARKS,
     KEPT_REVISIONS,
     UNKNOWN,
@@ -33,12 +31,18 @@ from storysofar.state.store import (
     Waits,
     new_mark,
 )
+from storysofar.state.upgrades.sqlite import fill_decision_logs
 
 APPLICATION_ID = int.from_bytes(b"ssfr")
 
 _HEADS = """SELECT story, counter, epoch, generation, config, dirty, ranked, revision, delivered,
-    ranked_at, waiting_since, pending, pending_since, writes, mark, owed, news_at FROM stories"""
-_HISTORY = "log", "approvals", "waits", "marks"
+    ranked_at, waiting_since, pending, pending_since, writes, mark, revision_floor, news_at,
+    decisions FROM stories"""
+_FORMATS = [
+    *(FormatStep(Path(__file__).with_name(f"format-{n}.sql")) for n in (1, 2, 3, 4)),
+    FormatStep(Path(__file__).with_name("format-5.sql"), then=fill_decision_logs),
+]
+_HISTORY = "decisions", "waits", "marks"
 _CONTENT = "articles", "excerpts", "dirty", "months", "digests", *_HISTORY
 _IDS_A_QUERY = 500
 _RESTAMP = "ON CONFLICT DO UPDATE SET stamp = excluded.stamp"
@@ -50,14 +54,13 @@ class SqliteStore:
     def __init__(self, path: Path, *, create: bool = True) -> None:
         if not create and not path.exists():
             raise StoreError(f"there is no store at {path}; check --store, or ingest first")
-        scripts = (Path(__file__).with_name(f"format-{n + 1}.sql") for n in range(FORMAT))
-        self._database = Database(path, [each.read_text() for each in scripts], APPLICATION_ID)
+        self._database = Database(path, _FORMATS, APPLICATION_ID)
         self.wire = SqliteWire(self._database)
         self.tokens = SqliteTable(self._database, "tokens", codec.token)
         self.sessions = SqliteTable(self._database, "sessions", codec.session)
         self.under_approval = SqliteTable(self._database, "under_approval", codec.flag)
         self.archives = SqliteTable(self._database, "archives", codec.flag)
-        self.rejections = SqliteTable(self._database, "rejections", codec.tally)
+        self.rejections = SqliteTable(self._database, "rejections", codec.rejection_counts)
         self.dismissals = SqliteTable(self._database, "dismissals", codec.moment)
 
     def close(self) -> None:
@@ -77,17 +80,15 @@ class SqliteStore:
         config: StoredSettings,
         *,
         restamp: bool,
-        log: LogEntry | None = None,
-        approvals: Sequence[Approved] = (),
+        decisions: Sequence[Decision] = (),
     ) -> bool:
         story = read.story
         with self._database.transaction(write=True) as db:
             db.execute("INSERT OR IGNORE INTO stories (story) VALUES (?)", (story,))
             if _head(db, story).generation != read.generation:
                 return False
-            stamp = _set_config(db, story, config, read.generation + 1, approvals)
-            if log:
-                db.execute("INSERT INTO log VALUES (?, ?, ?)", (story, stamp, codec.encode(log)))
+            stamp = _set_config(db, story, config, read.generation + max(len(decisions), 1))
+            _append_decisions(db, story, read.decisions, decisions)
             if restamp:
                 db.execute("UPDATE dirty SET stamp = ? WHERE story = ?", (stamp, story))
                 db.execute(
@@ -97,20 +98,14 @@ class SqliteStore:
                 )
             return True
 
-    def log(self, story: str, last: int | None = None) -> list[LogEntry]:
-        query = "SELECT body FROM log WHERE story = ? ORDER BY stamp DESC LIMIT ?"
-        with self._database.transaction() as db:
-            bodies = _column(db, query, story, last or -1)
-        return [codec.logged(body) for body in reversed(bodies)]
-
     def delete(self, story: str) -> None:
         with self._database.transaction(write=True) as db:
             for table in _CONTENT:
                 db.execute(f"DELETE FROM {table} WHERE story = ?", (story,))
             db.execute(
                 """UPDATE stories SET config = NULL, counter = counter + 1, epoch = epoch + 1,
-                   generation = generation + 1, pending = 0, pending_since = NULL, news_at = NULL
-                   WHERE story = ?""",
+                   generation = generation + 1, pending = 0, pending_since = NULL, news_at = NULL,
+                   decisions = 0 WHERE story = ?""",
                 (story,),
             )
             _trim_revisions(db, story)
@@ -127,20 +122,20 @@ class SqliteStore:
                 db.execute("DELETE FROM dirty WHERE story = ?", (story,))
                 db.execute("DELETE FROM excerpts WHERE story = ? AND period LIKE '%-%-%'", (story,))
             generation = max(read.generation + 1, history.generation)
-            _set_config(db, story, config, generation, history.approvals)
+            _set_config(db, story, config, generation)
             _set_history(db, head, history)
             return True
 
-    def owe(self, read: StoryHead, revision: int, *, at_once: bool) -> None:
+    def raise_revision_floor(self, read: StoryHead, revision: int, *, at_once: bool) -> None:
         with self._database.transaction(write=True) as db:
             db.execute("INSERT OR IGNORE INTO stories (story) VALUES (?)", (read.story,))
             db.execute(
-                """UPDATE stories SET owed = :owed,
+                """UPDATE stories SET revision_floor = :floor,
                    counter = counter + (:at_once AND config NOTNULL)
                    WHERE story = :story AND revision = :revision AND ranked = :ranked
-                   AND owed < :owed""",
+                   AND revision_floor < :floor""",
                 {
-                    "owed": revision,
+                    "floor": revision,
                     "story": read.story,
                     "revision": read.revision,
                     "ranked": read.ranked,
@@ -224,17 +219,19 @@ class SqliteStore:
             head = _head(db, story)
             whole = not _follows(db, head, since)
             after = story, 0 if whole else since.counter
-            digests, months, approvals = (
+            digests, months = (
                 _column(db, f"SELECT {what} WHERE story = ? AND stamp > ?", *after)
-                for what in ("body FROM digests", "period FROM months", "body FROM approvals")
+                for what in ("body FROM digests", "period FROM months")
             )
+            query = "SELECT body FROM decisions WHERE story = ? AND position >= ? ORDER BY position"
+            decisions = _column(db, query, story, 0 if whole else since.decisions)
             return StorySnapshot(
                 head,
                 whole,
                 [codec.digest(body) for body in digests],
                 {month: _excerpts(db, story, month) for month in months},
                 _dirty_days(db, story),
-                [codec.approved(body) for body in approvals],
+                [codec.decision(body) for body in decisions],
             )
 
     def record_ranking(
@@ -245,7 +242,7 @@ class SqliteStore:
             overtaken = (head.epoch, head.revision) != (read.epoch, read.revision)
             if (
                 overtaken
-                or head.owed != read.owed
+                or head.revision_floor != read.revision_floor
                 or not head.ranked < read.counter <= head.counter
             ):
                 return False
@@ -316,34 +313,29 @@ def _apply(db: Connection, story: str, change: ArticleChange) -> bool:
     return True
 
 
-def _set_config(
-    db: Connection,
-    story: str,
-    config: StoredSettings,
-    generation: int,
-    approvals: Sequence[Approved],
-) -> int:
+def _set_config(db: Connection, story: str, config: StoredSettings, generation: int) -> int:
     """Returns the change's stamp."""
     query = "UPDATE stories SET config = ?, generation = ? WHERE story = ?"
     db.execute(query, (codec.encode(config), generation, story))
-    stamp = _next_stamp(db, story)
-    rows = ((story, each.day.isoformat(), stamp, codec.encode(each)) for each in approvals)
-    db.executemany("REPLACE INTO approvals VALUES (?, ?, ?, ?)", rows)
     _leave_mark(db, story)
-    return stamp
+    return _next_stamp(db, story)
+
+
+def _append_decisions(db: Connection, story: str, first: int, new: Sequence[Decision]) -> None:
+    rows = ((story, position, codec.encode(each)) for position, each in enumerate(new, first))
+    db.executemany("INSERT INTO decisions VALUES (?, ?, ?)", rows)
+    db.execute("UPDATE stories SET decisions = ? WHERE story = ?", (first + len(new), story))
 
 
 def _set_history(db: Connection, head: StoryHead, history: StoryHistory) -> None:
-    story, log = head.story, history.log
-    # Below every stamp, so that later entries come after them.
-    entries = ((story, n, codec.encode(each)) for n, each in enumerate(log, start=-len(log)))
-    db.executemany("INSERT INTO log VALUES (?, ?, ?)", entries)
+    story = head.story
+    _append_decisions(db, story, 0, history.decisions)
     revisions = ((story, each.revision, codec.encode(each)) for each in history.revisions)
     db.executemany("INSERT INTO revisions VALUES (?, ?, ?)", revisions)
     _set_waits(db, story, history.waits)
-    revision, delivered, owed = history.numbers_after(head)
-    query = "UPDATE stories SET revision = ?, delivered = ?, owed = ? WHERE story = ?"
-    db.execute(query, (revision, delivered, owed, story))
+    revision, delivered, floor = history.numbers_after(head)
+    query = "UPDATE stories SET revision = ?, delivered = ?, revision_floor = ? WHERE story = ?"
+    db.execute(query, (revision, delivered, floor, story))
 
 
 def _leave_mark(db: Connection, story: str) -> None:

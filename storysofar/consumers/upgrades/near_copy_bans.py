@@ -11,7 +11,8 @@ from itertools import count
 
 from storysofar.consumers.stories.history import rewrite
 from storysofar.consumers.stories.settings import every_article
-from storysofar.engine.domain.edits import Edit, LogEntry, as_seen, bans, wording
+from storysofar.engine.domain.decisions import UPGRADE, Decision, DecisionLog, RejectedChange
+from storysofar.engine.domain.edits import Edit, as_seen, wording
 from storysofar.engine.english.dates.vocabulary import CALENDAR_TERMS
 from storysofar.engine.english.verbs import main_verb
 from storysofar.engine.english.words import term_set, terms
@@ -53,32 +54,25 @@ def with_own_bans(
     """The config and history upgraded, for the sentences that the story has in the store."""
     if not config.bans_near_copies:
         return config, history
-    settings = config.settings
-    banned = bans(settings.edits).sentences
-    is_needed = banned or any(each.rejected for each in history.approvals)
-    texts = sorted(set(_sentences(store, whole, config, history))) if is_needed else []
-    ids = count(history.generation)
-    made = [Edit(next(ids), "ban-sentence", text=text) for text in _kept_down(texts, banned)]
-    approvals = [
-        replace(each, rejected=(*each.rejected, *_kept_down(texts, each.rejected)))
-        for each in history.approvals
+    log, ids = DecisionLog(history.decisions), count(history.generation)
+    banned, rejected = log.bans.sentences, log.verdicts.rejected_sentences
+    texts = sorted(set(_sentences(store, whole, config, log))) if banned or rejected else []
+    # At the time of the last decision, so that upgrading one export twice gives the same log.
+    signed = log.decisions[-1].at if log.decisions else "", UPGRADE
+    made = [
+        Decision(*signed, Edit(next(ids), "ban-sentence", text=text))
+        for text in _kept_down(texts, banned)
     ]
-    # At the time of the last entry, so that upgrading one export twice gives the same log.
-    log = [*history.log, *(LogEntry(history.log[-1].at, "upgrade", "made", each) for each in made)]
-    return (
-        replace(
-            config,
-            settings=replace(settings, edits=(*settings.edits, *made)),
-            bans_near_copies=False,
-            due=0.0,  # Its last revision may show an editor's words that now come down.
-            refiling=config.refiling or bool(made and config.stage != "closed"),
-        ),
-        replace(history, log=log, approvals=approvals, generation=next(ids)),
-    )
+    if also_rejected := tuple(_kept_down(texts, rejected)):
+        changes = (RejectedChange(also_rejected),)
+        made.append(Decision(*signed, Edit(next(ids), "reject"), rejected=changes))
+    history = replace(history, decisions=[*log.decisions, *made], generation=next(ids))
+    # Its last revision may show an editor's words that now come down, so a ranking is due.
+    return replace(config, bans_near_copies=False, due=0.0), history
 
 
 def _sentences(
-    store: Store, whole: StorySnapshot, config: StoredSettings, history: StoryHistory
+    store: Store, whole: StorySnapshot, config: StoredSettings, log: DecisionLog
 ) -> Iterator[str]:
     for _, stored in every_article(store, whole.head.story):
         if article := stored.versions.current:
@@ -87,12 +81,12 @@ def _sentences(
     # A story without its texts has only these.
     yield from (each.quote.text for digest in whole.digests for each in digest.candidates)
     yield from (s.text for month in whole.months.values() for e in month for s in e.sentences)
-    yield from (quote.text for each in history.approvals for quote in each.lines)
-    yield from (credit.text for edit in config.settings.edits for credit in edit.credits)
+    yield from (quote.text for each in log.in_force for quote in each.approved_lines)
+    yield from (credit.text for edit in log.edits for credit in edit.credits)
 
 
 def _kept_down(texts: list[str], by: Collection[str]) -> list[str]:
-    """Those that were near copies of any of these, and are not copies."""
+    """The texts that the old rule took for near copies of any of `by`, and that are not copies."""
     near = (text for text in texts if any(_was_near_copy(text, other) for other in by))
     return list(
         {wording(text): text for text in near if not is_among(text, frozenset(by))}.values()

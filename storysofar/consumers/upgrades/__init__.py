@@ -1,0 +1,1 @@
+"""Changes that are made once to each story that an older release stored."""
