@@ -87,9 +87,7 @@ class StoryHead:
     story: str
     counter: int = 0
     epoch: int = 0  # raised by deletion
-    generation: int = (
-        0  # raised by deletion, each change of config and each decision, which it numbers
-    )
+    generation: int = 0  # raised by deletion, by a change of config, and by each decision
     config: StoredSettings | None = None  # None before its first change, and once deleted
     dirty: int = 0  # days that await a summary
     ranked: int = 0  # the stamp of its last ranking
@@ -321,7 +319,7 @@ class Store(Protocol):
         self, read: StoryHead, revision: Timeline | None, at: float, waits: Waits | None = None
     ) -> bool:
         """Note `read.counter` as ranked, append any revision and replace the waits, unless a
-        ranking at least as new has been recorded, or the revision, its floor or the epoch changed."""
+        ranking as new has been recorded, or the revision, its floor or the epoch has changed."""
 
     def waits(self, story: str) -> Waits: ...
 

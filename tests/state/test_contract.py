@@ -6,9 +6,10 @@ from datetime import date
 
 import pytest
 
-from storysofar.engine.domain.approvals import Approved
 from storysofar.engine.domain.article_versions import ArticleVersions
+from storysofar.engine.domain.decisions import Decision
 from storysofar.engine.domain.digest import DayDigest
+from storysofar.engine.domain.edits import Edit
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline import Timeline
@@ -239,7 +240,7 @@ def test_each_worker_has_one_heartbeat_until_it_is_dropped(store):
     assert store.heartbeats() == [later]
 
 
-def test_no_change_to_a_shelf_is_lost_to_another(store):
+def test_no_change_to_a_table_is_lost_to_another(store):
     with ThreadPoolExecutor(4) as pool:
         for _ in range(100):
             pool.submit(store.dismissals.change, "count", lambda old: (old or 0) + 1)
@@ -269,15 +270,16 @@ def test_a_wire_record_is_written_only_over_what_was_read_and_expires(store):
     assert "9" not in store.wire.changed_since(0)
 
 
-def test_approvals_are_written_with_the_config_and_read_by_stamp(store, head):
-    monday, tuesday = Approved(MONDAY, rejected=(TEXT,)), Approved(TUESDAY)
-    assert store.configure(head, CONFIG, restamp=False, approvals=[monday])
-    assert not store.configure(head, CONFIG, restamp=False, approvals=[Approved(MONDAY)])
+def test_decisions_are_written_with_the_config_and_a_reader_gets_each_once(store, head):
+    first, second, third = (Decision("", "", Edit(id, "pin", MONDAY)) for id in (1, 2, 3))
+    assert store.configure(head, CONFIG, restamp=False, decisions=[first, second])
+    assert not store.configure(head, CONFIG, restamp=False, decisions=[third])
     read = store.snapshot(StoryHead("ferry"))
-    assert store.configure(read.head, CONFIG, restamp=False, approvals=[tuesday])
-    assert (read.approvals, store.snapshot(read.head).approvals) == ([monday], [tuesday])
+    assert read.head.generation == third.id
+    assert store.configure(read.head, CONFIG, restamp=False, decisions=[third])
+    assert (read.decisions, store.snapshot(read.head).decisions) == ([first, second], [third])
     store.delete("ferry")
-    assert store.snapshot(read.head).approvals == []
+    assert store.snapshot(read.head).decisions == []
 
 
 def test_a_ranking_replaces_the_waits(store, head):

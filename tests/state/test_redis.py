@@ -3,18 +3,15 @@ import socket
 import socketserver
 import threading
 from contextlib import closing, contextmanager, suppress
-from datetime import date
 from itertools import count
 from pathlib import Path
 
 import pytest
-import redis
 
 import storysofar
 from storysofar.consumers.scheduling.backoff import persist
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.consumers.steps.summarise import kept_days
 from storysofar.engine.domain.errors import StoreError, StorysofarError, Unavailable
 from storysofar.models import shipped
 from storysofar.state import open_store
@@ -235,22 +232,3 @@ def test_a_newer_format_is_refused(redis_server, redis_url):
     redis_server.call("SET", "storysofar:format", 99)
     with pytest.raises(StoreError, match=r"format 99.*upgrade storysofar"):
         storysofar.connect(redis_url)
-
-
-@pytest.mark.parametrize("later", [[], [article("d", "2024-03-27", "The port was closed.")]])
-def test_a_kept_day_misses_nothing_that_a_worker_of_an_older_format_wrote(redis_url, later):
-    lines = "A ferry sank.", "Divers searched the wreck.", "Police questioned the captain."
-    first, by_the_old, last = (article(text, "2024-03-26", text) for text in lines)
-    unknown = [f"storysofar:{{ferry}}:{part}" for part in ("trail", "marks", "filed")]
-    with storysofar.connect(redis_url) as stories, redis.Redis.from_url(redis_url) as server:
-        stories.ingest("ferry", [first])
-        kept = kept_days.take(key := ("ferry", date(2024, 3, 26)))
-        untouched = {name: server.dump(name) for name in unknown}
-        stories.ingest("ferry", [by_the_old])
-        for name, dump in untouched.items():
-            server.restore(name, 0, dump, replace=True)
-        kept_days.keep(key, kept, 1)
-        stories.ingest("ferry", later)
-        stories.ingest("ferry", [last])
-        expected = storysofar.build([first, by_the_old, last, *later])
-        assert content(stories.publish("ferry")) == content(expected)

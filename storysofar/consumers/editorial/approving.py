@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from storysofar.consumers.editorial.edit_requests import check_seen, clean_text
+from storysofar.consumers.editorial.edit_requests import check_seen, clean_text, signed
 from storysofar.consumers.editorial.erased_sentences import check_not_erased
-from storysofar.consumers.editorial.recording import record, signed
+from storysofar.consumers.editorial.recording import record
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.stories.settings import last_revision, up_to_date
 from storysofar.engine.domain.approvals import Proposal, VerdictResult

@@ -2,7 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 
 from storysofar.engine.domain.edits import Edit, Kind
 from storysofar.engine.domain.errors import InvalidSetting
@@ -10,6 +10,7 @@ from storysofar.engine.domain.settings import MAX_SENTENCES, parse_day
 from storysofar.engine.domain.timeline import Entry, reported_at
 
 MAX_TEXT = 5_000
+MAX_EDITOR = 100
 
 _DAY, _TEXT, _OLD_LINE = "a day", "a text", "the line that it replaces"
 # What each kind of edit must be given. A pick may also name a line that it replaces.
@@ -70,3 +71,10 @@ def check_seen(entry: Entry, day: date | None) -> None:
         times = None
     if times is None or entry.date != day or len(entry.sentences) > MAX_SENTENCES:
         raise InvalidSetting(f"that is not an entry for {day} as a timeline gives it")
+
+
+def signed(by: str) -> tuple[str, str]:
+    """The time and the editor's name, with which a `Decision` starts."""
+    if len(by) > MAX_EDITOR or not by.isprintable():
+        raise InvalidSetting(f"an editor's name is up to {MAX_EDITOR} printable characters")
+    return datetime.now(UTC).isoformat(timespec="seconds"), by

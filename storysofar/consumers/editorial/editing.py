@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
-from storysofar.consumers.editorial.edit_requests import EditRequest
+from storysofar.consumers.editorial.edit_requests import EditRequest, signed
 from storysofar.consumers.editorial.erased_sentences import check_not_erased
 from storysofar.consumers.editorial.post_times import time_of_post
-from storysofar.consumers.editorial.recording import record, signed
+from storysofar.consumers.editorial.recording import record
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.stories.settings import last_revision
 from storysofar.engine.domain.article import fingerprint, iso
@@ -167,7 +167,7 @@ class _RequestedEdit:
 
     def _lost_entry(self, edit: Edit) -> Entry | None:
         line = self._story.lines.find(edit.replaces) if edit.kind == "reword-line" else None
-        return line and credits.lost_entry(self._story, line, self._asked.seen)
+        return credits.lost_entry(self._story, line, self._asked.seen) if line else None
 
     def _with_credits(self, edit: Edit, sources: Iterable[Credit]) -> Edit:
         return replace(edit, credits=tuple(map(self._with_version, sources)), replaces="")

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
+from storysofar.consumers.editorial.edit_requests import signed
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.stories.settings import up_to_date
 from storysofar.engine.domain.decisions import Decision, DecisionLog
@@ -12,7 +12,6 @@ from storysofar.engine.domain.errors import InvalidSetting, NotFound
 from storysofar.engine.editorial.edit_history import history_entry
 from storysofar.state.store import Store, StoredSettings, StoryHead
 
-MAX_EDITOR = 100
 # Every ranking applies all the edits in force. A ban reaches no rewording, so bans need more room.
 MAX_EDITS, MAX_BANS = 500, 5_000
 # Each has its own limit, so that a long live blog never stands in the way of a ban.
@@ -22,13 +21,6 @@ _COUNTED_APART = {
     "reword-line": "reworded lines",
     "ban-sentence": "banned sentences",
 }
-
-
-def signed(by: str) -> tuple[str, str]:
-    """The time and the editor's name, with which a `Decision` starts."""
-    if len(by) > MAX_EDITOR or not by.isprintable():
-        raise InvalidSetting(f"an editor's name is up to {MAX_EDITOR} printable characters")
-    return datetime.now(UTC).isoformat(timespec="seconds"), by
 
 
 def record(

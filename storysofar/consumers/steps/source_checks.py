@@ -22,7 +22,7 @@ CACHED_ARTICLES = 4_096
 def source_changes(
     store: Store, head: StoryHead, quotes: Iterable[Quote]
 ) -> dict[Quote, SourceChange]:
-    """The quotes whose article is retracted, or now differs in the sentence, outlet, link or time."""
+    """The quotes whose article is retracted, or differs in the sentence, outlet, link or time."""
     quotes = list(quotes)
     ids = list({quote.article_id for quote in quotes})
     stored = dict(zip(ids, store.articles(head.story, ids) if ids else (), strict=True))

@@ -4,11 +4,11 @@ import heapq
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from functools import cached_property
 
 from storysofar.engine.day_logs.key_points import key_points, window_start
 from storysofar.engine.day_logs.threaded_logs import DayLogs, LogLine, newest_update
 from storysofar.engine.domain.digest import DayDigest
+from storysofar.engine.domain.lazy import lazy_property
 from storysofar.engine.domain.overrides import Overrides
 from storysofar.engine.domain.timeline import DayLog, LatestNews, Timeline, moment_of
 from storysofar.engine.grading.line_grader import LineGrader
@@ -54,7 +54,7 @@ class RecentNews:
         )
         return DayLogs({day}, self._digests, grader, self._overrides).of(day)
 
-    @cached_property
+    @lazy_property
     def _logs(self) -> DayLogs:
         return DayLogs(self._days, self._digests, self._grader, self._overrides)
 

@@ -35,7 +35,7 @@ class Proposal:
         return f"{verb} {noun}"
 
     def diff(self) -> Iterator[tuple[str, Quote, bool]]:
-        """Each line's sign ("-" goes, "+" is new, " " stays), its quote, and if it is a headline."""
+        """Each line's sign ("-" goes, "+" is new, " " stays), quote, and if it is a headline."""
         for entry, other, sign in (
             (self.live, self.proposed, "-"),
             (self.proposed, self.live, "+"),

@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
 from typing import Literal, get_args
 
 from storysofar.engine.domain.edits import Bans, Edit, Kind
+from storysofar.engine.domain.lazy import lazy_property
 from storysofar.engine.domain.timeline import Entry, Quote, entry_id
 
 # The name in the log for decisions that were carried over from an older release.
@@ -102,21 +102,21 @@ class DecisionLog:
     def extended(self, decisions: Iterable[Decision]) -> "DecisionLog":
         return DecisionLog([*self.decisions, *decisions])
 
-    @cached_property
+    @lazy_property
     def size(self) -> int:
         """Roughly, in bytes."""
         return _BYTES_A_LINE * sum(1 + len(each.approved) for each in self.decisions)
 
-    @cached_property
+    @lazy_property
     def by_id(self) -> dict[int, Decision]:
         return {each.id: each for each in self.decisions}
 
-    @cached_property
+    @lazy_property
     def standalone_edits(self) -> tuple[Edit, ...]:
         """The edits in force, less the rewordings that were made with an approval."""
         return tuple(edit for edit in self.edits if self.by_id[edit.id].part_of is None)
 
-    @cached_property
+    @lazy_property
     def verdicts(self) -> Verdicts:
         # No editor approved the article's words for a line that they reworded as they approved it.
         # So undoing that rewording takes back the approval of its entry or log line too.

@@ -70,8 +70,10 @@ class Settings:
     def with_options(self, **options: Unpack[StoryOptions]) -> "Settings":
         """These settings with the given options changed, or `InvalidSetting`."""
         changes = checked(options)
-        defaults = {name: None for name in ("dates", "sentences") if changes.get(name) == "default"}
-        changed = replace(self, **changes | defaults)
+        for length in ("dates", "sentences"):
+            if changes.get(length) == "default":
+                changes[length] = None
+        changed = replace(self, **changes)
         if changed.start and changed.end and changed.start > changed.end:
             raise InvalidSetting(
                 f"the window starts on {changed.start}, after it ends on {changed.end}"

@@ -103,7 +103,7 @@ def short_hash(value: object) -> str:
 
 
 def without_lines(entry: Entry, is_gone: Callable[[Quote], bool]) -> Entry | None:
-    """None if no sentence is left. A headline says what the first sentence does, so goes with it."""
+    """None if no sentence is left. A headline goes with the first sentence, which it sums up."""
     sentences = tuple(quote for quote in entry.sentences if not is_gone(quote))
     headline = None if any(map(is_gone, entry.lines[:2])) else entry.headline
     return replace(entry, sentences=sentences, headline=headline) if sentences else None

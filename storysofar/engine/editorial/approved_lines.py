@@ -28,7 +28,7 @@ def approved_entries(lines: AvailableLines, draft: EngineDraft) -> dict[date, En
 
 
 def approved_digests(lines: AvailableLines) -> dict[date, DayDigest]:
-    """The digests with only the log lines that are approved or pinned, of the days that have any."""
+    """Digests with only the approved or pinned lines of their logs, for the days that have any."""
     digests, approved, pins = lines.digests, lines.verdicts.log_lines, lines.edits.pinned_lines
     logs: dict[date, list[LogCandidate]] = {}
     dropped: list[DayLine] = []  # approved, though no longer among their day's developments

@@ -79,7 +79,7 @@ def with_pick(story: EditedStory, seen: Entry, chosen: Quote, replaces: str) -> 
 
 
 def pick_credits(story: EditedStory, entry: Entry, chosen: str) -> list[Credit]:
-    """The sentences that a pick publishes. It neither approves another, nor lifts another's veto."""
+    """The sentences that a pick publishes: the chosen one, and others that may be shown anyway."""
     vetoes, approval = story.vetoes, story.settings.approval
     live = line_ids(story.live_entries.get(entry.date)) if approval else []
 

@@ -42,7 +42,8 @@ def _lines_decided(verdict: Decision) -> Iterator[str]:
         if change.new:
             yield from (quote.text for quote in change.new.lines)
         elif change.removes:
-            yield f"(taking down {'the entry' if change.kind == 'entry' else 'a line'} of {change.day})"
+            what = "the entry" if change.kind == "entry" else "a line"
+            yield f"(taking down {what} of {change.day})"
     prefix = "(rejected) " if verdict.edit.kind == "approve" else ""
     for rejection in verdict.rejected:
         yield from (prefix + text for text in rejection.sentences)

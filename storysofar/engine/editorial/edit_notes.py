@@ -1,9 +1,9 @@
 """What an editor should know of an edit in force: why readers do not see it, or should not."""
 
 from datetime import date, datetime
-from functools import cached_property
 
 from storysofar.engine.domain.edits import Bans, Edit, wording
+from storysofar.engine.domain.lazy import lazy_property
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.engine.editorial.edited_story import EditedStory
 from storysofar.engine.similarity.bans import has_any, is_banned
@@ -96,7 +96,7 @@ class EditNotes:
         subject = edit.day if edit.sets_entry else edit.replaces
         return self._last_edits.get(subject, edit).id != edit.id
 
-    @cached_property
+    @lazy_property
     def _last_edits(self) -> dict[date | str | None, Edit]:
         """The last edit to set each day's entry, and the last to settle each line's words."""
         last: dict[date | str | None, Edit] = {}
@@ -107,7 +107,7 @@ class EditNotes:
                 last[edit.replaces or edit.text] = edit
         return last
 
-    @cached_property
+    @lazy_property
     def _available(self) -> set[str]:
         return {quote.text for quote in self._story.lines}
 

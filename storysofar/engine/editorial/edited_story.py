@@ -6,11 +6,11 @@ It is a pure function of its arguments, and works out each part when that is fir
 
 from dataclasses import replace
 from datetime import date
-from functools import cached_property
 
 from storysofar.engine.day_logs.recent_news import RecentNews
 from storysofar.engine.domain.decisions import DecisionLog
 from storysofar.engine.domain.digest import CandidateLine, DayDigest, LogCandidate
+from storysofar.engine.domain.lazy import lazy_property
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline import DayLog, Entry, Quote, Timeline
 from storysofar.engine.editorial.approved_lines import approved_digests, approved_entries
@@ -72,19 +72,19 @@ class EditedStory:
     def choices(self, day: date) -> list[Quote]:
         return self.lines.choices(day)
 
-    @cached_property
+    @lazy_property
     def live_entries(self) -> dict[date, Entry]:
         """The entries that readers are to have, in their articles' words."""
         if not self.settings.approval:
             return self.draft.entries
         return approved_entries(self.lines, self.draft)
 
-    @cached_property
+    @lazy_property
     def live_digests(self) -> dict[date, DayDigest]:
         """Under approval, the digests with only the log lines that readers are to have."""
         return approved_digests(self.lines)
 
-    @cached_property
+    @lazy_property
     def texts_shown(self) -> set[str]:
         """The lines of all entries and logs, live or proposed, in their articles' words."""
         draft, hidden, posts = (
@@ -101,7 +101,7 @@ class EditedStory:
             *(quote.text for day in posts.keys() - hidden for quote in posts[day]),
         }
 
-    @cached_property
+    @lazy_property
     def _approved_news(self) -> RecentNews:
         """The key points and latest news are chosen as ever, but from approved lines alone."""
         return self.draft_before_verdicts.recent_news(self.live_digests, sorted(self.live_digests))

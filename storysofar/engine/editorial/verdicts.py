@@ -110,8 +110,8 @@ class VerdictBatch:
         """What readers have in the proposal's place now: the day's entry, or its whole log."""
         if seen.kind == "entry":
             return self._story.live_entries.get(seen.date)
-        digest = self._story.live_digests.get(seen.date)
-        return digest and Entry(seen.date, tuple(each.quote for each in digest.developments))
+        digest = self._story.live_digests.get(seen.date) or DayDigest(seen.date)
+        return Entry(seen.date, tuple(each.quote for each in digest.developments))
 
     def _is_live(self, seen: Proposal, entry: Entry) -> bool:
         return {*line_ids(entry)} <= {*line_ids(self._live(seen))}

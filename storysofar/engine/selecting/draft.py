@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from functools import cached_property
 from itertools import chain, islice
 
 from storysofar.engine.day_logs.recent_news import RecentNews
 from storysofar.engine.domain.digest import DayDigest
+from storysofar.engine.domain.lazy import lazy_property
 from storysofar.engine.domain.overrides import NO_OVERRIDES, Overrides
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline import DayLog, Entry, Timeline, entries_by_day
@@ -62,15 +62,15 @@ class EngineDraft:
         """The key points, latest news and logs that these digests give."""
         return RecentNews(digests, self.ahead.so_far(published), self.grader, self.overrides)
 
-    @cached_property
+    @lazy_property
     def _recent_news(self) -> RecentNews:
         return self.recent_news(self.story.digests, self.story.published)
 
-    @cached_property
+    @lazy_property
     def entries(self) -> dict[date, Entry]:
         return entries_by_day(self.selected)
 
-    @cached_property
+    @lazy_property
     def selected(self) -> Timeline:
         """Rank the days and select their sentences. With no articles, only editors' entries."""
         as_of, shown = self._as_of or date.max, {entry.date for entry in self.best_first}
@@ -87,7 +87,7 @@ class EngineDraft:
             upcoming=tuple(sorted(upcoming, key=lambda entry: entry.date)),
         )
 
-    @cached_property
+    @lazy_property
     def best_first(self) -> list[Entry]:
         """The entries in the order that they were chosen."""
         story, settings = self.story, self.settings
@@ -140,6 +140,6 @@ class EngineDraft:
         position = DayPosition(rank, self._progress(day))
         return candidate_day(self.grader, digest, posts, position, required=required)
 
-    @cached_property
+    @lazy_property
     def _progress(self) -> Callable[[date], float]:
         return self.story.progress()

@@ -1,4 +1,4 @@
-"""The part of SQLite's format 5 that its script cannot do: filling each story's log of decisions."""
+"""The part of SQLite's format 5 that its script cannot do: filling the logs of decisions."""
 
 from sqlite3 import Connection
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from storysofar import StorysofarError, build
-from storysofar.consumers.editorial import editing
+from storysofar.consumers.editorial import recording
 from tests.newsroom import article, content, sample_records, texts
 
 DAY = "2024-03-26"
@@ -162,6 +162,7 @@ def test_one_editors_verdict_is_not_undone_by_anothers_on_an_older_view(stories,
     assert "has rejected it" in stories.approve("ferry", [later]).skipped[0].reason
     assert entry(stories) == [ELEVEN["text"]]
     assert [(each.by, each.edit.kind, each.edit.text) for each in stories.edits("ferry").log] == [
+        ("", "approval-on", ""),
         ("day desk", "approve", ELEVEN["text"]),
         ("night desk", "reject", RAISED["text"]),
     ]
@@ -221,7 +222,7 @@ def test_a_time_zone_proposes_nothing_and_an_earlier_copy_only_a_credit(stories,
 
 
 def test_verdicts_and_their_rewordings_are_not_edits_with_a_limit(stories, send, monkeypatch):
-    monkeypatch.setattr(editing, "MAX_EDITS", 1)
+    monkeypatch.setattr(recording, "MAX_EDITS", 1)
     for each in entries(send(*sample_records())):
         first = each.proposed.sentences[0].text
         stories.approve("ferry", [each], reword={first: f"Checked: {first}"})

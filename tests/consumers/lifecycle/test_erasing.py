@@ -222,7 +222,7 @@ def test_erasing_again_removes_a_rejection_that_an_older_release_let_in(
     saved = stories.pending("ferry", "2024-03-27")
     stories.erase("ferry", "libel")
     with monkeypatch.context() as older:
-        older.setattr("storysofar.consumers.steps.publish.doubts", lambda *_: {})
+        older.setattr("storysofar.consumers.steps.publish.source_changes", lambda *_: {})
         stories.reject("ferry", saved)
     assert traces()
     stories.erase("ferry", "libel")
