@@ -8,7 +8,7 @@ from statistics import median
 
 from benchmarks import corpus, streaming, trials
 from benchmarks.measure import Row, seconds
-from benchmarks.releases import releases, save
+from benchmarks.releases import releases
 from tests.servers import Kafka, Redis
 
 ARCHIVED = 20_000
@@ -24,7 +24,7 @@ def compared(name, most, pair, measure, turns=3):
 def run(data: Path, commit: str):
     with tempfile.TemporaryDirectory() as name:
         pair = releases(commit, folder := Path(name))
-        bpoil = save(corpus.topic(data, "bpoil"), folder / "bpoil.jsonl")
+        bpoil = corpus.save(corpus.topic(data, "bpoil"), folder / "bpoil.jsonl")
         (folder / "keywords.json").write_text(json.dumps(corpus.keywords(data, "bpoil")))
 
         def trial(*names, store=None):
@@ -51,7 +51,7 @@ def run(data: Path, commit: str):
         yield compared("CPU to ingest in batches of 50", 0.5, pair, trial("batches"))
         yield compared("`build`, by the clock", 0.5, pair, command("build", bpoil))
 
-        wire = save(
+        wire = corpus.save(
             corpus.repeated(corpus.shuffled(data, reuters=True), ARCHIVED), folder / "w.jsonl"
         )
         for release in pair:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from storysofar.engine.domain.article import Article, IncomingRecord
 from storysofar.formats.inputs import read_file
+from storysofar.formats.records.validation import encode
 
 # Moving by whole weeks keeps "on Tuesday" the same distance from publication.
 YEAR = timedelta(weeks=52)
@@ -71,3 +72,8 @@ def repeated(articles: list[Article], size: int) -> Iterator[Article]:
 
 def arrivals(articles: Iterable[Article]) -> list[IncomingRecord]:
     return [IncomingRecord(article.id, article) for article in articles]
+
+
+def save(articles: Iterable[Article], file: Path) -> Path:
+    file.write_bytes(b"\n".join(encode(article, None) for article in articles))
+    return file

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks import corpus
 from benchmarks.measure import Row
-from benchmarks.releases import releases, save
+from benchmarks.releases import releases
 
 TOPICS = "bpoil", "egypt", "h1n1"
 
@@ -28,7 +28,7 @@ def run(data: Path, commit: str):
     with tempfile.TemporaryDirectory() as name:
         pair = releases(commit, Path(name))
         for topic in TOPICS:
-            file = save(corpus.topic(data, topic), Path(name, f"{topic}.jsonl"))
+            file = corpus.save(corpus.topic(data, topic), Path(name, f"{topic}.jsonl"))
             then, now = (dict(outputs(r, topic, file, corpus.keywords(data, topic))) for r in pair)
             differ = [each for each in now if now[each] != then[each]]
             size = sum(map(len, now.values()))

@@ -3,16 +3,11 @@
 import compileall
 import io
 import os
-import re
 import subprocess
 import sys
 import tarfile
-import tomllib
 from dataclasses import dataclass
-from importlib.metadata import distributions
 from pathlib import Path
-
-from storysofar.formats.records.validation import encode
 
 ROOT = Path(__file__).parents[1]
 
@@ -39,29 +34,12 @@ class Release:
 def releases(commit: str, folder: Path) -> tuple[Release, Release]:
     """That commit and the working tree, each compiled as an installed package is."""
     packed = subprocess.check_output(
-        ["git", "archive", commit, "storysofar", "pyproject.toml"], cwd=ROOT
+        ["git", "archive", commit, "storysofar"], cwd=ROOT
     )
     with tarfile.open(fileobj=io.BytesIO(packed)) as files:
         files.extractall(folder / "then", filter="data")
-    _add_libraries(folder / "then")
     (folder / "now").mkdir()
     pair = Release(folder / "then", folder / "then"), Release(ROOT, folder / "now")
     for each in pair:
         compileall.compile_dir(each.tree / "storysofar", quiet=1)
     return pair
-
-
-def _add_libraries(tree: Path) -> None:
-    """Those that it needs and the working tree no longer does."""
-    installed = {each.name.lower() for each in distributions()}
-    needed = tomllib.loads((tree / "pyproject.toml").read_text())["project"]["dependencies"]
-    if missing := [
-        each for each in needed if re.match(r"[\w.-]+", each)[0].lower() not in installed
-    ]:
-        pip = [sys.executable, "-m", "pip", "install", "--quiet", "--target", tree]
-        subprocess.run([*pip, *missing], check=True)
-
-
-def save(articles, file: Path) -> Path:
-    file.write_bytes(b"\n".join(encode(article, None) for article in articles))
-    return file
