@@ -12,12 +12,12 @@ from pathlib import Path
 from benchmarks.measure import Plot, Row
 
 PARTS = (
-    *("against", "updates", "days", "replay", "ranking", "streaming"),
+    *("updates", "days", "replay", "ranking", "streaming"),
     *("subscribers", "commands", "newswire", "growth"),
 )
-# These compare with a commit. The second is for checking a change, and has no place in the manual.
+# These check a change against an earlier commit. They run only on request, and are never written.
 COMPARING = "against", "identical"
-BASELINE = "2587a66"
+LAST_RELEASE = "21156c4"
 DOCS = Path(__file__).parents[1] / "docs"
 
 
@@ -54,8 +54,8 @@ def write(part: str, results: list[Row | Plot]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", nargs="+", choices=sorted({*PARTS, *COMPARING}), default=PARTS)
-    parser.add_argument("--against", metavar="COMMIT", default=BASELINE)
+    parser.add_argument("--only", nargs="+", choices=sorted(PARTS + COMPARING), default=PARTS)
+    parser.add_argument("--against", metavar="COMMIT", default=LAST_RELEASE)
     parser.add_argument("--write", action="store_true")
     options = parser.parse_args()
     gc.set_threshold(50_000)  # As the commands do.
@@ -67,7 +67,7 @@ def main() -> None:
             results.append(result)
             if isinstance(result, Row):
                 print(line(result), flush=True)
-        if options.write and part in PARTS and commit in ([], [BASELINE]):
+        if options.write and part in PARTS:
             write(part, results)
 
 

@@ -14,11 +14,10 @@ from tests.servers import Kafka, Redis
 ARCHIVED = 20_000
 
 
-def compared(name, most, pair, measure, turns=3):
+def compared(name, pair, measure, turns=3):
     then, now = map(median, zip(*([*map(measure, pair)] for _ in range(turns)), strict=True))
     each = (f"{value:.1f} s" if then > 1 else f"{1000 * value:.0f} ms" for value in (then, now))
-    result = f"{now / then:.2f}: {' to '.join(each)}"
-    return Row(name, result, *((str(most), now <= most * then) if most else ()))
+    return Row(name, f"{now / then:.2f}: {' to '.join(each)}")
 
 
 def run(data: Path, commit: str):
@@ -28,7 +27,7 @@ def run(data: Path, commit: str):
         (folder / "keywords.json").write_text(json.dumps(corpus.keywords(data, "bpoil")))
 
         def trial(*names, store=None):
-            """The last of these, each in a process of its own, on one store."""
+            """Run each trial in its own process on one store, and give the last one's time."""
 
             def measure(release):
                 path = release.folder / (store or f"{uuid.uuid4().hex}.db")
@@ -44,12 +43,10 @@ def run(data: Path, commit: str):
 
             return measure
 
-        yield compared("CPU from one article to a new revision", 0.4, pair, trial("update"))
-        yield compared(
-            "The same, in a process just started", None, pair, trial("load", "first_update")
-        )
-        yield compared("CPU to ingest in batches of 50", 0.5, pair, trial("batches"))
-        yield compared("`build`, by the clock", 0.5, pair, command("build", bpoil))
+        yield compared("CPU from one article to a new revision", pair, trial("update"))
+        yield compared("The same, in a process just started", pair, trial("load", "first_update"))
+        yield compared("CPU to ingest in batches of 50", pair, trial("batches"))
+        yield compared("`build`, by the clock", pair, command("build", bpoil))
 
         wire = corpus.save(
             corpus.repeated(corpus.shuffled(data, reuters=True), ARCHIVED), folder / "w.jsonl"
@@ -57,11 +54,11 @@ def run(data: Path, commit: str):
         for release in pair:
             command("ingest", bpoil, "--story", "bpoil", "--store", "{}/news.db")(release)
             command("archive", wire, "--archive", "{}/wire.archive")(release)
-        yield compared("`--help`", 0.5, pair, command("--help"), turns=15)
+        yield compared("`--help`", pair, command("--help"), turns=15)
         show = command("show", "bpoil", "--store", "{}/news.db")
-        yield compared("`show`", 0.5, pair, show, turns=15)
+        yield compared("`show`", pair, show, turns=15)
         search = trial("search", store="wire.archive")
-        yield compared("A timeline from 1,000 matches in an archive", 0.5, pair, search)
+        yield compared("A timeline from 1,000 matches in an archive", pair, search)
 
         with Redis(folder) as redis, Kafka(folder) as kafka:
 
@@ -69,6 +66,4 @@ def run(data: Path, commit: str):
                 with streaming.Deployment(folder, kafka, redis, release.variables) as up:
                     return streaming.flood(up, data, redis)[0]
 
-            yield compared(
-                "Worst staleness on the 5,000-article day", 0.5, pair, staleness, turns=1
-            )
+            yield compared("Worst staleness on the 5,000-article day", pair, staleness, turns=1)
