@@ -33,7 +33,7 @@ def wall_time(*arguments) -> float:
 
 
 def build(file: Path) -> tuple[float, float]:
-    """Its seconds, and its peak gigabytes."""
+    """The seconds and peak gigabytes that `storysofar build` takes on the file."""
     start = time.perf_counter()
     kilobytes = subprocess.check_output([sys.executable, "-c", _MEASURE, *command("build", file)])
     return time.perf_counter() - start, int(kilobytes) * 1024 / 1e9

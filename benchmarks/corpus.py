@@ -21,7 +21,7 @@ _YEAR = re.compile(r"\b(?:19[89]|20[012])\d\b")
 
 @cache
 def read(file: Path) -> list[Article]:
-    """In order of publication."""
+    """The file's articles, in order of publication."""
     articles = (record.item for record in read_file(file) if isinstance(record, IncomingRecord))
     return sorted(articles, key=lambda article: article.published)
 
@@ -35,7 +35,7 @@ def keywords(data: Path, name: str) -> list[str]:
 
 
 def topics(data: Path) -> dict[str, list[Article]]:
-    """Those of Timeline17 and Entities."""
+    """The articles of each topic of Timeline17 and Entities."""
     return {file.parent.name: read(file) for file in sorted(data.glob("*/*/articles.jsonl.gz"))}
 
 

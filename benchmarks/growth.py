@@ -9,10 +9,8 @@ from xml.sax.saxutils import escape
 
 import msgspec
 
-from benchmarks.measure import Row, forget, seconds
-from storysofar.engine.english import dates
-from storysofar.engine.english.cleaning.clutter import body_sentences
-from storysofar.engine.english.line_flaws import signs
+from benchmarks.measure import Row, clear_caches, seconds
+from storysofar.engine.language import body_sentences, stands_alone, tag
 from storysofar.formats.inputs import read_body
 
 SIZE, MIXTURES, TRIES = 20_000, 60, 5
@@ -55,9 +53,9 @@ def as_rss(text: str) -> str:
 
 
 WORK: dict[str, Callable[[str], object]] = {
-    "tagging": lambda text: dates.tag(text, date(2024, 3, 26)),
+    "tagging": lambda text: tag(text, date(2024, 3, 26)),
     "splitting, cleaning and judging": lambda text: [
-        signs(line) for *_, line in body_sentences(text)
+        stands_alone(line) for *_, line in body_sentences(text)
     ],
     "reading it as a file": reading(str),
     "reading it after the start of a JSON array": reading("[\n".__add__),
@@ -71,7 +69,7 @@ WORK: dict[str, Callable[[str], object]] = {
 
 def growth(work: Callable[[str], object], pattern: str) -> float:
     def once(size: int) -> float:
-        forget()
+        clear_caches()
         return seconds(partial(work, pattern * (size // len(pattern))))
 
     # The sizes take turns, so that a slow spell of the machine falls on both.

@@ -1,12 +1,11 @@
 """What a benchmark reports, and how it times things."""
 
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from storysofar.consumers.sized_cache import DEFAULT_MEGABYTES
-from storysofar.consumers.steps.summarise import kept_days
+from storysofar.consumers.sized_cache import DEFAULT_MEGABYTES, SizedCache
+from storysofar.engine import function_cache
 
 
 @dataclass(frozen=True)
@@ -31,10 +30,7 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def forget() -> None:
-    """Empty the engine's caches, so that what follows pays for reading each sentence."""
-    kept_days.resize(DEFAULT_MEGABYTES)
-    for name, module in list(sys.modules.items()):
-        for function in vars(module).values() if name.startswith("storysofar.engine") else ():
-            if hasattr(function, "cache_clear"):
-                function.cache_clear()
+def clear_caches() -> None:
+    """So that what follows pays for reading each day, story and sentence."""
+    SizedCache.resize(DEFAULT_MEGABYTES)
+    function_cache.clear()

@@ -10,11 +10,11 @@ from statistics import median, median_low
 
 import storysofar
 from benchmarks import corpus
-from benchmarks.measure import Row, forget, seconds
+from benchmarks.measure import Row, clear_caches, seconds
 from storysofar.consumers.newswire.routing import NewswireRouter
 from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.consumers.stories.settings import configure
-from storysofar.engine.english.words import STOP_WORDS
+from storysofar.engine.language import STOP_WORDS
 from storysofar.models import shipped
 from storysofar.state import open_store
 
@@ -31,7 +31,7 @@ def searching(data, folder):
     held, times, tagging = 0, [], 0.0
 
     def search():
-        forget()
+        clear_caches()
         found = storysofar.search(QUERY, path)
         assert found.timeline.articles > 900, "too few articles match for the figure to mean much"
 
@@ -54,7 +54,7 @@ def searching(data, folder):
 
 
 def queries(articles, count):
-    """Each names two things that are in the news, as a desk's would."""
+    """Random queries of names from the articles, as a news desk might write."""
     names = Counter(
         word
         for a in articles
@@ -66,7 +66,7 @@ def queries(articles, count):
 
 
 def route_all(path, articles, queries) -> tuple[float, int]:
-    """Seconds and matches, up to the hand-over: what a story does after that is ingest."""
+    """The seconds that routing takes, less what the stories then ingest, and the matches."""
     with closing(open_store(str(path))) as store:
         for number, query in enumerate(queries):
             configure(store, f"story-{number}", query)

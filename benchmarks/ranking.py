@@ -3,16 +3,15 @@
 from pathlib import Path
 
 from benchmarks import corpus
-from benchmarks.measure import Row, forget, seconds
+from benchmarks.measure import Row, clear_caches, seconds
 from benchmarks.textbook import candidate_days, textbook_textrank, whole_days
-from storysofar.engine.english import dates
-from storysofar.engine.english.words import distinct_terms
+from storysofar.engine.language import distinct_terms, tag
 from storysofar.engine.summarising.textrank import textrank
 
 
 def speed_up(days) -> float:
     def rank_all(rank) -> float:
-        forget()
+        clear_caches()
         return seconds(lambda: [rank(list(map(distinct_terms, day))) for day in days])
 
     return rank_all(textbook_textrank) / rank_all(textrank)
@@ -27,6 +26,6 @@ def run(data: Path):
             f"TextRank over all days of {name}, against the textbook", result, "50x", whole >= 50
         )
     articles = corpus.topic(data, "bpoil")
-    spent = seconds(lambda: [dates.tag(a.text, a.published.date()) for a in articles])
+    spent = seconds(lambda: [tag(a.text, a.published.date()) for a in articles])
     rate = sum(len(article.text.split()) for article in articles) / spent
     yield Row("Tagging dates, one core", f"{rate:,.0f} words/s", "200,000", rate >= 200_000)

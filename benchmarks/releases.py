@@ -33,9 +33,7 @@ class Release:
 
 def releases(commit: str, folder: Path) -> tuple[Release, Release]:
     """That commit and the working tree, each compiled as an installed package is."""
-    packed = subprocess.check_output(
-        ["git", "archive", commit, "storysofar"], cwd=ROOT
-    )
+    packed = subprocess.check_output(["git", "archive", commit, "storysofar"], cwd=ROOT)
     with tarfile.open(fileobj=io.BytesIO(packed)) as files:
         files.extractall(folder / "then", filter="data")
     (folder / "now").mkdir()

@@ -8,13 +8,12 @@ from statistics import fmean, median
 from unittest.mock import patch
 
 from benchmarks import corpus
-from benchmarks.measure import Plot, Row, forget
+from benchmarks.measure import Plot, Row, clear_caches
 from benchmarks.updates import stores
 from storysofar.consumers.steps import ingest
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.stories.settings import configure
-from storysofar.engine import filing
-from storysofar.engine.english import dates
+from storysofar.engine import filing, language
 from storysofar.engine.ranking.loaded_story import LoadedStory
 from storysofar.engine.selecting.draft import EngineDraft
 from storysofar.engine.summarising.day_summary import DaySummariser
@@ -25,7 +24,7 @@ from storysofar.state.store import Store
 # The functions that make up each stage. Filing calls the tagger, whose time is then taken off.
 STAGES = {
     "splitting and cleaning": [(filing, "file_article")],
-    "tagging": [(dates, "tag")],
+    "tagging": [(language, "tag")],
     "summarising": [(DaySummariser, "digest")],
     "ranking": [(LoadedStory, "update"), (EngineDraft, "timeline")],
     "store": [
@@ -47,7 +46,7 @@ def timed(function, stage, spent):
 
 def run(data: Path):
     articles, spent, revisions = corpus.topic(data, "bpoil"), Counter(), {}
-    forget()
+    clear_caches()
     with stores() as kinds, ExitStack() as timing:
         store, _ = kinds["SQLite"]
         configure(store, "bpoil", keywords=corpus.keywords(data, "bpoil"))

@@ -10,10 +10,9 @@ from rank_bm25 import BM25Okapi
 from storysofar.engine.batch import file_all
 from storysofar.engine.domain.article import Article
 from storysofar.engine.domain.excerpt import is_day
-from storysofar.engine.english import dates
-from storysofar.engine.english.cleaning.clutter import body_sentences
+from storysofar.engine.language import body_sentences, tag
 from storysofar.engine.summarising.shortlist import papers_candidates
-from storysofar.engine.summarising.syndication import sift
+from storysofar.engine.summarising.syndication import deduplicate_excerpts
 
 
 def whole_days(articles: Iterable[Article]) -> dict[str, list[str]]:
@@ -21,7 +20,7 @@ def whole_days(articles: Iterable[Article]) -> dict[str, list[str]]:
     days = defaultdict(list)
     for article in articles:
         published = article.published.date()
-        mentions = [each for each in dates.tag(article.text, published) if is_day(each.value)]
+        mentions = [each for each in tag(article.text, published) if is_day(each.value)]
         for start, end, sentence in body_sentences(article.text):
             named = {mention.value for mention in mentions if start <= mention.start < end}
             for day in sorted({published.isoformat(), *named}):
@@ -33,8 +32,8 @@ def candidate_days(articles: Iterable[Article]) -> dict[str, list[str]]:
     """The far fewer sentences that storysofar summarises for each day."""
     filed, days = file_all(articles), {}
     for day in filter(is_day, filed):
-        pool = papers_candidates(date.fromisoformat(day), sift(filed[day]))
-        days[day] = [statement.sentence.text for statement in pool]
+        pool = papers_candidates(date.fromisoformat(day), deduplicate_excerpts(filed[day]))
+        days[day] = [sourced.sentence.text for sourced in pool]
     return days
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import corpus
-from benchmarks.measure import Plot, Row, forget, seconds
+from benchmarks.measure import Plot, Row, clear_caches, seconds
 from benchmarks.textbook import candidate_days, textbook_textrank
 from storysofar import build
 from storysofar.consumers.monitoring.monitor import Monitor
@@ -17,7 +17,7 @@ from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.summarise import kept_days
 from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.consumers.stories.settings import configure
-from storysofar.engine.english.words import terms
+from storysofar.engine.language import terms
 from storysofar.models import shipped
 from storysofar.state import open_store
 from tests.servers import Redis
@@ -65,11 +65,11 @@ def one_at_a_time(store, names, articles):
 
 
 def with_nothing_kept(store, story, articles):
-    """As for a story that has dropped out of every cache."""
+    """The seconds to ingest and to publish each article, with every cache emptied first."""
     for arrival in corpus.arrivals(articles):
-        forget()
+        clear_caches()
         taking = seconds(lambda a=arrival: ingest(store, shipped(), story, [a]))
-        forget()
+        clear_caches()
         yield taking, seconds(lambda: Publisher(store, shipped()).publish(story))
 
 
@@ -86,7 +86,7 @@ def kept(store, story) -> str:
 
 
 def textbook_rebuild(articles, keywords) -> float:
-    """Only its summaries of the chosen days: tagging and ranking the days are not counted."""
+    """The seconds that textbook TextRank takes on the chosen days, less tagging and ranking."""
     days = candidate_days(articles)
     chosen = [str(entry.date) for entry in build(articles, dates=DAYS, keywords=keywords).entries]
     return seconds(lambda: [textbook_textrank([terms(text) for text in days[d]]) for d in chosen])

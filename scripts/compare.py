@@ -93,8 +93,8 @@ def searched(timeline17, entities, stems):
         storysofar.archive(chain(*map(read_file, sorted(files))), path, processes=None)
         for topic in read_topics(timeline17):
             for reference in topic.references.values():
-                told = settings_for(reference, Settings())
-                view = {name: getattr(told, name) for name in ViewOptions.__annotations__}
+                settings = settings_for(reference, Settings())
+                view = {name: getattr(settings, name) for name in ViewOptions.__annotations__}
                 query = QUERIES.get(topic.name, ", ".join(topic.keywords))
                 found = storysofar.search(query, path, **view)
                 rows.append(score(days_of(found.timeline), reference, stems))

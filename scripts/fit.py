@@ -22,10 +22,10 @@ from scripts.reading import fold_models
 from scripts.reading.examples import fold_of_name
 from storysofar.engine.batch import file_all, summarise_all
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.english.words import terms
+from storysofar.engine.language import terms
 from storysofar.engine.summarising.sentence_features import SentenceFeatures
 from storysofar.engine.summarising.shortlist import candidates
-from storysofar.engine.summarising.syndication import sift
+from storysofar.engine.summarising.syndication import deduplicate_excerpts
 from storysofar.evaluation.datasets import read_topics
 from storysofar.evaluation.protocol import settings_for
 from storysofar.evaluation.trials import save, trials_of
@@ -77,11 +77,11 @@ def sentence_samples(topic, filed, settings):
     for reference in topic.references.values():
         sentences = settings_for(reference, settings).sentences
         for day, entry in reference.items():
-            if not (pool := candidates(day, sift(filed.get(day.isoformat(), ())))):
+            if not (pool := candidates(day, deduplicate_excerpts(filed.get(day.isoformat(), ())))):
                 continue
             wanted = sum(map(grams, entry), Counter())
             share = max(sum(len(terms(text)) for text in entry) / sentences, SHORTEST_REFERENCE)
-            texts = [statement.sentence.text for statement in pool]
+            texts = [sourced.sentence.text for sourced in pool]
             overlap = [(grams(t) & wanted).total() / (len(terms(t)) + share) for t in texts]
             features = SentenceFeatures(day, settings.keywords).of(pool)
             attention = (1 + (-features["common_words"]).argsort().argsort() / CONTENDERS) ** -2

@@ -2,7 +2,7 @@
 
 It needs the `fit` extra. Run it once as it is, and then once with `--refine`, which goes on from
 the weights written. It teaches the differences that one word makes, which whole days seldom show.
- `scripts.score_threads` measures the result on the days held out.
+`scripts.score_threads` measures the result on the days held out.
 """
 
 import argparse
@@ -19,7 +19,7 @@ from torch.nn import functional
 from scripts.adapters import descent
 from scripts.threads import APART, read_days, written_days
 from scripts.threads.network import PairNetwork
-from storysofar.engine.english.numbers import rise
+from storysofar.engine.language import rise
 from storysofar.models import encoder
 from storysofar.models.pair_features import differences
 
@@ -70,7 +70,7 @@ class Batch:
 
 
 def fit(epochs, rate, start=None):
-    """`epochs` has the days to read in each."""
+    """Train a network. `epochs` lists the days to read in each epoch."""
     torch.manual_seed(0)
     tokenizer = Tokenizer.from_str(encoder.read(encoder.TOKENIZER_FILE).decode()).compile()
     batch_of, rng = cache(lambda day: Batch(day, tokenizer)), random.Random(0)

@@ -17,7 +17,7 @@ SHARES = {
     "pairs that belong in one thread and are put in one": ("joined rightly", "belonging"),
     "marks of superseded that are right": ("marked rightly", "marked"),
     "overtaken reports that are marked": ("marked rightly", "overtaken"),
-    "speakers that have been overtaken": ("speaks overtaken", "speaks"),
+    "current reports that have been overtaken": ("current overtaken", "current"),
 }
 
 
@@ -40,10 +40,10 @@ def counts(day, pairs):
             for other in places
         )
         marked = threaded.overtaken[place].chance >= SURE
-        speaks = thread.speaker == place
-        found.update({"overtaken": overtaken, "marked": marked, "speaks": speaks})
+        current = thread.current == place
+        found.update({"overtaken": overtaken, "marked": marked, "current": current})
         found["marked rightly"] += marked and overtaken
-        found["speaks overtaken"] += speaks and overtaken
+        found["current overtaken"] += current and overtaken
     return found
 
 

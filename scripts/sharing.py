@@ -17,9 +17,9 @@ NEWS = [
 
 
 def partitions_of(scheduler):
-    """Those that it last said it had."""
-    said = [each["partitions"] for each in scheduler.events("sharing")]
-    return said[-1].split(",") if said and said[-1] != "all" else []
+    """The partitions that the scheduler last logged as its own."""
+    logged = [each["partitions"] for each in scheduler.events("sharing")]
+    return logged[-1].split(",") if logged and logged[-1] != "all" else []
 
 
 def run(folder, store_url, settings, stories):

@@ -47,7 +47,7 @@ def line_hash(text):
 
 
 def read_labels(data):
-    """By story, day and hash. Those in the data folder's own files give way to ours."""
+    """Every label, by story, day and hash. `marks.tsv` overrides the data folder's own."""
     labels = defaultdict(lambda: defaultdict(dict))
 
     def add(story, day, line, label):
@@ -64,7 +64,7 @@ def read_labels(data):
 
 
 def read_story(data, name):
-    """Its articles and its keywords."""
+    """The named story's articles and keywords."""
     if keywords := invented().get(name):
         records = read_file(FOLDER / "invented.jsonl")
         return [each.item for each in records if each.story == name], tuple(keywords.split(","))
@@ -85,7 +85,7 @@ def invented():
 
 
 def press_stories(data):
-    """Each one's first day, last day, pattern and keywords."""
+    """For each story of us-press: its first day, last day, pattern and keywords."""
     given = json.loads((data / "us-press" / "stories.json").read_text())
     parts = "from", "to", "pattern", "keywords"
     return {name: [each[p] for p in parts] for name, each in given.items()} | _stories()["us-press"]

@@ -11,7 +11,7 @@ from storysofar.engine.batch import Filed, file_all
 from storysofar.engine.domain.digest import CandidateLine
 from storysofar.engine.domain.excerpt import ArticleGist, earliest_first
 from storysofar.engine.domain.timeline import NamedDay, Quote
-from storysofar.engine.english import dates
+from storysofar.engine.language import tag
 
 # The years of us-press that each fold leaves out. Other data is shared out by name.
 FOLDS = ((2012, 2013), (2014, 2015), (2016, 2017))
@@ -95,7 +95,7 @@ def _breaking_days(labels):
 def _as_todays(text):
     named = (
         NamedDay(each.start, each.end, each.text, SOME_DAY)
-        for each in dates.tag(text, SOME_DAY)
+        for each in tag(text, SOME_DAY)
         if each.text.istitle() and each.text.endswith("day")
     )
     return Quote(text, "", None, None, SOME_DAY.isoformat(), dates=tuple(named))

@@ -34,7 +34,7 @@ class ReaderNetwork(nn.Module):
         self.output = nn.Linear(2 * WIDTH, len(OUTPUTS))
 
     def forward(self, rows):
-        """From the mean of the line's own tokens, and that of its article's."""
+        """Log odds, from the mean of the line's own tokens and the mean of its article's."""
         states, ids = self.encoder(rows), pad_sequence(rows, batch_first=True)
         is_own = (ids == SEPARATOR_ID).cumsum(1) == 0
         parts = is_own, ~is_own & (ids != 0)
@@ -81,7 +81,7 @@ def fit(examples):
 
 
 def _batches(some, texts, rng):
-    """Each of texts that are roughly as long as each other, which saves padding."""
+    """Shuffled batches, each of texts of about the same length, which saves padding."""
     order = sorted(some, key=lambda each: len(texts[each]) * rng.uniform(0.7, 1.3))
     batches = [order[start : start + BATCH] for start in range(0, len(order), BATCH)]
     return rng.sample(batches, len(batches))

@@ -12,8 +12,8 @@ from scipy import optimize, special, stats
 from scripts.marks import Label, line_hash
 from storysofar.engine.domain.digest import CandidateLine
 from storysofar.engine.domain.model_protocols import LineScores
-from storysofar.engine.english.words import terms
-from storysofar.engine.grading.importance import ALWAYS, DayPosition, chance, grade, measures
+from storysofar.engine.grading.importance import INTERCEPT, DayPosition, chance, grade, measures
+from storysofar.engine.language import terms
 
 # How hard each weight is pulled towards zero.
 PENALTY = 0.5
@@ -24,22 +24,22 @@ USED_BY, FEWEST_USERS = 0.03, 4
 
 
 @dataclass(frozen=True)
-class Row:
+class LabelledLine:
     """A labelled line of a shortlist, read by the fold that left it out."""
 
     fold: int
     label: Label
-    reading: LineScores
+    scores: LineScores
     about: list[dict[str, float]]  # the subject's measures, with the story's keywords and without
     line: CandidateLine
-    standing: DayPosition
+    position: DayPosition
 
     def on_story(self, off_weights):
         return [1 - chance(off_weights, each) for each in self.about] or [1.0]
 
     def views(self, off_weights):
         return [
-            measures(self.line, self.reading, p, self.standing) for p in self.on_story(off_weights)
+            measures(self.line, self.scores, p, self.position) for p in self.on_story(off_weights)
         ]
 
 
@@ -63,14 +63,14 @@ def rows_of(story, keywords, fold, labels):
     for rank, day in enumerate(story.ranking.ranked(days, len(days), story.models.day_weights)):
         for line in story.digests[day].shortlist + story.digests[day].headlines:
             if (label := labels.get(day, {}).get(line_hash(line.quote.text))) and label.mark:
-                [reading], subject = story.models.reader.read([(day, line)]), story.subject
+                [scores], subject = story.models.reader.read([(day, line)]), story.subject
                 about = [subject.measures(line, k) for k in (keywords, ()) if subject.is_known]
-                standing = DayPosition(rank, progress(day))
-                yield Row(fold, label, reading, about, line, standing)
+                position = DayPosition(rank, progress(day))
+                yield LabelledLine(fold, label, scores, about, line, position)
 
 
 def fit(rows):
-    """A line that is off the story has the grade 0, so the last two allow for that too."""
+    """The three regressions. A line off the story has grade 0, so the last two allow for that."""
     whole = [row for row in rows if row.label.mark != "junk"]
     about = [(each, row.label.mark == "off") for row in whole for each in row.about]
     off = _regression(about + BRIEFS * [each for each in about if "brief" in each[0]])
@@ -84,7 +84,7 @@ def fit(rows):
 
 
 def _regression(samples):
-    names = [ALWAYS, *sorted({name for measured, _ in samples for name in measured})]
+    names = [INTERCEPT, *sorted({name for measured, _ in samples for name in measured})]
     x = np.array([[1, *(each.get(name, 0) for name in names[1:])] for each, _ in samples], float)
     y = np.array([holds for _, holds in samples], float)
 
@@ -102,7 +102,7 @@ def areas(rows, held_out):
     graded = [row for row in rows if row.label.grade is not None]
     grades = [
         grade(
-            r.line, r.reading, r.on_story(held_out[r.fold]["off"])[0], r.standing, held_out[r.fold]
+            r.line, r.scores, r.on_story(held_out[r.fold]["off"])[0], r.position, held_out[r.fold]
         )
         for r in graded
     ]

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from scripts.marks import line_hash
 from storysofar.engine.domain.article import IncomingRecord
-from storysofar.engine.english.cleaning.clutter import body_sentences, title_sentence
+from storysofar.engine.language import body_sentences, title_sentence
 from storysofar.formats.inputs import read_file
 
 FOLDER = Path(__file__).parent
@@ -26,7 +26,7 @@ HELD_OUT = 7
 
 
 @dataclass(frozen=True, eq=False)
-class Day:
+class LabelledDay:
     name: str
     is_real: bool
     texts: list[str]  # in order of time
@@ -39,7 +39,7 @@ class Day:
         return zlib.crc32(self.name.partition("/")[0].encode()) % HELD_OUT == 0
 
     def relation(self, one, other):
-        """Of the reports in two places."""
+        """How the reports at two indexes relate: `APART`, `REPEATS`, `FOLLOWS` or `CONFLICTS`."""
         if (thread := self.threads[one]) != self.threads[other]:
             return APART
         first, last = sorted((self.steps[one], self.steps[other]))
@@ -81,4 +81,4 @@ def _day(name, is_real, lines):
     threads, marks = zip(*(label.rsplit(":", 1) for label in labels), strict=True)
     steps = [int(mark.rstrip("!")) for mark in marks]
     overturning = {(threads[n], steps[n]) for n, mark in enumerate(marks) if mark.endswith("!")}
-    return Day(name, is_real, list(texts), list(threads), steps, overturning)
+    return LabelledDay(name, is_real, list(texts), list(threads), steps, overturning)

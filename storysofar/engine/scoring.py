@@ -10,6 +10,8 @@ Vector = NDArray[np.float64]
 
 # Scores that agree to this many places are tied; the rest is rounding, which varies by processor.
 PLACES = 9
+# WILSON's threshold (section 2.3.1): at this cosine, two sentences are about the same thing.
+WILSON_COSINE = 0.5
 
 
 def weighted_sum(features: Mapping[str, Vector], weights: Mapping[str, float]) -> Vector:

@@ -6,16 +6,16 @@ Its libraries are slow to import, so nothing is loaded before the first use.
 import hashlib
 import os
 import threading
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from storysofar.engine.domain.errors import StorysofarError
-from storysofar.engine.english.words import CACHED_SENTENCES
+from storysofar.engine.function_cache import cached_function
 
 REPOSITORY, REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
 TOKENIZER_FILE, MODEL_FILE = "tokenizer.json", "onnx/model.onnx"
@@ -28,42 +28,58 @@ SHA256 = {
 FOLDER_VARIABLE = "STORYSOFAR_EMBEDDINGS"
 # Where sentence-transformers cuts a text for this model.
 MAX_TOKENS = 256
+# Its last digits vary by processor, so a probability is good to no more places than this.
+CHANCE_PLACES = 3
 
 Array = NDArray[np.float32]
 # From a text to its tokens' ids, and a vector for each token.
 Encode = Callable[[str], tuple[NDArray[np.int64], Array]]
 
-_LOADING = threading.Lock()
+T = TypeVar("T")
+
+
+def load_once(loader: Callable[..., T]) -> Callable[..., T]:
+    """Like `functools.cache`, but threads that ask together wait for one load."""
+    cached, lock = cache(loader), threading.Lock()
+
+    def loaded(*arguments: Hashable) -> T:
+        with lock:
+            return cached(*arguments)
+
+    return loaded
 
 
 def embed(texts: Sequence[str]) -> Array:
     """A row of unit length for each text, from the encoder as it was published."""
-    with _LOADING:
-        encode = _as_published()
-    return np.stack([encode(text) for text in texts]) if texts else np.zeros((0, 0), np.float32)
+    _as_published()  # Even for no text, so that a missing encoder is found out early.
+    return np.stack(list(map(_embedding, texts))) if texts else np.zeros((0, 0), np.float32)
 
 
-@cache
-def _as_published() -> Callable[[str], Array]:
-    encode = load({})
+@load_once
+def _as_published() -> Encode:
+    return load({})
 
-    @lru_cache(CACHED_SENTENCES)
-    def pooled(text: str) -> Array:
-        mean = encode(text)[1].mean(axis=0)
-        return np.asarray(mean / np.linalg.norm(mean), np.float32)
 
-    return pooled
+@cached_function(bytes_per_character=12)
+def _embedding(text: str) -> Array:
+    mean = _as_published()(text)[1].mean(axis=0)
+    return np.asarray(mean / np.linalg.norm(mean), np.float32)
+
+
+def read_weights(file: Path) -> dict[str, NDArray[np.float64]]:
+    with np.load(file) as stored:
+        return {name: stored[name].astype(np.float64) for name in stored}
 
 
 def adapted(weights: Mapping[str, NDArray[Any]]) -> Encode:
-    """With the low-rank adapters that are among some fitted `weights`."""
+    """The encoder with the low-rank adapters that are among some fitted `weights`."""
     offsets = map(int, weights["offsets"])
     changes = {n: weights[f"down_{n}"] @ weights[f"up_{n}"] for n in offsets}
     return load({n: change.astype(np.float32) for n, change in changes.items()})
 
 
 def load(changes: Mapping[int, Array]) -> Encode:
-    """Each of `changes` is added to the weights that start at that byte of the model's file."""
+    """The encoder, with each of `changes` added to the weights at that byte of its file."""
     # Unless this is set before it is imported, ONNX Runtime reports its use to its makers.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     from onnxruntime import InferenceSession, SessionOptions

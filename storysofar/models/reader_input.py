@@ -1,7 +1,8 @@
-"""A line as the built-in reader is given it: in one short text, with what it needs of its article.
+"""Writes a line, and a little about its article, as the one short text that the reader model takes.
 
 An encoder cannot work out which day "Tuesday" is, so each day that the line names is put as
-"today", "earlier" or "later", as seen from the day that the line would be printed under.
+"today", "earlier" or "later", as seen from the day that the line would be printed under. The model
+was fitted on these very words, so they change only with its weights.
 """
 
 import re
@@ -11,7 +12,7 @@ from datetime import date
 from storysofar.engine.domain.digest import CandidateLine
 from storysofar.engine.domain.timeline import Quote
 
-# Parts the line from what is said of its article.
+# Separates the line from what is said of its article.
 SEPARATOR = " [SEP] "
 # Enough of an article's address and opening to tell a column from a report.
 SECTION_WORDS, OPENING_WORDS = 3, 10
@@ -47,7 +48,7 @@ def _as_seen_from(day: date, quote: Quote) -> str:
 
 
 def _sections(url: str | None) -> list[str]:
-    """Such as "opinion" or "blogs"."""
+    """The names of the site's sections in an address, such as "opinion" or "blogs"."""
     if not (found := _FOLDERS.match((url or "").lower())):
         return []
     return [*filter(None, [found[1]]), *_SECTION.findall(found[2])][:SECTION_WORDS]

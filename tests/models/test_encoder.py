@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from storysofar import sample
-from storysofar.models import encoder, pairs
+from storysofar.engine import function_cache
+from storysofar.models import pairs
 from storysofar.models.encoder import FOLDER_VARIABLE, MODEL_FILE, TOKENIZER_FILE, embed
 
 TEXTS = [
@@ -30,7 +31,7 @@ def test_the_model_knows_a_paraphrase_without_shared_words(vectors):
 
 
 def test_a_vector_does_not_depend_on_its_batch_or_its_thread(vectors):
-    encoder._as_published.cache_clear()
+    function_cache.clear()
     with ThreadPoolExecutor(3) as pool:
         alone = list(pool.map(lambda text: embed([text])[0], reversed(TEXTS)))
     assert np.array(alone[::-1]).tobytes() == vectors.tobytes()

@@ -12,28 +12,29 @@ from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.summarising.day_summary import DaySummariser, summarise_each
 from storysofar.state.store import DirtyDay, Store, StoryHead
 
-# Asking a day for one article costs about this much less than reading one of its excerpts again.
-CHEAPER = 8
-# Given other cores, this many days are sooner done afresh there than from what is kept here.
+# Asking a stored day whether it has an article costs this much less than reading one excerpt.
+LOOKUPS_PER_EXCERPT = 8
+# From this many days up, it is quicker to use other cores than this process's cache.
 MANY_DAYS = 30
 
-# Each day as of a head. Stores can share it, since none knows the marks of another's heads.
+# By story and day: a summariser, and the story's head when it was last brought up to date. Stores
+# can share this, since each store treats a head from another as unknown and gives the whole day.
 kept_days: SizedCache[tuple[StoryHead, DaySummariser]] = SizedCache()
 
 
 def summarise_days(store: Store, models: Models, story: str, days: Iterable[date]) -> None:
-    """Those of the days that are still dirty."""
+    """Store a fresh digest for each of the days that is still dirty."""
     for group in batches(days, WRITE_SIZE):
         upgrade(store, store.head(story))
         if len(group) >= MANY_DAYS and models.spread is not map:
-            done = _summarise_afresh(store, models, story, group)
+            done = _summarise_in_parallel(store, models, story, group)
         else:
-            done = [each for day in group if (each := _summarise(store, models, story, day))]
+            done = [each for day in group if (each := _summarise_cached(store, models, story, day))]
         if done:
             store.store_digests(done[0][0].head, [(read.stamp, digest) for read, digest in done])
 
 
-def _summarise_afresh(
+def _summarise_in_parallel(
     store: Store, models: Models, story: str, days: list[date]
 ) -> list[tuple[DirtyDay, DayDigest]]:
     reads = {day: read for day in days if (read := store.read_day(story, day))}
@@ -45,21 +46,22 @@ def _summarise_afresh(
     return list(zip(reads.values(), digests, strict=True))
 
 
-def _summarise(
+def _summarise_cached(
     store: Store, models: Models, story: str, day: date
 ) -> tuple[DirtyDay, DayDigest] | None:
+    """The day as read and its digest, or None if it is not dirty."""
     head, kept = kept_days.take((story, day)) or (None, None)
-    read = store.read_day(story, day, head, CHEAPER * len(kept.excerpts) if kept else 0)
+    read = store.read_day(story, day, head, LOOKUPS_PER_EXCERPT * len(kept.excerpts) if kept else 0)
     if not read:
         if head and kept:
             kept_days.keep((story, day), (head, kept), kept.size)
         return None
     if not kept or not kept.suits(settings_of(read.head), models):
         if read.changed is not None:
-            return _summarise(store, models, story, day)  # This time it reads them all.
+            return _summarise_cached(store, models, story, day)  # This time it reads them all.
         kept = DaySummariser(day, settings_of(read.head), models)
     kept.excerpts.update(read.excerpts, read.changed)
     digest = kept.digest()
-    if not kept.excerpts.is_worn:
+    if not kept.excerpts.needs_rebuilding:
         kept_days.keep((story, day), (read.head, kept), kept.size)
     return read, digest

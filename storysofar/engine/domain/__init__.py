@@ -1,1 +1,1 @@
-"""The things that every stage speaks of: articles, excerpts, digests, settings and timelines."""
+"""The types that every stage shares: articles, excerpts, digests, settings and timelines."""

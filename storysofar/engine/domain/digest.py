@@ -10,21 +10,23 @@ from storysofar.engine.domain.timeline import Quote
 
 @dataclass(frozen=True, slots=True)
 class Corroboration:
-    """How many other articles tell of the day in much the same words as one line does."""
+    """How many other articles report the day in much the same words as a line, by their date."""
 
     at_once: int = 0  # by the next day
     later: int = 0  # within a week
     long_after: int = 0
-    before: int = 0  # so that the line's news is either foreseen or old
+    before: int = 0  # before the day, so the line's news was either expected or old
 
 
 @dataclass(frozen=True, slots=True)
 class CandidateLine:
+    """A sentence or title that a day's entry could print."""
+
     quote: Quote
-    version: str  # of its article, to tell whether the quote still stands
-    # The rest is the default summariser's.
+    version: str  # of its article, to tell whether that has changed since
+    # Only the default summariser fills in the rest.
     weight: float = 0.0  # how much of the day's wording it holds
-    foreseen: bool = True  # whether it says what is to happen on the day
+    foreseen: bool = True  # whether it names the day, and not just in passing
     gist: ArticleGist = NO_GIST  # of its article
     echo: Corroboration = Corroboration()
 
@@ -65,9 +67,8 @@ class DayDigest:
     agreement: float = 0.0  # how far its reports share their wording, as one event's reports do
     headlines: tuple[CandidateLine, ...] = ()  # best first
     reports: int = 0  # the articles on topic whose main news happened on the day
-    subject: tuple[
-        tuple[str, int], ...
-    ] = ()  # terms, and how many of its articles' gists have each
+    # Terms, each with the number of the day's articles whose opening has it.
+    subject: tuple[tuple[str, int], ...] = ()
     omitted: int = 0  # the developments that there was no room for
 
     @property

@@ -38,7 +38,7 @@ class ShutdownRequested(Exception):
 
 
 def in_words(error: Exception) -> str:
-    """For a page. An unexpected error's own message might quote an article or a secret."""
+    """A message that is safe to show. An unexpected error's own might hold a secret."""
     if isinstance(error, StorysofarError):
         return str(error)
     return f"an unexpected {type(error).__name__}; see the log"

@@ -1,13 +1,13 @@
-"""Methods: which of the same small parts to use. `sdf,ranker=hits` is a preset with one changed."""
+"""Which algorithm does each step. `sdf,ranker=hits` is a preset with one step changed."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
 
 from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.engine.function_cache import cached_function
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +32,12 @@ class Method:
 
     @property
     def judges_lines(self) -> bool:
-        """The papers' summarisers print what they rank best, fit or not."""
+        """Whether lines are graded. The papers' summarisers print what they rank best."""
         return self.summariser == "fitted"
 
     @property
     def finds_threads(self) -> bool:
-        """The papers' methods compare no meanings, and so need no encoder."""
+        """Whether reports are compared by meaning, which needs the encoder."""
         return self.judges_lines or self.redundancy == "facts"
 
     @property
@@ -52,7 +52,7 @@ PRESETS = {
 }
 
 
-@lru_cache(maxsize=64)
+@cached_function(bytes_per_character=10)
 def parse_method(text: str) -> Method:
     preset, *changes = (part.strip() for part in text.lower().split(","))
     if preset not in PRESETS:

@@ -1,4 +1,4 @@
-"""What the engine is handed besides articles and settings."""
+"""The interfaces of the fitted models, which the engine is handed and never loads itself."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -29,7 +29,7 @@ class ParallelMap(Protocol):
 
 
 class PairRelation(NamedTuple):
-    """The chances of what two reports have to do with each other."""
+    """How two reports relate. Each field is a probability."""
 
     related: float = 0.0  # they are on one question
     repeats: float = 0.0  # they tell the same news
@@ -47,7 +47,7 @@ class PairModel(Protocol):
 
 
 class LineScores(NamedTuple):
-    """What a reader makes of a line under a day, by its words alone. Each is a chance."""
+    """The reader model's probabilities for a line under a day, from its words alone."""
 
     sound: float = 1.0  # it is a whole sentence, which stands alone and tells something
     dated: float = 1.0  # its main news happened on that day
@@ -71,7 +71,7 @@ class LineReader(Protocol):
 class Models:
     sentence_weights: Mapping[str, float]
     day_weights: Mapping[str, float]
-    # For each thing that is judged of a line in its story, the weight of each measure.
+    # For each regression that grades a line in its story, the weight of each measure.
     line_weights: Mapping[str, Mapping[str, float]]
     # From 0, for a term that every story uses, to 1, which is any term not listed.
     rarity: Mapping[str, float]
@@ -84,8 +84,8 @@ class Models:
         """Load any encoder that the method needs, or raise an error that says how to get it."""
         if method.embeds:
             self.embed([])
-        with ThreadPoolExecutor(1) as beside:  # Each takes a second, mostly outside Python.
-            loading = beside.submit(self.reader.read, []) if method.judges_lines else None
+        with ThreadPoolExecutor(1) as thread:  # Each takes a second, mostly outside Python.
+            loading = thread.submit(self.reader.read, []) if method.judges_lines else None
             if method.finds_threads:
                 self.pairs.topics([])
             if loading:

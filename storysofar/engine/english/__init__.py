@@ -1,1 +1,1 @@
-"""Sentences and words, and whether two sentences say the same thing."""
+"""All that the engine knows of English. Code outside imports it through `engine/language.py`."""

@@ -1,10 +1,9 @@
-"""Telling a sentence that counts casualties, which a day's log must never pass over."""
+"""Whether a sentence counts casualties, which a day's log must never pass over."""
 
 import re
-from functools import lru_cache
 
 from storysofar.engine.english.numbers import NUMBER
-from storysofar.engine.english.words import CACHED_SENTENCES
+from storysofar.engine.function_cache import cached_function
 
 # These read a sentence in which each number but a year has become "#".
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -19,13 +18,13 @@ _OTHER_TOLL = re.compile(
 
 
 def has_toll(text: str) -> bool:
-    return has_deaths(text) or bool(_OTHER_TOLL.search(_marked(text)))
+    return has_deaths(text) or bool(_OTHER_TOLL.search(_numbers_masked(text)))
 
 
 def has_deaths(text: str) -> bool:
-    return bool(_DEATHS.search(_marked(text)))
+    return bool(_DEATHS.search(_numbers_masked(text)))
 
 
-@lru_cache(maxsize=CACHED_SENTENCES)
-def _marked(text: str) -> str:
+@cached_function(bytes_per_character=2)
+def _numbers_masked(text: str) -> str:
     return NUMBER.sub(lambda number: "" if _YEAR.fullmatch(number[0]) else "#", text.lower())

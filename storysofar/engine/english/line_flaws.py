@@ -1,13 +1,12 @@
-"""Signs that a sentence is no whole line of news. None is sure enough to drop it on."""
+"""Signs that a sentence would not do as a line of a timeline. None is sure enough to drop it."""
 
 import re
-from functools import lru_cache
 from itertools import compress
 
 from storysofar.engine.english.cleaning.captions import OPEN_CREDIT
 from storysofar.engine.english.prefiltered_patterns import PrefilteredPattern
 from storysofar.engine.english.verbs import ATTRIBUTION, main_verb
-from storysofar.engine.english.words import CACHED_SENTENCES
+from storysofar.engine.function_cache import cached_function
 
 _QUOTATION = PrefilteredPattern(r'"[^"]*"|“[^”]*”|``[^`]*?\'\'', cues='",“,``')
 _QUOTATION_MARK = PrefilteredPattern(r'["“”]|``|\'\'', cues="\",“,”,``,''")
@@ -17,7 +16,7 @@ _TO_THE_READER = re.compile(
     r"(?:Watch|Listen|View|See|Read|Follow|Please|Stay|Send|Tell|Get|Join|Check|Click|Tune|Share"
     r"|Thanks?|Welcome|Here|Good \w+ing)\b"
 )
-_OF_THE_PAGE = PrefilteredPattern(
+_ABOUT_THE_PAGE = PrefilteredPattern(
     r"\b(?:file photo|photo(?:graph)? (?:by|courtesy)|in this .{0,40}(?:photo|picture|image)"
     r"|(?:shown|seen|pictured) here|live ?(?:blog|coverage|updates)|this (?:blog|article|story)"
     r"|rush transcript|reports (?:from|on)|news ?, |wrote ?:)|[|@]|https?:|www\."
@@ -25,11 +24,11 @@ _OF_THE_PAGE = PrefilteredPattern(
     cues="photo,this ,here,live,rush,reports ,news,wrote,|,@,http,www,left,right,center,centre,:",
 )
 # A caption has a verb in the present tense, then a place, and ends on a day.
-_SCENE = re.compile(
+_CAPTION = re.compile(
     r" (?:in|at|near|outside|off?) [A-Z].{0,80}(?:[a-z]day|\d ?, \d{4}|\d [A-Z]\w+) ?\.$"
 )
 # Where a headline or caption meets the lead, a word that is no name has a capital.
-_SEAM = re.compile(
+_RUN_IN_HEADLINE = re.compile(
     r" (?=[A-Z])(?<=[a-zA-Z0-9]{2} )(?:(?<!enza |itis |amin )An?|The|With|In|At|As|After|But|It|He"
     r"|She|They|There|This|We|When|Two|Three|Four|Five|Hundreds|Thousands)"
     r" (?!(?:of|the|and) [A-Z])(?:[a-z0-9]|U[SKN] [a-z])"
@@ -48,56 +47,61 @@ _LABEL = re.compile(
     r"(?![A-Z ]{3,25}[A-Z]: )(?:[A-Z][\w'’-]{1,20}(?: ?,)? ){0,5}[A-Z][\w'’-]{1,20} ?: "
     r"|By (?:the )?[A-Z]\w+(?<!day) [A-Z]|\(|-LRB-"
 )
-_MISREAD = re.compile("[ÃÂ][\x80-\xbf]|â€|\ufffd")
+_WRONG_ENCODING = re.compile("[ÃÂ][\x80-\xbf]|â€|\ufffd")
 _QUESTION = re.compile(r"\?\W*$")
-_OPENS_LEANING = re.compile(
+_OPENS_REFERRING_BACK = re.compile(
     r"(?:He|She|They|His|Her|Their|Its|But|And|Or|Yet|So|However|Also|Instead|Then|That|This"
     r"|These|Those|Such|Both|Others|It(?! (?:was|is) (?:announced|confirmed|revealed)))\b|[\"“`‘']"
 )
-_ENDS_LEANING = PrefilteredPattern(
+_ENDS_REFERRING_BACK = PrefilteredPattern(
     r"\b(?:s?he|they) (?:said|added|says)\W*$", cues="he sa,he add,they sa,they add"
 )
 
 
-@lru_cache(maxsize=CACHED_SENTENCES)
-def signs(text: str) -> tuple[str, ...]:
-    own = _QUOTATION.remove(text)
+@cached_function(bytes_per_character=1)
+def flaws(text: str) -> tuple[str, ...]:
+    """The name of each flaw that the sentence shows."""
+    unquoted = _QUOTATION.remove(text)
     opening = [bool(bracket[1]) for bracket in _BRACKET.finditer(text)]
-    addresses = _TO_THE_READER.match(own) or _YOU_OR_WE.search(own)
+    addresses = _TO_THE_READER.match(unquoted) or _YOU_OR_WE.search(unquoted)
     # Only text that went through a tokeniser has lost its line breaks.
     is_tokenised = text.endswith(" .")
     found = {
-        "torn": _QUOTATION_MARK.search(own) or (opening and (not opening[0] or opening[-1])),
-        "to the reader": addresses and not ATTRIBUTION.search(own),
-        "of the page": _OF_THE_PAGE.search(own.lower()) or OPEN_CREDIT.match(text),
-        "seam": is_tokenised and _SEAM.search(own),
-        "scene": _SCENE.search(text) and main_verb(text).form == "none",
-        "run on": is_tokenised and _runs_on(own),
+        "unbalanced": _QUOTATION_MARK.search(unquoted)
+        or (opening and (not opening[0] or opening[-1])),
+        "to the reader": addresses and not ATTRIBUTION.search(unquoted),
+        "about the page": _ABOUT_THE_PAGE.search(unquoted.lower()) or OPEN_CREDIT.match(text),
+        "run-in headline": is_tokenised and _RUN_IN_HEADLINE.search(unquoted),
+        "caption": _CAPTION.search(text) and main_verb(text).form == "none",
+        "run on": is_tokenised and _runs_on(unquoted),
         "label": _LABEL.match(text),
-        "misread": not text.isascii() and _MISREAD.search(text),
+        "wrong encoding": not text.isascii() and _WRONG_ENCODING.search(text),
         "question": _QUESTION.search(text),
-        "leans": _OPENS_LEANING.match(text) or _ENDS_LEANING.search(text),
+        "needs context": _OPENS_REFERRING_BACK.match(text) or _ENDS_REFERRING_BACK.search(text),
     }
     return tuple(compress(found, found.values()))
 
 
 def _runs_on(text: str) -> bool:
-    if not (seconds := list(_SECOND_VERB.finditer(text))):
+    """Whether a second clause starts with no word or mark to join it to the first."""
+    if not (later_verbs := list(_SECOND_VERB.finditer(text))):
         return False
     verb = main_verb(text)
-    is_a_mark = _CLAUSE_MARK.fullmatch(verb.word) or _SECOND_VERB.fullmatch(verb.word)
-    last = None if is_a_mark else verb.end
-    for second in (each for each in seconds if each.start() >= verb.end):
-        is_unjoined = last and not _CLAUSE_MARK.search(text, last, second.start())
-        if is_unjoined and not text[last : second.start()].islower():
+    joins_clauses = _CLAUSE_MARK.fullmatch(verb.word) or _SECOND_VERB.fullmatch(verb.word)
+    last = None if joins_clauses else verb.end
+    for later in (each for each in later_verbs if each.start() >= verb.end):
+        is_unjoined = last and not _CLAUSE_MARK.search(text, last, later.start())
+        if is_unjoined and not text[last : later.start()].islower():
             return True
-        last = second.end()
+        last = later.end()
     return False
 
 
 def is_furniture(text: str) -> bool:
-    return "to the reader" in signs(text) or "of the page" in signs(text)
+    """Whether it speaks to the reader or about the page, and so is no news."""
+    return "to the reader" in flaws(text) or "about the page" in flaws(text)
 
 
 def stands_alone(text: str) -> bool:
-    return not signs(text)
+    """Whether the sentence can be printed out of its context."""
+    return not flaws(text)

@@ -8,7 +8,7 @@ class PrefilteredPattern:
     """Looking for a plain string is about a hundred times as fast as scanning with a pattern."""
 
     def __init__(self, pattern: str, flags: int = 0, *, cues: str) -> None:
-        """Every match holds one of the `cues`, which have commas between. A test proves it."""
+        """`cues` is a comma-separated list. Every match must hold one, and a test proves it."""
         self.pattern, self.cues = re.compile(pattern, flags), cues.split(",")
         self._folds = bool(self.pattern.flags & re.IGNORECASE)
 

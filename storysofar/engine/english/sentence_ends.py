@@ -1,4 +1,4 @@
-"""What the end of a sentence looks like, for all that must tell without splitting a text."""
+"""Patterns for the end of a sentence, for code that must find one without splitting a text."""
 
 import re
 

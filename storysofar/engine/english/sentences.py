@@ -74,6 +74,7 @@ def _split(paragraph: str) -> Iterator[Span]:
 
 
 def _ends_sentence(paragraph: str, end: int, following: int) -> bool:
+    """Whether to accept a sentence boundary that nupunkt proposes."""
     if paragraph[following].islower() or _RUNS_ON.match(paragraph, following):
         return False
     nearby = _SHORT_QUOTATION.finditer(
@@ -88,7 +89,7 @@ def _ends_sentence(paragraph: str, end: int, following: int) -> bool:
 
 
 def _paragraphs(text: str) -> Iterator[Span]:
-    """A line break ends a paragraph unless it was made by wrapping."""
+    """Where each paragraph starts and ends. A line break that is only wrapping ends none."""
     lines = _LINE.findall(text)
     width = max(len(line.rstrip()) for line in lines)
     indents = width <= WIDEST_WRAP and any(line[:1] in " \t" and line.strip() for line in lines[1:])
@@ -98,25 +99,25 @@ def _paragraphs(text: str) -> Iterator[Span]:
         end += len(line)
         title = first and _is_title(line.rstrip(), following)
         first = first and not line.strip()
-        if title or not _wraps(line.rstrip(), following.rstrip(), width, indents):
+        if title or not _is_wrapped(line.rstrip(), following.rstrip(), width, indents):
             if line.strip():
                 yield start, end
             start = end
 
 
 def _is_title(line: str, following: str) -> bool:
-    """A first line may happen to be as wide as the wrapped body that starts under it."""
-    if not line or _dangles(line) or not (opener := _OPENER.match(following)):
+    """Whether a first line is a title, though it may be as wide as the wrapped body under it."""
+    if not line or _ends_mid_sentence(line) or not (opener := _OPENER.match(following)):
         return False
     # After a verb, it may be a name: "visited The Hague".
     return not (opener[1].isupper() and line.endswith(("ed", "ing")))
 
 
-def _dangles(line: str) -> bool:
+def _ends_mid_sentence(line: str) -> bool:
     return line[-1] in ",;:-–—" or line.rsplit(maxsplit=1)[-1] in STOP_WORDS
 
 
-def _wraps(line: str, following: str, width: int, indents: bool) -> bool:
+def _is_wrapped(line: str, following: str, width: int, indents: bool) -> bool:
     if not line or not following:
         return False
     if indents:
@@ -126,6 +127,6 @@ def _wraps(line: str, following: str, width: int, indents: bool) -> bool:
     if following.lstrip()[0].islower():
         return True
     if width < NARROWEST_WRAP:
-        return _dangles(line)
+        return _ends_mid_sentence(line)
     next_word = following.split(maxsplit=1)[0]
     return len(line) <= width <= WIDEST_WRAP and len(line) + len(next_word) + WRAP_SLACK > width

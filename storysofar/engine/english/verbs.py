@@ -2,21 +2,18 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice
 from typing import Literal
-
-from storysofar.engine.english.words import CACHED_SENTENCES, CACHED_WORDS
 
 Form = Literal["past", "perfect", "pluperfect", "future", "modal", "copula", "present", "none"]
 
 
-def word_set(text: str) -> frozenset[str]:
+def _word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 ATTRIBUTION = re.compile(r"\b(?:said|says|told|warned|announced|urged|reported|according to)\b")
-_IRREGULAR = word_set(
+_IRREGULAR = _word_set(
     """
     said told took came went began met made left fell rose won lost held saw gave got sent spoke
     wrote broke became led found struck shot sank flew fled paid sold bought brought fought caught
@@ -26,7 +23,7 @@ _IRREGULAR = word_set(
     """
 )
 # These are no verb by themselves, as in the caption "A picture taken on Monday".
-_PARTICIPLES = word_set(
+_PARTICIPLES = _word_set(
     """
     taken given seen shown known chosen begun fallen risen broken spoken written become gone done
     drawn thrown withdrawn sworn grown driven flown sunk frozen stolen
@@ -41,12 +38,12 @@ _AUXILIARIES: dict[str, Form] = {
     **dict.fromkeys(["is", "are"], "present"),
 }
 # Most present forms look like plural nouns. These seldom are.
-_PRESENT = word_set("say says begins starts opens resumes expires takes meets goes dies resigns")
-_BETWEEN = word_set("been be being not n't also now already just still since today yesterday")
-_LOOKS_AHEAD = word_set("to due set expected scheduled likely poised going about supposed")
+_PRESENT = _word_set("say says begins starts opens resumes expires takes meets goes dies resigns")
+_BETWEEN = _word_set("been be being not n't also now already just still since today yesterday")
+_LOOKS_AHEAD = _word_set("to due set expected scheduled likely poised going about supposed")
 # After one of these, a word in "-ed" is an adjective.
-_BEFORE_A_NOUN = word_set("a an the its his her their of in on for with by to 's")
-_OPENS_CLAUSE = word_set(
+_BEFORE_A_NOUN = _word_set("a an the its his her their of in on for with by to 's")
+_OPENS_CLAUSE = _word_set(
     "who which whose whom where when after if while although as since until before because"
 )
 _TOKEN = re.compile(r"n't|'s|\w[\w-]*|,")
@@ -56,7 +53,7 @@ _TOKEN = re.compile(r"n't|'s|\w[\w-]*|,")
 class Verb:
     form: Form = "none"
     word: str = ""  # the one that carries its meaning: "jailed" in "has been jailed"
-    end: int = 0  # its offset in the sentence
+    end: int = 0  # where that word ends in the sentence
 
 
 def is_past(word: str) -> bool:
@@ -64,14 +61,11 @@ def is_past(word: str) -> bool:
     return word.islower() and (regular or word in _IRREGULAR)
 
 
-@lru_cache(maxsize=CACHED_SENTENCES)
 def main_verb(sentence: str) -> Verb:
     """The first verb outside an aside, such as "Vask, who led the search, ..."."""
     words = _TOKEN.findall(sentence := sentence.lower() if sentence.isupper() else sentence)
     aside = skip_one = False
     for index, (previous, word) in enumerate(zip([",", *words], words, strict=False)):
-        if _is_plain(word):
-            continue
         if word == ",":
             aside = False
         elif word.lower() in _OPENS_CLAUSE and previous == ",":
@@ -88,15 +82,8 @@ def main_verb(sentence: str) -> Verb:
     return Verb()
 
 
-@lru_cache(maxsize=CACHED_WORDS)
-def _is_plain(word: str) -> bool:
-    """Whether it can neither be a verb nor mark a clause."""
-    marks = word in (",", "that") or word.lower() in _OPENS_CLAUSE
-    return not (marks or word in _AUXILIARIES or word in _PRESENT or is_past(word))
-
-
 def _verb_at(words: list[str], index: int, previous: str) -> tuple[Form, int] | None:
-    """Its form, and the index of its last word."""
+    """The form of the verb that starts at `index`, if one does, and the index of its last word."""
     word = words[index]
     if previous.lower() in _BEFORE_A_NOUN:
         return None

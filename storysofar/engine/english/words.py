@@ -2,10 +2,11 @@
 
 import math
 import re
-from functools import lru_cache
 from itertools import chain, pairwise
 
 import Stemmer
+
+from storysofar.engine.function_cache import cached_function
 
 STOP_WORDS = frozenset(
     """
@@ -25,13 +26,9 @@ STOP_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 
-# Enough sentences for the busiest days of many stories, at about 3 KB each.
-CACHED_SENTENCES = 32_768
-CACHED_WORDS = 65_536
-# WILSON's threshold (section 2.3.1): at this `cosine`, two sentences are about the same thing.
-WILSON_COSINE = 0.5
 
 _NEGATION = re.compile(r"(?i)\b(?:no|not|never|cannot|nobody|none)\b|n['’]t\b")
+_POSSESSIVE = re.compile(r"['’]s\b")
 _WORD = re.compile(r"\d+(?:[.,]\d+)+|(?:twen|thir|for|fif|six|seven|eigh|nine)ty-[a-z]+|[^\W_]+")
 _UNITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
@@ -45,73 +42,67 @@ NUMBER_WORDS = {word: str(number) for number, word in enumerate(_ONE_TO_99, star
 _STEMMER = Stemmer.Stemmer("english", 0)
 
 
-@lru_cache(maxsize=CACHED_SENTENCES)
+@cached_function(bytes_per_character=2)
 def terms(text: str) -> tuple[str, ...]:
     """The stems of the sentence's content words, in order. Numbers are written in digits."""
     # "One" is a figure, except in these two phrases.
     words = f" {text.lower()}".replace(" one of ", " ").replace(" no one ", " ").split()
-    return tuple(chain.from_iterable(map(_terms_of, words)))
+    return tuple(chain.from_iterable(map(_terms_of_token, words)))
 
 
-@lru_cache(maxsize=CACHED_SENTENCES)
+@cached_function(bytes_per_character=7)
 def term_set(text: str) -> frozenset[str]:
     return frozenset(terms(text))
 
 
-@lru_cache(maxsize=CACHED_SENTENCES)
 def distinct_terms(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(terms(text)))
 
 
-@lru_cache(maxsize=CACHED_SENTENCES)
 def bigrams(text: str) -> tuple[str, ...]:
     """Each distinct pair of neighbouring terms, in order."""
     return tuple(dict.fromkeys(map(" ".join, pairwise(terms(text)))))
 
 
-@lru_cache(maxsize=CACHED_SENTENCES)
 def has_keyword(text: str, keywords: tuple[str, ...]) -> bool:
     """Whether the text holds any keyword or phrase, in any inflection."""
     return bool(keywords_in(text, keywords))
 
 
 def keywords_in(text: str, keywords: tuple[str, ...]) -> list[str]:
+    """The keywords or phrases that the text holds, in any inflection."""
     line = _stemmed(text) if keywords else ""
-    return [keyword for keyword, phrase in _phrases(keywords) if phrase in line]
+    return [each for each in keywords if (phrase := _stemmed(each)).strip() and phrase in line]
 
 
 def cosine(first: str, second: str) -> float:
+    """How alike two sentences are by their terms, from 0 to 1."""
     ours, theirs = term_set(first), term_set(second)
     if not ours or not theirs:
         return float(first == second)
     return len(ours & theirs) / math.sqrt(len(ours) * len(theirs))
 
 
-@lru_cache(maxsize=1_024)
-def _phrases(keywords: tuple[str, ...]) -> list[tuple[str, str]]:
-    return [(keyword, phrase) for keyword in keywords if (phrase := _stemmed(keyword)).strip()]
-
-
 def _stemmed(text: str) -> str:
     # Stop words stay, because a keyword may be one: the WHO, the US, Theresa May.
-    return f" {''.join(map(_stems_of, text.lower().split())) or ' '}"
+    return f" {''.join(map(_stems_of_token, text.lower().split())) or ' '}"
 
 
-@lru_cache(maxsize=CACHED_WORDS)
-def _stems_of(unspaced: str) -> str:
-    return "".join([f"{stem(word)} " for word in _WORD.findall(unspaced)])
+@cached_function(bytes_per_character=10)
+def _stems_of_token(token: str) -> str:
+    return "".join([f"{stem(word)} " for word in _WORD.findall(token)])
 
 
-@lru_cache(maxsize=CACHED_WORDS)
-def _terms_of(unspaced: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(_term, _WORD.findall(unspaced))))
+@cached_function(bytes_per_character=10)
+def _terms_of_token(token: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(_term, _WORD.findall(token))))
 
 
 def _term(word: str) -> str:
     return NUMBER_WORDS.get(word) or ("" if word in STOP_WORDS else stem(word.replace(",", "")))
 
 
-@lru_cache(maxsize=CACHED_WORDS)
+@cached_function(bytes_per_character=10)
 def stem(word: str) -> str:
     root: str = _STEMMER.stemWord(word)
     return root
@@ -119,3 +110,7 @@ def stem(word: str) -> str:
 
 def is_negated(text: str) -> bool:
     return bool(_NEGATION.search(text))
+
+
+def without_possessives(text: str) -> str:
+    return _POSSESSIVE.sub("", text)

@@ -1,7 +1,7 @@
-"""Articles that are dated ahead of the clock, and must not become the story's present.
+"""Finds articles that are dated ahead of the clock, which must not become the story's present.
 
-Each waits until nearly its time. Several that are a few hours ahead together are a feed in the
-wrong time zone, and wait for nothing.
+Each is held back until nearly its time. If several are a few hours ahead together, they are taken
+for a feed in the wrong time zone, and are not held back.
 """
 
 from collections.abc import Mapping, Sequence
@@ -25,13 +25,14 @@ class FutureDatedArticles:
     until: float | None = None  # when either may next change, in epoch seconds
 
     def so_far(self, published: Sequence[date]) -> Sequence[date]:
+        """The days of publication, less those that are held back."""
         return [day for day in published if day not in self.days] if self.days else published
 
 
 def dated_ahead(
     digests: Mapping[date, DayDigest], published: Sequence[date], clock: float
 ) -> FutureDatedArticles:
-    """From the days on which anything was `published`, in order, and the time in epoch seconds."""
+    """What to hold back at `clock` (epoch seconds), given the days of publication in order."""
     logs = {day: digests[day].developments for day in published[-LAST_DAYS:]}
     quotes = {each.quote.article_id: each.quote for log in logs.values() for each in log}
     due = {id: _earliest(quote) - FURTHEST_EAST for id, quote in quotes.items()}
@@ -48,5 +49,5 @@ def dated_ahead(
 
 
 def _earliest(quote: Quote) -> float:
-    """The first instant that its time could mean."""
+    """The first instant that the quote's time could mean, if its zone is unknown."""
     return moment_of(quote) - (0 if reported_at(quote).tzinfo else FURTHEST_EAST)

@@ -1,7 +1,7 @@
-"""From what the reader makes of a line's words to how much the line matters in its story.
+"""Grades a line: how fit it is to print, and how much it matters in its story.
 
-Words tell an event from a remark, but not a big event from a small one. So logistic regressions
-weigh the reading together with how widely the line's news was told, and its day's standing.
+The reader model tells an event from a remark, but not a big event from a small one. So logistic
+regressions weigh its scores together with how widely the news was reported, and the day's rank.
 """
 
 import math
@@ -12,20 +12,19 @@ from typing import NamedTuple
 
 from storysofar.engine.domain.digest import CandidateLine
 from storysofar.engine.domain.model_protocols import LineScores
-from storysofar.engine.english.casualties import has_deaths, has_toll
-from storysofar.engine.english.line_flaws import stands_alone
+from storysofar.engine.language import has_deaths, has_toll, stands_alone
 from storysofar.engine.scoring import PLACES
 
-# Every line has this measure, so its weight is a regression's intercept.
-ALWAYS = "always"
+# The name of a regression's intercept among its weights.
+INTERCEPT = "always"
 # A story opens, and ends, with this share of its articles.
-EDGE = 0.1
+OPENING_SHARE = 0.1
 # The share of a line's importance that is for being a turning point, and not just a development.
-TURNING = 0.5
+TURNING_POINT_SHARE = 0.5
 # A line that tells no development still has this much importance, so that fit lines come first.
-FOR_FITNESS = 0.05
-# Most signs of a fault are too rare in the labels to be learnt, so any holds a line down to this.
-WITH_A_SIGN = 0.2
+BASE_IMPORTANCE = 0.05
+# Most flaws are too rare in the labels to be learnt, so any one caps a line's `sound` at this.
+MAX_SOUND_IF_FLAWED = 0.2
 
 Weights = Mapping[str, Mapping[str, float]]
 
@@ -44,50 +43,52 @@ class LineGrade(NamedTuple):
 
 
 def measures(
-    line: CandidateLine, reading: LineScores, on_story: float, standing: DayPosition
+    line: CandidateLine, scores: LineScores, on_story: float, position: DayPosition
 ) -> dict[str, float]:
-    echo = line.echo
+    """The inputs of the regressions, by the names that their weights have."""
+    corroboration = line.echo
     return {
-        "reads as a development": _odds(reading.development),
-        "reads as a turning point": _odds(reading.turning_point),
+        "reads as a development": _log_odds(scores.development),
+        "reads as a turning point": _log_odds(scores.turning_point),
         "on the story": math.log(on_story + 0.01),
-        "told at once": math.log1p(echo.at_once),
-        "told later": math.log1p(echo.later),
-        "told long after": math.log1p(echo.long_after),
-        "told before": math.log1p(echo.before),
+        "told at once": math.log1p(corroboration.at_once),
+        "told later": math.log1p(corroboration.later),
+        "told long after": math.log1p(corroboration.long_after),
+        "told before": math.log1p(corroboration.before),
         "share of the day's wording": line.weight,
-        "day's rank": math.log1p(standing.rank),
-        "before the story": standing.progress == 0,
-        "opens the story": 0 < standing.progress < EDGE,
-        "ends the story": standing.progress > 1 - EDGE,
+        "day's rank": math.log1p(position.rank),
+        "before the story": position.progress == 0,
+        "opens the story": 0 < position.progress < OPENING_SHARE,
+        "ends the story": position.progress > 1 - OPENING_SHARE,
     }
 
 
 def grade(
     line: CandidateLine,
-    reading: LineScores,
+    scores: LineScores,
     on_story: float,
-    standing: DayPosition,
+    position: DayPosition,
     weights: Weights,
 ) -> LineGrade:
-    measured = measures(line, reading, on_story, standing)
+    measured = measures(line, scores, on_story, position)
     development, turning = (chance(weights[name], measured) for name in ("development", "turning"))
-    sound = min(reading.sound, 1 if stands_alone(line.quote.text) else WITH_A_SIGN)
-    printable = sound * reading.dated
-    matters = (1 - TURNING) * development + TURNING * turning
-    importance = printable * ((1 - FOR_FITNESS) * matters + FOR_FITNESS * on_story)
+    sound = min(scores.sound, 1 if stands_alone(line.quote.text) else MAX_SOUND_IF_FLAWED)
+    printable = sound * scores.dated
+    matters = (1 - TURNING_POINT_SHARE) * development + TURNING_POINT_SHARE * turning
+    importance = printable * ((1 - BASE_IMPORTANCE) * matters + BASE_IMPORTANCE * on_story)
     chances = printable * on_story, printable * development, importance
     return LineGrade(*(round(each, PLACES) for each in chances))
 
 
 def chance(weights: Mapping[str, float], measured: Mapping[str, float]) -> float:
+    """The probability that a logistic regression gives."""
     odds = math.fsum(weights.get(name, 0) * value for name, value in measured.items())
-    return 1 / (1 + math.exp(-odds - weights[ALWAYS]))
+    return 1 / (1 + math.exp(-odds - weights[INTERCEPT]))
 
 
 @dataclass(frozen=True, slots=True)
 class NoEncoderReader:
-    """For the papers' methods, which use no encoder. It knows only tolls."""
+    """Stands in for the reader model in the papers' methods. It recognises only casualties."""
 
     def read(self, lines: Sequence[tuple[date, CandidateLine]]) -> list[LineScores]:
         return [
@@ -99,6 +100,6 @@ class NoEncoderReader:
         ]
 
 
-def _odds(chance: float) -> float:
-    """Its logarithm, which is bounded since a reading has only three places."""
+def _log_odds(chance: float) -> float:
+    """Smoothed, since a score is rounded to three places and so may be 0 or 1."""
     return math.log((chance + 0.002) / (1.002 - chance))

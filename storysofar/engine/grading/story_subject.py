@@ -2,16 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from functools import lru_cache, partial
+from collections.abc import Callable, Iterable, Mapping
 from heapq import nlargest
 from itertools import chain, islice
 from typing import NamedTuple
 
 from storysofar.engine.domain.digest import CandidateLine, DayDigest
 from storysofar.engine.domain.excerpt import Excerpt
-from storysofar.engine.english.dates.vocabulary import CALENDAR_TERMS
-from storysofar.engine.english.words import distinct_terms, keywords_in, term_set
+from storysofar.engine.function_cache import cached_function
+from storysofar.engine.language import CALENDAR_TERMS, distinct_terms, keywords_in, term_set
 
 # A day's articles agree on few terms; the rest would only swell its digest.
 TERMS_A_DAY = 60
@@ -19,34 +18,32 @@ TERMS_A_DAY = 60
 CORE_TERMS, KNOWN_TERMS = 10, 30
 # Fewer articles than this cannot show that one of them is the odd one out.
 FEWEST_ARTICLES = 5
-# Enough for the lines, openings and themes that one long timeline is chosen from.
-KEPT_TEXTS = 4_096
-_MATCHES = [
+_OVERLAP_NAMES = [
     f"{place} {name}"
     for place in ("line", "opening")
     for name in ("cover", "best term", "against the usual", "typical", "novel")
 ]
 
 
-class _Wording(NamedTuple):
+class _TextTerms(NamedTuple):
     """What can be measured of a text without the story's counts."""
 
     terms: tuple[str, ...]
-    rarity: float  # of them all
-    held: float  # how telling its rarest keyword is, beside the rarest of them all
+    rarity: float  # summed over the terms
+    keyword_score: float  # the rarity of its rarest keyword, over that of the story's rarest
 
 
 def subject_of(published: Iterable[Excerpt]) -> tuple[tuple[str, int], ...]:
     """The terms that most of a day's articles open with, and how many have each."""
     counts = Counter(chain.from_iterable([distinct_terms(each.gist.opening) for each in published]))
-    telling = (
+    useful = (
         (t, n) for t, n in counts.most_common() if t not in CALENDAR_TERMS and not t.isdigit()
     )
-    return tuple(islice(telling, TERMS_A_DAY))
+    return tuple(islice(useful, TERMS_A_DAY))
 
 
 class StorySubject:
-    """How many of a story's articles open with each term. The counts are whole, and so exact."""
+    """Counts how many of a story's articles open with each term, and measures lines by that."""
 
     def __init__(self, rarity: Mapping[str, float]) -> None:
         self._rarity = rarity
@@ -57,13 +54,13 @@ class StorySubject:
         self._usual = 0.0  # the weight of the known terms that an average article opens with
         self._typical: dict[str, float] = {}  # how far each term is the story's own
         self._established: dict[str, float] = {}  # the rarity of each that is no longer novel
-        self._wording = lru_cache(KEPT_TEXTS)(partial(_wording, rarity))
 
     @property
     def is_known(self) -> bool:
         return self.articles >= FEWEST_ARTICLES and bool(self._known)
 
     def update(self, old: Iterable[DayDigest], new: Iterable[DayDigest]) -> None:
+        """Take out the counts of the `old` digests, and add those of the `new`."""
         before, changes = self.articles, Counter[str]()
         for sign, digests in ((-1, old), (1, new)):
             for digest in digests:
@@ -84,25 +81,31 @@ class StorySubject:
         self._known = {term: weight for weight, term in best}
         self._core = {term: weight / core for weight, term in best[:CORE_TERMS]}
         self._usual = sum(weight * counts[term] for weight, term in best) / (self.articles or 1)
-        self._reweigh(changed if _rare(before) == _rare(self.articles) else counts)
+        self._reweigh(
+            changed if _novelty_limit(before) == _novelty_limit(self.articles) else counts
+        )
 
     def _reweigh(self, terms: Iterable[str]) -> None:
-        rare = _rare(self.articles)
+        limit = _novelty_limit(self.articles)
         for term in terms:
             count, rarity = self._counts[term], self._rarity.get(term, 1.0)
             self._typical[term] = rarity * math.sqrt(max(count - 1, 0))
-            self._established[term] = rarity * (count > rare)
+            self._established[term] = rarity * (count > limit)
 
     def measures(self, candidate: CandidateLine, keywords: tuple[str, ...]) -> dict[str, float]:
-        """Each is roughly from 0 to 1. The subject must be known."""
-        gist = candidate.gist
+        """How well a line matches the subject, each roughly from 0 to 1. Needs `is_known`."""
+        gist, rarity_of = candidate.gist, self._rarity.get
         measures = {"themes cover": self._cover(gist.themes), "keywords given": bool(keywords)}
-        line, opening = (self._wording(t, keywords) for t in (candidate.quote.text, gist.opening))
-        measures.update(zip(_MATCHES, self._match(line) + self._match(opening), strict=True))
+        line = _text_terms(candidate.quote.text, keywords, rarity_of)
+        opening = _text_terms(gist.opening, keywords, rarity_of)
+        measures.update(
+            zip(_OVERLAP_NAMES, self._overlap(line) + self._overlap(opening), strict=True)
+        )
         if keywords:
-            measures["opening keywords"] = opening.held
-            measures["theme keywords"] = self._wording(" ".join(gist.themes), keywords).held
-            measures["line keywords"] = line.held
+            measures["opening keywords"] = opening.keyword_score
+            themes = _text_terms(" ".join(gist.themes), keywords, rarity_of)
+            measures["theme keywords"] = themes.keyword_score
+            measures["line keywords"] = line.keyword_score
         # In a loose story, or a brief report, using none of the story's terms says less.
         measures["focus"] = self._counts[next(iter(self._known))] / self.articles
         if gist.brief:
@@ -112,16 +115,16 @@ class StorySubject:
             measures["brief novel"] = measures["opening novel"]
         return measures
 
-    def _match(self, wording: _Wording) -> tuple[float, ...]:
-        """In the order of `_MATCHES`."""
-        terms, total, known = wording.terms, wording.rarity, self._known
+    def _overlap(self, text: _TextTerms) -> tuple[float, ...]:
+        """How the text's terms overlap the story's, in the order of `_OVERLAP_NAMES`."""
+        terms, total, known = text.terms, text.rarity, self._known
         shared = list(filter(known.__contains__, terms))
-        held = list(map(known.__getitem__, shared))
+        weights = list(map(known.__getitem__, shared))
         typical = sum(filter(None, map(self._typical.get, terms))) / math.sqrt(self.articles)
         return (
             self._cover(shared),
-            max(held) / next(iter(known.values())) if held else 0,
-            math.sqrt(sum(held) / self._usual) / 2,
+            max(weights) / next(iter(known.values())) if weights else 0,
+            math.sqrt(sum(weights) / self._usual) / 2,
             4 * typical / len(terms),
             (total - sum(filter(None, map(self._established.get, terms)))) / (total or 1),
         )
@@ -130,17 +133,21 @@ class StorySubject:
         return sum(filter(None, map(self._core.get, terms)))
 
 
-def _rare(articles: int) -> int:
-    """A term that no more articles than this open with is novel."""
+def _novelty_limit(articles: int) -> int:
+    """A term is novel if no more articles than this open with it."""
     return max(1, articles // 100)
 
 
-def _wording(rarity: Mapping[str, float], text: str, keywords: tuple[str, ...]) -> _Wording:
+@cached_function(bytes_per_character=3)
+def _text_terms(
+    text: str, keywords: tuple[str, ...], rarity_of: Callable[[str, float], float]
+) -> _TextTerms:
+    """`rarity_of` is the table's `get` method, which unlike the table can be part of a key."""
     rarities = {
-        each: max((rarity.get(term, 1.0) for term in term_set(each)), default=1.0)
+        each: max((rarity_of(term, 1.0) for term in term_set(each)), default=1.0)
         for each in keywords
     }
-    held = max((rarities[each] for each in keywords_in(text, keywords)), default=0)
+    rarest = max((rarities[each] for each in keywords_in(text, keywords)), default=0)
     terms = distinct_terms(text) or ("",)
-    total = sum([rarity.get(term, 1.0) for term in terms])
-    return _Wording(terms, total, held / (max(rarities.values(), default=0) or 1))
+    total = sum([rarity_of(term, 1.0) for term in terms])
+    return _TextTerms(terms, total, rarest / (max(rarities.values(), default=0) or 1))

@@ -19,7 +19,7 @@ class QueryHint:
 
 
 def hint_for(query: str | None) -> QueryHint | None:
-    """Stored queries rely on a small "or" being a word, so it stays one."""
+    """A hint if the query has "and", "or" or "not" in lower case, where each is only a word."""
     words = dict.fromkeys(filter(_looks_like_operator, PIECE.findall(query or "")))
     if not query or not words:
         return None

@@ -7,11 +7,11 @@ import re
 import unicodedata
 from collections import deque
 from dataclasses import dataclass
-from functools import lru_cache
 
 from storysofar.engine.domain.article import Article
 from storysofar.engine.domain.errors import InvalidSetting
-from storysofar.engine.english.words import STOP_WORDS, stem
+from storysofar.engine.function_cache import cached_function
+from storysofar.engine.language import STOP_WORDS, stem, without_possessives
 
 MAX_QUERY = 1_000
 # The archive's parser overflows on some queries two levels deeper.
@@ -21,7 +21,7 @@ LONGEST_TOKEN = 64
 _BREAK = "¶"
 
 _WORD = re.compile(r"[^\W_]+")
-_ACCENTS = re.compile("[\u0300-\u036f]|['’]s\\b")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 # The comma in 1,000 separates no alternatives.
 PIECE = re.compile(r'["“”][^"“”]*["“”]?|[(),]|(?:[^\s(),"“”]|(?<=\d),(?=\d{3}\b))+')
 
@@ -66,18 +66,25 @@ Query = Phrase | AllOf | AnyOf
 
 
 def text_of(article: Article) -> SearchableText:
-    return _text(article.title, article.text)
+    return _searchable(article.text, article.title)
+
+
+def wanted_phrases(query: Query) -> list[Phrase]:
+    """The query's phrases, less those under NOT."""
+    if isinstance(query, Phrase):
+        return [query]
+    return [phrase for part in query.wanted for phrase in wanted_phrases(part)]
 
 
 def keywords_of(query: Query) -> list[str]:
     """The words that the query looks for. A sentence seldom repeats a whole phrase."""
-    if isinstance(query, Phrase):
-        words = query.typed.split()
-        return [word for word in words if word.lower() not in STOP_WORDS] or [query.typed]
-    return [word for part in query.wanted for word in keywords_of(part)]
+    keywords = []
+    for phrase in wanted_phrases(query):
+        words = [word for word in phrase.typed.split() if word.lower() not in STOP_WORDS]
+        keywords += words or [phrase.typed]
+    return keywords
 
 
-@lru_cache(maxsize=16_384)
 def parse_query(query: str) -> Query:
     if len(query) > MAX_QUERY or not "".join(query.split()).isprintable():
         raise InvalidSetting(f"a query is up to {MAX_QUERY:,} printable characters")
@@ -134,13 +141,13 @@ def _operand(pieces: deque[str], depth: int) -> Query:
     return Phrase(tuple(tokens), piece.strip('"'))
 
 
-# Enough for a batch, whose articles are each matched by the router and again by their stories.
-@lru_cache(maxsize=1_024)
-def _text(title: str, text: str) -> SearchableText:
+# An article is matched by the router, and again by each story that takes it.
+@cached_function(bytes_per_character=9)
+def _searchable(text: str, title: str) -> SearchableText:
     tokens = [*_tokens(title), _BREAK, *_tokens(text)]
     return SearchableText(f" {' '.join(tokens)} ", frozenset(tokens))
 
 
 def _tokens(text: str) -> list[str]:
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    plain = _ACCENTS.sub("", without_possessives(unicodedata.normalize("NFKD", text).casefold()))
     return [stem(word[:LONGEST_TOKEN]) for word in _WORD.findall(plain)]

@@ -1,22 +1,22 @@
 """How well each of the articles that match a query does so, by BM25."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from rank_bm25 import BM25Okapi
 
-from storysofar.engine.queries.query import Phrase, Query
+from storysofar.engine.queries.query import Phrase, Query, wanted_phrases
 
 
 def relevance(
     query: Query, lines: Iterable[str], share_with: Callable[[Phrase], float]
 ) -> list[float]:
-    """A score for each match's `Text.line`. A phrase counts as one term.
+    """A score for each match's `SearchableText.line`. A phrase counts as one term.
 
     `share_with` gives the share of all articles that have a phrase. The matches alone cannot say
     how rare one is, since every match has the phrases that are required.
     """
-    phrases = {f" {' '.join(each.tokens)} ": each for each in _wanted(query)}
+    phrases = {f" {' '.join(each.tokens)} ": each for each in wanted_phrases(query)}
     hits, lengths = [], []
     for line in lines:
         hits.append([term for term in phrases for _ in range(line.count(term))])
@@ -30,10 +30,3 @@ def relevance(
     scorer.idf = {term: math.log1p(1 / share) for term, share in shares.items() if share}
     scores: list[float] = scorer.get_scores(list(phrases)).tolist()
     return scores
-
-
-def _wanted(query: Query) -> Iterator[Phrase]:
-    if isinstance(query, Phrase):
-        yield query
-    else:
-        yield from (phrase for part in query.wanted for phrase in _wanted(part))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from typing import Generic, TypeVar
 
-from storysofar.engine.english.words import STOP_WORDS
+from storysofar.engine.language import STOP_WORDS
 from storysofar.engine.queries.query import AnyOf, Phrase, Query, SearchableText
 
 K = TypeVar("K", bound=Hashable)
@@ -12,21 +12,21 @@ Clause = frozenset[str]
 
 
 class QueryRouter(Generic[K]):
-    """Files each clause under its rarest token, and tries a query only if a whole clause is met."""
+    """Indexes each clause by its rarest token, and tries a query only if a clause is met."""
 
     def __init__(self, queries: Mapping[K, Query]) -> None:
-        self._waiting: dict[str, list[tuple[Clause, K, Query]]] = defaultdict(list)
+        self._by_token: dict[str, list[tuple[Clause, K, Query]]] = defaultdict(list)
         for key, query in queries.items():
             for clause in _clauses(query):
-                self._waiting[max(clause, key=_rarity)].append((clause, key, query))
-        self._tokens = frozenset(self._waiting)
+                self._by_token[max(clause, key=_rarity)].append((clause, key, query))
+        self._tokens = frozenset(self._by_token)
 
     def route(self, text: SearchableText) -> set[K]:
         tokens = text.tokens
         tried = {
             key: query
             for token in self._tokens & tokens
-            for clause, key, query in self._waiting[token]
+            for clause, key, query in self._by_token[token]
             if clause <= tokens
         }
         return {key for key, query in tried.items() if query.matches(text)}
@@ -46,5 +46,5 @@ def _clauses(query: Query) -> list[Clause]:
 
 
 def _rarity(token: str) -> int:
-    """As far as its spelling tells."""
+    """A guess from its spelling: longer words are rarer."""
     return 0 if token in STOP_WORDS else len(token)

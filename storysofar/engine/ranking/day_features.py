@@ -40,7 +40,7 @@ def day_counts(digest: DayDigest, day_votes: float, month_votes: float) -> Count
 
 
 def day_features(counts: Sequence[Counts]) -> dict[str, Vector]:
-    """From the counts of a story's days, in date order."""
+    """Each feature's value for every day, from the days' counts in date order."""
     table = np.frombuffer(b"".join(counts)).reshape(len(counts), -1).T.copy()
     ordinal, votes, month, on_topic, later, week_later, *rest = table
     agreement, reports, published, month_later, weekend, first = rest

@@ -13,32 +13,33 @@ from storysofar.engine.domain.excerpt import Excerpt, PeriodKey, month_of
 from storysofar.engine.domain.methods import Method
 from storysofar.engine.ranking.day_features import Counts, day_counts, day_features
 from storysofar.engine.ranking.graph import DateGraph, edge_weights
-from storysofar.engine.ranking.months import SUMMARY_SENTENCES, MonthMentions, Votes, month_votes
+from storysofar.engine.ranking.months import SUMMARY_SENTENCES, MonthVoters, Votes, month_votes
 from storysofar.engine.scoring import PLACES, Vector, best_first, weighted_sum
 
 # A day gains up to this much for being far from every better day, and gains it all at a month.
 # Late news has few articles after it to name it, and would otherwise lose to the early rush.
-SPREAD, SPREAD_DAYS = 0.06, 30
-# Only this many of the best days are spread; the rest follow by score.
-SPREAD_PLACES = 60
+SPACING_BONUS, SPACING_DAYS = 0.06, 30
+# Only this many of the best days are spaced out; the rest follow by score.
+SPACED_PLACES = 60
 
 
 class DayRanking:
-    """The date graph under one method and one set of bans."""
+    """Ranks a story's days by its date graph, under one method and one set of bans."""
 
     def __init__(self, method: Method, bans: Bans, relevance: Votes | None = None) -> None:
         self.method, self.bans = method, bans
         self.graph = DateGraph()
         self._relevance = relevance or {}
         self._digests: dict[date, DayDigest] = {}
-        self._days: list[date] = []  # those that have something to say, in order
+        self._days: list[date] = []  # those with a shortlist, in order
         self._counts: list[Counts] = []  # and their counts
-        self.months: dict[PeriodKey, MonthMentions] = {}
+        self.months: dict[PeriodKey, MonthVoters] = {}
         self._summaries: dict[PeriodKey, dict[date, list[str]]] = defaultdict(dict)
 
     def update(
         self, digests: Iterable[DayDigest], months: Mapping[PeriodKey, Sequence[Excerpt]]
     ) -> None:
+        """Take in new digests, and all the excerpts of each month that has changed."""
         changed_days, changed_months = set(), set(months)
         for digest in digests:
             day, month = digest.day, month_of(digest.day)
@@ -53,15 +54,15 @@ class DayRanking:
 
         for month in changed_months if self.method.months != "off" else ():
             if month in months:
-                if month not in self.months or self.months[month].excerpts.is_worn:
-                    self.months[month] = MonthMentions(self.bans)
+                if month not in self.months or self.months[month].excerpts.needs_rebuilding:
+                    self.months[month] = MonthVoters(self.bans)
                 self.months[month].update(months[month])
             changed_days.update(self._count_votes(month))
         for day in sorted(changed_days):
             self._recount(self._digests[day])
 
     def _count_votes(self, month: PeriodKey) -> list[date]:
-        """Returns the days whose votes have changed."""
+        """Share out a month's votes again, and return the days whose votes changed."""
         voters = self.months[month].voters if month in self.months else ()
         days, set_references = self._summaries[month], self.graph.set_references
         votes = month_votes(voters, days, self.method)
@@ -74,20 +75,20 @@ class DayRanking:
         self._days[place], self._counts[place] = ([day], [counts]) if digest.shortlist else ([], [])
 
     def days(self, start: date, end: date) -> list[date]:
-        """Those in the window that have something to say, in order."""
+        """The days from `start` to `end` that have a line to print, in order."""
         return self._days[bisect_left(self._days, start) : bisect_right(self._days, end)]
 
     def features(self, days: Sequence[date]) -> dict[str, Vector]:
-        """Of all the `days` of a window."""
+        """The default ranker's features for a window's days, as `days` returns them."""
         first = bisect_left(self._days, days[0])
         return day_features(self._counts[first : first + len(days)])
 
     def ranked(
         self, days: Sequence[date], length: int, weights: Mapping[str, float]
     ) -> Iterator[date]:
-        """Best first, from all the `days` of a window, of which `length` are wanted."""
+        """A window's `days`, best first. `length` is how many the timeline wants."""
         if days and self.method.ranker == "fitted":
-            yield from _spread(days, weighted_sum(self.features(days), weights))
+            yield from _spaced_out(days, weighted_sum(self.features(days), weights))
         elif days:
             yield from (days[index] for index in best_first(self._papers_scores(days, length)))
 
@@ -101,15 +102,16 @@ class DayRanking:
         return scores_by(ranker, graph.merged(days), days, length)
 
 
-def _spread(days: Sequence[date], scores: Vector) -> Iterator[date]:
+def _spaced_out(days: Sequence[date], scores: Vector) -> Iterator[date]:
+    """The days by falling score, with a bonus for being far from those already taken."""
     # Whatever the best days take from each other, no day that is this far behind can pass them.
-    last_place = np.sort(scores)[-SPREAD_PLACES:][0]
-    within_reach = np.flatnonzero(scores >= last_place - 1.01 * SPREAD)
+    last_place = np.sort(scores)[-SPACED_PLACES:][0]
+    within_reach = np.flatnonzero(scores >= last_place - 1.01 * SPACING_BONUS)
     contenders, own = [days[index] for index in within_reach.tolist()], scores[within_reach]
     ordinals = np.fromiter(map(date.toordinal, contenders), int)
-    distance, picked = np.full(len(own), SPREAD_DAYS), set()
-    for _ in range(min(SPREAD_PLACES, len(own))):
-        best = (own + SPREAD * distance / SPREAD_DAYS).round(PLACES).argmax()
+    distance, picked = np.full(len(own), SPACING_DAYS), set()
+    for _ in range(min(SPACED_PLACES, len(own))):
+        best = (own + SPACING_BONUS * distance / SPACING_DAYS).round(PLACES).argmax()
         yield contenders[best]
         picked.add(contenders[best])
         own[best] = -np.inf

@@ -10,28 +10,31 @@ import networkx as nx
 
 from storysofar.engine.domain.digest import DayDigest, DayReference
 
-Kind = Literal["day", "month"]
+EdgeKind = Literal["day", "month"]
 
 
 class DateGraph:
     """Weighted day and month references, replaceable one named day at a time."""
 
     def __init__(self) -> None:
-        self._graphs: dict[Kind, nx.DiGraph[date]] = {"day": nx.DiGraph(), "month": nx.DiGraph()}
+        self._graphs: dict[EdgeKind, nx.DiGraph[date]] = {
+            "day": nx.DiGraph(),
+            "month": nx.DiGraph(),
+        }
         self.size = 0  # in edges
 
-    def set_references(self, day: date, kind: Kind, weights: Mapping[date, float]) -> bool:
+    def set_references(self, day: date, kind: EdgeKind, weights: Mapping[date, float]) -> bool:
         """Replace the edges of one kind into `day`, keyed by origin. Say whether any changed."""
-        graph, old = self._graphs[kind], self._into(day, kind)
+        graph, old = self._graphs[kind], self._edges_into(day, kind)
         changed = [(origin, day, w) for origin, w in weights.items() if old.get(origin) != w]
         graph.remove_edges_from((origin, day) for origin in old.keys() - weights.keys())
         graph.add_weighted_edges_from(changed)
         self.size += len(weights) - len(old)
         return old != weights
 
-    def in_degree(self, day: date, kind: Kind) -> float:
+    def in_degree(self, day: date, kind: EdgeKind) -> float:
         # Unlike networkx's own sum, an exact one does not depend on the order of the edges.
-        return math.fsum(self._into(day, kind).values())
+        return math.fsum(self._edges_into(day, kind).values())
 
     def merged(self, days: Iterable[date]) -> "nx.DiGraph[date]":
         """These days, and both kinds of edge added together, in a canonical order."""
@@ -44,7 +47,7 @@ class DateGraph:
         merged.add_weighted_edges_from((*edge, w) for edge, w in sorted(weights.items()) if w)
         return merged
 
-    def _into(self, day: date, kind: Kind) -> dict[date, float]:
+    def _edges_into(self, day: date, kind: EdgeKind) -> dict[date, float]:
         edges = self._graphs[kind].pred.get(day, {})
         return {origin: edge["weight"] for origin, edge in edges.items()}
 

@@ -14,7 +14,7 @@ from itertools import chain
 from storysofar.engine.domain.edits import Bans
 from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.methods import Method
-from storysofar.engine.english.words import bigrams
+from storysofar.engine.language import bigrams
 from storysofar.engine.summarising.period_excerpts import PeriodExcerpts
 from storysofar.engine.summarising.syndication import SyndicationFilter
 
@@ -26,31 +26,32 @@ Votes = dict[date, dict[date, float]]  # day voted for -> publication day of the
 
 
 @dataclass(frozen=True, slots=True)
-class MonthMention:
+class MonthVoter:
     """An article that names the month: its publication day, and each such sentence's bigrams."""
 
     origin: date
     sentences: list[Sequence[Bigram]]
 
 
-class MonthMentions:
-    """The articles that name a month, of which copies have no vote."""
+class MonthVoters:
+    """The articles that name a month, less copies, which have no vote."""
 
     def __init__(self, bans: Bans) -> None:
         self.excerpts, self._syndication = PeriodExcerpts(bans), SyndicationFilter()
-        self.voters: list[MonthMention] = []
+        self.voters: list[MonthVoter] = []
 
     def update(self, excerpts: Iterable[Excerpt]) -> None:
         self.excerpts.update(excerpts)
         self.voters = [
-            MonthMention(each.excerpt.day, [bigrams(s.sentence.text) for s in each.statements])
+            MonthVoter(each.excerpt.day, [bigrams(s.sentence.text) for s in each.statements])
             for each in self._syndication.sift(self.excerpts.accounts()).originals
         ]
 
 
 def month_votes(
-    voters: Iterable[MonthMention], summaries: Mapping[date, Sequence[str]], method: Method
+    voters: Iterable[MonthVoter], summaries: Mapping[date, Sequence[str]], method: Method
 ) -> Votes:
+    """The weight that each of a month's days gets from the voters, by the days' summaries."""
     days_with: dict[Bigram, list[date]] = defaultdict(list)
     for day in sorted(summaries):
         for bigram in set(chain(*map(bigrams, summaries[day]))):

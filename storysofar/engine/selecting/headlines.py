@@ -4,15 +4,17 @@ from collections.abc import Iterable
 
 from storysofar.engine.domain.model_protocols import PairModel
 from storysofar.engine.domain.timeline import Quote
-from storysofar.engine.english.numbers import figures
-from storysofar.engine.english.words import is_negated
+from storysofar.engine.language import figures, is_negated
 from storysofar.engine.similarity.threads import LIKELY, SURE
 
 
-def heading(titles: Iterable[Quote], first: Quote, pairs: PairModel) -> Iterable[Quote]:
-    """The titles that say what an entry opens with, its own first. None if it opens with one."""
+def matching_titles(titles: Iterable[Quote], first: Quote, pairs: PairModel) -> Iterable[Quote]:
+    """The titles that report the same news as an entry's `first` line, its own article's first.
 
-    def heads(title: Quote) -> bool:
+    There are none if that line is itself one of the titles.
+    """
+
+    def matches(title: Quote) -> bool:
         relation = pairs.relation(title.text, first.text)
         if title.article_id != first.article_id:
             return relation.related - relation.conflicts >= SURE
@@ -22,4 +24,4 @@ def heading(titles: Iterable[Quote], first: Quote, pairs: PairModel) -> Iterable
         return relation.related - relation.conflicts * may_be_stale >= LIKELY
 
     own_first = sorted(titles, key=lambda title: title.article_id != first.article_id)
-    return () if first in own_first else filter(heads, own_first)
+    return () if first in own_first else filter(matches, own_first)

@@ -8,16 +8,15 @@ from functools import cached_property
 from storysofar.engine.domain.digest import CandidateLine
 from storysofar.engine.domain.model_protocols import LineScores, PairModel
 from storysofar.engine.domain.timeline import Quote, moment_of, reported_at
-from storysofar.engine.english.numbers import figures
-from storysofar.engine.english.words import cosine
+from storysofar.engine.language import cosine, figures
 from storysofar.engine.similarity.threads import CONCEIVABLE, SURE, Threads
 
-# Encoding is dear, so on a busy day a line is read beside only this many, the nearest in words.
+# The encoder is slow, so a line is compared with only this many reports, the nearest in words.
 COMPARED = 40
 # A later day's figure replaces the day's own only if the entry could print it instead.
-COULD_STAND = 0.5
+MIN_FITNESS_IF_LATER = 0.5
 # A report of the day itself need be only this sound, since the line that it overtook is wrong.
-COULD_REPLACE = 0.2
+MIN_SOUND_TO_REPLACE = 0.2
 
 
 class DayReports:
@@ -44,7 +43,7 @@ class DayReports:
         """The quote or, in its place, the report that overtook it, if that can be printed."""
         if not (newer := self.overtaking(quote)):
             return quote
-        return newer.quote if self._read(newer).sound >= COULD_REPLACE else None
+        return newer.quote if self._read(newer).sound >= MIN_SOUND_TO_REPLACE else None
 
     def overtaking(self, quote: Quote) -> CandidateLine | None:
         """The last of the reports that may have made the quote wrong, one after another."""
@@ -66,7 +65,7 @@ class DayReports:
         return self._by_text[quotes[chain[-1]].text] if chain[1:] else None
 
     def _rivals(self, quote: Quote) -> Sequence[Quote]:
-        """Those of another time on the day itself, and any sure to change its figure."""
+        """The reports that might overtake it: of another time that day, or with another figure."""
         moment, numbers, relation = moment_of(quote), figures(quote.text), self._pairs.relation
         is_of_the_day = reported_at(quote).date() <= self._day
 
@@ -78,7 +77,10 @@ class DayReports:
                 return False
             if relation(quote.text, other.quote.text).conflicts < SURE:
                 return False
-            return not is_later or (found := self._read(other)).sound * found.dated >= COULD_STAND
+            if not is_later:
+                return True
+            scores = self._read(other)
+            return scores.sound * scores.dated >= MIN_FITNESS_IF_LATER
 
         others = (each for text, each in self._by_text.items() if text != quote.text)
         nearest = heapq.nlargest(COMPARED, others, key=lambda e: cosine(quote.text, e.quote.text))

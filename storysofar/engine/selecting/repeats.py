@@ -1,18 +1,19 @@
-"""What a timeline has said so far, so that it says each thing once."""
+"""The lines chosen for a timeline so far, so that it reports each thing once."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date
 
 from storysofar.engine.domain.model_protocols import PairModel
 from storysofar.engine.domain.timeline import Quote
-from storysofar.engine.english.words import WILSON_COSINE, cosine
+from storysofar.engine.language import cosine
+from storysofar.engine.scoring import WILSON_COSINE
 from storysofar.engine.similarity.threads import CONCEIVABLE, LIKELY, SURE
 
 # Lines more days apart than this are compared only if they share much of their wording, since the
 # same question mostly returns with something new.
 NEAR_DAYS = 3
 # Lines of one day tell one event if the cosine of their terms is this high. A day apart, they may.
-ALIKE = 0.45
+SAME_EVENT_COSINE = 0.45
 
 
 class ChosenLines:
@@ -23,10 +24,10 @@ class ChosenLines:
     def add(self, day: date, quote: Quote) -> None:
         self._lines.append((day, quote.text))
 
-    def fresh(self, day: date, quotes: Iterable[Quote], *, fill: bool) -> Iterator[Quote]:
-        """Each that adds to what is said by then, with one line for each of a day's threads.
+    def new_lines(self, day: date, quotes: Iterable[Quote], *, fill: bool) -> Iterator[Quote]:
+        """The quotes that add to what has been chosen by the time that each is asked for.
 
-        To `fill` a length, the other lines of those threads follow.
+        That is one line for each of the day's threads. To `fill` a length, the other lines follow.
         """
         held_back = []
         for quote in quotes:
@@ -40,27 +41,29 @@ class ChosenLines:
             yield from (quote for quote in held_back if not self.repeats(day, quote))
 
     def repeats(self, day: date, quote: Quote) -> bool:
-        """Whether it says again what has been said, in much the same words."""
+        """Whether the quote repeats a chosen line in much the same words."""
         text = quote.text
         if (day, text) in self._lines:
             return True
         if self._redundancy == "off":
             return False
-        alike = (said for _, said in self._lines if cosine(text, said) >= WILSON_COSINE)
+        alike = (chosen for _, chosen in self._lines if cosine(text, chosen) >= WILSON_COSINE)
         if self._redundancy == "cosine":
             return any(alike)
-        return any(self._pairs.relation(said, text).repeats >= LIKELY for said in alike)
+        return any(self._pairs.relation(chosen, text).repeats >= LIKELY for chosen in alike)
 
     def covers(self, day: date, quote: Quote) -> bool:
-        """Whether its day has a line on its question, or a day nearby has its very news."""
-        apart = ((abs((when - day).days), said) for when, said in self._lines)
+        """Whether the day has a line on the quote's subject, or a day nearby has its news."""
+        if self._redundancy != "facts":
+            return False
+        apart = ((abs((when - day).days), chosen) for when, chosen in self._lines)
         near = (each for each in apart if each[0] <= NEAR_DAYS)
-        return self._redundancy == "facts" and any(self._tells(*each, quote.text) for each in near)
+        return any(self._same_news(*each, quote.text) for each in near)
 
-    def _tells(self, days_apart: int, said: str, text: str) -> bool:
-        relation = self._pairs.relation(said, text)
+    def _same_news(self, days_apart: int, chosen: str, text: str) -> bool:
+        relation = self._pairs.relation(chosen, text)
         # The pair model misses many rewordings of real leads, which their shared words give away.
-        is_alike = cosine(said, text) >= ALIKE and relation.conflicts < LIKELY
+        is_alike = cosine(chosen, text) >= SAME_EVENT_COSINE and relation.conflicts < LIKELY
         if days_apart == 0:
             return is_alike or relation.related >= CONCEIVABLE
         return relation.repeats >= (LIKELY if is_alike and days_apart == 1 else SURE)

@@ -18,9 +18,9 @@ from storysofar.engine.selecting.repeats import ChosenLines
 # This many of the best days compete at first, and each one chosen lets in this many more.
 CONSIDERED, WIDENING = 20, 1
 # What is left of the importance of a line that rewords one already chosen.
-REWORDED = 0.3
+REWORDED_DISCOUNT = 0.3
 # What an editor chooses is at least this important.
-PINNED = 0.5
+MIN_PINNED_IMPORTANCE = 0.5
 
 
 class OpeningLine(NamedTuple):
@@ -56,7 +56,7 @@ def select(
     ranked: Iterable[CandidateDay],
     days: LengthLimit,
     lines: LengthLimit,
-    said: ChosenLines,
+    chosen_lines: ChosenLines,
     *,
     is_graded: bool,
 ) -> list[Entry]:
@@ -64,15 +64,17 @@ def select(
 
     If their lines are graded, days compete by those. If not, they are taken in that order.
     """
-    chosen = list(islice(_openings(iter(ranked), days, said, is_graded=is_graded), days.most))
+    chosen = list(
+        islice(_choose_days(iter(ranked), days, chosen_lines, is_graded=is_graded), days.most)
+    )
     further = [
-        said.fresh(e.day, filter(None, map(e.current, e.further)), fill=lines.fill)
+        chosen_lines.new_lines(e.day, filter(None, map(e.current, e.further)), fill=lines.fill)
         for e, *_ in chosen
     ]
     for _ in range(lines.most - 1):
         for (each, quotes, _), more in zip(chosen, further, strict=True):
             for quote in islice(more, 1):
-                said.add(each.day, quote)
+                chosen_lines.add(each.day, quote)
                 quotes.append(quote)
     return [
         Entry(each.day, tuple(quotes), each.pinned, each.headline(quotes[0]), importance)
@@ -80,79 +82,84 @@ def select(
     ]
 
 
-class _Waiting:
-    """A day that is being considered, at the best of its lines that has not been passed over."""
+class _DayCursor:
+    """A day that is being considered, and the best of its lines that has not been refused."""
 
-    def __init__(self, contender: CandidateDay) -> None:
-        self.contender, self._rest = contender, iter(contender.first)
-        self._held_back: deque[OpeningLine] = (
-            deque()
-        )  # lines that reword others, kept to fill a length
-        self.option = next(self._rest, None)
+    def __init__(self, candidate: CandidateDay) -> None:
+        self.candidate, self._rest = candidate, iter(candidate.first)
+        # Lines that reword others, which are kept in case a length must be filled.
+        self._held_back: deque[OpeningLine] = deque()
+        self.line = next(self._rest, None)
         self._is_last_resort = False
 
     @property
     def importance(self) -> float:
-        return self.option.importance if self.option else 0
+        return self.line.importance if self.line else 0
 
     def try_line(
-        self, option: OpeningLine, said: ChosenLines, length: LengthLimit, taken: int
+        self, line: OpeningLine, chosen_lines: ChosenLines, length: LengthLimit, taken: int
     ) -> Quote | None:
-        """The line to print for its `option`, if there is one. If not, it moves on to its next."""
-        day, is_wanted = self.contender.day, option.is_worthy or length.fill or taken < length.least
-        quote = self.contender.current(option.quote) if is_wanted else None
-        if quote and not said.repeats(day, quote):
-            if self._is_last_resort or not said.covers(day, quote):
+        """The quote to print for `line`. If there is none, move on to the next line."""
+        day, is_wanted = self.candidate.day, line.is_worthy or length.fill or taken < length.least
+        quote = self.candidate.current(line.quote) if is_wanted else None
+        if quote and not chosen_lines.repeats(day, quote):
+            if self._is_last_resort or not chosen_lines.covers(day, quote):
                 return quote
             if length.fill:
-                self._held_back.append(OpeningLine(quote, REWORDED * option.importance))
-        self.option = next(self._rest, None)
-        if not self.option and self._held_back:
-            self.option, self._is_last_resort = self._held_back.popleft(), True
+                self._held_back.append(OpeningLine(quote, REWORDED_DISCOUNT * line.importance))
+        self.line = next(self._rest, None)
+        if not self.line and self._held_back:
+            self.line, self._is_last_resort = self._held_back.popleft(), True
         return None
 
 
-_Opening = tuple[CandidateDay, list[Quote], float | None]
+_ChosenDay = tuple[CandidateDay, list[Quote], float | None]
 
 
-def _openings(
-    ranked: Iterator[CandidateDay], length: LengthLimit, said: ChosenLines, *, is_graded: bool
-) -> Iterator[_Opening]:
+def _choose_days(
+    ranked: Iterator[CandidateDay],
+    length: LengthLimit,
+    chosen_lines: ChosenLines,
+    *,
+    is_graded: bool,
+) -> Iterator[_ChosenDay]:
     """Each chosen day in turn, with its first lines and its importance."""
     taken = 0
     while (each := next(ranked, None)) and each.pinned:
-        if opening := _pinned(each, said, is_graded=is_graded):
+        if opening := _choose_pinned(each, chosen_lines, is_graded=is_graded):
             taken += 1
             yield opening
-    ranked, waiting, ceiling = chain(filter(None, [each]), ranked), list[_Waiting](), 1.0
+    ranked, waiting, ceiling = chain(filter(None, [each]), ranked), list[_DayCursor](), 1.0
     room = CONSIDERED if is_graded else 1
     while True:
-        fresh = [_Waiting(each) for each in islice(ranked, max(room, not waiting))]
+        fresh = [_DayCursor(each) for each in islice(ranked, max(room, not waiting))]
         if not (fresh or waiting):
             return
-        waiting, room = [each for each in waiting + fresh if each.option], 0
+        waiting, room = [each for each in waiting + fresh if each.line], 0
         best = max(waiting, key=lambda each: each.importance, default=None)
-        if not (best and (option := best.option)):
+        if not (best and (line := best.line)):
             continue
-        if quote := best.try_line(option, said, length, taken):
-            said.add(best.contender.day, quote)
+        if quote := best.try_line(line, chosen_lines, length, taken):
+            chosen_lines.add(best.candidate.day, quote)
             waiting.remove(best)
             # No entry counts for more than one that was chosen before it.
             taken, ceiling, room = taken + 1, min(ceiling, best.importance), WIDENING
-            yield best.contender, [quote], rounded(ceiling) if is_graded else None
+            yield best.candidate, [quote], rounded(ceiling) if is_graded else None
 
 
-def _pinned(contender: CandidateDay, said: ChosenLines, *, is_graded: bool) -> _Opening | None:
-    options = ((contender.current(each.quote), each.importance) for each in contender.first)
-    quote, importance = next((each for each in options if each[0]), (None, None))
-    if not (quotes := list(contender.given or filter(None, [quote]))):
+def _choose_pinned(
+    candidate: CandidateDay, chosen_lines: ChosenLines, *, is_graded: bool
+) -> _ChosenDay | None:
+    lines = ((candidate.current(each.quote), each.importance) for each in candidate.first)
+    quote, importance = next((each for each in lines if each[0]), (None, None))
+    if not (quotes := list(candidate.given or filter(None, [quote]))):
         return None
     for each in quotes:
-        said.add(contender.day, each)
+        chosen_lines.add(candidate.day, each)
     own = importance if quotes == [quote] else None  # An editor's words are not graded.
-    return contender, quotes, rounded(max(own or 0, PINNED)) if is_graded else None
+    return candidate, quotes, rounded(max(own or 0, MIN_PINNED_IMPORTANCE)) if is_graded else None
 
 
 def rounded(importance: float) -> float:
-    """Coarsely, since each change of an importance is a new revision."""
+    """An importance to one decimal place, since each change to it makes a new revision."""
     return round(min(importance, 1.0), 1)

@@ -14,7 +14,7 @@ import numpy as np
 
 from storysofar.engine.domain.model_protocols import PairModel, PairRelation
 from storysofar.engine.domain.timeline import Quote, moment_of
-from storysofar.engine.english.numbers import figures, rise
+from storysofar.engine.language import figures, rise
 from storysofar.engine.scoring import PLACES, Vector, best_first
 from storysofar.engine.similarity.copies import CopyIndex
 
@@ -40,13 +40,13 @@ class NoPairModel:
 
 @dataclass(slots=True, eq=False)
 class Thread:
-    """Each report is given by its place among the quotes."""
+    """The reports on one question, each given by its index among the quotes."""
 
     reports: list[int]  # earliest first
-    updates: list[int]  # those that spoke for it in turn; the others are reruns of older news
+    updates: list[int]  # those that were its current report in turn; the others rerun older news
 
     @property
-    def speaker(self) -> int:
+    def current(self) -> int:
         return self.updates[-1]
 
 
@@ -66,7 +66,7 @@ class Threads:
         pairs: PairModel,
         is_comment: Callable[[int], bool] = lambda _: False,
     ) -> None:
-        """Comment, told by its place, neither speaks for a report nor overtakes one."""
+        """`is_comment` takes an index. Comment never becomes current, or overtakes a report."""
         self._quotes, self._pairs, self._is_comment = quotes, pairs, is_comment
         self.of: list[Thread] = []  # for each quote
         self.overtaken = [OvertakenChance(0, place) for place in range(len(quotes))]
@@ -79,7 +79,7 @@ class Threads:
                 copies.add(quote.text, place)
             self.of[place].reports.append(place)
         for place, thread in enumerate(self.of):
-            self._weigh(place, thread.speaker)
+            self._note_overtaking(place, thread.current)
 
     def _add(self, place: int, nearest: list[int]) -> None:
         self.of.append(thread := self._closest(place, nearest))
@@ -88,13 +88,13 @@ class Threads:
             return
         thread.updates.append(place)
         for each in nearest:
-            self._weigh(each, place)
+            self._note_overtaking(each, place)
 
     def _closest(self, place: int, nearest: list[int]) -> Thread:
-        """The thread that it likely belongs to, or else a new one."""
+        """The thread that the quote at `place` likely belongs to, or else a new one."""
         members: dict[Thread, set[int]] = {}
         for earlier in nearest:
-            members.setdefault(self.of[earlier], {self.of[earlier].speaker}).add(earlier)
+            members.setdefault(self.of[earlier], {self.of[earlier].current}).add(earlier)
         chances = {
             thread: fmean(self._relation(earlier, place).related for earlier in places)
             for thread, places in members.items()
@@ -103,32 +103,36 @@ class Threads:
         return max(likely, key=chances.__getitem__, default=Thread([], []))
 
     def _is_rerun(self, place: int, earlier: list[int]) -> bool:
-        """Whether it tells again what has been overtaken, as a late "four dead" after "eleven"."""
-        speaker = self.of[place].speaker
-        own, spoken = self._quotes[place], self._quotes[speaker]
-        relation = self._relation(speaker, place)
+        """Whether it repeats overtaken news, as a late "four dead" does after "eleven"."""
+        current = self.of[place].current
+        own, current_quote = self._quotes[place], self._quotes[current]
+        relation = self._relation(current, place)
         if relation.conflicts < LIKELY:
             return False
-        if moment_of(own) == moment_of(spoken):
-            return self._is_newer(place, speaker) > LIKELY
+        if moment_of(own) == moment_of(current_quote):
+            return self._chance_newer(place, current) > LIKELY
 
         def retells(old: int) -> bool:
             same = self._relation(old, place)
-            if rise(spoken.text, own.text) and figures(own.text) == figures(self._quotes[old].text):
+            if rise(current_quote.text, own.text) and figures(own.text) == figures(
+                self._quotes[old].text
+            ):
                 return same.conflicts < LIKELY and relation.newer < REVISED
             return same.repeats >= POSSIBLE and relation.newer < LIKELY
 
-        return any(retells(each) for each in earlier if each != speaker)
+        return any(retells(each) for each in earlier if each != current)
 
-    def _weigh(self, place: int, by: int) -> None:
-        """Note the chance that one report has been overtaken by another."""
+    def _note_overtaking(self, place: int, by: int) -> None:
+        """Record the chance that `by` overtakes `place`, if it is the highest so far."""
         quote, other = self._quotes[place], self._quotes[by]
         if place != by and (quote.article_id != other.article_id or other.edited):
-            chance = round(self._relation(place, by).conflicts * self._is_newer(place, by), PLACES)
+            chance = round(
+                self._relation(place, by).conflicts * self._chance_newer(place, by), PLACES
+            )
             if chance < CONCEIVABLE or not self._is_comment(by):
                 self.overtaken[place] = max(self.overtaken[place], OvertakenChance(chance, by))
 
-    def _is_newer(self, place: int, by: int) -> float:
+    def _chance_newer(self, place: int, by: int) -> float:
         """The chance that `by` is the newer news, by their words and their times.
 
         Of two reports of one moment, the higher figure counts as the later.

@@ -7,11 +7,11 @@ from functools import cache, partial
 
 import numpy as np
 
-from storysofar.engine.english.words import bigrams, distinct_terms, has_keyword
+from storysofar.engine.language import bigrams, distinct_terms, has_keyword
 from storysofar.engine.scoring import Vector
 from storysofar.engine.summarising.period_excerpts import SourcedSentence
 from storysofar.engine.summarising.term_matrix import TermIndex, TermMatrix
-from storysofar.engine.summarising.textrank import rank_bags
+from storysofar.engine.summarising.textrank import rank_sentences
 
 # Days after which a sentence about a day is a recollection, and no longer that day's news.
 HINDSIGHT, LONG_AFTER = 2, 7
@@ -20,26 +20,30 @@ AMPLE_TERMS = 18
 # Between a sum (0), which favours long sentences, and a mean (1), which favours short ones.
 LENGTH_DAMPING = 0.7
 
-_OWN = struct.Struct("7d")
+_STANDALONE_ROW = struct.Struct("7d")
 
 
 class SentenceFeatures:
-    """For one day. What a sentence has by itself is worked out once."""
+    """Computes the features of one day's sentences, each time that the day changes."""
 
     def __init__(self, day: date, keywords: tuple[str, ...]) -> None:
         self._words, self._pairs = TermIndex[str](distinct_terms), TermIndex[str](bigrams)
-        self._own = cache(partial(_own, day, keywords))
+        self._standalone_features = cache(partial(_standalone_features, day, keywords))
 
     def words(self, pool: Sequence[SourcedSentence]) -> TermMatrix:
-        return self._words.bags([statement.sentence.text for statement in pool])
+        return self._words.matrix([sourced.sentence.text for sourced in pool])
 
     def of(self, pool: Sequence[SourcedSentence]) -> dict[str, Vector]:
-        words, pairs = self.words(pool), self._pairs.bags([each.sentence.text for each in pool])
-        own = np.frombuffer(b"".join(map(self._own, pool))).reshape(len(pool), -1)
-        position, lag, on_topic, title, names_the_day, names_only_others, names_several = own.T
+        words, pairs = self.words(pool), self._pairs.matrix([each.sentence.text for each in pool])
+        standalone = np.frombuffer(b"".join(map(self._standalone_features, pool))).reshape(
+            len(pool), -1
+        )
+        position, lag, on_topic, title, names_the_day, names_only_others, names_several = (
+            standalone.T
+        )
         prominence = 1 / (1 + position)
         return {
-            "textrank": np.log(rank_bags(words) * len(pool)),
+            "textrank": np.log(rank_sentences(words) * len(pool)),
             "common_words": _centrality(words, prominence),
             "on_topic_words": _centrality(words, prominence * on_topic),
             "shared_phrases": _support(pairs, prominence),
@@ -56,11 +60,12 @@ class SentenceFeatures:
         }
 
 
-def _own(day: date, keywords: tuple[str, ...], statement: SourcedSentence) -> bytes:
-    sentence = statement.sentence
-    return _OWN.pack(
+def _standalone_features(day: date, keywords: tuple[str, ...], sourced: SourcedSentence) -> bytes:
+    """Those that no other sentence affects, packed as a row of floats."""
+    sentence = sourced.sentence
+    return _STANDALONE_ROW.pack(
         sentence.position,
-        (statement.excerpt.day - day).days,
+        (sourced.excerpt.day - day).days,
         has_keyword(sentence.text, keywords),
         sentence.is_title,
         sentence.tells_of(day),
@@ -69,16 +74,16 @@ def _own(day: date, keywords: tuple[str, ...], statement: SourcedSentence) -> by
     )
 
 
-def _centrality(bags: TermMatrix, weights: Vector) -> Vector:
+def _centrality(matrix: TermMatrix, weights: Vector) -> Vector:
     """How much of the weighted sentences' common vocabulary each sentence holds."""
-    use = np.log1p(bags.per_item(weights.repeat(bags.sizes)))
-    scale: Vector = (use.max(initial=0) or 1) * np.maximum(bags.sizes, 1) ** LENGTH_DAMPING
-    return bags.per_sentence(use[bags.column]) / scale
+    use = np.log1p(matrix.per_item(weights.repeat(matrix.sizes)))
+    scale: Vector = (use.max(initial=0) or 1) * np.maximum(matrix.sizes, 1) ** LENGTH_DAMPING
+    return matrix.per_sentence(use[matrix.column]) / scale
 
 
-def _support(bags: TermMatrix, weights: Vector) -> Vector:
+def _support(matrix: TermMatrix, weights: Vector) -> Vector:
     """The share of the other weighted sentences that has a typical item of each sentence."""
-    cells = weights.repeat(bags.sizes)
-    others = np.maximum(bags.per_item(cells)[bags.column] - cells, 0)
-    mean: Vector = bags.per_sentence(others) / np.maximum(bags.sizes, 1)
+    cells = weights.repeat(matrix.sizes)
+    others = np.maximum(matrix.per_item(cells)[matrix.column] - cells, 0)
+    mean: Vector = matrix.per_sentence(others) / np.maximum(matrix.sizes, 1)
     return np.sqrt(mean / (float(weights.sum()) + 1))

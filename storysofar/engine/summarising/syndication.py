@@ -10,8 +10,8 @@ from storysofar.engine.similarity.copies import CopyIndex
 from storysofar.engine.summarising.period_excerpts import (
     ArticleSentences,
     SourcedSentence,
-    account_of,
     in_order,
+    sentences_of,
 )
 
 MAX_OUTLETS = 100
@@ -19,59 +19,56 @@ MAX_OUTLETS = 100
 
 @dataclass(frozen=True, slots=True)
 class DeduplicatedSentences:
-    statements: list[
-        SourcedSentence
-    ]  # the distinct ones, each from the earliest article that had it
+    statements: list[SourcedSentence]  # each from the earliest article that had it
     originals: list[ArticleSentences]  # what is original in each article that has a vote
     copies: dict[SourcedSentence, list[SourcedSentence]]  # whole, in other articles, earliest first
 
 
-def quoted(statement: SourcedSentence, copies: Sequence[SourcedSentence] = ()) -> Quote:
-    excerpt = statement.excerpt
-    quote = excerpt.quote(statement.sentence)
+def quoted(sourced: SourcedSentence, copies: Sequence[SourcedSentence] = ()) -> Quote:
+    """The sentence as a quote, naming the other outlets that carried its `copies`."""
+    excerpt = sourced.excerpt
+    quote = excerpt.quote(sourced.sentence)
     outlets = dict.fromkeys(copy.excerpt.source for copy in copies)
     others = [outlet for outlet in outlets if outlet and outlet != excerpt.source]
     return replace(quote, also=tuple(others[:MAX_OUTLETS])) if others else quote
 
 
 class SyndicationFilter:
-    """Sifts one period again and again. What has not changed keeps its identity."""
+    """Removes the copies among one period's sentences, each time that the period changes."""
 
     def __init__(self) -> None:
+        # Not for speed: the same subset must be the same object, since other caches key on it.
         self._only = cache(ArticleSentences.only)
 
     def sift(self, ordered: Sequence[ArticleSentences]) -> DeduplicatedSentences:
-        """From accounts, earliest first.
+        """Separate originals from copies, given the articles earliest first.
 
-        An article has no vote if half of its sentences here are copies, or half of its opening
-        ones are. So a wire story is one vote, though each outlet has touched up its lead.
+        An article has no vote if half of its sentences here are copies, or half of its opening ones
+        are. So a wire story is one vote, though each outlet has touched up its lead.
         """
-        sifted, known, openings = (
-            DeduplicatedSentences([], [], {}),
-            CopyIndex[SourcedSentence](),
-            set[int](),
-        )
-        for account in ordered:
+        deduplicated = DeduplicatedSentences([], [], {})
+        known, openings = CopyIndex[SourcedSentence](), set[int]()
+        for article in ordered:
             own = []
-            for statement in account.statements:
-                if not (original := known.original_of(statement.sentence.text)):
-                    known.add(statement.sentence.text, statement)
-                    sifted.statements.append(statement)
-                    own.append(statement)
-                elif original.value.excerpt is account.excerpt:
-                    own.append(statement)
+            for sourced in article.statements:
+                if not (original := known.original_of(sourced.sentence.text)):
+                    known.add(sourced.sentence.text, sourced)
+                    deduplicated.statements.append(sourced)
+                    own.append(sourced)
+                elif original.value.excerpt is article.excerpt:
+                    own.append(sourced)
                 elif original.is_whole:
-                    sifted.copies.setdefault(original.value, []).append(statement)
-            checksums = account.excerpt.checksums
+                    deduplicated.copies.setdefault(original.value, []).append(sourced)
+            checksums = article.excerpt.checksums
             if not checksums or 2 * len(openings.intersection(checksums)) < len(checksums):
-                if len(own) == len(account.statements):
-                    sifted.originals.append(account)
-                elif 2 * len(own) > len(account.statements):
-                    sifted.originals.append(self._only(account, tuple(own)))
+                if len(own) == len(article.statements):
+                    deduplicated.originals.append(article)
+                elif 2 * len(own) > len(article.statements):
+                    deduplicated.originals.append(self._only(article, tuple(own)))
             openings.update(checksums)
-        return sifted
+        return deduplicated
 
 
-def sift(excerpts: Iterable[Excerpt]) -> DeduplicatedSentences:
-    """Just once."""
-    return SyndicationFilter().sift(in_order(map(account_of, excerpts)))
+def deduplicate_excerpts(excerpts: Iterable[Excerpt]) -> DeduplicatedSentences:
+    """For a caller that does not keep the period."""
+    return SyndicationFilter().sift(in_order(map(sentences_of, excerpts)))

@@ -19,16 +19,18 @@ T = TypeVar("T", bound=Hashable)
 
 @dataclass(frozen=True, slots=True)
 class TermMatrix:
-    """Each sentence's distinct items, in its own order, as the places of non-zero cells."""
+    """The `row` and `column` of each non-zero cell, and the number of cells in each row."""
 
     sizes: Indexes
     row: Indexes
     column: Indexes
 
     def per_item(self, cells: Vector) -> Vector:
+        """The sum of the cells' values in each column."""
         return np.bincount(self.column, cells).astype(float, copy=False)
 
     def per_sentence(self, cells: Vector) -> Vector:
+        """The sum of the cells' values in each row."""
         return np.bincount(self.row, cells, len(self.sizes)).astype(float, copy=False)
 
     def only(self, cells: NDArray[np.bool_]) -> "TermMatrix":
@@ -37,7 +39,7 @@ class TermMatrix:
 
 
 class TermIndex(Generic[T]):
-    """Reads each text once.
+    """Makes a `TermMatrix` of texts, and remembers each text's row.
 
     Columns are numbered as their items arrive, so no result may depend on their order.
     """
@@ -46,7 +48,7 @@ class TermIndex(Generic[T]):
         column = defaultdict[Hashable, int](count().__next__).__getitem__
         self._cells = cache(lambda text: array("q", map(column, items_of(text))).tobytes())
 
-    def bags(self, texts: Iterable[T]) -> TermMatrix:
+    def matrix(self, texts: Iterable[T]) -> TermMatrix:
         rows = list(map(self._cells, texts))
         column = np.frombuffer(b"".join(rows), np.int64)
         sizes = np.fromiter(map(len, rows), np.int64, len(rows)) // column.itemsize

@@ -5,7 +5,7 @@ diagonal. PageRank only ever multiplies by that matrix, so it multiplies by the 
 and an iteration costs one pass over the words.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -22,30 +22,40 @@ MAX_STEPS = 150
 
 def textrank(sentences: Sequence[Sequence[str]]) -> Vector:
     """Each sentence's rank, given its terms, each of which counts once. The ranks sum to 1."""
-    return rank_bags(TermIndex[tuple[str, ...]](dict.fromkeys).bags(map(tuple, sentences)))
+    return rank_sentences(TermIndex[tuple[str, ...]](dict.fromkeys).matrix(map(tuple, sentences)))
 
 
-def rank_bags(bags: TermMatrix) -> Vector:
-    size = len(bags.sizes)
-    if size < 3 or not bags.sizes.any():  # Two sentences can only vote for each other.
+def rank_sentences(matrix: TermMatrix) -> Vector:
+    size = len(matrix.sizes)
+    if size < 3 or not matrix.sizes.any():  # Two sentences can only vote for each other.
         return np.ones(size) / max(size, 1)
 
     # With each term once in a sentence, D is Q scaled by each term's idf and each row's saturation.
-    frequencies = np.bincount(bags.column)
+    frequencies = np.bincount(matrix.column)
     idf = _idf(frequencies, size)
-    saturation = (K1 + 1) / (1 + K1 * (1 - B + B * bags.sizes / bags.sizes.mean()))
-    bags = bags.only((frequencies > 1)[bags.column])  # The other terms add only to the diagonal.
-    cells = idf[bags.column]
+    saturation = (K1 + 1) / (1 + K1 * (1 - B + B * matrix.sizes / matrix.sizes.mean()))
+    matrix = matrix.only(
+        (frequencies > 1)[matrix.column]
+    )  # The other terms add only to the diagonal.
+    cells = idf[matrix.column]
 
     def flow(weights: Vector) -> Vector:
-        own = weights.repeat(bags.sizes)
-        return bags.per_sentence(cells * (bags.per_item(own)[bags.column] - own))
+        own = weights.repeat(matrix.sizes)
+        return matrix.per_sentence(cells * (matrix.per_item(own)[matrix.column] - own))
 
-    out_weight = flow(saturation)
+    return pagerank(flow(saturation), lambda sent: saturation * flow(sent))
+
+
+def pagerank(out_weight: Vector, receive: Callable[[Vector], Vector]) -> Vector:
+    """Each node's rank, given the total weight of its outgoing edges.
+
+    `receive` takes what each node sends for a unit of edge weight, and gives what each node gets.
+    """
+    size = len(out_weight)
     share = np.divide(DAMPING, out_weight, out=np.zeros(size), where=out_weight > 0)
     rank = np.full(size, 1 / size)
     for _ in range(MAX_STEPS):
-        inflow = saturation * flow(rank * share)
+        inflow = receive(rank * share)
         # What does not flow along an edge, damped or from an unlinked sentence, is spread evenly.
         rank, previous = inflow + (1 - inflow.sum()) / size, rank
         if np.abs(rank - previous).sum() < TOLERANCE:

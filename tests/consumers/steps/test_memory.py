@@ -14,6 +14,7 @@ from storysofar.consumers.process_pool import ProcessPool
 from storysofar.consumers.sized_cache import SizedCache
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.summarise import kept_days
+from storysofar.engine import function_cache
 from storysofar.models import shipped
 from storysofar.state import codec
 from tests.newsroom import article, content, story
@@ -61,21 +62,36 @@ def test_a_kept_day_is_not_mistaken_for_another_stores(stories, tmp_path):
     assert content(stories.publish("ferry")) == content(storysofar.build(NEWS[2:]))
 
 
-def test_memory_drops_the_least_recently_used_to_stay_within_its_bytes():
-    memory = SizedCache(megabytes=1)
-    for name in "abc":
-        memory.keep(name, name, 400_000)
-    assert [memory.take(name) for name in "abc"] == [None, "b", "c"]
-    memory.keep("a", "a", 400_000)
-    memory.keep("huge", "huge", 5_000_000)
-    assert [memory.take(name) for name in ("a", "huge")] == [None, "huge"]
+@pytest.fixture
+def set_budget(monkeypatch):
+    """Sets the megabytes for days and stories, but spares the encoded sentences of other tests."""
+    monkeypatch.setattr(function_cache, "set_limit", lambda _: None)
+    return lambda megabytes: SizedCache.resize(2 * megabytes)
+
+
+def test_all_caches_share_one_budget_and_the_least_recently_used_value_goes(set_budget):
+    set_budget(1)
+    days, stories = SizedCache(), SizedCache()
+    days.keep("a", "first day", 400_000)
+    stories.keep("a", "story", 400_000)
+    days.keep("b", "second day", 400_000)
+    assert [days.take("a"), stories.take("a"), days.take("b")] == [None, "story", "second day"]
+
+
+def test_a_huge_day_and_its_huge_story_both_stay_and_push_out_the_rest(set_budget):
+    set_budget(1)
+    cache = SizedCache()
+    for name, size in {"small": 1, "day": 5_000_000, "story": 5_000_000}.items():
+        cache.keep(name, name, size)
+    assert [cache.take(name) for name in ("small", "day", "story")] == [None, "day", "story"]
 
 
 @pytest.mark.parametrize(("megabytes", "reads_again"), [(50, False), (0.2, True)])
 def test_a_publisher_keeps_as_many_stories_as_fit(
-    store, stories, monkeypatch, megabytes, reads_again
+    store, stories, monkeypatch, set_budget, megabytes, reads_again
 ):
-    publisher, read, decode = Publisher(store, shipped(), megabytes=megabytes), [], codec.digest
+    set_budget(megabytes)
+    publisher, read, decode = Publisher(store, shipped()), [], codec.digest
     for name in "abc":
         stories.ingest(name, story(seed=1, size=30))
         publisher.publish(name)

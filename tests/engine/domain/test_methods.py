@@ -9,11 +9,11 @@ import pytest
 from storysofar import StorysofarError, build
 from storysofar.engine.domain.digest import DayDigest, DayReference
 from storysofar.engine.domain.methods import Method, parse_method
-from storysofar.engine.english.words import bigrams
+from storysofar.engine.language import bigrams
 from storysofar.engine.ranking.baselines import rankers
 from storysofar.engine.ranking.baselines.rankers import graph_scores, recency_scores
 from storysofar.engine.ranking.graph import edge_weights
-from storysofar.engine.ranking.months import MonthMention, month_votes
+from storysofar.engine.ranking.months import MonthVoter, month_votes
 from storysofar.engine.scoring import best_first
 from storysofar.engine.summarising.baselines import SUMMARISERS
 from tests.newsroom import article
@@ -69,7 +69,7 @@ def test_w4_ranks_by_relevance_to_the_keywords_and_only_in_a_build(stories):
     [("default", [0.75, 0.25]), ("sdf", [1]), ("sdf,cutoff=0.3", [1, pytest.approx(1 / 3)])],
 )
 def test_a_month_reference_is_shared_out_or_scaled_and_cut(method, expected):
-    voter = MonthMention(march(30), [bigrams("The port director resigned angrily.")])
+    voter = MonthVoter(march(30), [bigrams("The port director resigned angrily.")])
     summaries = {
         march(1): ["The port director resigned angrily."],
         march(2): ["A port director sang."],

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from storysofar import build
+from storysofar.engine import function_cache
 from storysofar.engine.batch import file_all, summarise_all
 from storysofar.engine.domain.model_protocols import LineScores
 from storysofar.engine.domain.settings import Settings
@@ -146,8 +147,8 @@ def test_neither_approval_nor_a_pin_changes_how_much_a_day_matters(stories):
 
 
 def test_ingest_reads_nothing_and_publishing_reads_each_line_once(stories):
-    reader._loaded(reader.WEIGHTS).cache_clear()
-    encoded = reader._loaded(reader.WEIGHTS).cache_info
+    function_cache.clear()
+    encoded = reader._scores.cache_info
     before = encoded().misses
     stories.ingest("merger", MERGER)
     assert encoded().misses == before

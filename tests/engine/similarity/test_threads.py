@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from storysofar import build, build_log
 from storysofar.engine.domain.timeline import Quote
-from storysofar.engine.english.numbers import NUMBER, value_of
 from storysofar.engine.similarity.threads import Threads
 from storysofar.models import shipped
 from tests.newsroom import article
@@ -30,24 +29,6 @@ def marks(records, day="2024-03-26"):
 
 def said(quotes):
     return [quote.text for quote in quotes]
-
-
-@pytest.mark.parametrize(
-    ("written", "value"),
-    [
-        ("2,400", 2400),
-        ("6.1", 6.1),
-        ("1.2 million", 1_200_000),
-        ("eleven", 11),
-        ("twenty-three", 23),
-        ("sixty four", 64),
-        ("a dozen", 12),
-        ("two hundred and fifty", 250),
-        ("three thousand two hundred", 3200),
-    ],
-)
-def test_a_number_is_read_in_digits_or_words(written, value):
-    assert value_of(NUMBER.search(f"rescuers counted {written} in all")[0]) == value
 
 
 @pytest.mark.parametrize(
@@ -330,14 +311,16 @@ WORDS = (
 
 @settings(max_examples=30)
 @given(st.lists(st.lists(st.sampled_from(WORDS.split()), max_size=12).map(" ".join), max_size=6))
-def test_whatever_the_words_each_report_is_in_one_thread_and_each_thread_has_a_speaker(texts):
+def test_whatever_the_words_each_report_is_in_one_thread_and_each_thread_has_a_current_report(
+    texts,
+):
     quotes = [
         Quote(text, str(n), None, None, f"2024-03-26T1{n}:00") for n, text in enumerate(texts)
     ]
     found = Threads(quotes, shipped().pairs)
     threads = set(found.of)
     assert sorted(n for each in threads for n in each.reports) == list(range(len(texts)))
-    assert all(each.speaker in each.reports for each in threads)
+    assert all(each.current in each.reports for each in threads)
     assert all(
         0 <= chance <= 1 and (by != n or not chance)
         for n, (chance, by) in enumerate(found.overtaken)

@@ -10,7 +10,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from storysofar.engine.english.words import cosine, terms
+from storysofar.engine.language import cosine, terms
 from storysofar.engine.summarising.baselines import SUMMARISERS
 from storysofar.engine.summarising.baselines.corerank import core_numbers, graph_of_words
 from storysofar.engine.summarising.baselines.elsa import MAX_ITEMSETS, frequent_itemsets

@@ -1,8 +1,7 @@
 import pytest
 
 from benchmarks.textbook import textbook_textrank
-from storysofar.engine.english.sentences import sentence_spans
-from storysofar.engine.english.words import terms
+from storysofar.engine.language import sentence_spans, terms
 from storysofar.engine.summarising.textrank import textrank
 from tests.newsroom import sample_records
 

@@ -22,7 +22,7 @@ _POINTER = re.compile(rf"(?<=[^\d)] ){OPEN}(?:left|right|cent(?:er|re)|pictured|
 
 
 def is_caption(sentence: str, after: str) -> bool:
-    """It points into a picture, or is in the present tense with a credit next."""
+    """Whether it points into a picture, or is in the present tense with a credit `after` it."""
     if any(bracket in sentence for bracket in ("(", "[", "-L")) and _POINTER.search(sentence):
         return True
     credited = CREDIT.match(after) or OPEN_CREDIT.match(after)

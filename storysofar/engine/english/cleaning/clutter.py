@@ -1,6 +1,6 @@
-"""Telling an article's prose from the page furniture around it.
+"""Telling an article's prose from the clutter around it: datelines, credits, notices and menus.
 
-Scrapers often run furniture straight into the sentence that follows, so some of it is cut from the
+Scrapers often run clutter straight into the sentence that follows, so some of it is cut from the
 front of a sentence, and the rest is dropped whole. Every repetition in these patterns is bounded.
 """
 
@@ -25,8 +25,8 @@ from storysofar.engine.english.words import STOP_WORDS
 
 # Longer than this, it is a list, a table or several sentences run together.
 LONGEST_SENTENCE = 500
-# With this much furniture run into it, a sentence is not worth digging out.
-LONGEST_FURNITURE = 1_000
+# With this much clutter run into it, a sentence is not worth digging out.
+LONGEST_CLUTTER = 1_000
 # Enough of what follows a sentence to hold a picture's credit.
 LOOK_AHEAD = 500
 FEWEST_WORDS = 3
@@ -78,24 +78,26 @@ def body_sentences(text: str, wanted: Wanted = everything) -> Iterator[tuple[int
         if not wanted(start, end):
             continue
         line = tidy(text[start:end])
-        if len(line) > LONGEST_SENTENCE + LONGEST_FURNITURE:
+        if len(line) > LONGEST_SENTENCE + LONGEST_CLUTTER:
             continue
         if has_cards and (_CARD_END in line or _CARD_START.search(line)):
             continue
-        sentence = _without_furniture(line, at_head=position < HEAD)
+        sentence = _without_clutter(line, at_head=position < HEAD)
         after = text[end : end + LOOK_AHEAD].lstrip()
         whole = is_finished(sentence) or not punctuated or (lead and _is_lead(sentence, after))
-        if whole and not _flaw(sentence) and not is_caption(sentence, after):
+        if whole and not _why_not_prose(sentence) and not is_caption(sentence, after):
             lead = False
-            furniture = line[: len(line) - len(sentence)]
-            yield _skip(text, start, furniture), end, without_day_label(sentence)
+            clutter = line[: len(line) - len(sentence)]
+            yield _end_of_clutter(text, start, clutter), end, without_day_label(sentence)
 
 
 def why_no_sentence(text: str, title: str) -> str:
-    """For an article in which neither `body_sentences` nor `title_sentence` finds one."""
+    """The reason, for a user, why `body_sentences` and `title_sentence` both found nothing."""
     lines = [tidy(text[start:end]) for start, end in sentence_spans(text)]
-    longest = _without_furniture(max(lines, key=len, default=""), at_head=True)
-    flaw = _flaw(longest) or ("reads as a caption" if is_finished(longest) else "is unfinished")
+    longest = _without_clutter(max(lines, key=len, default=""), at_head=True)
+    flaw = _why_not_prose(longest) or (
+        "reads as a caption" if is_finished(longest) else "is unfinished"
+    )
     which = "the longest sentence of its text" if len(lines) > 1 else "its text"
     of_text = f"{which} {flaw}" if lines else "it has no text"
     of_title = "its title is one word, too long or no headline" if title else "it has no title"
@@ -121,7 +123,7 @@ def _is_outlet(name: str, separator: str, source: str | None) -> bool:
     )
 
 
-def _without_furniture(line: str, *, at_head: bool) -> str:
+def _without_clutter(line: str, *, at_head: bool) -> str:
     while credit := CREDIT.match(line):
         line = line[credit.end() :]
     line = without_dateline(line, at_head=at_head)
@@ -129,8 +131,8 @@ def _without_furniture(line: str, *, at_head: bool) -> str:
     return without_headline(line) if at_head and line.endswith(" .") else line
 
 
-def _flaw(sentence: str) -> str:
-    """What keeps it from being prose, if anything."""
+def _why_not_prose(sentence: str) -> str:
+    """Why the sentence is not prose, or "" if it is."""
     words = sentence.split()
     if len(words) < FEWEST_WORDS and not _is_subject_and_verb(words):
         return f"has fewer than {FEWEST_WORDS} words"
@@ -164,7 +166,7 @@ def _starts_midway(sentence: str, first: str) -> bool:
 
 
 def _is_lead(sentence: str, after: str) -> bool:
-    """Though it has no full stop. Headings leave out articles and the past tense."""
+    """Whether a line with no full stop is a lead. A heading lacks articles and the past tense."""
     words = sentence.lower().split()
     return (
         len(words) >= SHORTEST_OPEN_LEAD
@@ -177,9 +179,10 @@ def _is_lead(sentence: str, after: str) -> bool:
 
 
 def _is_punctuated(lines: Iterable[str]) -> bool:
-    """Where no sentence has a full stop, as in a headline or a flash, none needs one.
+    """Whether the text uses full stops. If not, as in a flash, its sentences need none.
 
-    A page of teasers has none either, but there a line that does not trail off is a heading.
+    A page of teasers has none either, but counts as punctuated, since there a line that does not
+    trail off is a heading.
     """
     teasers = 0
     for line in lines:
@@ -189,8 +192,8 @@ def _is_punctuated(lines: Iterable[str]) -> bool:
     return False
 
 
-def _skip(text: str, start: int, furniture: str) -> int:
-    """Where in the text the furniture ends, given that its whitespace was tidied."""
-    for word in furniture.split():
+def _end_of_clutter(text: str, start: int, clutter: str) -> int:
+    """Where `clutter`, whose whitespace was tidied, ends in the text, looking from `start`."""
+    for word in clutter.split():
         start = text.index(word, start) + len(word)
     return start

@@ -1,6 +1,6 @@
 """Datelines, time stamps and labels in front of a sentence.
 
-Cutting too much misquotes the sentence, so whatever is cut must be nothing but furniture. Every
+Cutting too much misquotes the sentence, so whatever is cut must be nothing but clutter. Every
 repetition is bounded. Brackets and punctuation may be spaced or spelled as a tokeniser leaves them.
 """
 
@@ -79,7 +79,7 @@ _DAY_LABEL = re.compile(rf"{_DAY}(?: ?, \d{{4}})?(?:{_DASH}| ?: )(?=[^a-z ,.;])"
 
 
 def without_dateline(line: str, *, at_head: bool) -> str:
-    """The end of the line, from where its sentence starts."""
+    """The line from where its sentence starts. `at_head` is for an article's first few lines."""
     if at_head:
         line = line[_end_of_marks(line) :]
     line = _after(_LABELS, line)
@@ -89,7 +89,7 @@ def without_dateline(line: str, *, at_head: bool) -> str:
 
 
 def without_day_label(sentence: str) -> str:
-    """A chronology's entry. The date still counts, but the timeline shows it already."""
+    """The sentence less the date in front of it in a chronology, which a timeline shows anyway."""
     return _after(_DAY_LABEL, sentence)
 
 
@@ -109,7 +109,7 @@ def _end_of_marks(line: str) -> int:
 
 
 def _bare_dateline(line: str) -> re.Match[str] | None:
-    """Capitals and a dash also open a flash with its source, or a subject with an aside."""
+    """A dateline with no agency. A flash with its source, or an aside, can look like one."""
     if (found := _BARE_DATELINE.match(line)) and not found["dated"]:
         rest = line[found.end() :]
         if rest.isupper() or " " not in rest or _ANY_DASH.search(rest):

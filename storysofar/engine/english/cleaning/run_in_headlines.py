@@ -9,7 +9,7 @@ import re
 from storysofar.engine.english.words import STOP_WORDS, terms
 
 SHORTEST_HEADLINE, SHORTEST_LEAD = 4, 9  # in words
-# Any long sentence repeats a word or two, so a seam further in than this is chance.
+# Any long sentence repeats a word or two, so a join further in than this is chance.
 LONGEST_HEADLINE = 30
 SHARED_TERMS = 2
 # A lead's verb comes within this many words of its start.
@@ -27,19 +27,21 @@ _VERB = re.compile(r"has|have|had|is|are|was|were|will|said|says?|took|began|[a-
 
 
 def without_headline(line: str) -> str:
-    """The lead alone; nothing if it is run together with more and the seam cannot be found."""
+    """The lead alone, or "" if the line repeats itself and the place to cut cannot be found."""
     words = line.split()
     places = range(SHORTEST_HEADLINE, min(len(words) - SHORTEST_LEAD, LONGEST_HEADLINE) + 1)
     capitals = [index for index in places if words[index][0].isupper()]
-    evidence, seam = max(((_evidence(words, index), index) for index in capitals), default=(0, 0))
+    evidence, lead_start = max(
+        ((_evidence(words, index), index) for index in capitals), default=(0, 0)
+    )
     if evidence >= SHARED_TERMS:
-        line = " ".join(words[seam:])
+        line = " ".join(words[lead_start:])
     stems = terms(line)
     return "" if len(stems) - len(set(stems)) >= RESTATED_TERMS else line
 
 
 def _evidence(words: list[str], index: int) -> int:
-    """That a new sentence starts at this capital: the number of terms that it restates."""
+    """How strongly the word at `index` seems to start a sentence that restates the words before."""
     before, word, after = words[index - 1 : index + 2]
     ends_in_a_word = before[-1].isalnum() or before in ("'", "''")
     if not ends_in_a_word or before in STOP_WORDS or before == "'s":

@@ -1,6 +1,6 @@
 """Notices that are certainly about the page or the outlet. Every repetition is bounded.
 
-What only may be one is kept, and judged by `judging/`.
+A sentence that only might be one is kept, and `line_flaws.py` flags it.
 """
 
 import re
@@ -45,7 +45,7 @@ _STAMP = re.compile(
 
 
 def is_notice(sentence: str) -> bool:
-    """What somebody is reported to have said is news, whatever its words."""
+    """Whether it is about the page or the outlet. Reported speech never is, whatever its words."""
     lower = sentence.lower()
     found = _NOTICE.search(lower) or _CREDIT_LINE.match(sentence) or _STAMP.match(sentence)
     talk = _PAGE_TALK.search(lower) and main_verb(sentence).form not in ("past", "perfect")

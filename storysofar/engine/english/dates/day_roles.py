@@ -1,4 +1,4 @@
-"""What a day is doing in the sentence that names it."""
+"""Whether a sentence reports, recalls or previews a day that it names, or names it in passing."""
 
 import re
 from datetime import date
@@ -19,7 +19,7 @@ _BEFORE_A_LIMIT = re.compile(
     )\ (?:at\ least\ |early\ |late\ )?\Z""",
     re.VERBOSE,
 )
-_PUT_OFF = re.compile(r"\b(?:postponed|adjourned|delayed|deferred|back|off)\b[^,]*\Z")
+_POSTPONED = re.compile(r"\b(?:postponed|adjourned|delayed|deferred|back|off)\b[^,]*\Z")
 _AFTER_A_LIMIT = re.compile(r" (?:deadline|quarter)\b| ?['’]s (?:deadline|levels?|close|closing)\b")
 # The day names an event: "Monday's quake", "the April 20 blast", "the vote of 3 May".
 _BEFORE_A_NAME = re.compile(r"\b(?:the|an?|its|his|her|their|since|(?<!ning )(?<!night )of) \Z")
@@ -30,15 +30,15 @@ _SIDE_CLAUSE = re.compile(
 )
 
 
-def role_of(sentence: str, start: int, end: int, day: date, published: date) -> Role:
-    """For the day named between two offsets of the sentence."""
+def day_role(sentence: str, start: int, end: int, day: date, published: date) -> Role:
+    """The role of `day`, which the sentence names between the offsets `start` and `end`."""
     before, after = sentence[max(start - _REACH, 0) : start].lower(), sentence[end:].lower()
     # Copy for the next day's paper reports that day in the past tense.
     ahead = (day - published).days > (main_verb(sentence).form == "past" and "will" not in before)
     names_an_event = _POSSESSIVE.match(after) or _BEFORE_A_NAME.search(before)
     as_at = before.endswith(" at ") and sentence[start].isalpha()
     limit = (as_at or _BEFORE_A_LIMIT.search(before)) and not _POSSESSIVE.match(after)
-    if _AFTER_A_LIMIT.match(after) or (limit and not (ahead and _PUT_OFF.search(before))):
+    if _AFTER_A_LIMIT.match(after) or (limit and not (ahead and _POSTPONED.search(before))):
         return "passing"
     if ahead:
         return "preview"

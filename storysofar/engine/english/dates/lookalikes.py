@@ -1,6 +1,6 @@
 """Tell dates from what looks like them: "Theresa May", "may march", "the Sunday Times", "2000 men".
 
-Each test takes a match of one of the grammar's forms and looks only at the words beside it.
+Each test takes a match of a form in `expressions.py` and looks only at the words beside it.
 """
 
 import re
@@ -16,12 +16,12 @@ Match = re.Match[str]
 
 
 def _before(options: str) -> re.Pattern[str]:
-    """A pattern for `Prose.follows`: any one of these space-separated words."""
+    """A pattern for `ScannableText.follows`: any one of these space-separated words."""
     return re.compile(rf"\b(?:{'|'.join(options.split())})[\s-]+\Z")
 
 
 def _after(options: str) -> re.Pattern[str]:
-    """A pattern for `Prose.precedes`: any one of these space-separated words."""
+    """A pattern for `ScannableText.precedes`: any one of these space-separated words."""
     return re.compile(rf"\s+(?:{'|'.join(options.split())})\b")
 
 

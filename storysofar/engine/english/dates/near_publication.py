@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from storysofar.engine.english.dates.expressions import CalendarDate, Direction, Weekday
+from storysofar.engine.english.dates.meanings import CalendarDate, Direction, Weekday
 from storysofar.engine.english.dates.periods import (
     DAYS_IN_WEEK,
     CalendarPeriod,

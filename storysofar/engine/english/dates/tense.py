@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from storysofar.engine.english.dates.expressions import DateExpression
+from storysofar.engine.english.dates.meanings import DateExpression
 from storysofar.engine.english.dates.scannable_text import ScannableText
 
 
@@ -27,7 +27,6 @@ _PAST_WORDS = """
 _CUES = dict.fromkeys(_FUTURE_WORDS.split(), Tense.FUTURE) | dict.fromkeys(
     _PAST_WORDS.split(), Tense.PAST
 )
-TENSE_WORDS = frozenset(_CUES)
 # Future only in front of "to": "is to meet", "is set to open".
 _INFINITIVE_WORDS = """
     is are set going plan likely hope hopes aim aims intends prepares preparing poised
@@ -64,6 +63,7 @@ _WORD = re.compile(r"won't|[a-z]+")
 
 
 def tense_of(expression: DateExpression, prose: ScannableText) -> Tense:
+    """The tense around a weekday or a day of the month. A limit ("until Friday") is future."""
     return Tense.FUTURE if _is_limit(expression, prose) else _tense_of_verb(expression, prose)
 
 
@@ -93,7 +93,7 @@ def _tense_of_verb(expression: DateExpression, prose: ScannableText) -> Tense:
 
 
 def tense_of_date(expression: DateExpression, prose: ScannableText) -> Tense:
-    """For a calendar date, which may only name an event, or label a chronology's entry."""
+    """The tense around a calendar date. One that names an event or is a label is never future."""
     tense, start = _tense_of_verb(expression, prose), expression.start
     if tense is not Tense.FUTURE:
         may_be_ahead = _is_limit(expression, prose) or prose.follows(_BEFORE_DEADLINE, start)
@@ -104,6 +104,7 @@ def tense_of_date(expression: DateExpression, prose: ScannableText) -> Tense:
 
 
 def _cue(words: list[str], index: int) -> Tense | None:
+    """The tense that the word at `index` signals, if any."""
     word = words[index]
     previous = words[index - 1] if index else ""
     if (word == "to" and previous in _BEFORE_INFINITIVE) or (previous, word) in _FUTURE_PAIRS:

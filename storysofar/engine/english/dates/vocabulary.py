@@ -1,6 +1,6 @@
 """The English words that dates are made of, in lower case."""
 
-from storysofar.engine.english.dates.expressions import Direction
+from storysofar.engine.english.dates.meanings import Direction
 from storysofar.engine.english.dates.periods import DAYS_IN_WEEK, PeriodUnit
 from storysofar.engine.english.words import term_set
 
@@ -57,7 +57,7 @@ POINTERS = {
     "coming": Direction.NEXT,
 }
 
-# Steps from publication ("last month") and from the date last told of ("the following month").
+# Steps from publication ("last month") and from the date last named ("the following month").
 PUBLICATION_STEPS = {"last": -1, "this": 0, "next": 1}
 NARRATIVE_STEPS = {"previous": -1, "preceding": -1, "same": 0, "next": 1, "following": 1}
 
@@ -72,5 +72,5 @@ SPANS = {
     "year": (PeriodUnit.YEAR, 1),
 } | dict.fromkeys(PARTS_OF_DAY, (PeriodUnit.DAY, 1))
 
-# Any two reports of a day may share these, whatever they tell.
+# The terms for months and days, which two reports may share without being on one subject.
 CALENDAR_TERMS = term_set(" ".join([*FULL_MONTHS, *FULL_WEEKDAYS, *NAMED_DAYS]))

@@ -22,10 +22,10 @@ def scores_by(ranker: str, graph: "nx.DiGraph[date]", days: Sequence[date], leng
 
 def graph_scores(graph: "nx.DiGraph[date]", ranker: str, days: Sequence[date]) -> Vector:
     if ranker == "pagerank":
-        return _of(nx.pagerank(graph, max_iter=1_000), days)
+        return _as_vector(nx.pagerank(graph, max_iter=1_000), days)
     if ranker == "hits":
-        return _of(_authorities(graph), days)
-    return _of(dict(graph.degree(weight="weight")), days)
+        return _as_vector(_authorities(graph), days)
+    return _as_vector(dict(graph.degree(weight="weight")), days)
 
 
 def recency_scores(graph: "nx.DiGraph[date]", days: Sequence[date], length: int) -> Vector:
@@ -44,7 +44,7 @@ def recency_scores(graph: "nx.DiGraph[date]", days: Sequence[date], length: int)
 
     def ranked(alpha: float) -> Vector:
         restarts = dict(zip(days, alpha ** (ordinals[-1] - ordinals), strict=True))
-        return _of(nx.pagerank(both_ways, personalization=restarts, max_iter=1_000), days)
+        return _as_vector(nx.pagerank(both_ways, personalization=restarts, max_iter=1_000), days)
 
     def unevenness(scores: Vector) -> float:
         gaps = np.diff(np.sort(ordinals[best_first(scores)[:length]]))
@@ -63,5 +63,5 @@ def _authorities(graph: "nx.DiGraph[date]") -> dict[date, float]:
     return dict(zip(graph, authority.tolist(), strict=True))
 
 
-def _of(scores: Mapping[date, float], days: Sequence[date]) -> Vector:
+def _as_vector(scores: Mapping[date, float], days: Sequence[date]) -> Vector:
     return np.array([scores[day] for day in days], float)

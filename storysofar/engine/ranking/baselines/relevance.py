@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from rank_bm25 import BM25Okapi
 
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey, earliest_first, is_day
-from storysofar.engine.english.words import terms
+from storysofar.engine.language import terms
 from storysofar.engine.ranking.months import Votes
 
 

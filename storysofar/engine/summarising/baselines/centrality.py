@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from storysofar.engine.domain.model_protocols import Embed
-from storysofar.engine.english.words import terms
+from storysofar.engine.language import terms
 from storysofar.engine.scoring import PLACES, Vector, best_first
 from storysofar.engine.summarising.baselines.similarity import (
     Matrix,
@@ -14,7 +14,7 @@ from storysofar.engine.summarising.baselines.similarity import (
     shared_terms,
     tfidf_cosines,
 )
-from storysofar.engine.summarising.textrank import DAMPING, MAX_STEPS, TOLERANCE, textrank
+from storysofar.engine.summarising.textrank import pagerank, textrank
 
 # The cosine above which LexRank links two sentences: the best of the thresholds its authors tried.
 LEXRANK_THRESHOLD = 0.1
@@ -60,16 +60,4 @@ def embeddingrank(sentences: Sequence[str], limit: int, embed: Embed) -> list[in
 
 
 def _pagerank(edges: Matrix) -> Vector:
-    size = len(edges)
-    if not size:
-        return np.zeros(0)
-    out_weight = edges.sum(axis=1)
-    share = np.divide(DAMPING, out_weight, out=np.zeros(size), where=out_weight > 0)
-    rank = np.full(size, 1 / size)
-    for _ in range(MAX_STEPS):
-        inflow = (rank * share) @ edges
-        # What does not flow along an edge, damped or from an unlinked sentence, is spread evenly.
-        rank, previous = inflow + (1 - inflow.sum()) / size, rank
-        if np.abs(rank - previous).sum() < TOLERANCE:
-            break
-    return rank
+    return pagerank(edges.sum(axis=1), lambda sent: sent @ edges) if len(edges) else np.zeros(0)

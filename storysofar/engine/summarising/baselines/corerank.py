@@ -17,7 +17,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from storysofar.engine.domain.model_protocols import Embed
-from storysofar.engine.english.words import terms
+from storysofar.engine.language import terms
 from storysofar.engine.scoring import Vector, greedily
 
 # For each term, how often each other term is near it.

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storysofar.engine.domain.model_protocols import Embed
-from storysofar.engine.english.words import terms
+from storysofar.engine.language import terms
 
 Matrix = NDArray[np.float64]
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from storysofar.engine.english.dates import Mention, tag
+from storysofar.engine.english.dates import TaggedDate, tag
 
 WEDNESDAY = date(2024, 6, 12)
 
@@ -16,7 +16,7 @@ def values(text, published=WEDNESDAY):
 
 def test_a_mention_holds_its_span_and_its_value():
     assert tag("The bridge fell on Tuesday, March 26, 2024, before dawn.", WEDNESDAY) == [
-        Mention(19, 42, "Tuesday, March 26, 2024", "2024-03-26")
+        TaggedDate(19, 42, "Tuesday, March 26, 2024", "2024-03-26")
     ]
 
 

@@ -1,4 +1,8 @@
-"""Read an article's expressions in order, placing each by publication or by the story so far."""
+"""Puts an article's date expressions on the calendar, in the order that they appear.
+
+In news, most are counted from the day of publication. In a history, which is a text that mostly
+tells of earlier years, they are counted from the dates named before them.
+"""
 
 import re
 from bisect import bisect_left
@@ -7,7 +11,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from storysofar.engine.english.dates import near_publication
-from storysofar.engine.english.dates.expressions import (
+from storysofar.engine.english.dates.meanings import (
     CalendarDate,
     DateExpression,
     DateOffset,
@@ -54,18 +58,16 @@ _OPENING_WORDS = re.compile(
 _ASIDE = re.compile(r"\b(?:since|(?<!\bon\s)the|a|an|its|his|her|their|until)\s+\Z")
 _SINCE = re.compile(r"\bsince\s+(?:(?:early|late)\s+)?\Z")
 # "The July 7 bombings" keep that name for years, so this long after the day the year is a guess.
-_NAMESAKE_DAYS = 182
-_BEFORE_NAMESAKE = re.compile(r"\bthe\s+\Z")
+_EVENT_NAME_DAYS = 182
+_BEFORE_EVENT_NAME = re.compile(r"\bthe\s+\Z")
 _BEFORE_PAST_EVENT = re.compile(
     r"\b(?:since|(?:killed|died)\s+in|(?:victims|anniversary)\s+of)\s+the\s+\Z"
 )
-_AFTER_NAMESAKE = re.compile(r"\s+[a-z]{4}")
+_AFTER_EVENT_NAME = re.compile(r"\s+[a-z]{4}")
 
 
 @dataclass(frozen=True, slots=True)
-class _Scene:
-    """A date the story has told of, and the expression that told it."""
-
+class _PlacedDate:
     expression: DateExpression
     period: CalendarPeriod
 
@@ -74,11 +76,11 @@ def place_expressions(
     expressions: list[DateExpression], prose: ScannableText, published: date
 ) -> Iterator[tuple[DateExpression, CalendarPeriod]]:
     """Yield each expression that can be placed, with the period it names."""
-    expressions = _share_years(_drop_dated_parts(expressions, prose), prose)
-    expressions = _lend_years(expressions, prose)
-    reader = _Reader(prose, published, _is_history(expressions, prose, published))
+    expressions = _share_range_years(_drop_dated_parts(expressions, prose), prose)
+    expressions = _fill_in_years(expressions, prose)
+    placer = _Placer(prose, published, _is_history(expressions, prose, published))
     for expression, upcoming in zip(expressions, _next_stated(expressions), strict=True):
-        if period := reader.read(expression, upcoming):
+        if period := placer.place(expression, upcoming):
             yield expression, period
 
 
@@ -111,7 +113,9 @@ def _next_stated(expressions: list[DateExpression]) -> list[CalendarPeriod | Non
     return stated[::-1]
 
 
-def _share_years(expressions: list[DateExpression], prose: ScannableText) -> list[DateExpression]:
+def _share_range_years(
+    expressions: list[DateExpression], prose: ScannableText
+) -> list[DateExpression]:
     """Give the year of "from 3 December to 5 January 1942" to the start of the range as well."""
     shared = expressions[-1:]
     for expression in reversed(expressions[:-1]):
@@ -131,13 +135,16 @@ def _names_an_event(expression: DateExpression, prose: ScannableText) -> bool:
     """Whether a day with no year is part of an event's name: "the July 7 bombings"."""
     match expression.meaning:
         case CalendarDate(day=int(), year=None, weekday=None):
-            follows_the = prose.follows(_BEFORE_NAMESAKE, expression.start)
-            return follows_the and prose.precedes(_AFTER_NAMESAKE, expression.end)
+            follows_the = prose.follows(_BEFORE_EVENT_NAME, expression.start)
+            return follows_the and prose.precedes(_AFTER_EVENT_NAME, expression.end)
     return False
 
 
-def _lend_years(expressions: list[DateExpression], prose: ScannableText) -> list[DateExpression]:
-    """A day with no year takes the one given for it in its sentence; an event's name, anywhere."""
+def _fill_in_years(expressions: list[DateExpression], prose: ScannableText) -> list[DateExpression]:
+    """Give a day with no year the year that the text states for the same day elsewhere.
+
+    That must be earlier in its own sentence, unless the day is part of an event's name.
+    """
     stated = {
         (named.month, named.day): (named.year, each.start)
         for each in expressions
@@ -148,8 +155,8 @@ def _lend_years(expressions: list[DateExpression], prose: ScannableText) -> list
         match each.meaning:
             case CalendarDate(month, int(day), None, None) as named if (month, day) in stated:
                 year, place = stated[month, day]
-                just_said = prose.sentence_start(each.start) <= place < each.start
-                if just_said or _names_an_event(each, prose):
+                in_same_sentence = prose.sentence_start(each.start) <= place < each.start
+                if in_same_sentence or _names_an_event(each, prose):
                     return replace(each, meaning=replace(named, year=year))
         return each
 
@@ -182,38 +189,38 @@ def _opens_sentence(expression: DateExpression, prose: ScannableText) -> bool:
     return bool(_OPENING_WORDS.fullmatch(prose.lower, start, expression.start))
 
 
-class _Reader:
-    """Remembers where the story stands, as a person reading the article would.
+class _Placer:
+    """Places one article's expressions in turn, remembering the dates that came before.
 
     "That year" and "a day later" count from the latest date named. A missing year comes from the
-    scene, which a date named in passing does not move. The former scene is kept in case the
-    present one proves a digression.
+    scene: the last date that the narrative moved to, which is never one named in passing. The
+    former scene is kept in case the present one proves a digression.
     """
 
     def __init__(self, prose: ScannableText, published: date, is_history: bool) -> None:
         self._prose = prose
         self._published = published
         self._is_history = is_history
-        self._scene: _Scene | None = None
-        self._former_scene: _Scene | None = None
-        self._latest: _Scene | None = None
+        self._scene: _PlacedDate | None = None
+        self._former_scene: _PlacedDate | None = None
+        self._latest: _PlacedDate | None = None
         self._first_weekday: CalendarPeriod | None = None
 
-    def read(
+    def place(
         self, expression: DateExpression, upcoming: CalendarPeriod | None
     ) -> CalendarPeriod | None:
         """Place an expression. `upcoming` is the next date that the text gives with its year."""
         period = self._place(expression, upcoming)
         if period and not isinstance(expression.meaning, PartOfPeriod):
-            self._remember(_Scene(expression, period))
+            self._remember(_PlacedDate(expression, period))
         return period
 
-    def _remember(self, told: _Scene) -> None:
-        self._latest = told
-        if isinstance(told.expression.meaning, Weekday):
-            self._first_weekday = self._first_weekday or told.period
-        if self._sets_scene(told.expression, told.period):
-            self._former_scene, self._scene = self._scene, told
+    def _remember(self, placed: _PlacedDate) -> None:
+        self._latest = placed
+        if isinstance(placed.expression.meaning, Weekday):
+            self._first_weekday = self._first_weekday or placed.period
+        if self._sets_scene(placed.expression, placed.period):
+            self._former_scene, self._scene = self._scene, placed
 
     def _place(
         self, expression: DateExpression, upcoming: CalendarPeriod | None
@@ -221,8 +228,8 @@ class _Reader:
         match expression.meaning:
             case Year(year):
                 return period_of(year)
-            case Weekday() | DateOffset(origin=OffsetOrigin.PUBLICATION) if self._is_old_speech(
-                expression
+            case Weekday() | DateOffset(origin=OffsetOrigin.PUBLICATION) if (
+                self._is_quoted_in_history(expression)
             ):
                 return None
             case DateOffset() as offset:
@@ -241,21 +248,21 @@ class _Reader:
             case CalendarDate(pointer=None) as named if self._is_history and self._scene:
                 return self._place_in_history(named, expression, self._scene, upcoming)
             case CalendarDate() as named if _names_an_event(expression, self._prose):
-                return self._place_namesake(named, expression)
+                return self._place_event_name(named, expression)
             case CalendarDate() as named:
                 return self._place_in_news(named, expression)
 
-    def _is_old_speech(self, expression: DateExpression) -> bool:
+    def _is_quoted_in_history(self, expression: DateExpression) -> bool:
         """In a history, a quoted "today" is the speaker's and not the writer's."""
         return self._is_history and self._prose.is_quoted(expression.start)
 
-    def _place_namesake(
+    def _place_event_name(
         self, named: CalendarDate, expression: DateExpression
     ) -> CalendarPeriod | None:
         period = self._place_in_news(named, expression)
         days = days_from(self._published, period) if period else 0
-        over = self._prose.follows(_BEFORE_PAST_EVENT, expression.start)
-        return None if days < -_NAMESAKE_DAYS or (over and days > 0) else period
+        is_past_event = self._prose.follows(_BEFORE_PAST_EVENT, expression.start)
+        return None if days < -_EVENT_NAME_DAYS or (is_past_event and days > 0) else period
 
     def _place_offset(
         self, offset: DateOffset, expression: DateExpression
@@ -276,33 +283,37 @@ class _Reader:
         return near_publication.place_weekday(named, tense, self._published, looks_back)
 
     def _place_day_of_month(self, day: int, expression: DateExpression) -> CalendarPeriod | None:
-        """Take the month last told of, or in news that has named none, go by publication."""
-        told = self._within_reach(self._latest, expression)
-        if told and told.period.unit is PeriodUnit.YEAR:
+        """Use the month last named. In news that has named none, go by the day of publication."""
+        latest = self._within_reach(self._latest, expression)
+        if latest and latest.period.unit is PeriodUnit.YEAR:
             return None
-        if told and not isinstance(told.expression.meaning, Weekday | DateOffset):
-            return period_of(told.period.first.year, told.period.first.month, day)
-        origin = told.period.first if told and self._is_history else self._published
+        if latest and not isinstance(latest.expression.meaning, Weekday | DateOffset):
+            return period_of(latest.period.first.year, latest.period.first.month, day)
+        origin = latest.period.first if latest and self._is_history else self._published
         return near_publication.place_day_of_month(day, tense_of(expression, self._prose), origin)
 
     def _place_part(self, unit: PeriodUnit, expression: DateExpression) -> CalendarPeriod | None:
-        """Take the day or month last told of; in news that has told of none, the current one."""
-        told = self._place_offset(DateOffset(0, unit, OffsetOrigin.NARRATIVE), expression)
+        """Use the day or month last named. In news that has named none, use the current one."""
+        latest = self._place_offset(DateOffset(0, unit, OffsetOrigin.NARRATIVE), expression)
         if self._is_history:
-            return told
+            return latest
         looks_ahead = unit is PeriodUnit.MONTH and tense_of(expression, self._prose) is Tense.FUTURE
         if looks_ahead or self._latest is None:
             return shift(self._published, 0, unit)
         # News returns from background to this week's events without saying so.
-        if told and unit is PeriodUnit.DAY and abs(days_from(self._published, told)) > DAYS_IN_WEEK:
+        if (
+            latest
+            and unit is PeriodUnit.DAY
+            and abs(days_from(self._published, latest)) > DAYS_IN_WEEK
+        ):
             return None
-        return told
+        return latest
 
     def _place_in_history(
         self,
         named: CalendarDate,
         expression: DateExpression,
-        scene: _Scene,
+        scene: _PlacedDate,
         upcoming: CalendarPeriod | None,
     ) -> CalendarPeriod | None:
         """Go on from the scene, unless the next stated date shows that it was a digression."""
@@ -337,7 +348,7 @@ class _Reader:
 
     def _continues(
         self,
-        scene: _Scene,
+        scene: _PlacedDate,
         expression: DateExpression,
         as_background: CalendarPeriod,
         as_news: CalendarPeriod,
@@ -353,7 +364,9 @@ class _Reader:
         age = abs(days_from(self._published, as_news))
         return age > _RECENT_DAYS and 0 <= days_from(scene.period.first, as_background) < age
 
-    def _within_reach(self, scene: _Scene | None, expression: DateExpression) -> _Scene | None:
+    def _within_reach(
+        self, scene: _PlacedDate | None, expression: DateExpression
+    ) -> _PlacedDate | None:
         if scene and (self._is_history or expression.start - scene.expression.end <= _CARRY_REACH):
             return scene
         return None
@@ -367,7 +380,7 @@ class _Reader:
         years_on = period.first.year - self._scene.period.first.year
         return years_on == 1 or (years_on != 0 and _opens_sentence(expression, self._prose))
 
-    def _share_sentence(self, scene: _Scene, expression: DateExpression) -> bool:
+    def _share_sentence(self, scene: _PlacedDate, expression: DateExpression) -> bool:
         return self._prose.sentence_start(expression.start) <= scene.expression.start
 
 

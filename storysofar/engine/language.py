@@ -1,0 +1,82 @@
+"""Everything that depends on the language of the articles. Only this module imports `english/`.
+
+A second language would be a second folder that defines these names, with models fitted for it.
+Each name is loaded when it is first used: loading them all would add 0.2 s to every command.
+"""
+
+# mypy: implicit-reexport
+# ruff: noqa: F401
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from storysofar.engine.english.casualties import has_deaths, has_toll
+    from storysofar.engine.english.cleaning.clutter import (
+        body_sentences,
+        title_sentence,
+        why_no_sentence,
+    )
+    from storysofar.engine.english.dates import TaggedDate, tag
+    from storysofar.engine.english.dates.day_roles import day_role
+    from storysofar.engine.english.dates.vocabulary import CALENDAR_TERMS
+    from storysofar.engine.english.line_flaws import is_furniture, stands_alone
+    from storysofar.engine.english.names import name_terms
+    from storysofar.engine.english.numbers import figures, rise, without_figures
+    from storysofar.engine.english.optional_clauses import (
+        shortened_versions,
+        without_neutral_attribution,
+    )
+    from storysofar.engine.english.sentence_ends import SENTENCE_END, STOP, is_finished
+    from storysofar.engine.english.sentences import sentence_spans, tidy
+    from storysofar.engine.english.verbs import main_verb
+    from storysofar.engine.english.words import (
+        STOP_WORDS,
+        bigrams,
+        cosine,
+        distinct_terms,
+        has_keyword,
+        is_negated,
+        keywords_in,
+        stem,
+        term_set,
+        terms,
+        without_possessives,
+    )
+
+_FOLDER = "storysofar.engine.english"
+_NAMES_BY_MODULE = {
+    "casualties": ("has_deaths", "has_toll"),
+    "cleaning.clutter": ("body_sentences", "title_sentence", "why_no_sentence"),
+    "dates": ("TaggedDate", "tag"),
+    "dates.day_roles": ("day_role",),
+    "dates.vocabulary": ("CALENDAR_TERMS",),
+    "line_flaws": ("is_furniture", "stands_alone"),
+    "names": ("name_terms",),
+    "numbers": ("figures", "rise", "without_figures"),
+    "optional_clauses": ("shortened_versions", "without_neutral_attribution"),
+    "sentence_ends": ("SENTENCE_END", "STOP", "is_finished"),
+    "sentences": ("sentence_spans", "tidy"),
+    "verbs": ("main_verb",),
+    "words": (
+        "STOP_WORDS",
+        "bigrams",
+        "cosine",
+        "distinct_terms",
+        "has_keyword",
+        "is_negated",
+        "keywords_in",
+        "stem",
+        "term_set",
+        "terms",
+        "without_possessives",
+    ),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _NAMES_BY_MODULE.items():
+            if name in names:
+                # Unlike `import_module`, this shows in `python -X importtime`.
+                return getattr(__import__(f"{_FOLDER}.{module}", fromlist=[name]), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
