@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.measure import Plot, Row
 
 PARTS = (
-    *("updates", "days", "replay", "ranking", "streaming"),
+    *("updates", "days", "replay", "ranking", "caches", "streaming"),
     *("subscribers", "commands", "newswire", "growth"),
 )
 # These check a change against an earlier commit. They run only on request, and are never written.
