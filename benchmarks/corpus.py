@@ -12,6 +12,7 @@ from pathlib import Path
 
 from storysofar.engine.domain.article import Article, IncomingRecord
 from storysofar.formats.inputs import read_file
+from storysofar.formats.records.validation import encode
 
 # Moving by whole weeks keeps "on Tuesday" the same distance from publication.
 YEAR = timedelta(weeks=52)
@@ -20,7 +21,7 @@ _YEAR = re.compile(r"\b(?:19[89]|20[012])\d\b")
 
 @cache
 def read(file: Path) -> list[Article]:
-    """In order of publication."""
+    """The file's articles, in order of publication."""
     articles = (record.item for record in read_file(file) if isinstance(record, IncomingRecord))
     return sorted(articles, key=lambda article: article.published)
 
@@ -34,7 +35,7 @@ def keywords(data: Path, name: str) -> list[str]:
 
 
 def topics(data: Path) -> dict[str, list[Article]]:
-    """Those of Timeline17 and Entities."""
+    """The articles of each topic of Timeline17 and Entities."""
     return {file.parent.name: read(file) for file in sorted(data.glob("*/*/articles.jsonl.gz"))}
 
 
@@ -71,3 +72,8 @@ def repeated(articles: list[Article], size: int) -> Iterator[Article]:
 
 def arrivals(articles: Iterable[Article]) -> list[IncomingRecord]:
     return [IncomingRecord(article.id, article) for article in articles]
+
+
+def save(articles: Iterable[Article], file: Path) -> Path:
+    file.write_bytes(b"\n".join(encode(article, None) for article in articles))
+    return file
