@@ -10,7 +10,8 @@ from typing import Any
 import msgspec
 
 from storysofar.engine.domain.article import Article, IncomingRecord, Rejection
-from storysofar.engine.domain.article_identity import OPENING, identify
+from storysofar.engine.domain.article_identity import identify
+from storysofar.engine.domain.article_matching import OPENING_CHARACTERS
 from storysofar.engine.domain.article_versions import ArticleVersions, settle
 from storysofar.formats.inputs import Tap
 from storysofar.formats.limits import LISTED_REJECTIONS
@@ -122,7 +123,7 @@ class _Tally:
             self.notes[record.note] += 1
         if why := why_unquotable(article):
             self.notes[f"gives no sentence, because {why}"] += 1
-        opening = replace(record, item=replace(article, text=article.text[:OPENING]))
+        opening = replace(record, item=replace(article, text=article.text[:OPENING_CHARACTERS]))
         for id, item in identify([opening], partial(map, self.known.get)):
             known = self.known.get(id, ArticleVersions())
             if isinstance(item, Article) and known.any_version:

@@ -8,7 +8,7 @@ from functools import partial
 from storysofar.consumers.steps.ingest import ingest_items, stored_in
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.engine.domain.article import IncomingRecord, Rejection, Retraction
-from storysofar.engine.domain.article_identity import exact_names, identify
+from storysofar.engine.domain.article_identity import identify, retraction_keys
 from storysofar.engine.domain.article_versions import ArticleVersions, Item, traces
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.filing import FilingCache
@@ -29,7 +29,7 @@ def retract_in_stories(
         (name, each)
         for each in batch
         if isinstance(each, IncomingRecord) and isinstance(each.item, Retraction)
-        for name in exact_names(each.item)
+        for name in retraction_keys(each.item)
     ]
     found, reports = set(), {}
     for head in (head for head in store.heads() if head.config) if named else ():

@@ -166,7 +166,7 @@ class NewswireRouter:
             else:
                 versions, outcomes = settle_all(known.versions, items[id], time.time())
             # A record that leads to an article has its holders, so that it is kept for as long.
-            meant = [item for name in versions.named for item in items.get(name, ())]
+            meant = [item for name in versions.leads_to for item in items.get(name, ())]
             wanting = [taker] if taker else wanted_by(settle_all(versions, meant)[0].current)
             record = WireRecord(versions, tuple(sorted({*known.holders, *wanting})))
             same = versions is known.versions and record.holders == known.holders
@@ -189,7 +189,7 @@ class NewswireRouter:
         wanted: dict[StoryEpoch, dict[str, list[Item]]] = defaultdict(dict)
         for id, record in records.items():
             versions = record.versions
-            name = versions.named and ImpliedUpdate(
+            name = versions.leads_to and ImpliedUpdate(
                 pointer=versions.pointer, linked=versions.linked
             )
             for taker in record.holders:

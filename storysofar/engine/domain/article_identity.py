@@ -1,269 +1,186 @@
-"""Which stored article a record is a version of, where its id alone cannot say.
+"""Deciding which stored article an incoming record is a version of.
 
-One address has several spellings, and a feed may change an item's link or put a new item at an old
-one. An article keeps the id that it first came under. Its guid and its later links are stored as
-pointers to that id, so that whatever comes under them finds it.
+Its id is not enough: an address has several spellings, feeds change and reuse links, and outlets
+use each other's ids. An article keeps the id that it first arrived under. Its guid and its later
+links are stored as index records, which lead to that id.
 """
 
 import hashlib
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from datetime import time
-from itertools import chain, product
+from itertools import chain
 
-from storysofar.engine.domain.article import Article, IncomingRecord, Retraction, instant
+from storysofar.engine.domain import article_matching as matching
+from storysofar.engine.domain.article import Article, IncomingRecord, Retraction
+from storysofar.engine.domain.article_matching import address_spellings, site_of
 from storysofar.engine.domain.article_versions import ArticleVersions, ImpliedUpdate, Item, settle
 
-# What is stored under each id, or None if nothing ever was.
+# Takes ids, and returns what is stored under each, or None if nothing ever was.
 Read = Callable[[list[str]], Iterable[ArticleVersions | None]]
 
-# A rewritten report shares at least this much of the longer words in its title and opening.
-REWRITE_OVERLAP = 0.4
-OPENING = 500
-# Seconds within which an item is put out again, and within which it may still be revised.
-AT_ONCE, SOON = 60 * 60, 2 * 24 * 60 * 60
-
-# No id starts with a space, so the records for guids and links are never in an article's way.
-_GUID, _LINK, _OTHERS = " guid ", " link ", " others "
-_ADDRESS = re.compile(r"(?i:https?://(?:www\.)?)(?P<site>[^/?#]+)(?P<path>[^?#]*)(?P<rest>.*)")
-_CARELESS = re.compile(r"\d{1,3}|[^\d:]*")
-_SHARES = re.compile(r"#[0-9a-f]{12}\Z")
-_LONG_WORD = re.compile(r"\w{4,}")
+# The prefixes of index records' keys. No article's id starts with a space, so none can clash.
+_GUID = " guid "  # points to the article that has this guid
+_LINK = " link "  # lists the articles that have this link, and ids of their own
+_OTHERS = " others "  # lists other outlets' articles that arrived with this id
 
 
-def identify(arrivals: Sequence[IncomingRecord], read: Read) -> list[tuple[str, Item]]:
-    """Each arrival's item under its article's id, and the pointers that it leaves, in order."""
-    known = _Known(read, (name for each in arrivals for name in _names(each) if name))
+def identify(records: Sequence[IncomingRecord], read: Read) -> list[tuple[str, Item]]:
+    """What to store for the records, in order, as (id, item): their items and index updates."""
+    stored = _StoredVersions(read, (key for record in records for key in _keys_to_read(record)))
     identified = []
-    for arrival in arrivals:
-        if isinstance(record := arrival.item, Retraction):
-            items = list(_retracting(record, arrival.aliases, known))
+    for record in records:
+        if isinstance(record.item, Retraction):
+            items = list(_retraction_items(record.item, record.aliases, stored))
         else:
-            items = list(_filing(record, arrival, known))
+            items = list(_article_items(record.item, record, stored))
         for id, item in items:
-            known.add(id, item)
+            stored.add(id, item)
             identified.append((id, item))
     return identified
 
 
-def exact_names(retraction: Retraction) -> list[str]:
-    """The few ids of which a store must hold one for this to match, other spellings apart."""
-    return list(filter(None, (retraction.id, _GUID + retraction.id, _at_link(retraction.id))))
+def retraction_keys(retraction: Retraction) -> list[str]:
+    """The keys that its id may be stored under: as an article's id, a guid or a link."""
+    return list(filter(None, (retraction.id, _GUID + retraction.id, _link_key(retraction.id))))
 
 
 def articles_named(name: str, read: Read) -> list[str]:
-    """The ids of the articles that have come under this id, link or guid."""
-    arrival = IncomingRecord("", Retraction(name))
-    known = _Known(read, filter(None, _names(arrival)))
-    others = known[_OTHERS + name].linked  # Each has an id of its own to be named by.
-    ids = (id for id, _ in _retracting(Retraction(name), (), known) if id not in others)
-    return [id for id in ids if known[id].any_version or known[id].erased]
+    """The ids of the stored articles that have this id, link or guid."""
+    stored = _StoredVersions(read, _keys_to_read(IncomingRecord("", Retraction(name))))
+    other_outlets = stored[_OTHERS + name].linked  # These must be named by their own ids.
+    ids = (id for id, _ in _retraction_items(Retraction(name), (), stored))
+    return [
+        id
+        for id in ids
+        if id not in other_outlets and (stored[id].any_version or stored[id].erased)
+    ]
 
 
-class _Known:
-    """What is stored under some names, and under the ids that those point to."""
+class _StoredVersions:
+    """What is stored under every spelling of some keys, and under the ids that they lead to."""
 
-    def __init__(self, read: Read, names: Iterable[str]) -> None:
-        self._stored: dict[str, ArticleVersions] = {}
-        self._load(read, {spelling for name in names for spelling in _spellings(name)})
-        self._load(read, {id for each in self._stored.values() for id in each.named})
+    def __init__(self, read: Read, keys: Iterable[str]) -> None:
+        self._by_key: dict[str, ArticleVersions] = {}
+        self._load(read, {spelling for key in keys if key for spelling in address_spellings(key)})
+        self._load(read, {id for each in self._by_key.values() for id in each.leads_to})
 
-    def __getitem__(self, id: str) -> ArticleVersions:
-        return self._stored.get(id) or ArticleVersions()
+    def __getitem__(self, key: str) -> ArticleVersions:
+        return self._by_key.get(key) or ArticleVersions()
 
-    def find(self, name: str) -> str:
-        """The id that the name stands for, or nothing if it is new."""
-        id = next((each for each in _spellings(name) if each in self._stored), "")
+    def resolve(self, key: str) -> str:
+        """The id that the key leads to, in any spelling; empty if nothing is stored for it."""
+        id = next((each for each in address_spellings(key) if each in self._by_key), "")
         return self[id].pointer if self[id].is_pointer else id
 
-    def doubles(self, id: str) -> set[str]:
-        """The other spellings of the id, where an older store holds them apart."""
-        return {each for each in _spellings(id) if each != id and self[each].any_version}
+    def add(self, key: str, item: Item) -> None:
+        self._by_key[key] = settle(self[key], item)
 
-    def add(self, id: str, item: Item) -> None:
-        self._stored[id] = settle(self[id], item)
-
-    def _load(self, read: Read, ids: set[str]) -> None:
-        if unread := sorted(ids - self._stored.keys()):
+    def _load(self, read: Read, keys: set[str]) -> None:
+        if unread := sorted(keys - self._by_key.keys()):
             found = zip(unread, read(unread), strict=True)
-            self._stored |= {id: versions for id, versions in found if versions}
+            self._by_key |= {key: versions for key, versions in found if versions}
 
 
-def _names(arrival: IncomingRecord) -> Iterator[str]:
-    item = arrival.item
-    yield from (item.id, _OTHERS + item.id, *arrival.aliases)
+def _keys_to_read(record: IncomingRecord) -> Iterator[str]:
+    item = record.item
+    yield from (item.id, _OTHERS + item.id, *record.aliases)
     if isinstance(item, Retraction):
-        yield from (_GUID + item.id, _at_link(item.id))
+        yield from retraction_keys(item)
         return
-    yield _at_link(arrival.link)
-    if arrival.guid:
-        yield from (_GUID + arrival.guid, arrival.guid, _beside(item, arrival.guid))
+    yield _link_key(record.link)
+    if record.guid:
+        yield from (_GUID + record.guid, record.guid, _suffixed_id(item, record.guid))
 
 
-def _retracting(
-    retraction: Retraction, aliases: Iterable[str], known: _Known
+def _retraction_items(
+    sent: Retraction, aliases: Iterable[str], stored: _StoredVersions
 ) -> Iterator[tuple[str, Item]]:
-    name, at_link = retraction.id, _at_link(retraction.id)
-    sender, retraction = retraction, replace(retraction, source=None, url=None)
-    if namesakes := known[_OTHERS + name].linked:
-        # With nothing to tell whose it is, none may stay up.
-        meant = [id for id in (name, *namesakes) if _is_from(sender, known[id].any_version)]
-        yield from ((id, replace(retraction, id=id)) for id in meant or (name, *namesakes))
+    """The retraction, under the id of each article that it withdraws."""
+    name, link_key = sent.id, _link_key(sent.id)
+    retraction = replace(sent, source=None, url=None)
+    if other_outlets := stored[_OTHERS + name].linked:
+        sharing = name, *other_outlets
+        own = [id for id in sharing if matching.is_same_outlet(sent, stored[id].any_version)]
+        # If it does not say whose article it withdraws, it withdraws them all.
+        yield from ((id, replace(retraction, id=id)) for id in own or sharing)
         return
-    if (held := known[name].any_version) and _outlet_differences(sender, held) == [True, True]:
-        yield (id := _beside(sender, sender.source or "")), replace(retraction, id=id)
+    if (old := stored[name].any_version) and matching.outlet_differences(sent, old) == [True, True]:
+        # It is for another outlet's article, which is yet to arrive.
+        yield (id := _suffixed_id(sent, sent.source or "")), replace(retraction, id=id)
         return
-    # A deleted entry gives its link too, for an article whose guid was never noted.
-    by_link = (id for id in map(known.find, aliases) if id and not known[id].guid)
-    own = known.find(name) or known.find(_GUID + name) or next(by_link, name)
-    ids = dict.fromkeys((own, *sorted(known.doubles(own)), *known[at_link].linked))
-    # It is counted where it takes the most effect.
-    first, *others = sorted(ids, key=lambda id: (not known[id].current, not known[id].any_version))
+    # An Atom deletion's aliases are its link, which finds an article that came without its guid.
+    by_link = (id for id in map(stored.resolve, aliases) if id and not stored[id].guid)
+    target = stored.resolve(name) or stored.resolve(_GUID + name) or next(by_link, name)
+    # A story can hold two spellings of an address, as when one is sent to it and one is routed.
+    spellings = sorted(id for id in address_spellings(target) if stored[id].any_version)
+    ids = dict.fromkeys((target, *spellings, *stored[link_key].linked))
+    # Only the first is counted in the report, so a live article goes first.
+    first, *rest = sorted(ids, key=lambda id: (not stored[id].current, not stored[id].any_version))
     yield first, replace(retraction, id=first)
-    for id in filter(None, (*others, at_link)):
+    for id in filter(None, (*rest, link_key)):
         yield id, ImpliedUpdate(retraction=replace(retraction, id=id))
 
 
-def _filing(article: Article, arrival: IncomingRecord, known: _Known) -> Iterator[tuple[str, Item]]:
-    guid, own, at_link = arrival.guid, known.find(article.id), _at_link(arrival.link)
-    id = _id_of(article, arrival, known)
-    if id == own and (id := _among_outlets(article, own, known)) != own:
-        yield _OTHERS + own, ImpliedUpdate(linked=(id,))
+def _article_items(
+    article: Article, record: IncomingRecord, stored: _StoredVersions
+) -> Iterator[tuple[str, Item]]:
+    """The article under the id chosen for it, and the index records that will lead there."""
+    guid, by_id, link_key = record.guid, stored.resolve(article.id), _link_key(record.link)
+    id = _choose_id(article, record, stored)
+    if id == by_id and (id := _id_for_outlet(article, by_id, stored)) != by_id:
+        yield _OTHERS + by_id, ImpliedUpdate(linked=(id,))
     # A retraction that came first, under another of the article's names, must hold.
-    for other in dict.fromkeys((own, known.find(guid), at_link)):
-        if other != id and (early := known[other].retraction) and not known[other].any_version:
+    for other in dict.fromkeys((by_id, stored.resolve(guid), link_key)):
+        if other != id and (early := stored[other].retraction) and not stored[other].any_version:
             yield id, ImpliedUpdate(retraction=replace(early, id=id))
     yield id, replace(article, id=id)
-    # Some feeds make up a guid at each poll, so a second is kept only if it is made to last.
-    if guid and (known[id].guid in ("", guid) or guid.startswith(("tag:", "urn:"))):
+    # Some feeds make up a guid at each poll, so a second one is indexed only if it looks permanent.
+    if guid and (stored[id].guid in ("", guid) or guid.startswith(("tag:", "urn:"))):
         yield id, ImpliedUpdate(guid=guid)
-        if not known.find(_GUID + guid):
+        if not stored.resolve(_GUID + guid):
             yield _GUID + guid, ImpliedUpdate(pointer=id)
-    if not own and id != article.id:
+    if not by_id and id != article.id:
         yield article.id, ImpliedUpdate(pointer=id)
-    if at_link and id not in known[at_link].linked:
-        yield at_link, ImpliedUpdate(linked=(id,))
+    if link_key and id not in stored[link_key].linked:
+        yield link_key, ImpliedUpdate(linked=(id,))
 
 
-def _at_link(link: str) -> str:
-    """The name of the record that lists the articles which have this link and ids of their own."""
-    return _LINK + _spellings(link)[1] if _ADDRESS.fullmatch(link) else ""
-
-
-def _id_of(article: Article, arrival: IncomingRecord, known: _Known) -> str:
-    guid, own = arrival.guid, known.find(article.id)
-    taken = bool(guid and own) and _is_another_post(article, guid, known[own])
-    if guid and (by_guid := known.find(_GUID + guid) or known.find(guid)):
-        old, free = known[by_guid], taken or not known[own].any_version
-        if old.any_version and article.url in _spellings(old.any_version.url or ""):
+def _choose_id(article: Article, record: IncomingRecord, stored: _StoredVersions) -> str:
+    """The id of the stored article that matches by guid, id or alias, in that order; or a new id."""
+    guid, by_id = record.guid, stored.resolve(article.id)
+    is_taken = bool(guid and by_id) and matching.is_new_post_at_link(article, guid, stored[by_id])
+    if guid and (by_guid := stored.resolve(_GUID + guid) or stored.resolve(guid)):
+        old, may_have_moved = stored[by_guid], is_taken or not stored[by_id].any_version
+        if old.any_version and article.url in address_spellings(old.any_version.url or ""):
             return by_guid
-        if free and _has_moved(article, guid, old):
+        if may_have_moved and matching.has_moved_to_new_link(article, guid, old):
             return by_guid
-    if own and not taken:
-        return own
-    former = filter(None, map(known.find, arrival.aliases))
-    same = (id for id in former if _was_stored_as(article, guid, known[id]))
-    return next(same, _beside(article, guid) if taken else article.id)
+    if by_id and not is_taken:
+        return by_id
+    for id in filter(None, map(stored.resolve, record.aliases)):
+        if matching.is_same_under_alias(article, guid, stored[id]):
+            return id
+    return _suffixed_id(article, guid) if is_taken else article.id
 
 
-def _among_outlets(article: Article, id: str, known: _Known) -> str:
-    """Outlets number their rows and posts alike, so another outlet's article gets an id beside."""
-    held = {each: known[each].any_version for each in (id, *known[_OTHERS + id].linked)}
-    own = (each for each in held if _is_from(article, held[each]))
-    alike = (each for each, old in held.items() if not (old and _is_another_outlets(article, old)))
-    return next(chain(own, alike), _beside(article, article.source or _site(article.url)))
+def _id_for_outlet(article: Article, id: str, stored: _StoredVersions) -> str:
+    """`id`, or a suffixed form of it if it is another outlet's: outlets all number rows from 1."""
+    sharing = {each: stored[each].any_version for each in (id, *stored[_OTHERS + id].linked)}
+    same_outlet = (each for each, old in sharing.items() if matching.is_same_outlet(article, old))
+    similar = (
+        each
+        for each, old in sharing.items()
+        if not (old and matching.is_another_outlets_article(article, old))
+    )
+    new_id = _suffixed_id(article, article.source or site_of(article.url))
+    return next(chain(same_outlet, similar), new_id)
 
 
-def _is_from(new: Article | Retraction, old: Article | None) -> bool:
-    if old and new.url and new.url in _spellings(old.url or ""):
-        return True
-    if old and new.source and old.source:
-        return new.source == old.source
-    return bool(old and _site(new.url) and _site(new.url) == _site(old.url))
+def _link_key(link: str) -> str:
+    """The key of the link's index record, the same for every spelling; empty if it is no URL."""
+    return _LINK + address_spellings(link)[1] if site_of(link) else ""
 
 
-def _is_another_outlets(new: Article, old: Article) -> bool:
-    """A correction may mend the outlet, the site, the time or the text, but hardly three."""
-    differences = _outlet_differences(new, old)
-    others = _apart(new, old) > 0, not _is_rewrite(new, old)
-    return all(differences) and sum([*differences, *others]) >= 3
-
-
-def _outlet_differences(new: Article | Retraction, old: Article) -> list[bool]:
-    """Whether the outlet's name differs, and whether its site does, for each that both give."""
-    outlets = (new.source, old.source), (_site(new.url), _site(old.url))
-    return [ours != theirs for ours, theirs in outlets if ours and theirs]
-
-
-def _beside(article: Article | Retraction, mark: str) -> str:
-    """The id of an item whose own is taken by an earlier one."""
-    return f"{article.id}#{hashlib.blake2b(mark.encode(), digest_size=6).hexdigest()}"
-
-
-def _is_another_post(new: Article, guid: str, known: ArticleVersions) -> bool:
-    """At an old link. A new guid says so, unless the feed has merely made up another."""
-    old = known.any_version
-    if known.guid == guid or (known.retraction and not (known.guid and old)):
-        return False  # What is withdrawn stays so.
-    if not old:  # The wire drops old texts.
-        return bool(known.guid)
-    if _same_time(new, old):
-        return False
-    if not known.guid:
-        return not (new.title == old.title != "" or _is_rewrite(new, old))
-    if _says_the_same(new, old):
-        return _apart(new, old) > SOON
-    return not (_is_rewrite(new, old) and (known.retraction or _apart(new, old) <= AT_ONCE))
-
-
-def _has_moved(new: Article, guid: str, known: ArticleVersions) -> bool:
-    """Under an old guid. One such as "1" is shared by outlets, and reused by careless feeds."""
-    if not (old := known.any_version):
-        return True
-    if _site(new.url) != _site(old.url) and new.source != old.source:
-        return False
-    if (known.guid == guid or _site(guid)) and not _CARELESS.fullmatch(guid):
-        return True
-    return _is_rewrite(new, old) and _apart(new, old) <= SOON
-
-
-def _was_stored_as(new: Article, guid: str, known: ArticleVersions) -> bool:
-    """Under an alias. That of an item which shares its link is the other items' too."""
-    if not _SHARES.search(new.id):
-        return not (guid and _is_another_post(new, guid, known))
-    if not (old := known.any_version):
-        return not known.guid
-    return _says_the_same(new, old) or (new.title == old.title and not _apart(new, old))
-
-
-def _apart(new: Article, old: Article) -> float:
-    return abs(instant(new.published) - instant(old.published))
-
-
-def _same_time(new: Article, old: Article) -> bool:
-    """A bare date is no evidence."""
-    return not _apart(new, old) and new.published.time() != time.min
-
-
-def _says_the_same(new: Article, old: Article) -> bool:
-    return (new.title, new.text) == (old.title, old.text)
-
-
-def _is_rewrite(new: Article, old: Article) -> bool:
-    openings = (f"{each.title} {each.text[:OPENING]}".lower() for each in (new, old))
-    ours, theirs = (set(_LONG_WORD.findall(opening)) for opening in openings)
-    return len(ours & theirs) >= REWRITE_OVERLAP * len(ours | theirs)
-
-
-def _spellings(id: str) -> list[str]:
-    """The id itself and, if it is a web address, the other ways to write that address."""
-    if not (address := _ADDRESS.fullmatch(id)):
-        return [id]
-    place = address["site"].lower() + address["path"].removesuffix("/")
-    ways = product(("https://", "http://"), ("", "www."), [place], ("", "/"), [address["rest"]])
-    return [id, *map("".join, ways)]
-
-
-def _site(url: str | None) -> str:
-    return address["site"].lower() if (address := _ADDRESS.fullmatch(url or "")) else ""
+def _suffixed_id(item: Article | Retraction, guid_or_outlet: str) -> str:
+    """An id for an item whose own id belongs to an earlier article."""
+    return f"{item.id}#{hashlib.blake2b(guid_or_outlet.encode(), digest_size=6).hexdigest()}"

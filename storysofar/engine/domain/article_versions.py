@@ -58,7 +58,7 @@ class ArticleVersions:
         return bool(self.pointer) and not (self.any_version or self.retraction)
 
     @property
-    def named(self) -> tuple[str, ...]:
+    def leads_to(self) -> tuple[str, ...]:
         """The ids that it leads to, if it is no article itself."""
         return (self.pointer,) if self.is_pointer else self.linked
 

@@ -1,4 +1,4 @@
-"""The names under which a feed's item may be known. `domain.identity` chooses among them."""
+"""Giving each item of a feed an id, a guid and aliases, for `article_identity` to look up."""
 
 import hashlib
 import re
@@ -10,74 +10,80 @@ from storysofar.formats.links import resolved, without_tracking
 from storysofar.formats.records.field_names import Record, fields_of, table_for
 
 _FRONT_PAGE = re.compile(r"\w+://[^/?#]*/?")
-# The BBC's guids are the link and the item's place in the feed.
-_PLACE = re.compile(r"(https?://www\.bbc\.[^#]+)#\d+")
+# The BBC's guids are the link followed by the item's position in the feed.
+_BBC_GUID = re.compile(r"(https?://www\.bbc\.[^#]+)#\d+")
 
 
 @dataclass(frozen=True, slots=True)
 class FeedItem:
     record: Record
-    base: str  # for a relative link
-    written: Record | None = None  # its title and texts as the feed has them, if they differ
-    original: str = ""  # the outlet's own link, if the feed's leads through a counter of clicks
+    base_url: str  # for a relative link
+    raw_texts: Record | None = None  # its title and texts as the feed has them, if they differ
+    original_link: str = ""  # the outlet's own, if the feed's link is a click-counting redirect
 
 
 @dataclass(frozen=True, slots=True)
-class _Names:
+class _ItemKeys:
     url: str
     id: str
-    former: str  # its id by the link as written, under which older stores hold it
-    guid: str
-    content: str
-    heading: str
+    # Its id by the link as written. It is stored under this if it was first read without its feed's
+    # address, or by a release that did not resolve links.
+    unresolved_id: str
+    guid: str  # empty if it adds nothing to the id
+    content_hash: str
+    title_and_date: str
 
 
-def identified(items: list[FeedItem]) -> Iterator[Record]:
-    """Feeds omit, reuse and regenerate guids, so the link is the id wherever there is one.
+def with_ids(items: list[FeedItem]) -> Iterator[Record]:
+    """Each item's record, with its link as its id, because feeds omit, reuse and regenerate guids.
 
-    Different items that share a link are told apart by what they say. Which ones share changes
-    from poll to poll, so each also gives the id that it would have otherwise.
+    Different items at one link get a hash of their content appended. Which items share a link
+    changes from poll to poll, so each lists the id that it would otherwise have as an alias.
     """
-    every = list(map(_names, items))
-    shared_ids = _shared((each.id, each.content) for each in every)
-    shared_guids = _shared((each.guid, each.content) for each in every)
-    twins = _shared((each.id + each.heading, each.content) for each in every)
-    for item, names in zip(items, every, strict=True):
-        apart = [f"{id}#{names.content}" for id in (names.id, names.former) if id]
-        alone = [] if names.id + names.heading in twins else [names.id, names.former]
-        id = apart[0] if names.id in shared_ids else names.id
+    all_keys = list(map(_keys_of, items))
+    shared_ids = _ambiguous((each.id, each.content_hash) for each in all_keys)
+    shared_guids = _ambiguous((each.guid, each.content_hash) for each in all_keys)
+    shared_titles = _ambiguous((e.id + e.title_and_date, e.content_hash) for e in all_keys)
+    for item, keys in zip(items, all_keys, strict=True):
+        plain_ids = [id for id in (keys.id, keys.unresolved_id) if id]
+        hashed_ids = [f"{id}#{keys.content_hash}" for id in plain_ids]
+        id = hashed_ids[0] if keys.id in shared_ids else keys.id
+        # Items with one link, title and date would all match the article stored at that link.
+        is_lookalike = keys.id + keys.title_and_date in shared_titles
+        aliases = hashed_ids if is_lookalike else plain_ids + hashed_ids
         yield {
             **item.record,
-            **({"url": names.url} if names.url else {}),
+            **({"url": keys.url} if keys.url else {}),
             "id": id,
-            "feed_guid": None if names.guid in shared_guids else names.guid,
-            "former_ids": [each for each in dict.fromkeys(alone + apart) if each and each != id],
+            "feed_guid": None if keys.guid in shared_guids else keys.guid,
+            "former_ids": [each for each in dict.fromkeys(aliases) if each != id],
         }
 
 
-def _shared(pairs: Iterable[tuple[str, str]]) -> set[str]:
-    contents = defaultdict(set)
-    for name, content in pairs:
-        contents[name].add(content)
-    return {name for name in contents if name and len(contents[name]) > 1}
+def _ambiguous(keys_and_hashes: Iterable[tuple[str, str]]) -> set[str]:
+    """The keys that come with more than one content hash."""
+    hashes = defaultdict(set)
+    for key, content_hash in keys_and_hashes:
+        hashes[key].add(content_hash)
+    return {key for key in hashes if key and len(hashes[key]) > 1}
 
 
-def _names(item: FeedItem) -> _Names:
-    fields = fields_of({**item.record, **(item.written or {})}, table_for(()))
+def _keys_of(item: FeedItem) -> _ItemKeys:
+    fields = fields_of({**item.record, **(item.raw_texts or {})}, table_for(()))
     link, guid, title, published = (
         str(next(iter(fields[name].values()), "")).strip()
         for name in ("url", "id", "title", "published")
     )
-    said = [list(fields[name].values()) for name in ("title", "text")]
-    content = hashlib.blake2b(ascii(said).encode(), digest_size=6).hexdigest()
+    texts = [list(fields[name].values()) for name in ("title", "text")]
+    content_hash = hashlib.blake2b(ascii(texts).encode(), digest_size=6).hexdigest()
 
-    def id_by(link: str) -> str:
+    def id_for(link: str) -> str:
         if _FRONT_PAGE.fullmatch(link):
-            return guid or f"{link}#{content}"
+            return guid or f"{link}#{content_hash}"
         return without_tracking(link) or guid
 
-    url = resolved(item.original.strip() or link, item.base)
-    id = id_by(url)
-    lasting = placed[1] if (placed := _PLACE.fullmatch(guid)) else guid
-    own_name = "" if without_tracking(lasting) == id or lasting == id else lasting
-    return _Names(url, id, id_by(link), own_name, content, title + published)
+    url = resolved(item.original_link.strip() or link, item.base_url)
+    id = id_for(url)
+    stable_guid = bbc[1] if (bbc := _BBC_GUID.fullmatch(guid)) else guid
+    own_guid = "" if id in (stable_guid, without_tracking(stable_guid)) else stable_guid
+    return _ItemKeys(url, id, id_for(link), own_guid, content_hash, title + published)

@@ -10,7 +10,7 @@ from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.limits import MAX_FEED_ITEMS, MAX_LABEL
 from storysofar.formats.links import counts_clicks, resolved, without_tracking
 from storysofar.formats.read_options import ReadOptions
-from storysofar.formats.readers.feed_ids import FeedItem, identified
+from storysofar.formats.readers.feed_ids import FeedItem, with_ids
 from storysofar.formats.readers.feed_xml import parse_feed
 from storysofar.formats.records.field_names import Record
 from storysofar.formats.records.markup import plain_text
@@ -36,7 +36,7 @@ def _records(name: str, feed: Any, address: str, *, whole: bool) -> Iterator[Raw
     outlet = _label(_text(own.get("title_detail"), is_atom))
 
     entries = list(map(dict, feed.entries))
-    items = identified([_item(e, outlet, base, is_atom) for e in entries if "deleted" not in e])
+    items = with_ids([_item(e, outlet, base, is_atom) for e in entries if "deleted" not in e])
     for number, entry in enumerate(entries, start=1):
         record = _retraction(entry, base) if "deleted" in entry else next(items)
         origin, reason = f"{name}, item {number}", _why_no_post(entry)
@@ -56,7 +56,7 @@ def json_feed_items(feed: Record, items: list[object]) -> list[object]:
     records = [{"source": feed.get("title"), **item} for item in items if isinstance(item, dict)]
     for record in records:
         record.setdefault("date_published", record.get("date_modified"))
-    found = identified([FeedItem(record, base) for record in records])
+    found = with_ids([FeedItem(record, base) for record in records])
     return [*found, *(item for item in items if not isinstance(item, dict))]
 
 

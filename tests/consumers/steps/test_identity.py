@@ -9,6 +9,7 @@ import pytest
 
 import storysofar
 from storysofar.formats.inputs import read_body
+from storysofar.formats.read_options import ReadOptions
 from storysofar.formats.records.validation import encode
 from storysofar.state import codec
 from tests.newsroom import atom, content, rss, texts
@@ -201,10 +202,27 @@ def test_a_guid_finds_its_article_after_the_wire_has_dropped_the_text(stories, s
     }
 
 
-def as_released(stories, polled, id):
-    """Store a feed's item as release 2587a66 did: under that id, and with no other name."""
-    [arrival] = polled
-    stories.ingest("ferry", [json.loads(encode(arrival.item, None)) | {"id": id}])
+def test_an_item_that_was_read_without_its_feeds_address_is_not_stored_again(stories):
+    body = rss(item(THREE, "/a", "1")).encode()
+    stories.ingest("ferry", read_body(body))
+    corrected = body.replace(b"three", b"five").replace(b">1<", b">2<")
+    polled = read_body(corrected, options=ReadOptions(address=f"{SITE}/feed"))
+    report = stories.ingest("ferry", sent_on(polled))
+    assert (report.accepted, report.updated) == (0, 1)
+
+
+def test_a_retraction_reaches_both_a_sent_and_a_routed_spelling_of_its_link(stories):
+    stories.follow("ferry", "ellery")
+    stories.ingest("ferry", poll(item(THREE, A.replace("https", "http"))))
+    stories.route(poll(item(THREE, A)))
+    stories.ingest("ferry", retraction(url=A))
+    assert stories.publish("ferry").articles == 0
+
+
+def sent_as_json(stories, polled, id):
+    """Store a feed's item under that id, with no guid and no alias."""
+    [record] = polled
+    stories.ingest("ferry", [json.loads(encode(record.item, None)) | {"id": id}])
 
 
 RELATIVE = list(
@@ -227,21 +245,21 @@ ROW = list(read_body(unicodedata.normalize("NFD", "date,text\n2024-03-26,A café
     ids=["link", "http", "shared link", "relative link", "row"],
 )
 @pytest.mark.parametrize("retracted", [False, True])
-def test_an_upgrade_makes_no_double_and_loses_no_retraction(stories, polled, id, retracted):
-    as_released(stories, polled, id)
+def test_an_item_stored_under_an_alias_is_found_there(stories, polled, id, retracted):
+    sent_as_json(stories, polled, id)
     stories.ingest("ferry", retraction(id=id) * retracted)
     assert stories.ingest("ferry", sent_on(polled)).accepted == 0
     assert stories.publish("ferry").articles == (not retracted)
 
 
-def test_an_article_from_before_the_upgrade_follows_its_guid_once_it_has_been_polled(stories):
-    as_released(stories, poll(item(THREE, A, "p1")), A)
+def test_an_article_stored_without_its_guid_follows_it_once_it_has_been_polled(stories):
+    sent_as_json(stories, poll(item(THREE, A, "p1")), A)
     for each in (poll(item(THREE, A, "p1")), poll(item(FIVE, B, "p1"))):
         stories.ingest("ferry", each)
     assert set(texts(stories.publish("ferry"))) == {FIVE}
 
 
-def test_a_deleted_entry_finds_an_article_from_before_the_upgrade_by_its_link(stories):
-    as_released(stories, entry(THREE, "tag:1", A), A)
+def test_a_deleted_entry_finds_an_article_stored_without_its_guid_by_its_link(stories):
+    sent_as_json(stories, entry(THREE, "tag:1", A), A)
     assert stories.ingest("ferry", deleted("tag:1", f'<link href="{A}"/>')).retracted == 1
     assert stories.publish("ferry").articles == 0
