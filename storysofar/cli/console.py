@@ -23,10 +23,11 @@ if TYPE_CHECKING:
 # Lines longer than this are tiring to read, however wide the window.
 MAX_WIDTH = 110
 # Each note on how a record was read is given once, and only the first few. `check` gives them all.
-MOST_NOTES = 5
+MAX_NOTES = 5
 
 
-def tally(report: "IngestReport") -> str:
+def counts_line(report: "IngestReport") -> str:
+    """The counts that are not zero, as in "3 accepted, 1 updated"."""
     counts = report.counts() | {
         "duplicates": report.duplicates - report.stale,
         "stale": report.stale,
@@ -42,13 +43,14 @@ def warn_of_rejections(report: "IngestReport") -> None:
 
 
 def warn_of_misses(report: "IngestReport") -> None:
+    """Warn of stale versions, retractions that matched nothing, and articles with no sentence."""
     if report.stale:
         warn(f"{counted(report.stale, 'record')} lost to a later version or a retraction")
     for id in report.warnings().get("not_found", ()):
         warn(f"the retraction of {id!r} matched no article; it holds if one comes")
-    for id, why in islice(report.no_sentence.items(), MOST_NOTES):
+    for id, why in islice(report.no_sentence.items(), MAX_NOTES):
         warn(f"note: {id!r} gives no sentence, because {why}")
-    if (more := len(report.no_sentence) - MOST_NOTES) > 0:
+    if (more := len(report.no_sentence) - MAX_NOTES) > 0:
         warn(f"note: {more:,} more give no sentence; `storysofar check` groups them by cause")
 
 
@@ -58,18 +60,19 @@ def warn_of_query(query: str | None) -> None:
 
 
 @contextmanager
-def progress_of(work: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function that takes how much is done, and how much there is."""
-    with progress_bar(shown=sys.stderr.isatty()) as bar:
+def progress_callback(work: str) -> Iterator[Callable[[int, int], None]]:
+    """Show a progress bar, and yield a function that takes (done, total) to move it."""
+    with progress_bar() as bar:
         task = bar.add_task(work, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def progress_bar(*, shown: bool) -> "Progress":
+def progress_bar(*, wanted: bool = True) -> "Progress":
+    """A progress bar on standard error, which shows only on a terminal."""
     from rich.console import Console
     from rich.progress import Progress
 
-    console = Console(stderr=True)
+    console, shown = Console(stderr=True), wanted and sys.stderr.isatty()
     return Progress(console=console, transient=True, disable=not shown, redirect_stdout=False)
 
 
@@ -88,6 +91,7 @@ def ask(question: str) -> None:
 
 
 def write(result: Timeline | DayLog, format: str) -> None:
+    """Print a timeline or a day's log in an export format, or as "text" for a terminal."""
     if format != "text":
         print(export(result, format), end="", flush=True)
         return

@@ -1,6 +1,5 @@
 """Reading a command's files of articles."""
 
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import typer
 
-from storysofar.cli.console import MOST_NOTES, progress_bar, warn
+from storysofar.cli.console import MAX_NOTES, progress_bar, warn
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.engine.domain.article import IncomingRecord, Rejection
 from storysofar.engine.domain.errors import UnusableInput
@@ -26,9 +25,9 @@ class InputReader:
     ) -> None:
         self._files = list_files(inputs)
         self._options = options
-        self._progress = progress and sys.stderr.isatty()
+        self._progress = progress
         self.rejections: list[Rejection] = []
-        self._before_file = 0
+        self._rejections_before_file = 0
 
     def __iter__(self) -> Iterator[IncomingRecord]:
         usable, noted = False, set[str]()
@@ -37,7 +36,7 @@ class InputReader:
                 self.skip(record)
             else:
                 usable = True
-                if record.note and record.note not in noted and len(noted) < MOST_NOTES:
+                if record.note and record.note not in noted and len(noted) < MAX_NOTES:
                     noted.add(record.note)
                     warn(f"note: {record.origin}: {record.note}")
                 yield record
@@ -47,32 +46,34 @@ class InputReader:
 
     def skip(self, rejection: Rejection) -> None:
         self.rejections.append(rejection)
-        if len(self.rejections) - self._before_file < LISTED_REJECTIONS:
+        if len(self.rejections) - self._rejections_before_file < LISTED_REJECTIONS:
             warn(f"skipped {rejection}")
 
-    def completed(self, report: IngestReport) -> IngestReport:
-        """With all the rejections: those of the reading, and those that came later."""
+    def with_all_rejections(self, report: IngestReport) -> IngestReport:
+        """The report, with the records that were rejected while reading added to its own."""
         for rejection in report.rejections:
             self.skip(rejection)
         return replace(report, rejections=self.rejections)
 
     def finish(self, strict: bool) -> None:
+        """Exit with status 1 if `strict` and any record was skipped."""
         if strict and self.rejections:
             raise typer.Exit(1)
 
     def _records(self) -> Iterator[IncomingRecord | Rejection]:
         size = sum(file.stat().st_size for file in self._files if file.is_file())
-        with progress_bar(shown=self._progress) as bar:
+        with progress_bar(wanted=self._progress) as bar:
             task = bar.add_task("Reading articles", total=size)
             for file in self._files:
                 yield from read_file(file, partial(bar.wrap_file, task_id=task), self._options)
-                if held := self.rejections[self._before_file + LISTED_REJECTIONS - 1 :]:
-                    warn_of_rest(held)
-                self._before_file = len(self.rejections)
+                first_unlisted = self._rejections_before_file + LISTED_REJECTIONS - 1
+                if unlisted := self.rejections[first_unlisted:]:
+                    _warn_of_unlisted(unlisted)
+                self._rejections_before_file = len(self.rejections)
 
 
-def warn_of_rest(rejections: Sequence[Rejection]) -> None:
-    """Only the last is spelt out, since it may say that the reading ended there."""
+def _warn_of_unlisted(rejections: Sequence[Rejection]) -> None:
+    """Count the rejections, and print only the last, which may say that the reading ended."""
     if len(rejections) > 1:
         warn(f"skipped {len(rejections) - 1:,} more; `storysofar check` groups them by cause")
     warn(f"skipped {rejections[-1]}")

@@ -91,7 +91,7 @@ Processes = Annotated[
 Strict = Annotated[bool, Option("--strict", help="Exit with 1 if any record was skipped.")]
 
 
-def given(**options: object) -> StoryOptions:
+def typed_story_options(**options: object) -> StoryOptions:
     """The options that were typed, checked before any work is done."""
     typed = cast(
         StoryOptions, {name: value for name, value in options.items() if value is not None}
@@ -109,7 +109,7 @@ def story_options(
     method: Method = None,
     timezone: Timezone = None,
 ) -> StoryOptions:
-    return given(**locals())
+    return typed_story_options(**locals())
 
 
 def read_options(
@@ -122,9 +122,10 @@ Command = Callable[..., None]
 
 
 def grouped(**groups: Callable[..., object]) -> Callable[[Command], Command]:
-    """Give a command a group's options in place of the parameter that is named for the group.
+    """A decorator that lets commands share a set of options.
 
-    A group is a function of its options, and the command is passed what it returns.
+    With `grouped(options=story_options)`, the command's `options` parameter is replaced on the
+    command line by the parameters of `story_options`, and receives that function's result.
     """
     members = {name: signature(group).parameters for name, group in groups.items()}
 
@@ -149,5 +150,5 @@ def grouped(**groups: Callable[..., object]) -> Callable[[Command], Command]:
 
 
 def stored(store: str | None, config: Path | None) -> Stories:
-    """The stories of a store that must exist already."""
+    """Open the store, which must exist already."""
     return Stories(open_store(load(config, store=store).store, create=False), processes=None)

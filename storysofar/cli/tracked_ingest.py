@@ -1,4 +1,4 @@
-"""Feeding a command's inputs to a store, where operators can see what became of them."""
+"""Ingesting a command's inputs so that the run and its rejections show on the operations page."""
 
 import socket
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from storysofar.state.store import Store
 
 @dataclass(frozen=True, slots=True)
 class TrackedIngest:
-    reading: InputReader
+    reader: InputReader
     command: str
     story: str = NO_STORY
 
@@ -27,20 +27,21 @@ class TrackedIngest:
         return f"{self.command} on {socket.gethostname()}"
 
     @contextmanager
-    def into(self, url: str) -> Iterator[tuple[Store, Iterator[IncomingRecord]]]:
-        """Input with nothing usable makes no store and changes no story."""
-        records = sent_by(self.sender, self.reading)
+    def store_and_records(self, url: str) -> Iterator[tuple[Store, Iterator[IncomingRecord]]]:
+        """Open the store and start reading. If no record is usable, no store is created."""
+        records = sent_by(self.sender, self.reader)
         try:
             first = next(records)
         except UnusableInput:
             with suppress(StorysofarError), closing(open_store(url, create=False)) as store:
-                self.noted(store, IngestReport())
+                self.record_run(store, IngestReport())
             raise
         with closing(open_store(url)) as store:
             yield store, chain([first], records)
 
-    def noted(self, store: Store, report: IngestReport) -> IngestReport:
-        """The report with the reading's rejections too, which the store has yet to hear of."""
-        note_rejections(store, sent_by(self.sender, self.reading.rejections), self.story)
-        note_run(store, self.sender, self.command, report := self.reading.completed(report))
+    def record_run(self, store: Store, report: IngestReport) -> IngestReport:
+        """Save the run and the reader's rejections in the store, and return the full report."""
+        note_rejections(store, sent_by(self.sender, self.reader.rejections), self.story)
+        report = self.reader.with_all_rejections(report)
+        note_run(store, self.sender, self.command, report)
         return report

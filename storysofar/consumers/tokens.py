@@ -14,7 +14,7 @@ from storysofar.state.tokens import Role, Token
 
 
 def key_of(secret: str) -> str:
-    """What the store keeps in place of a secret. Secrets are random, so it needs no salt."""
+    """The hash that is stored in place of a secret. Secrets are random, so it needs no salt."""
     signed = hmac.new(secret.encode(errors="replace"), b"session", "sha256").hexdigest()
     return hashlib.sha256(signed.encode()).hexdigest()
 
@@ -30,7 +30,7 @@ def add_token(store: Store, name: str, role: Role) -> str:
         raise InvalidSetting(
             f"a token's name is 1 to {MAX_EDITOR} printable characters, with no space at either end"
         )
-    if _named(store, name):
+    if _active_tokens_named(store, name):
         raise InvalidSetting(f"there is a token named {name!r}; revoke it, or choose another name")
     secret, now = new_secret(), datetime.now(UTC).isoformat(timespec="seconds")
     store.tokens.change(key_of(secret), lambda _: Token(name, role, now))
@@ -38,13 +38,13 @@ def add_token(store: Store, name: str, role: Role) -> str:
 
 
 def revoke_token(store: Store, name: str) -> Token:
-    """It stays on record, to show who had a token and when."""
-    if not (found := _named(store, name)):
+    """Mark the token as revoked. It stays listed, to show who had a token and when."""
+    if not (found := _active_tokens_named(store, name)):
         raise NotFound(f"there is no token named {name!r} to revoke")
     for key in found:
         store.tokens.change(key, lambda token: token and replace(token, revoked=True))
     return replace(found[key], revoked=True)
 
 
-def _named(store: Store, name: str) -> dict[str, Token]:
+def _active_tokens_named(store: Store, name: str) -> dict[str, Token]:
     return {k: t for k, t in store.tokens.all().items() if t.name == name and not t.revoked}

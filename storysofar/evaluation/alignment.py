@@ -5,22 +5,27 @@ from collections import Counter
 from collections.abc import Mapping
 from datetime import date
 
-from storysofar.evaluation.references import Days
-from storysofar.evaluation.rouge import Grams, RougeOverlap, share
+from storysofar.evaluation.references import SentencesByDay
+from storysofar.evaluation.rouge import NgramCounts, RougeOverlap, share
 
 # For each day of one timeline, the day of the other that it is compared with.
-Partners = dict[date, date]
+DayPartners = dict[date, date]
 
 
-def align(days: Days, others: Days) -> Partners:
-    """Each day's partner, by nearness and shared words; the earliest of equals. Many may share."""
+def align(days: SentencesByDay, others: SentencesByDay) -> DayPartners:
+    """For each day, the other timeline's day that is best by nearness and shared words.
+
+    A tie goes to the earliest, and several days may have the same partner.
+    """
     if not others:
         return {}
     candidates = {other: _tokens(others[other]) for other in sorted(others)}
     return {day: _partner(day, _tokens(days[day]), candidates) for day in days}
 
 
-def matched(own: Mapping[date, Grams], others: Mapping[date, Grams], partners: Partners) -> float:
+def matched_share(
+    own: Mapping[date, NgramCounts], others: Mapping[date, NgramCounts], partners: DayPartners
+) -> float:
     """The share of a timeline's n-grams that its days' partners hold, discounted by distance."""
     found = sum(
         _nearness(day, partner) * (own[day] & others[partner]).total()

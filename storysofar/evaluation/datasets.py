@@ -8,7 +8,7 @@ import msgspec
 
 from storysofar.engine.domain.article import Article, Rejection
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.evaluation.references import Days, read_news_tls, read_tilse
+from storysofar.evaluation.references import SentencesByDay, read_news_tls, read_tilse
 from storysofar.formats.inputs import read_file
 
 # The first that exists is read. The preprocessed files repeat the text with tokens and HeidelTime's
@@ -23,14 +23,14 @@ LEAKED_FILE = "leaked.jsonl.gz"
 
 
 @dataclass(frozen=True, slots=True)
-class Topic:
+class DatasetTopic:
     name: str
     keywords: tuple[str, ...]
-    references: dict[str, Days]
+    references: dict[str, SentencesByDay]
     files: tuple[Path, ...]
 
     def articles(self, skip: Callable[[Rejection], object] = lambda _: None) -> Iterator[Article]:
-        """The usable articles. `skip` is told of each other record, such as an empty one."""
+        """The usable articles. `skip` is called with each rejected record, such as an empty one."""
         for file in self.files:
             usable = False
             for record in read_file(file):
@@ -46,26 +46,26 @@ class Topic:
                 raise UnusableInput(f"{file}: no usable article; `storysofar build` on it says why")
 
 
-def read_topics(folder: Path, *, leaked: bool = False) -> list[Topic]:
+def read_topics(folder: Path, *, leaked: bool = False) -> list[DatasetTopic]:
     """The topics in order of name. A topic's own folder is a dataset of one.
 
     With `leaked`, a topic includes its articles that reprint a reference.
     """
     if not folder.is_dir():
         raise UnusableInput(f"{folder}: no such folder")
-    if _articles_in(folder):
+    if _articles_file(folder):
         return [_topic(folder, leaked)]
     inside = sorted(p for p in folder.iterdir() if p.is_dir() and not p.name.startswith("."))
-    if not any(map(_articles_in, inside)):
+    if not any(map(_articles_file, inside)):
         raise UnusableInput(f"{folder}: not a dataset; expected TOPIC/{ARTICLE_FILES[0]} in it")
     return [_topic(each, leaked) for each in inside]
 
 
-def _topic(folder: Path, leaked: bool) -> Topic:
-    if not (articles := _articles_in(folder)):
+def _topic(folder: Path, leaked: bool) -> DatasetTopic:
+    if not (articles := _articles_file(folder)):
         raise UnusableInput(f"{folder}: the topic has no articles; add {ARTICLE_FILES[0]}")
     reprints = [folder / LEAKED_FILE] if leaked and (folder / LEAKED_FILE).is_file() else []
-    return Topic(
+    return DatasetTopic(
         name=folder.name if folder.name not in ("", "..") else folder.resolve().name,
         keywords=_keywords(folder / "keywords.json"),
         references=_references(folder),
@@ -73,7 +73,7 @@ def _topic(folder: Path, leaked: bool) -> Topic:
     )
 
 
-def _articles_in(folder: Path) -> Path | None:
+def _articles_file(folder: Path) -> Path | None:
     return next((folder / name for name in ARTICLE_FILES if (folder / name).is_file()), None)
 
 
@@ -86,7 +86,7 @@ def _keywords(file: Path) -> tuple[str, ...]:
         ) from None
 
 
-def _references(folder: Path) -> dict[str, Days]:
+def _references(folder: Path) -> dict[str, SentencesByDay]:
     references = {
         file.stem: read_tilse(file) for file in sorted(folder.glob("timelines/[!.]*.txt"))
     }

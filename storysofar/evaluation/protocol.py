@@ -1,13 +1,13 @@
-"""The papers' protocol: what a method is told of a reference, and the timelines that it makes."""
+"""The papers' protocol: the settings that a method gets from a reference, and what is scored."""
 
 from statistics import fmean
 
 from storysofar.engine.domain.settings import MAX_SENTENCES, Settings
 from storysofar.engine.domain.timeline import Timeline
-from storysofar.evaluation.references import Days
+from storysofar.evaluation.references import SentencesByDay
 
 
-def settings_for(reference: Days, base: Settings) -> Settings:
+def settings_for(reference: SentencesByDay, base: Settings) -> Settings:
     """`base` with the reference's length and window, which is all that a method may see of it."""
     sentences = round(fmean(map(len, reference.values())))
     return base.with_options(
@@ -18,5 +18,5 @@ def settings_for(reference: Days, base: Settings) -> Settings:
     )
 
 
-def days_of(timeline: Timeline) -> Days:
+def days_of(timeline: Timeline) -> SentencesByDay:
     return {entry.date: [quote.text for quote in entry.sentences] for entry in timeline.entries}

@@ -9,17 +9,17 @@ import msgspec
 from storysofar.engine.domain.errors import UnusableInput
 
 # A timeline as it is scored, whoever wrote it.
-Days = dict[date, list[str]]
+SentencesByDay = dict[date, list[str]]
 
 # Published references do not always pad the month and the day.
 _DAY = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)")
 
 
-def read_tilse(file: Path) -> Days:
-    """Entries are a date and its sentences, ruled off by dashes. A later one replaces its twin."""
-    days: Days = {}
+def read_tilse(file: Path) -> SentencesByDay:
+    """Read entries of a date line and sentences, between dashes. A repeated date's last counts."""
+    days: SentencesByDay = {}
     sentences: list[str] | None = None
-    for origin, line in _lines(file):
+    for origin, line in _numbered_lines(file):
         if _DAY.fullmatch(line):
             sentences = days[_day(line, origin)] = []
         elif set(line) != {"-"}:
@@ -31,13 +31,13 @@ def read_tilse(file: Path) -> Days:
     return days
 
 
-def read_news_tls(file: Path) -> dict[str, Days]:
-    """A timeline a line. They have no names, so they are numbered from 1."""
-    timelines = filter(None, (_pairs(line, origin) for origin, line in _lines(file)))
-    return {str(number): days for number, days in enumerate(timelines, start=1)}
+def read_news_tls(file: Path) -> dict[str, SentencesByDay]:
+    """Read one timeline from each line. They have no names, so they are numbered from 1."""
+    timelines = (_news_tls_timeline(line, origin) for origin, line in _numbered_lines(file))
+    return {str(number): days for number, days in enumerate(filter(None, timelines), start=1)}
 
 
-def _pairs(line: str, origin: str) -> Days:
+def _news_tls_timeline(line: str, origin: str) -> SentencesByDay:
     try:
         pairs = msgspec.json.decode(line, type=list[tuple[str, list[str]]])
     except msgspec.DecodeError:
@@ -57,8 +57,8 @@ def _day(time: str, origin: str) -> date:
         raise problem from None
 
 
-def _lines(file: Path) -> list[tuple[str, str]]:
-    """Each line that is not blank, after where it stands."""
+def _numbered_lines(file: Path) -> list[tuple[str, str]]:
+    """Each line that is not blank, as (file and line number, text)."""
     # Scraped references hold stray bytes, and ROUGE counts only ASCII letters and digits anyway.
     lines = file.read_text(encoding="utf-8-sig", errors="ignore").split("\n")
     return [(f"{file}:{n}", line.strip()) for n, line in enumerate(lines, start=1) if line.strip()]

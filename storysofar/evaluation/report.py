@@ -23,21 +23,23 @@ LABELS = {
 # Enough to show the smallest p-value, 1 in 10,001.
 DECIMALS = 4
 
-Report = dict[str, Any]
+EvaluationResults = dict[str, Any]
 
 
-def report(trials: Sequence[Trial], against: Sequence[Trial], *, each: bool) -> Report:
-    """One method's figures; with a second's trials, its figures and the p-values too."""
-    results = _results(trials, each)
+def evaluation_results(
+    trials: Sequence[Trial], against: Sequence[Trial], *, each: bool
+) -> EvaluationResults:
+    """One method's figures; and given a second method's trials, its figures and the p-values."""
+    results = _method_results(trials, each)
     if against:
-        results["against"] = _results(against, each)
+        results["against"] = _method_results(against, each)
         results["p_values"] = _rounded(
             p_values([trial.scores for trial in trials], [trial.scores for trial in against])
         )
     return results
 
 
-def as_text(results: Report) -> str:
+def as_text(results: EvaluationResults) -> str:
     methods = [results, results["against"]] if "against" in results else [results]
     tables = [_by_reference(method) for method in methods if "each" in method]
     columns = [(method["method"], method) for method in methods]
@@ -51,8 +53,8 @@ def as_text(results: Report) -> str:
     return "\n\n".join([*tables, _table([heading, *rows])])
 
 
-def _results(trials: Sequence[Trial], each: bool) -> Report:
-    results: Report = {"method": trials[0].method, "timelines": len(trials)}
+def _method_results(trials: Sequence[Trial], each: bool) -> EvaluationResults:
+    results: EvaluationResults = {"method": trials[0].method, "timelines": len(trials)}
     results |= _rounded(average([trial.scores for trial in trials]))
     if each:
         results["each"] = {
@@ -66,7 +68,7 @@ def _rounded(figures: Mapping[str, float]) -> dict[str, float]:
     return {name: round(figures[name], DECIMALS) for name in LABELS}
 
 
-def _by_reference(results: Report) -> str:
+def _by_reference(results: EvaluationResults) -> str:
     # The three figures that papers lead with, because all ten would not fit a terminal.
     names = ("date_f1", "align_r1", "align_r2")
     rows = [

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from storysofar.engine.english.words import STOP_WORDS
 
-Grams = Counter[tuple[str, ...]]
+NgramCounts = Counter[tuple[str, ...]]
 
 _WORD = re.compile(r"[a-z0-9]+")
 # ROUGE-1.5.5 leaves shorter words as they are.
@@ -63,18 +63,18 @@ class RougeStemmer:
 
 
 def share(matched: float, possible: float) -> float:
-    """An empty text could match nothing, and scores zero."""
+    """`matched / possible`, or 0 for an empty text."""
     if possible == 0:
         return 0.0
     return matched / possible
 
 
-def grams(text: Sequence[str], n: int) -> Grams:
+def ngram_counts(text: Sequence[str], n: int) -> NgramCounts:
     return Counter(tuple(text[start : start + n]) for start in range(len(text) - n + 1))
 
 
 def rouge_n(predicted: Sequence[str], reference: Sequence[str], n: int) -> RougeOverlap:
-    ours, theirs = grams(predicted, n), grams(reference, n)
+    ours, theirs = ngram_counts(predicted, n), ngram_counts(reference, n)
     return RougeOverlap.of((ours & theirs).total(), ours.total(), theirs.total())
 
 

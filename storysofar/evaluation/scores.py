@@ -6,9 +6,9 @@ from datetime import date
 from itertools import chain, pairwise
 from statistics import fmean, pstdev
 
-from storysofar.evaluation.alignment import align, matched
-from storysofar.evaluation.references import Days
-from storysofar.evaluation.rouge import RougeOverlap, RougeStemmer, grams, rouge_n, rouge_s
+from storysofar.evaluation.alignment import align, matched_share
+from storysofar.evaluation.references import SentencesByDay
+from storysofar.evaluation.rouge import RougeOverlap, RougeStemmer, ngram_counts, rouge_n, rouge_s
 
 # WILSON, section 2.2.2: an entry this many days either side of a reference day covers it.
 COVERAGE_DAYS = 3
@@ -21,7 +21,7 @@ class Scores:
     uniformity: float
 
 
-def score(predicted: Days, reference: Days, stems: RougeStemmer) -> Scores:
+def score(predicted: SentencesByDay, reference: SentencesByDay, stems: RougeStemmer) -> Scores:
     ours = {day: stems.joined(predicted[day]) for day in sorted(predicted)}
     theirs = {day: stems.joined(reference[day]) for day in sorted(reference)}
     our_text, their_text = list(chain(*ours.values())), list(chain(*theirs.values()))
@@ -34,12 +34,12 @@ def score(predicted: Days, reference: Days, stems: RougeStemmer) -> Scores:
     overlaps = {"date_f1": RougeOverlap.of(len(same), len(predicted), len(reference))}
     for n in (1, 2):
         overlaps[f"concat_r{n}"] = rouge_n(our_text, their_text, n)
-        our_grams = {day: grams(text, n) for day, text in ours.items()}
-        their_grams = {day: grams(text, n) for day, text in theirs.items()}
+        our_grams = {day: ngram_counts(text, n) for day, text in ours.items()}
+        their_grams = {day: ngram_counts(text, n) for day, text in theirs.items()}
         for name, (our_partners, their_partners) in pairings.items():
             overlaps[f"{name}_r{n}"] = RougeOverlap(
-                precision=matched(our_grams, their_grams, our_partners),
-                recall=matched(their_grams, our_grams, their_partners),
+                precision=matched_share(our_grams, their_grams, our_partners),
+                recall=matched_share(their_grams, our_grams, their_partners),
             )
     overlaps["concat_rs"] = rouge_s(our_text, their_text)
     return Scores(overlaps, date_coverage(predicted, reference), uniformity(predicted))

@@ -12,10 +12,10 @@ _TOLERANCE = 1e-12
 
 
 def p_values(first: Sequence[Scores], second: Sequence[Scores], seed: int = 0) -> dict[str, float]:
-    """For each measure, how often chance alone parts two methods this far, in either direction.
+    """For each measure, the two-sided chance that two equally good methods differ this much.
 
-    Both hold scores for the same references in the same order. A shuffle swaps each reference's
-    two scores on the toss of a coin.
+    Both hold scores for the same references in the same order. A shuffle swaps each reference's two
+    scores on the toss of a coin.
     """
     pairs = list(zip(first, second, strict=True))
     observed = _differences(pairs)

@@ -11,7 +11,7 @@ from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.engine.ranking.loaded_story import LoadedStory
 from storysofar.engine.selecting.draft import EngineDraft
-from storysofar.evaluation.datasets import Topic
+from storysofar.evaluation.datasets import DatasetTopic
 from storysofar.evaluation.protocol import days_of, settings_for
 from storysofar.evaluation.rouge import RougeStemmer
 from storysofar.evaluation.scores import Scores, score
@@ -28,7 +28,7 @@ class Trial:
 
 
 def run_trials(
-    topic: Topic,
+    topic: DatasetTopic,
     articles: Iterable[Article],
     methods: Iterable[str],
     models: Models,
@@ -42,8 +42,9 @@ def run_trials(
 
 
 def trials_of(
-    story: LoadedStory, topic: Topic, base: Settings, stems: RougeStemmer
+    story: LoadedStory, topic: DatasetTopic, base: Settings, stems: RougeStemmer
 ) -> Iterator[Trial]:
+    """Make and score a timeline for each of the topic's references."""
     for name, reference in topic.references.items():
         timeline = EngineDraft(story, settings_for(reference, base)).timeline()
         yield Trial(

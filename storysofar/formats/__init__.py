@@ -1,1 +1,5 @@
-"""Articles in, checked, from each input format; timelines out, in each export."""
+"""Input and output formats.
+
+`inputs` is the way in: `readers/` finds the records in each file format, and `records/` turns them
+into valid articles. `exports/` writes timelines out.
+"""

@@ -13,7 +13,7 @@ _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _WEB_ADDRESS = re.compile(r"https?://[^/\\?#\s]", re.IGNORECASE | re.ASCII)
 _SITE = re.compile(r"https?://(?:www\.)?([\w.-]+)(?:[/?#]|:\d|$)")
-_RELATIVE = re.compile(r"\D*|.* (?:ago|earlier|later)", re.IGNORECASE)
+_RELATIVE_DATE = re.compile(r"\D*|.* (?:ago|earlier|later)", re.IGNORECASE)
 _ANOTHER_DAY = re.compile("yesterday|tomorrow|last|next|ago|earlier|later", re.IGNORECASE)
 # What has a meaning in a URL, and so must not be encoded (RFC 3986, section 2).
 _URL_SYNTAX = "%:/?#[]@!$&'()*+,;="
@@ -36,7 +36,7 @@ def day_of(quote: Quote) -> date:
 
 
 def when(quote: Quote, today: date | None) -> str:
-    """Its time, with its day unless that is today. With no time, its day."""
+    """The quote's time, after its day unless that is `today`; only its day if it has no time."""
     day, time = day_of(quote), time_of(quote)
     if not time:
         return day_name(day)
@@ -46,23 +46,23 @@ def when(quote: Quote, today: date | None) -> str:
     return f"{_WEEKDAYS[day.weekday()] if this_week else day_name(day)} {time}"
 
 
-def time_under(quote: Quote, day: date | None) -> str:
-    """As `when`, for a list that is known to be of that day: with no time, nothing."""
+def time_within_day(quote: Quote, day: date | None) -> str:
+    """The quote's time for a list headed by `day`. A quote of another day shows its day too."""
     return time_of(quote) if day_of(quote) == day else when(quote, day)
 
 
 def outlet(quote: Quote) -> str:
-    """Its source, or else the site that it is from; empty if neither is known."""
+    """The quote's source, or else its site; empty if neither is known."""
     site = _SITE.match(quote.url or "")
     return quote.source or (site[1] if site else "")
 
 
 def days_meant(quote: Quote, heading: date | None) -> str:
-    """A note on words such as "yesterday", which would mislead under the heading; often empty."""
+    """A note such as "(yesterday: Mon 25 Mar 2024)" for relative dates that could mislead."""
     notes = (
         f"{printable(named.text)}: {day_name(named.value)}"
         for named in quote.dates
-        if _RELATIVE.fullmatch(named.text)
+        if _RELATIVE_DATE.fullmatch(named.text)
         and (named.value != heading or _ANOTHER_DAY.search(named.text))
     )
     joined = "; ".join(dict.fromkeys(notes))
@@ -70,16 +70,17 @@ def days_meant(quote: Quote, heading: date | None) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """Such as "1 article" or "1,200 articles"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def abridged(rejections: Sequence[Rejection], most: int = LISTED_REJECTIONS) -> list[Rejection]:
-    """The first ones and the last, which may say that the reading ended there."""
+    """At most `most` rejections: the first ones, and the last, which may say why reading ended."""
     return [*rejections[: most - 1], *rejections[most - 1 :][-1:]]
 
 
 def printable(text: str) -> str:
-    """Text that cannot move a terminal's cursor, reverse its line or forge another."""
+    """The text with control characters made spaces, so that it is safe for a terminal or a log."""
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 

@@ -1,8 +1,8 @@
-"""An account of how one input is read, for a user to look over before trusting it."""
+"""`storysofar check`: a report on how one input is read, for a user to look over."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -13,25 +13,25 @@ from storysofar.engine.domain.article import Article, IncomingRecord, Rejection
 from storysofar.engine.domain.article_identity import identify
 from storysofar.engine.domain.article_matching import OPENING_CHARACTERS
 from storysofar.engine.domain.article_versions import ArticleVersions, settle
-from storysofar.formats.inputs import Tap
+from storysofar.formats.inputs import RecordObserver
 from storysofar.formats.limits import LISTED_REJECTIONS
 from storysofar.formats.read_options import ReadOptions
-from storysofar.formats.records.field_names import Table, fields_of, table_for
-from storysofar.formats.records.validation import RawRecord
+from storysofar.formats.records.field_names import FieldNameTable, candidates_in, table_for
+from storysofar.formats.records.validation import RawRecord, RawRecords
 
 SHOWN_ARTICLES = 3
 # The names in this many records, up to this many names, are enough to show what an input offers.
-SAMPLED = 100
+SAMPLE_SIZE = 100
 
-_INNER = re.compile(r"(?:\.| \().*")
+_NESTED_PART = re.compile(r"(?:\.| \().*")
 _SHOWN_FIELDS = ("id", "feed_guid", "url", "title", "text", "published", "updated", "source")
-# What feeds call the things that their reader has already renamed.
-_FEED = {"id": "link", "url": "link", "source": "source, or the feed's title"}
-_ELEMENTS = {
-    "RSS": _FEED
+# The feed reader renames a feed's elements. These give the names that the feed itself uses.
+_ANY_FEED = {"id": "link", "url": "link", "source": "source, or the feed's title"}
+_FEED_ELEMENTS = {
+    "RSS": _ANY_FEED
     | {"feed_guid": "guid", "text": "content:encoded or the like", "summary": "description"}
     | {"published": "pubDate or dc:date"},
-    "Atom": _FEED | {"feed_guid": "id", "text": "content", "published": "published or updated"},
+    "Atom": _ANY_FEED | {"feed_guid": "id", "text": "content", "published": "published or updated"},
 }
 
 
@@ -64,20 +64,23 @@ class CheckedInput:
 
 
 def check_input(
-    name: str, options: ReadOptions, read: Callable[[Tap], Iterable[IncomingRecord | Rejection]]
+    name: str,
+    options: ReadOptions,
+    read: Callable[[RecordObserver], Iterable[IncomingRecord | Rejection]],
 ) -> CheckedInput:
-    tally = _Tally(table_for(options.map))
-    for record in read(tally.tap):
-        tally.add(record)
-    return tally.checked(name)
+    """Run `read` to its end, and describe what it found."""
+    counter = _InputCounter(table_for(options.map))
+    for record in read(counter.observe):
+        counter.add(record)
+    return counter.result(name)
 
 
 @dataclass(slots=True)
-class _Tally:
-    table: Table
+class _InputCounter:
+    table: FieldNameTable
     format: str | None = None
-    offered: dict[str, None] = field(default_factory=dict)
-    understood: set[str] = field(default_factory=set)
+    seen_names: dict[str, None] = field(default_factory=dict)
+    used_names: set[str] = field(default_factory=set)
     names: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     known: dict[str, ArticleVersions] = field(default_factory=dict)
     counts: Counter[str] = field(default_factory=Counter)
@@ -85,20 +88,18 @@ class _Tally:
     notes: Counter[str] = field(default_factory=Counter)
     skipped: dict[str, SkippedRecords] = field(default_factory=dict)
 
-    def tap(
-        self, format: str, records: Iterator[RawRecord | Rejection]
-    ) -> Iterator[RawRecord | Rejection]:
+    def observe(self, format: str, records: RawRecords) -> RawRecords:
         self.format = format
         for number, found in enumerate(records):
             if (
-                number < SAMPLED
+                number < SAMPLE_SIZE
                 and isinstance(found, RawRecord)
                 and isinstance(found.record, Mapping)
             ):
-                self.offered |= {str(name): None for name, value in found.record.items() if value}
-                for names in fields_of(found.record, self.table).values():
+                self.seen_names |= {str(n): None for n, value in found.record.items() if value}
+                for names in candidates_in(found.record, self.table).values():
                     usable = (name for name, value in names.items() if not isinstance(value, dict))
-                    self.understood.update(p for n in usable for p in (n, _INNER.sub("", n)))
+                    self.used_names.update(p for n in usable for p in (n, _NESTED_PART.sub("", n)))
             yield found
 
     def add(self, record: IncomingRecord | Rejection) -> None:
@@ -130,14 +131,14 @@ class _Tally:
                 self.notes["counts as a version of an earlier record, with the same identity"] += 1
             self.known[id] = settle(known, item)
 
-    def checked(self, name: str) -> CheckedInput:
-        elements = _ELEMENTS.get(self.format or "", {})
+    def result(self, name: str) -> CheckedInput:
+        elements = _FEED_ELEMENTS.get(self.format or "", {})
         fields = {
             each: {elements.get(used, used): count for used, count in self.names[each].items()}
             for each in _SHOWN_FIELDS
             if each in self.names
         }
-        ignored = [n[:SAMPLED] for n in self.offered if n not in self.understood]
+        ignored = [n[:SAMPLE_SIZE] for n in self.seen_names if n not in self.used_names]
         return CheckedInput(
             name,
             self.format,
@@ -145,7 +146,7 @@ class _Tally:
             retractions=self.counts["retractions"],
             rejected=self.counts["rejected"],
             fields=fields,
-            ignored=[] if elements else [_encodable(each) for each in ignored[:SAMPLED]],
+            ignored=[] if elements else [_encodable(each) for each in ignored[:SAMPLE_SIZE]],
             first=self.first,
             notes=dict(self.notes.most_common(LISTED_REJECTIONS)),
             skipped=list(self.skipped.values()),

@@ -23,35 +23,35 @@ from storysofar.formats.limits import (
     UNUSABLE_PER_USABLE,
 )
 from storysofar.formats.read_options import DEFAULTS, ReadOptions
+from storysofar.formats.readers.detect_format import find_records
 from storysofar.formats.readers.feeds import read_feed
 from storysofar.formats.readers.peekable_text import NOT_READ, PeekableText
-from storysofar.formats.readers.recognise import find_records
-from storysofar.formats.readers.text_files import described_by
+from storysofar.formats.readers.text_files import fields_from_path
 from storysofar.formats.records.day_month_order import check_all
-from storysofar.formats.records.field_names import Record
-from storysofar.formats.records.validation import RawRecord
+from storysofar.formats.records.field_names import RecordDict
+from storysofar.formats.records.validation import RawRecords
 
 STDIN = Path("-")
 
-# These only pick a folder's files. What a file holds is told from its content.
+# These only pick a folder's files. A file's format is detected from its content.
 _SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xml", ".rss", ".atom", ".rdf")
 # XML in UTF-16 or UTF-32, whose bytes would not survive being read as lines of text.
-_WIDE_MARKUP = re.compile(rb"[\xff\xfe\0]{0,7}(?:<\0|\0<)")
+_UTF16_OR_32_XML = re.compile(rb"[\xff\xfe\0]{0,7}(?:<\0|\0<)")
 _BODY_LIMITS = (
     ((b"\n",), "lines", MAX_BODY_LINES),
     ((b"{", b"["), "objects and arrays", MAX_BRACKETS),
 )
 
-# Is told an input's format, and passes on its records as they were found.
-Tap = Callable[[str, Iterator[RawRecord | Rejection]], Iterator[RawRecord | Rejection]]
+# Lets `check` see an input: it is given the format's name and the raw records, and passes them on.
+RecordObserver = Callable[[str, RawRecords], RawRecords]
 
 
-def untapped(_: str, records: Iterator[RawRecord | Rejection]) -> Iterator[RawRecord | Rejection]:
+def observe_nothing(_: str, records: RawRecords) -> RawRecords:
     return records
 
 
 def list_files(inputs: Iterable[Path]) -> list[Path]:
-    """The files that the inputs stand for, each folder's in order of name."""
+    """The files to read, with each folder replaced by its article files in order of name."""
     files = []
     for path in inputs:
         if path.is_dir():
@@ -73,32 +73,35 @@ def read_file(
     path: Path,
     watch: Callable[[BinaryIO], BinaryIO] = lambda stream: stream,
     options: ReadOptions = DEFAULTS,
-    tap: Tap = untapped,
+    observe: RecordObserver = observe_nothing,
 ) -> Iterator[IncomingRecord | Rejection]:
     """Each record of the file. `watch` may wrap its bytes, to show progress."""
     name = "<stdin>" if path == STDIN else str(path)
-    records = check_all(_in_file(name, path, watch, options, tap), options)
-    return _until_hopeless(name, records, UNUSABLE_PER_USABLE)
+    records = check_all(_read_raw_file(name, path, watch, options, observe), options)
+    return _until_too_many_rejections(name, records, UNUSABLE_PER_USABLE)
 
 
 def read_body(
-    body: bytes, name: str = "body", options: ReadOptions = DEFAULTS, tap: Tap = untapped
+    body: bytes,
+    name: str = "body",
+    options: ReadOptions = DEFAULTS,
+    observe: RecordObserver = observe_nothing,
 ) -> Iterator[IncomingRecord | Rejection]:
     """Each record of a whole document in any format: a request, a Kafka value or a feed."""
     for marks, what, limit in _BODY_LIMITS:
         if sum(map(body.count, marks)) > limit:
             return iter([Rejection(name, f"over the limit of {limit:,} {what}; send it in parts")])
-    records = check_all(_in_stream(name, io.BytesIO(body), options, tap), options)
-    return _until_hopeless(name, records, 0)
+    records = check_all(_read_raw_stream(name, io.BytesIO(body), options, observe), options)
+    return _until_too_many_rejections(name, records, 0)
 
 
 def _holds_articles(file: Path, folder: Path) -> bool:
     if any(part.startswith(".") for part in file.relative_to(folder).parts) or not file.is_file():
         return False
-    return file.name.lower().removesuffix(".gz").endswith(_SUFFIXES) or bool(described_by(file))
+    return file.name.lower().removesuffix(".gz").endswith(_SUFFIXES) or bool(fields_from_path(file))
 
 
-def _until_hopeless(
+def _until_too_many_rejections(
     name: str, records: Iterable[IncomingRecord | Rejection], more_per_usable: int
 ) -> Iterator[IncomingRecord | Rejection]:
     allowed = MAX_UNUSABLE
@@ -111,17 +114,20 @@ def _until_hopeless(
         yield record
 
 
-def _in_file(
-    name: str, path: Path, watch: Callable[[BinaryIO], BinaryIO], options: ReadOptions, tap: Tap
-) -> Iterator[RawRecord | Rejection]:
+def _read_raw_file(
+    name: str,
+    path: Path,
+    watch: Callable[[BinaryIO], BinaryIO],
+    options: ReadOptions,
+    observe: RecordObserver,
+) -> RawRecords:
     try:
         with ExitStack() as stack:
             raw = sys.stdin.buffer if path == STDIN else watch(stack.enter_context(path.open("rb")))
-            if path.suffix.lower() != ".gz":
-                yield from _in_stream(name, raw, options, tap, described_by(path))
-                return
-            records = _in_stream(name, gzip.GzipFile(fileobj=raw), options, tap, described_by(path))
-            yield from islice(records, MAX_UNPACKED_RECORDS)
+            is_gzip = path.suffix.lower() == ".gz"
+            stream = gzip.GzipFile(fileobj=raw) if is_gzip else raw
+            records = _read_raw_stream(name, stream, options, observe, fields_from_path(path))
+            yield from islice(records, MAX_UNPACKED_RECORDS if is_gzip else None)
             if next(records, None):
                 limit = f"the limit of {MAX_UNPACKED_RECORDS:,} records"
                 yield Rejection(name, f"unpacks to over {limit}; {NOT_READ}")
@@ -129,24 +135,28 @@ def _in_file(
         yield Rejection(name, f"cannot be read to the end: {error}")
 
 
-def _in_stream(
-    name: str, stream: Any, options: ReadOptions, tap: Tap, as_text: Record | None = None
-) -> Iterator[RawRecord | Rejection]:
+def _read_raw_stream(
+    name: str,
+    stream: Any,
+    options: ReadOptions,
+    observe: RecordObserver,
+    path_fields: RecordDict | None = None,
+) -> RawRecords:
     stream = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
     # Bytes that do not decode are escaped, so that they cost only the record that holds them.
     text = io.TextIOWrapper(stream, options.encoding or "utf-8", "surrogateescape")
     try:
-        if not options.encoding and _WIDE_MARKUP.match(opening := stream.peek(1)):
+        if not options.encoding and _UTF16_OR_32_XML.match(opening := stream.peek(1)):
             # feedparser would trust a declaration of UTF-8 that an editor left in place.
             encoding = json.detect_encoding(opening)
             format, records = read_feed(name, stream.read(MAX_FEED + 1), options, encoding)
         else:
-            format, records = find_records(PeekableText(name, text), options, as_text)
-        yield from tap(format, records)
+            format, records = find_records(PeekableText(name, text), options, path_fields)
+        yield from observe(format, records)
     except UnusableInput as error:
         yield Rejection(name, str(error))
     except UnicodeError:
-        yield Rejection(name, options.wrong_encoding())
+        yield Rejection(name, options.wrong_encoding_message())
     finally:
         if not text.closed:
             text.detach()

@@ -6,14 +6,14 @@ Only positive evidence counts, because tables, headlines and lists of names have
 import re
 import string
 
-# Characters. The opening clears nearly every article; a suspect is judged on much more, in case it
-# only opens with a quotation.
-OPENING = 400
-SAMPLE = 20_000
+# The opening clears nearly every article. One that fails is judged again on a longer sample, in
+# case it only opens with a foreign quotation.
+OPENING_CHARACTERS = 400
+SAMPLE_CHARACTERS = 20_000
 # A name or a borrowed phrase has one or two different function words: "de la", "van der".
-FEWEST_WORDS = 3
+MIN_DIFFERENT_WORDS = 3
 # Function words are a third of running text, so the few listed here are well over this share.
-LEAST_SHARE = 0.12
+MIN_SHARE = 0.12
 
 _ENGLISH = "the of and to that with for was is are were has have from by it he she they said at"
 # Only lower case counts, which leaves out "Los Angeles" and "UN".
@@ -36,17 +36,17 @@ _LATIN = re.compile(r"[A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
 
 
 def other_language(text: str) -> str | None:
-    """What the text seems to be written in, unless that may be English."""
-    return _judge(text[:OPENING]) and _judge(text[:SAMPLE])
+    """The language that the text seems to be in, or None if it may be English."""
+    return _guess_language(text[:OPENING_CHARACTERS]) and _guess_language(text[:SAMPLE_CHARACTERS])
 
 
-def _judge(text: str) -> str | None:
+def _guess_language(text: str) -> str | None:
     if not text.isascii() and sum(map(str.isalpha, text)) > 2 * len(_LATIN.findall(text)):
         return "a script other than Latin"
     words = [word.strip(string.punctuation) for word in text.split()]
     language = max(_FOREIGN_WORDS, key=lambda name: len(_FOREIGN_WORDS[name].intersection(words)))
     found = [word for word in words if word in _FOREIGN_WORDS[language]]
-    if len(set(found)) < FEWEST_WORDS or len(found) < LEAST_SHARE * len(words):
+    if len(set(found)) < MIN_DIFFERENT_WORDS or len(found) < MIN_SHARE * len(words):
         return None
     if not any(word.islower() and word not in _FUNCTION_WORDS for word in words):
         return None  # A list of names, with their particles.

@@ -1,4 +1,4 @@
-"""From a link as a source writes it to the article's own address."""
+"""URLs: resolving an article's link, and keeping a feed's secrets out of what is shown."""
 
 import hashlib
 import re
@@ -14,15 +14,15 @@ from urllib.parse import (
 )
 
 _TRACKING = ("utm_", "fbclid", "gclid", "mc_cid", "mc_eid", "ocid", "cmpid", "at_medium")
-# Google Alerts and Bing News link to a counter of clicks, whose address differs at each poll.
-_COUNTER = re.compile(r"https?://(?:www\.)?(?:google|bing)\.[\w.]+/(?:url|news/apiclick\.aspx)\?")
+# Google Alerts and Bing News link to a click-counting redirect, which differs at each poll.
+_REDIRECT = re.compile(r"https?://(?:www\.)?(?:google|bing)\.[\w.]+/(?:url|news/apiclick\.aspx)\?")
 
 # What stands in an address in place of a key.
 HIDDEN = "…"
 # A shorter value in a query is a page number or a language.
 SHORTEST_KEY = 6
 _KEY_NAME = re.compile(r"key(?!word)|token|secret|passw|^(?:auth|pass|pwd|sig)$|signature", re.I)
-# No run of words: a UUID, a long number, or a long jumble of letters and digits.
+# What looks like a key: a UUID, a long number, or a long jumble of letters and digits.
 _RANDOM = re.compile(
     r"""[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12} | \d{16,}
     | (?=[\w-]*?[A-Za-z0-9]{12})(?=[\w-]*\d[A-Za-z])[\w-]{12,}
@@ -30,7 +30,7 @@ _RANDOM = re.compile(
     re.VERBOSE,
 )
 _PATH_KEY = re.compile(rf"(?<=;)[^/]+ | (?<=/)(?:{_RANDOM.pattern})", re.VERBOSE)
-# As in `sort_key=published`.
+# A value that is a plain word is no key, as in `sort_key=published`.
 _WORD = re.compile(r"[A-Za-z][a-z_]{0,14}")
 
 
@@ -44,13 +44,14 @@ def without_tracking(url: str) -> str:
         return url
 
 
-def counts_clicks(link: str) -> bool:
-    return bool(_COUNTER.match(link))
+def is_click_redirect(link: str) -> bool:
+    return bool(_REDIRECT.match(link))
 
 
-def resolved(link: str, base: str) -> str:
-    if counter := _COUNTER.match(link):
-        return parse_qs(link[counter.end() :]).get("url", [link])[0]
+def resolve_link(link: str, base: str) -> str:
+    """The article's own URL: a redirect's target, or a relative link joined to `base`."""
+    if redirect := _REDIRECT.match(link):
+        return parse_qs(link[redirect.end() :]).get("url", [link])[0]
     try:
         if not link or urlsplit(link).scheme or "://" not in base:
             return link
@@ -68,25 +69,25 @@ def without_credentials(url: str) -> str:
 
 
 def as_exported(url: str) -> str:
-    """Without credentials. If it had any it is marked, since it may now be another feed."""
+    """The URL without credentials, ending in `?…` if it had any, so an import can tell."""
     return url if (shown := without_credentials(url)) == url else f"{shown}?{HIDDEN}"
 
 
 def keys_in(url: str) -> set[str]:
-    """The address's password, and its parts that look like keys, as written and decoded."""
+    """The URL's password and the parts that look like keys, in each encoding."""
     parts = urlsplit(url)
     named = (value for value in _named_keys(url) if not _WORD.fullmatch(value))
     random = filter(_RANDOM.fullmatch, re.split(r"[/&;=]", f"{parts.path}&{parts.query}"))
-    return _spellings({*named, *random, parts.password or parts.username or ""})
+    return _with_encodings({*named, *random, parts.password or parts.username or ""})
 
 
 def secrets_in(url: str) -> set[str]:
-    """Its keys, and whatever else in it is never shown and could be one."""
+    """`keys_in`, plus every other undisplayed part of the URL that is long enough to be a key."""
     parts = urlsplit(url)
     values = {pair.partition("=")[2] or pair for pair in parts.query.split("&")}
     values |= {*_PATH_KEY.findall(parts.path), parts.username or ""}
-    long = {each for each in _spellings(values) if len(each) >= SHORTEST_KEY}
-    return keys_in(url) | _spellings(_named_keys(url)) | long
+    long = {each for each in _with_encodings(values) if len(each) >= SHORTEST_KEY}
+    return keys_in(url) | _with_encodings(_named_keys(url)) | long
 
 
 def _named_keys(url: str) -> set[str]:
@@ -95,11 +96,11 @@ def _named_keys(url: str) -> set[str]:
     return {value for name, _, value in pairs if _KEY_NAME.search(name)}
 
 
-def _spellings(values: set[str]) -> set[str]:
+def _with_encodings(values: set[str]) -> set[str]:
     decoded = {decode(value) for value in values for decode in (unquote, unquote_plus)}
     return {*values, *decoded, *(quote(value, safe="") for value in decoded)} - {""}
 
 
 def feed_key(story: str, url: str) -> str:
-    """Tells apart feeds whose addresses are shown alike. It is too short to give away a secret."""
+    """A hash that tells apart feeds whose URLs are displayed alike, too short to leak a secret."""
     return hashlib.blake2b(f"{story}\n{url}".encode(), digest_size=4).hexdigest()

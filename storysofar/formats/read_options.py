@@ -1,4 +1,4 @@
-"""What a user may say about how input is to be read."""
+"""The options for reading input, and the advice about them that error messages end with."""
 
 import io
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ class ReadOptions:
     day_first: bool | None = None  # None: the rest of the file must settle 03/04/2024
     keep_entities: bool = False  # so that offsets index plain text as it was given
     address: str = ""  # where the input was fetched from, for its relative links
-    given_as: Literal["flags", "settings"] | None = "flags"  # None: the sender can give none
+    given_as: Literal["flags", "settings"] | None = "flags"  # None: options cannot be given
 
     def __post_init__(self) -> None:
         table_for(self.map)
@@ -26,13 +26,13 @@ class ReadOptions:
                 f"unknown encoding {self.encoding!r}; name one like cp1252 or utf-16"
             ) from None
 
-    def or_map(self, mapping: str) -> str:
+    def map_advice(self, mapping: str) -> str:
         return self._advice(f"--map {mapping}", f'map = ["{mapping}"]')
 
-    def or_order(self) -> str:
+    def order_advice(self) -> str:
         return self._advice("--day-first or --month-first", "day_first to true or false")
 
-    def wrong_encoding(self) -> str:
+    def wrong_encoding_message(self) -> str:
         advice = self._advice("--encoding, such as cp1252 or utf-16", 'encoding = "cp1252"')
         return f"not in the expected encoding; save it as UTF-8{advice}"
 

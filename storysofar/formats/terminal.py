@@ -15,7 +15,7 @@ from storysofar.formats.display_text import (
     days_meant,
     printable,
     time_of,
-    time_under,
+    time_within_day,
     when,
 )
 from storysofar.formats.exports.labels import (
@@ -39,7 +39,7 @@ def render(timeline: Timeline) -> RenderableType:
         parts += _section("Key points", ((when(q, day), [_credited(q, day_of(q))]) for q in points))
     if latest := timeline.latest.sentences:
         parts += _section(
-            "Latest", ((time_under(q, day), [_credited(q, day_of(q))]) for q in latest)
+            "Latest", ((time_within_day(q, day), [_credited(q, day_of(q))]) for q in latest)
         )
     if timeline.entries:
         parts += _section("Timeline", map(_row, timeline.entries))

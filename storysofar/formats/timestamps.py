@@ -11,7 +11,7 @@ LONGEST_TIMESTAMP = 100
 # As in POSIX: 69 is 1969 and 68 is 2068. It does not slide with the clock.
 CENTURY_PIVOT = 69
 EARLIEST_YEAR = 1000
-# A zero that was turned into local time lies this many seconds from 1970, at most.
+# Epoch time 0, converted to a local time, is at most this many seconds from 1970.
 WIDEST_OFFSET = 14 * 60 * 60
 
 # Hours east of UTC: the names in RFC 822, and others that mean one thing in English-language news.
@@ -25,7 +25,7 @@ _ZONES = {
 _COMPACT = re.compile(r"((?:19|20)\d{6})(\d{4}|\d{6})")
 _EPOCH = re.compile(r"(?P<seconds>\d{9,10}(?:\.\d+)?)|(?P<milliseconds>\d{12,13})(?:\.0|\d{3})?")
 # The zeros of C, MySQL, Go, .NET, Excel, WordPress and SQL Server, and words to the same effect.
-_ZERO = re.compile(
+_PLACEHOLDER = re.compile(
     r"-?[01](?:\.0+)?\Z|0000-00-00|0001-01-01|1899-12-30|0?0[-/.]0?0[-/.]"
     r"|.* -0001 |(?:\w+, )?(?:0?1 Jan 1900|1900-01-01)[ T]00:00:00|(?i:none|null|nil|-+)\Z"
 )
@@ -38,7 +38,7 @@ _REDUNDANT = re.compile(
 # Drupal's "06/11/2024 - 10:00", whose time would be taken for an offset.
 _DASH_BEFORE_TIME = re.compile(r"(?<=\d{4}) [-–|] (?=\d\d?:\d\d)")
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
-_ORDER_IS_PLAIN = re.compile(
+_UNAMBIGUOUS_ORDER = re.compile(
     r"(?<!\d)\d{4}[-/.]\d\d?[-/.]\d|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE
 )
 # dateutil reads "GMT+2" as POSIX does, two hours west; and it stumbles on "(Eastern Time)".
@@ -50,13 +50,13 @@ class AmbiguousDate(UnusableInput):
 
 
 class PlaceholderDate(UnusableInput):
-    """What a program writes when it has no date."""
+    """A value such as 0 or 0000-00-00, which programs write when they have no date."""
 
 
 def parse_timestamp(value: object, day_first: bool | None = None) -> datetime:
     text = str(value).strip()
-    if _ZERO.match(text):
-        raise _zero(text)
+    if _PLACEHOLDER.match(text):
+        raise _placeholder_error(text)
     try:
         moment = _parse(text, day_first) if len(text) <= LONGEST_TIMESTAMP else None
         offset = moment.utcoffset() if moment else None
@@ -70,16 +70,16 @@ def parse_timestamp(value: object, day_first: bool | None = None) -> datetime:
         )
     seconds = instant(moment)
     if seconds == -1 or (abs(seconds) <= WIDEST_OFFSET and seconds % (30 * 60) == 0):
-        raise _zero(text)
+        raise _placeholder_error(text)
     return moment
 
 
-def _zero(text: str) -> PlaceholderDate:
+def _placeholder_error(text: str) -> PlaceholderDate:
     return PlaceholderDate(f"is {text[:60]!r}, which is how programs write no date")
 
 
 def possible_orders(value: object) -> set[bool]:
-    """The values of `day_first` under which a date like 26/03/2024 reads. Empty if none matters."""
+    """The values of `day_first` that make a date like 26/03/2024 valid; empty if it is moot."""
     found = _NUMERIC.search(value, 0, LONGEST_TIMESTAMP) if isinstance(value, str) else None
     if not found or int(found[1]) == int(found[3]):
         return set()
@@ -99,10 +99,11 @@ def _parse(text: str, day_first: bool | None) -> datetime | None:
     try:
         return datetime.fromisoformat(text)
     except ValueError:
-        return _spelled_out(text) if _ORDER_IS_PLAIN.search(text) else None
+        return _parse_with_dateutil(text) if _UNAMBIGUOUS_ORDER.search(text) else None
 
 
 def _year_first(text: str, day_first: bool | None) -> str:
+    """The text with any date like 26/03/2024 rewritten as 2024-03-26."""
     if not (found := _NUMERIC.search(text)):
         return text
     orders = possible_orders(text)
@@ -119,7 +120,7 @@ def _year_first(text: str, day_first: bool | None) -> str:
     return f"{text[: found.start()]}{year}-{month:0>2}-{day:0>2}{text[found.end() :]}"
 
 
-def _spelled_out(text: str) -> datetime | None:
+def _parse_with_dateutil(text: str) -> datetime | None:
     from dateutil import parser
 
     class FixedCentury(parser.parserinfo):

@@ -35,13 +35,13 @@ def export(
     with o.stored(store, config) as stories:
         lines = stories.export_story(story, with_keys=with_keys)
         if out:
-            _save(out, lines)
+            _write_atomically(out, lines)
         else:
             sys.stdout.buffer.writelines(lines)
 
 
-def _save(path: Path, lines: Iterable[bytes]) -> None:
-    """The last export stays until this one is whole. A pipe or a device is only written to."""
+def _write_atomically(path: Path, lines: Iterable[bytes]) -> None:
+    """Replace the file only once the new one is whole. A pipe or a device is written directly."""
     if path.exists() and not path.is_file():
         _write(path, lines)
         return
@@ -86,11 +86,11 @@ def erase(
     config: o.ConfigFile = None,
 ) -> None:
     """Take an article down for good, and remove its words from the store and the archive."""
-    past = load(config, store=store, archive=archive).archive
+    archive_path = load(config, store=store, archive=archive).archive
     with o.stored(store, config) as stories:
         if not yes:
             ask(f"Erase {article!r} from {story!r}, and the edits that rest on it, for good?")
-        erased = stories.erase(story, article, archive=past)
+        erased = stories.erase(story, article, archive=archive_path)
     if as_json:
         print_json(erased)
         return
@@ -116,9 +116,9 @@ def reopen(
     config: o.ConfigFile = None,
 ) -> None:
     """Take new articles again."""
-    past = load(config, store=store, archive=archive).archive
+    archive_path = load(config, store=store, archive=archive).archive
     with o.stored(store, config) as stories:
-        print(story_line(stories.reopen_story(story, archive=past)))
+        print(story_line(stories.reopen_story(story, archive=archive_path)))
 
 
 @app.command("drop-texts")

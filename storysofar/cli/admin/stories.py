@@ -10,9 +10,9 @@ from storysofar import api
 from storysofar.cli import options as o
 from storysofar.cli.console import (
     ask,
+    counts_line,
     is_interactive,
     print_list,
-    tally,
     warn,
     warn_of_misses,
     warn_of_query,
@@ -37,7 +37,7 @@ def _stories(
     """List, configure, move, close and delete stories. On its own, list them."""
     if context.invoked_subcommand is None:
         list_stories(store, as_json, config)
-    else:  # StoryOptions typed before the subcommand count as typed after it.
+    else:  # Options typed before the subcommand count as typed after it.
         typed = {"store": store, "config": config, "as_json": as_json}
         context.default_map = {context.invoked_subcommand: {k: v for k, v in typed.items() if v}}
 
@@ -88,7 +88,7 @@ def configure(
             report = stories.add_feed(story, add_feed, private_networks=deployment.private_networks)
             warn_of_rejections(report)
             warn_of_misses(report)
-            warn(f"first poll: {tally(report) or 'the feed is empty'}")
+            warn(f"first poll: {counts_line(report) or 'the feed is empty'}")
             changed = stories.configure(story)
     print(story_line(changed))
 
@@ -102,10 +102,7 @@ def _ask_before_changing(story: StoryListing, approval: bool | None, query: str 
 
 @app.command()
 def delete(
-    story: o.StoryArgument,
-    store: o.Store = None,
-    yes: o.Yes = False,
-    config: o.ConfigFile = None,
+    story: o.StoryArgument, store: o.Store = None, yes: o.Yes = False, config: o.ConfigFile = None
 ) -> None:
     """Delete a story's articles and settings. Its subscribers get an empty timeline."""
     with closing(open_store(load(config, store=store).store, create=False)) as opened:
@@ -117,6 +114,7 @@ def delete(
 
 
 def story_line(story: StoryListing) -> str:
+    """One line with the story's revision, settings and state."""
     settings = story.settings | {"approval": story.settings["approval"] and "on", "given": None}
     parsed = msgspec.convert(story.settings | {"edits": ()}, Settings)
     for length in ("dates", "sentences"):

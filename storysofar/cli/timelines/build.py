@@ -1,4 +1,4 @@
-"""Commands that turn files of articles into timelines."""
+"""`storysofar build`, `tag` and `ingest`: the commands that read files of articles."""
 
 import json
 import sys
@@ -9,7 +9,7 @@ from typer import Option
 
 from storysofar import api
 from storysofar.cli import options as o
-from storysofar.cli.console import tally, warn, warn_of_misses, write
+from storysofar.cli.console import counts_line, warn, warn_of_misses, write
 from storysofar.cli.input_reader import InputReader
 from storysofar.cli.tracked_ingest import TrackedIngest
 from storysofar.consumers.stories.settings import check_name
@@ -20,46 +20,46 @@ from storysofar.formats.read_options import ReadOptions
 from storysofar.processes.deployment import load
 
 
-@o.grouped(options=o.story_options, how=o.read_options)
+@o.grouped(options=o.story_options, read_options=o.read_options)
 def build(
     inputs: o.Inputs,
     options: StoryOptions,
-    how: ReadOptions,
+    read_options: ReadOptions,
     day: o.Day = None,
     format: o.Format = "text",
     processes: o.Processes = None,
     strict: o.Strict = False,
 ) -> None:
     """Print one timeline, or one day's log, keeping no state."""
-    reading = InputReader(inputs, how)
+    reader = InputReader(inputs, read_options)
     if day is None:
-        write(api.build(reading, processes=processes, **options), format)
+        write(api.build(reader, processes=processes, **options), format)
     else:
-        write(api.build_log(reading, day, processes=processes, **options), format)
-    reading.finish(strict)
+        write(api.build_log(reader, day, processes=processes, **options), format)
+    reader.finish(strict)
 
 
-@o.grouped(how=o.read_options)
-def tag(inputs: o.Inputs, how: ReadOptions, strict: o.Strict = False) -> None:
+@o.grouped(read_options=o.read_options)
+def tag(inputs: o.Inputs, read_options: ReadOptions, strict: o.Strict = False) -> None:
     """Print the dates in each article's text, as JSON Lines."""
     from storysofar.engine.english import dates
 
-    reading = InputReader(
-        inputs, replace(how, keep_entities=True), progress=not sys.stdout.isatty()
+    reader = InputReader(
+        inputs, replace(read_options, keep_entities=True), progress=not sys.stdout.isatty()
     )
-    for arrival in reading:
-        if isinstance(article := arrival.item, Article):
+    for record in reader:
+        if isinstance(article := record.item, Article):
             mentions = dates.tag(article.text, article.published.date())
             print(json.dumps({"id": article.id, "dates": list(map(asdict, mentions))}))
-    reading.finish(strict)
+    reader.finish(strict)
 
 
-@o.grouped(options=o.story_options, how=o.read_options)
+@o.grouped(options=o.story_options, read_options=o.read_options)
 def ingest(
     inputs: o.Inputs,
     story: o.Story,
     options: StoryOptions,
-    how: ReadOptions,
+    read_options: ReadOptions,
     store: o.Store = None,
     batch_size: Annotated[
         int, Option(metavar="N", min=1, help="Records a batch; a batch summarises each day once.")
@@ -77,14 +77,14 @@ def ingest(
     The options given become the story's settings; its others are kept.
     """
     check_name(story)
-    reading = InputReader(inputs, how)
-    feeding = TrackedIngest(reading, "ingest", story)
+    reader = InputReader(inputs, read_options)
+    tracked = TrackedIngest(reader, "ingest", story)
     with (
-        feeding.into(load(config, store=store).store) as (opened, records),
+        tracked.store_and_records(load(config, store=store).store) as (opened, records),
         api.Stories(opened, processes=processes) as stories,
     ):
         report = stories.ingest(story, records, batch_size=batch_size, **options)
-        report = feeding.noted(opened, report)
+        report = tracked.record_run(opened, report)
         timeline = stories.publish(story)
 
     warn_of_misses(report)
@@ -92,8 +92,8 @@ def ingest(
         print(json.dumps(report.to_dict()))
     else:
         days = counted(len(report.days_recomputed), "day")
-        summary = f"{tally(report)}; {days} recomputed; revision {timeline.revision}"
+        summary = f"{counts_line(report)}; {days} recomputed; revision {timeline.revision}"
         (warn if format else print)(f"{story}: {summary}")
     if format:
         write(timeline, format)
-    reading.finish(strict)
+    reader.finish(strict)

@@ -16,17 +16,16 @@ from storysofar.formats.input_check import CheckedInput
 from storysofar.formats.read_options import ReadOptions
 from storysofar.processes.deployment import load
 
-# Characters of a text: enough to tell an article from a caption or a notice.
-OPENING = 240
+# Characters shown of a text: enough to tell an article from a caption or a notice.
+SHOWN = 240
 
 
-@o.grouped(how=o.read_options)
+@o.grouped(read_options=o.read_options)
 def check(
     inputs: Annotated[
-        list[str],
-        typer.Argument(metavar="INPUT|URL...", help="Files, folders, - or a feed's URL."),
+        list[str], typer.Argument(metavar="INPUT|URL...", help="Files, folders, - or a feed's URL.")
     ],
-    how: ReadOptions,
+    read_options: ReadOptions,
     as_json: o.Json = False,
     strict: o.Strict = False,
     config: o.ConfigFile = None,
@@ -34,7 +33,8 @@ def check(
     """Show how input would be read, and what would be skipped. Nothing is stored."""
     usable = rejected = 0
     networks = load(config).private_networks
-    for number, checked in enumerate(c for each in inputs for c in check_with(each, how, networks)):
+    results = (result for each in inputs for result in check_with(each, read_options, networks))
+    for number, checked in enumerate(results):
         usable += checked.articles + checked.retractions
         rejected += checked.rejected
         if as_json:
@@ -60,7 +60,7 @@ def _lines(checked: CheckedInput) -> Iterator[str]:
     if checked.ignored:
         yield _row("ignored", ", ".join(checked.ignored))
     for number, article in enumerate(checked.first, start=1):
-        yield from ("", f"Article {number}", *_article(article))
+        yield from ("", f"Article {number}", *_article_rows(article))
     if checked.notes:
         yield from ("", "Notes")
     yield from (f"  {counted(count, 'article')}: {note}" for note, count in checked.notes.items())
@@ -72,8 +72,8 @@ def _lines(checked: CheckedInput) -> Iterator[str]:
         yield f"  and {unlisted:,} more, for other reasons"
 
 
-def _article(article: Article) -> Iterator[str]:
-    title, text = (shorten(each[: 2 * OPENING], OPENING) for each in (article.title, article.text))
+def _article_rows(article: Article) -> Iterator[str]:
+    title, text = (shorten(each[: 2 * SHOWN], SHOWN) for each in (article.title, article.text))
     shown = {
         "id": article.id,
         "published": iso(article.published),

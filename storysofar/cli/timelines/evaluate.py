@@ -1,21 +1,17 @@
 """`storysofar evaluate`: score a method against a dataset's reference timelines."""
 
 import json
-import sys
-from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from typer import Argument, Option
 
 from storysofar.cli import options as o
-from storysofar.cli.console import warn
+from storysofar.cli.console import progress_bar, warn
 from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.settings import Settings
 from storysofar.formats.display_text import counted
-
-T = TypeVar("T")
 
 Dataset = Annotated[Path, Argument(metavar="DATASET_DIR", help="A folder of topics, or one topic.")]
 Out = Annotated[
@@ -50,12 +46,12 @@ def evaluate(
     """Score a method against journalists' timelines."""
     from storysofar.api.model_loading import models_on
     from storysofar.evaluation.datasets import read_topics
-    from storysofar.evaluation.report import as_text, report
+    from storysofar.evaluation.report import as_text, evaluation_results
     from storysofar.evaluation.trials import Trial, run_trials, save
     from storysofar.evaluation.word_lists import read_stems
 
-    method = _spelled("default" if method is None else method)
-    against = None if against is None else _spelled(against)
+    method = _canonical_name("default" if method is None else method)
+    against = None if against is None else _canonical_name(against)
     if against == method:
         raise InvalidSetting(f"--against names the method under test, {method!r}; name another")
     methods = [method] if against is None else [method, against]
@@ -66,8 +62,8 @@ def evaluate(
 
     trials: list[Trial] = []
     skipped: list[Rejection] = []
-    with models_on(None) as models:
-        for topic in _with_progress(topics):
+    with models_on(None) as models, progress_bar() as bar:
+        for topic in bar.track(topics, description="Evaluating topics"):
             trials += run_trials(topic, topic.articles(skipped.append), methods, models, stems)
     if skipped:
         warn(f"skipped {counted(len(skipped), 'record')}, starting with {skipped[0]}")
@@ -76,19 +72,10 @@ def evaluate(
     if out:
         for trial in ours:
             save(trial, out)
-    results = report(ours, [trial for trial in trials if trial.method == against], each=each)
+    theirs = [trial for trial in trials if trial.method == against]
+    results = evaluation_results(ours, theirs, each=each)
     print(json.dumps(results) if as_json else as_text(results))
 
 
-def _spelled(method: str) -> str:
-    """The method as trials name it."""
+def _canonical_name(method: str) -> str:
     return Settings().with_options(method=method).method
-
-
-def _with_progress(topics: Sequence[T]) -> Iterator[T]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not sys.stderr.isatty()) as bar:
-        yield from bar.track(topics, description="Evaluating topics")

@@ -9,7 +9,14 @@ from typer import Argument, Option
 
 from storysofar import api
 from storysofar.cli import options as o
-from storysofar.cli.console import progress_of, tally, warn, warn_of_misses, warn_of_query, write
+from storysofar.cli.console import (
+    counts_line,
+    progress_callback,
+    warn,
+    warn_of_misses,
+    warn_of_query,
+    write,
+)
 from storysofar.cli.input_reader import InputReader
 from storysofar.cli.tracked_ingest import TrackedIngest
 from storysofar.engine.domain.errors import InvalidSetting
@@ -20,10 +27,10 @@ from storysofar.formats.read_options import ReadOptions
 from storysofar.processes.deployment import Deployment, load
 
 
-@o.grouped(how=o.read_options)
+@o.grouped(read_options=o.read_options)
 def route(
     inputs: o.Inputs,
-    how: ReadOptions,
+    read_options: ReadOptions,
     store: o.Store = None,
     archive: o.Archive = None,
     processes: o.Processes = None,
@@ -32,29 +39,30 @@ def route(
     config: o.ConfigFile = None,
 ) -> None:
     """Add each article to every story whose query it matches, and publish those."""
-    reading, deployment = InputReader(inputs, how), load(config, store=store, archive=archive)
-    feeding = TrackedIngest(reading, "route")
+    reader = InputReader(inputs, read_options)
+    deployment = load(config, store=store, archive=archive)
+    tracked = TrackedIngest(reader, "route")
     with (
-        feeding.into(deployment.store) as (opened, records),
+        tracked.store_and_records(deployment.store) as (opened, records),
         api.Stories(opened, processes=processes) as stories,
     ):
         routed = stories.route(records, archive=deployment.archive)
-        routed = replace(routed, records=feeding.noted(opened, routed.records))
+        routed = replace(routed, records=tracked.record_run(opened, routed.records))
         for story in routed.stories:
             stories.publish(story)
     warn_of_misses(routed.records)
     if as_json:
         print(json.dumps(routed.to_dict()))
     else:
-        print(f"{tally(routed.records)}; {routed.unmatched:,} matched no story")
+        print(f"{counts_line(routed.records)}; {routed.unmatched:,} matched no story")
         for story, report in routed.stories.items():
-            print(f"{story}: {tally(report)}")
-    reading.finish(strict)
+            print(f"{story}: {counts_line(report)}")
+    reader.finish(strict)
 
 
-@o.grouped(how=o.read_options)
+@o.grouped(read_options=o.read_options)
 def archive(
-    how: ReadOptions,
+    read_options: ReadOptions,
     inputs: Annotated[
         list[Path] | None,
         Argument(metavar="[INPUT...]", help="With none, keep reading Kafka.", allow_dash=True),
@@ -74,14 +82,14 @@ def archive(
     if not inputs:
         from storysofar.processes import roles
 
-        roles.archive(deployment, _path(deployment), processes)
+        roles.archive(deployment, _archive_path(deployment), processes)
         return
-    reading = InputReader(inputs, how)
-    report = api.archive(reading, _path(deployment), processes=processes)
-    report = reading.completed(report)
+    reader = InputReader(inputs, read_options)
+    report = api.archive(reader, _archive_path(deployment), processes=processes)
+    report = reader.with_all_rejections(report)
     counts = report.counts() | report.warnings()
-    print(json.dumps(counts) if as_json else f"{deployment.archive}: {tally(report)}")
-    reading.finish(strict)
+    print(json.dumps(counts) if as_json else f"{deployment.archive}: {counts_line(report)}")
+    reader.finish(strict)
 
 
 @o.grouped(options=o.story_options)
@@ -108,7 +116,8 @@ def search(
     if follow:
         write(_follow(deployment, follow, query, options, processes), format)
         return
-    found = api.search(query, _path(deployment), limit=limit, processes=processes, **options)
+    path = _archive_path(deployment)
+    found = api.search(query, path, limit=limit, processes=processes, **options)
     matched = counted(found.matched, "article")
     if found.capped:
         warn(f"{matched} match; the best {limit:,} were used. Raise --limit, or narrow the search.")
@@ -120,13 +129,13 @@ def search(
 def _follow(
     deployment: Deployment, story: str, query: str, options: StoryOptions, processes: int | None
 ) -> Timeline:
-    """The story gets the search's window, so that it holds what the search shows."""
+    """Make the search a live story. It gets the search's window, so that it shows the same days."""
     options = {"start": None, "end": None, **options}
     with api.connect(deployment.store, processes=processes) as stories:
         old = next((s.settings["query"] for s in stories.list_stories() if s.story == story), None)
-        with progress_of("Filling from the archive") as show:
+        with progress_callback("Filling from the archive") as show:
             timeline = stories.follow(
-                story, query, archive=_path(deployment), progress=show, **options
+                story, query, archive=_archive_path(deployment), progress=show, **options
             )
     if old not in (None, query):
         warn(
@@ -137,7 +146,7 @@ def _follow(
     return timeline
 
 
-def _path(deployment: Deployment) -> Path:
+def _archive_path(deployment: Deployment) -> Path:
     if not deployment.archive:
         raise InvalidSetting("no archive is named; give --archive FILE or set STORYSOFAR_ARCHIVE")
     return Path(deployment.archive)

@@ -28,7 +28,7 @@ def show(
 
     Given a length or a window, rank its days afresh and publish nothing.
     """
-    view = o.given(dates=dates, sentences=sentences, start=start, end=end)
+    view = o.typed_story_options(dates=dates, sentences=sentences, start=start, end=end)
     if day is not None and (view or proposed or revision is not None):
         raise InvalidSetting("a day's log takes no revision, length or window, nor --proposed")
     with o.stored(store, config) as stories:

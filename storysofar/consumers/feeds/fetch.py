@@ -18,14 +18,14 @@ from socksio import SOCKSError
 from storysofar.consumers.feeds.settings import Feed, is_web_address
 from storysofar.consumers.feeds.transport import FeedFailed, GuardedTransport
 from storysofar.engine.domain.errors import ShutdownRequested
-from storysofar.formats.readers.api_errors import failure_in
+from storysofar.formats.readers.api_errors import api_error_message
 
-# Room for a thousand long articles in full. It holds both before and after decompression.
+# Room for a thousand long articles in full. The limit applies before and after decompression.
 MAX_BODY = 16 * 2**20
 # Enough for a feed that has moved, gained https and gone behind a CDN.
 MAX_REDIRECTS = 5
 # Bytes of an error's body that are searched for the service's own message.
-MAX_FAILURE = 16 * 2**10
+MAX_ERROR_BODY = 16 * 2**10
 # A mistaken Retry-After must not silence a feed for good.
 MAX_RETRY_AFTER = 24 * 60 * 60
 # How soon a fetch under way notices that the process is stopping.
@@ -34,7 +34,7 @@ STOP_CHECK_SECONDS = 0.1
 # The request headers that ask "has it changed?". Bytes, because an ETag need not be ASCII.
 Validators = tuple[tuple[bytes, bytes], ...]
 
-_ASKED_WITH = {b"etag": b"If-None-Match", b"last-modified": b"If-Modified-Since"}
+_REQUEST_HEADER_FOR = {b"etag": b"If-None-Match", b"last-modified": b"If-Modified-Since"}
 _HEADERS = {"User-Agent": f"storysofar/{version('storysofar')}", "Accept-Encoding": "gzip"}
 
 
@@ -42,7 +42,7 @@ _HEADERS = {"User-Agent": f"storysofar/{version('storysofar')}", "Accept-Encodin
 class FetchResult:
     body: bytes
     validators: Validators
-    address: str  # where redirects led, less any password or query
+    address: str  # the URL after redirects, without any password or query
 
 
 def fetch(feed: Feed, validators: Validators, stop: threading.Event) -> FetchResult | None:
@@ -85,34 +85,34 @@ async def _download(feed: Feed, validators: Validators) -> FetchResult | None:
                 if validators and response.status_code == httpx.codes.NOT_MODIFIED:
                     return None
                 if response.next_request is None:
-                    return await _accept(response)
+                    return await _result_of(response)
                 request = response.next_request
             if not is_web_address(str(request.url)):
                 raise FeedFailed("it redirects to something that is not an http or https address")
     raise FeedFailed(f"it redirects more than {MAX_REDIRECTS} times")
 
 
-async def _accept(response: httpx.Response) -> FetchResult:
+async def _result_of(response: httpx.Response) -> FetchResult:
     if not response.is_success:
         status = f"{response.status_code} {httpx.codes.get_reason_phrase(response.status_code)}"
         wait = _seconds_until(response.headers.get("Retry-After", ""))
-        reason = f"the server answered {status.strip()}{await _its_message(response)}"
+        reason = f"the server answered {status.strip()}{await _error_message(response)}"
         raise FeedFailed(reason, min(wait, MAX_RETRY_AFTER))
-    body = await _body(response, MAX_BODY)
+    body = await _read_body(response, MAX_BODY)
     given = {name.lower(): value for name, value in response.headers.raw}
-    validators = tuple((ask, given[n]) for n, ask in _ASKED_WITH.items() if given.get(n))
+    validators = tuple((ask, given[n]) for n, ask in _REQUEST_HEADER_FOR.items() if given.get(n))
     return FetchResult(body, validators, str(response.url.copy_with(userinfo=b"", query=None)))
 
 
-async def _its_message(response: httpx.Response) -> str:
+async def _error_message(response: httpx.Response) -> str:
     if "json" in response.headers.get("Content-Type", ""):
         with suppress(FeedFailed, httpx.HTTPError, ValueError, RecursionError):
-            if message := failure_in(json.loads(await _body(response, MAX_FAILURE))):
+            if message := api_error_message(json.loads(await _read_body(response, MAX_ERROR_BODY))):
                 return f": {message}"
     return ""
 
 
-async def _body(response: httpx.Response, limit: int) -> bytes:
+async def _read_body(response: httpx.Response, limit: int) -> bytes:
     raw = bytearray()
     async for chunk in response.aiter_raw():  # httpx would inflate a chunk to any size.
         raw += chunk
@@ -139,7 +139,7 @@ def _check_size(body: bytes | bytearray, limit: int) -> None:
 
 
 def _seconds_until(retry_after: str) -> float:
-    """Retry-After is a number of seconds or a date. Anything else asks for no wait."""
+    """The wait that a Retry-After header asks for, as seconds or as a date; otherwise 0."""
     if retry_after.isdecimal():
         return float(retry_after)
     try:

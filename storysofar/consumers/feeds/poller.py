@@ -14,12 +14,12 @@ from storysofar.consumers.feeds.transport import FeedFailed
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.consumers.stories.rejections import sent_by
 from storysofar.engine.domain.article import IncomingRecord, Rejection
-from storysofar.formats.inputs import Tap, read_body, untapped
+from storysofar.formats.inputs import RecordObserver, observe_nothing, read_body
 from storysofar.formats.read_options import ReadOptions
 from storysofar.formats.records.validation import encode
 
 # Items remembered after they leave a feed, because caches often serve an older copy for a while.
-REMEMBERED = 1_000
+REMEMBERED_ITEMS = 1_000
 # An embargo ends without the feed changing, so a feed with a rejected item is read afresh.
 REREAD_SECONDS = 15 * 60
 
@@ -29,7 +29,7 @@ Destination = Callable[[str, list[Record]], IngestReport]
 
 
 class FeedPoller:
-    """Remembers nothing across restarts: what is then passed on again is a harmless duplicate."""
+    """Polls one feed. After a restart it passes every item on again, as harmless duplicates."""
 
     def __init__(self, feed: Feed, destination: Destination, stop: threading.Event) -> None:
         self._feed, self._destination, self._stop = feed, destination, stop
@@ -38,7 +38,7 @@ class FeedPoller:
         self._seen: list[bytes] = []  # the most recent first
 
     def poll(self) -> IngestReport | None:
-        """What became of the records that are new or changed; None if there were none."""
+        """The report on the records that are new or changed; None if there were none."""
         feed = self._feed
 
         # 1. Fetch and read.
@@ -58,17 +58,21 @@ class FeedPoller:
 
         # 3. Remember only now, so that after a failure above the next poll gets it all again.
         departed = (key for key in self._seen if key not in records)
-        self._seen = [*records, *islice(departed, REMEMBERED)]
+        self._seen = [*records, *islice(departed, REMEMBERED_ITEMS)]
         self._validators = fetched.validators
         self._reread_at = time.monotonic() + REREAD_SECONDS if rejections else None
         return report
 
 
 def read_fetched(
-    feed: Feed, fetched: FetchResult, options: ReadOptions, tap: Tap = untapped
+    feed: Feed,
+    fetched: FetchResult,
+    options: ReadOptions,
+    observe: RecordObserver = observe_nothing,
 ) -> Iterator[Record]:
+    """The records in a fetched body, with the feed's keys removed from links and reasons."""
     body, options = feed.without_keys(fetched.body), replace(options, address=fetched.address)
-    for record in read_body(body, feed.name, options, tap):
+    for record in read_body(body, feed.name, options, observe):
         if isinstance(record, Rejection):
             yield replace(record, reason=feed.without_secrets(record.reason))
         else:
@@ -76,7 +80,7 @@ def read_fetched(
 
 
 def _by_content(records: Iterable[Record]) -> dict[bytes, Record]:
-    """Each record under a hash that leaves out its origin and guid, which shift between polls."""
+    """The records by a hash of their content, without origin and guid, which vary between polls."""
     keyed: dict[bytes, Record] = {}
     reasons: Counter[str] = Counter()
     for record in records:

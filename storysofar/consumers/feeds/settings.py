@@ -1,4 +1,4 @@
-"""A feed as the operator describes it."""
+"""One feed's settings: its URL, its story, how often to poll it and how to read it."""
 
 import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
@@ -15,12 +15,12 @@ from storysofar.formats.read_options import ReadOptions
 # Often enough for a running story, and seldom enough that publishers do not block the poller.
 POLL_SECONDS = 300
 
-# This much of a key is enough to tell it by.
-KEY_START = 10
+# This many characters of a key are enough to recognise it by.
+KEY_PREFIX_LENGTH = 10
 
-SHORTEST_WAIT, LONGEST_WAIT = 0.1, 86_400
+MIN_SECONDS, MAX_SECONDS = 0.1, 86_400
 
-Seconds = Annotated[float, Meta(ge=SHORTEST_WAIT, le=LONGEST_WAIT)]
+Seconds = Annotated[float, Meta(ge=MIN_SECONDS, le=MAX_SECONDS)]
 
 
 class Feed(Struct, frozen=True, forbid_unknown_fields=True):
@@ -31,16 +31,16 @@ class Feed(Struct, frozen=True, forbid_unknown_fields=True):
     map: tuple[str, ...] = ()
     encoding: str | None = None
     day_first: bool | None = None
-    trusted: bool = True  # an operator gave its address, so that may be a private one
-    private_networks: str = ""  # those that it may reach in any case, with commas between
+    trusted: bool = True  # an operator gave its URL, so it may be a private address
+    private_networks: str = ""  # those that it and its redirects may reach, comma-separated
 
     def __post_init__(self) -> None:
         check_name(self.story)
         self.read_options()  # A bad one is refused now, and not at every poll.
         networks_in(self.private_networks)
-        if not SHORTEST_WAIT <= self.every <= LONGEST_WAIT:
-            raise InvalidSetting(f"every must be from {SHORTEST_WAIT} to {LONGEST_WAIT:,} seconds")
-        if not is_web_address(self.url):  # Not quoted: there is no telling which part is secret.
+        if not MIN_SECONDS <= self.every <= MAX_SECONDS:
+            raise InvalidSetting(f"every must be from {MIN_SECONDS} to {MAX_SECONDS:,} seconds")
+        if not is_web_address(self.url):  # The URL is not quoted, because it may hold a secret.
             raise InvalidSetting("a feed's url must be http://HOST/… or https://HOST/…")
 
     @property
@@ -49,17 +49,17 @@ class Feed(Struct, frozen=True, forbid_unknown_fields=True):
         return without_credentials(self.url)
 
     def without_secrets(self, message: str) -> str:
-        """Some services quote the key that they refuse, and a long message may be cut inside it."""
+        """The message without the URL's secrets, which some services quote, whole or cut short."""
         for secret in sorted(secrets_in(self.url), key=len, reverse=True):
-            start = rf"{re.escape(secret[:KEY_START])}[\w%-]*"
+            start = rf"{re.escape(secret[:KEY_PREFIX_LENGTH])}[\w%-]*"
             whole = rf"(?<!\w){re.escape(secret)}(?!\w)"
             is_long = len(secret) >= SHORTEST_KEY
             message = message.replace(secret, HIDDEN) if is_long else re.sub(whole, HIDDEN, message)
-            message = re.sub(start, HIDDEN, message) if len(secret) > KEY_START else message
+            message = re.sub(start, HIDDEN, message) if len(secret) > KEY_PREFIX_LENGTH else message
         return message
 
     def without_keys(self, body: bytes) -> bytes:
-        """Some services put the feed's key in its items' links too."""
+        """The body without the feed's keys, which some services put in their items' links."""
         for key in keys_in(self.url):
             if len(key) >= SHORTEST_KEY:
                 in_link = rb"(?:(?<=[=/:])|(?<=%%3D))%s(?![A-Za-z0-9])" % re.escape(key.encode())

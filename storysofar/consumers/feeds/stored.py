@@ -1,4 +1,4 @@
-"""Feeds that are kept with their story, and which every server polls."""
+"""Adding, removing and polling the feeds that are stored with a story. Every server polls them."""
 
 import threading
 from collections.abc import Iterator
@@ -16,13 +16,7 @@ from storysofar.consumers.jobs import PeriodicJobs
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.steps.ingest import ingest, is_new, stored_in
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.consumers.stories.settings import (
-    amend,
-    check_open,
-    configure,
-    existing,
-    up_to_date,
-)
+from storysofar.consumers.stories.settings import amend, check_open, configure, existing, up_to_date
 from storysofar.engine.domain.errors import (
     InvalidSetting,
     NotFound,
@@ -35,23 +29,23 @@ from storysofar.engine.domain.model_protocols import Models
 from storysofar.formats.links import HIDDEN, feed_key, without_credentials
 from storysofar.state.store import Store, StoredFeed, StoredSettings, StoryHead
 
-# Every server polls each of them.
+# For each story. Every server polls each of them.
 MAX_FEEDS = 50
 
-# A feed, and whether its story is closed. Reopening starts it afresh, for what it passed over.
-_Wanted = tuple[Feed, bool]
+# A feed, and whether its story is closed: reopening starts a new watcher, which gets skipped items.
+_WatchKey = tuple[Feed, bool]
 
 
 def add_feed(store: Store, models: Models, feed: Feed) -> IngestReport:
-    """Poll it once, and keep it only if that worked. If it names a paused one, that resumes."""
+    """Poll the feed once, and store it only if that worked. A paused feed is resumed."""
     head = store.head(feed.story)
     check_open(head, "it takes no feed")
     paused = [each.url for each in head.feeds if each.paused]
-    named = _named(feed.story, feed.url, paused)
+    named = _find_feed_url(feed.story, feed.url, paused)
     if named and HIDDEN in named:
         raise InvalidSetting(f"{feed.name} was exported without its key; give its whole address")
     feed = structs.replace(feed, url=named or feed.url)
-    # Of several that were exported without their keys, there is no telling which this is.
+    # Imported feeds that lack their keys look alike, so this replaces the first that matches.
     keyless = [url for url in paused if HIDDEN in url and without_credentials(url) == feed.name]
 
     def with_feed(config: StoredSettings) -> StoredSettings:
@@ -72,13 +66,14 @@ def add_feed(store: Store, models: Models, feed: Feed) -> IngestReport:
 
 
 def remove_feed(store: Store, story: str, url: str) -> None:
-    if not (gone := _named(story, url, [each.url for each in existing(store, story).feeds])):
+    urls = [each.url for each in existing(store, story).feeds]
+    if not (found := _find_feed_url(story, url, urls)):
         raise NotFound(f"{story!r} keeps no feed at that address")
-    amend(store, story, lambda c: replace(c, feeds=tuple(f for f in c.feeds if f.url != gone)))
+    amend(store, story, lambda c: replace(c, feeds=tuple(f for f in c.feeds if f.url != found)))
 
 
-def _named(story: str, url: str, urls: list[str]) -> str | None:
-    """By its whole address, by the address that is shown, or by that with `#` and its key."""
+def _find_feed_url(story: str, url: str, urls: list[str]) -> str | None:
+    """Which of `urls` is meant by a whole URL, a displayed URL, or a displayed URL and `#KEY`."""
     keyed = {f"{without_credentials(each)}#{feed_key(story, each)}": each for each in urls}
     named = [key for key, each in keyed.items() if url in (each, key)]
     named = named or [key for key, each in keyed.items() if url == without_credentials(each)]
@@ -96,15 +91,18 @@ def watch_stored_feeds(
     numbers: Iterator[int],
     private_networks: str = "",
 ) -> None:
-    """Start and stop watchers as feeds come and go, looking `every` so many seconds."""
-    jobs, watching = PeriodicJobs(stop), dict[_Wanted, tuple[int, threading.Event]]()
+    """Poll the stored feeds until `stop`, checking `every` so many seconds for added ones.
+
+    `numbers` gives each watcher the number that the monitor knows it by.
+    """
+    jobs, watching = PeriodicJobs(stop), dict[_WatchKey, tuple[int, threading.Event]]()
 
     def into_story(feed: Feed, story: str, records: list[Record]) -> IngestReport:
         try:
-            if store.head(story).is_closed:  # A feed goes on having news, which is no fault.
+            if store.head(story).is_closed:  # New items are dropped, not reported as errors.
                 records = [each for each in records if not is_new(each, stored_in(store, story))]
-            return ingest(store, models, story, records, find=partial(_keeping, feed))
-        except StoreError as error:  # It fails this feed, where it would end `watch`.
+            return ingest(store, models, story, records, find_story=partial(_story_with_feed, feed))
+        except StoreError as error:  # This fails only the feed, not the whole server.
             raise FeedFailed(str(error)) from error
 
     def poll(number: int, watcher: FeedWatcher, dropped: threading.Event) -> float | None:
@@ -115,7 +113,7 @@ def watch_stored_feeds(
         monitor.polled(number, None)
         return None
 
-    def keep_only(wanted: set[_Wanted]) -> None:
+    def watch_only(wanted: set[_WatchKey]) -> None:
         for key, (number, dropped) in list(watching.items()):
             if key not in wanted or dropped.is_set():
                 dropped.set()
@@ -127,17 +125,17 @@ def watch_stored_feeds(
             watcher = FeedWatcher(number, feed, into, monitor, dropped, stored=True)
             jobs.add(partial(poll, number, watcher, dropped))
 
-    def look() -> float:
+    def refresh() -> float:
         with suppress(Unavailable):
             heads = store.heads()
-            keep_only({(f, h.is_closed) for h in heads for f in _feeds_of(h, private_networks)})
+            watch_only({(f, h.is_closed) for h in heads for f in _feeds_of(h, private_networks)})
         return every
 
-    jobs.run(look, on_stop=partial(keep_only, set()))
+    jobs.run(refresh, on_stop=partial(watch_only, set()))
 
 
-def _keeping(feed: Feed, store: Store, story: str) -> StoryHead:
-    """A story that is deleted during a poll must stay deleted."""
+def _story_with_feed(feed: Feed, store: Store, story: str) -> StoryHead:
+    """The story's head. It ends the poll if the feed or the story was removed meanwhile."""
     if feed not in _feeds_of(head := store.head(story), feed.private_networks):
         raise ShutdownRequested
     up_to_date(head)  # Refuses a story that a newer release has rebuilt.
@@ -146,7 +144,7 @@ def _keeping(feed: Feed, store: Store, story: str) -> StoryHead:
 
 def _feeds_of(head: StoryHead, networks: str) -> Iterator[Feed]:
     for each in head.polled_feeds:
-        with suppress(InvalidSetting):  # An export may have been made by anyone.
+        with suppress(InvalidSetting):  # An imported feed may be invalid.
             yield Feed(
                 each.url, head.story, each.every, trusted=each.trusted, private_networks=networks
             )

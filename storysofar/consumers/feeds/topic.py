@@ -8,14 +8,14 @@ from storysofar.formats.records.validation import encode
 
 
 def send_records(sender: Sender, story: str, records: list[Record]) -> IngestReport:
-    """Report only the rejections: the consumer that ingests the rest will count those."""
+    """Send the usable records. Only rejections are reported, since a consumer counts the rest."""
     rejections = [record for record in records if isinstance(record, Rejection)]
-    arrivals = {
+    by_message = {
         Message(story.encode(), encode(each.item, story, each.guid, each.aliases)): each
         for each in records
         if isinstance(each, IncomingRecord)
     }
-    for refused in sender.send(list(arrivals)):
+    for refused in sender.send(list(by_message)):
         reason = f"at {len(refused.value):,} bytes it is too large for the topic"
-        rejections.append(arrivals[refused].rejected(reason))
+        rejections.append(by_message[refused].rejected(reason))
     return IngestReport(rejections=rejections)

@@ -1,4 +1,4 @@
-"""Connecting to a feed's server: through any proxy, and to no private address without leave."""
+"""Connecting to a feed's server, through any proxy, and refusing private addresses."""
 
 import asyncio
 import socket
@@ -17,7 +17,8 @@ CONNECT_SECONDS = 4
 # IPv6 addresses that stand for the IPv4 address in their last 32 bits.
 _CARRYING_IPV4 = [ip_network(each) for each in ("::ffff:0:0/96", "64:ff9b::/96", "::/96")]
 
-_tls = cache(httpx.create_ssl_context)  # Loading the authorities costs more than most fetches.
+# Loading the certificate authorities costs more than most fetches.
+_tls_context = cache(httpx.create_ssl_context)
 
 
 class FeedFailed(StorysofarError):
@@ -29,16 +30,16 @@ class FeedFailed(StorysofarError):
 
 
 class GuardedTransport(httpx.AsyncBaseTransport):
-    """For one fetch of a feed, with its redirects."""
+    """Serves one fetch. It refuses private addresses, except for a trusted feed's first request."""
 
     def __init__(self, feed: Feed) -> None:
-        self._networks, self._trusts_next = networks_in(feed.private_networks), feed.trusted
+        self._networks, self._next_is_trusted = networks_in(feed.private_networks), feed.trusted
         self._open = AsyncExitStack()
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
-        is_trusted, self._trusts_next = self._trusts_next, False
+        is_trusted, self._next_is_trusted = self._next_is_trusted, False
         proxy = _proxy_for(request.url)
-        inner = await self._open.enter_async_context(_through(proxy))
+        inner = await self._open.enter_async_context(_transport_via(proxy))
         host = request.url.raw_host.decode()
         if proxy and not is_trusted:
             # The proxy connects, and may know names that this machine does not.
@@ -46,12 +47,14 @@ class GuardedTransport(httpx.AsyncBaseTransport):
                 await self._checked_addresses(host)
         if proxy or is_trusted:
             return await inner.handle_async_request(request)
-        # The very address that was checked is dialled, since a name can change between look-ups.
+        # Connect to the address that was checked, since a second look-up could give another.
         *others, last = await self._checked_addresses(host)
         for address in others:
             with suppress(httpx.ConnectError, httpx.ConnectTimeout):
-                return await inner.handle_async_request(_pinned(request, address, CONNECT_SECONDS))
-        return await inner.handle_async_request(_pinned(request, last, None))
+                return await inner.handle_async_request(
+                    _aimed_at(request, address, CONNECT_SECONDS)
+                )
+        return await inner.handle_async_request(_aimed_at(request, last, None))
 
     async def aclose(self) -> None:
         await self._open.aclose()
@@ -77,15 +80,15 @@ def is_public(address: IPv4Address | IPv6Address) -> bool:
     return address.is_global and not (address.is_multicast or address.is_reserved)
 
 
-def _pinned(request: httpx.Request, address: str, seconds: float | None) -> httpx.Request:
-    """The Host header and the certificate's name stay the URL's."""
+def _aimed_at(request: httpx.Request, address: str, seconds: float | None) -> httpx.Request:
+    """The request, aimed at an IP address. The Host header and the TLS name stay the URL's."""
     extensions = {"sni_hostname": request.url.raw_host.decode(), "timeout": {"connect": seconds}}
     url = request.url.copy_with(host=address)
     return httpx.Request(request.method, url, headers=request.headers, extensions=extensions)
 
 
 def _proxy_for(url: httpx.URL) -> str | None:
-    """By the standard library, since httpx fails on an IPv6 address or network in NO_PROXY."""
+    """The proxy that the environment names. httpx's own look-up fails on IPv6 in NO_PROXY."""
     proxies = getproxies()
     proxy = proxies.get(url.scheme) or proxies.get("all")
     if not proxy or proxy_bypass(url.host) or proxy_bypass(url.netloc.decode()):
@@ -93,9 +96,9 @@ def _proxy_for(url: httpx.URL) -> str | None:
     return proxy.replace("socks://", "socks5://") if "://" in proxy else f"http://{proxy}"
 
 
-def _through(proxy: str | None) -> httpx.AsyncHTTPTransport:
+def _transport_via(proxy: str | None) -> httpx.AsyncHTTPTransport:
     try:
-        return httpx.AsyncHTTPTransport(verify=_tls(), proxy=proxy)
+        return httpx.AsyncHTTPTransport(verify=_tls_context(), proxy=proxy)
     except (ValueError, httpx.InvalidURL):  # Its message may quote the proxy's password.
         raise FeedFailed(
             "the proxy variable is not an http://, https:// or socks5:// address"

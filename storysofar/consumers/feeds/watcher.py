@@ -33,6 +33,8 @@ def watch_feeds(
 
 
 class FeedWatcher:
+    """Polls one feed, backs off when it fails, and reports its state to the monitor."""
+
     def __init__(
         self,
         number: int,
@@ -45,15 +47,15 @@ class FeedWatcher:
     ) -> None:
         self._feed, self._destination, self._monitor, self._stop = feed, destination, monitor, stop
         self._poller = FeedPoller(feed, self._deliver, stop)
-        # Twice, so that with jitter a failing feed is still asked no more often than a sound one.
+        # Doubled, so that even with jitter a failing feed is polled no more often than usual.
         self._backoff = Backoff(2 * feed.every, max(2 * feed.every, LONGEST_WAIT))
         self._number = number
-        self._report(FeedState(feed_key(feed.story, feed.url), feed.name, feed.story, stored))
+        self._set_state(FeedState(feed_key(feed.story, feed.url), feed.name, feed.story, stored))
         # The number tells apart feeds that differ only in their queries, and suits the public
         # /healthz, where a name would not.
-        self._work = f"storing feed {number}"
-        self._facts = {"feed": feed.name, "number": number, "story": feed.story}
-        _log.info("watching", extra=self._facts)
+        self._task_name = f"storing feed {number}"
+        self._log_extra = {"feed": feed.name, "number": number, "story": feed.story}
+        _log.info("watching", extra=self._log_extra)
 
     def tick(self) -> float:
         """Poll once, and return the seconds to wait before the next poll."""
@@ -61,45 +63,42 @@ class FeedWatcher:
             report = self._poller.poll()
         except FeedFailed as failure:
             return self._failed(failure)
-        except (
-            ShutdownRequested,
-            StorysofarError,
-        ):  # Not this feed's fault, and waiting will not help.
-            raise
+        except (ShutdownRequested, StorysofarError):
+            raise  # Not this feed's fault, and waiting will not help.
         except Exception as error:
-            _log.exception("poll crashed", extra=self._facts)
+            _log.exception("poll crashed", extra=self._log_extra)
             return self._failed(FeedFailed(in_words(error)))
         self._succeeded("changed" if report else "unchanged")
         return self._feed.every
 
     def _deliver(self, story: str, records: list[Record]) -> IngestReport:
-        """Wait out an outage with the records in hand: the feed may drop them meanwhile."""
+        """Pass the records on, retrying through an outage: the feed may drop them meanwhile."""
         started = time.monotonic()
-        self._monitor.progress(self._work)
+        self._monitor.progress(self._task_name)
         try:
             report = persist(partial(self._destination, story, records), self._stop)
         finally:
-            self._monitor.finished(self._work)
+            self._monitor.finished(self._task_name)
         self._monitor.ingested([report], time.monotonic() - started)
-        _log.info("polled", extra={**self._facts, "records": len(records)})
+        _log.info("polled", extra={**self._log_extra, "records": len(records)})
         return report
 
     def _succeeded(self, outcome: str) -> None:
         self._monitor.metrics.feed_polls.labels(outcome).inc()
         self._backoff.succeeded()
         if self._state.failing_since:
-            _log.info("feed recovered", extra=self._facts)
-        self._report(replace(self._state, succeeded_at=time.time(), failing_since=None))
+            _log.info("feed recovered", extra=self._log_extra)
+        self._set_state(replace(self._state, succeeded_at=time.time(), failing_since=None))
 
     def _failed(self, failure: FeedFailed) -> float:
         reason, seconds = str(failure), max(self._backoff.failed(), failure.retry_after)
-        _log.warning("feed failed", extra={**self._facts, "error": reason, "retry_in": seconds})
+        _log.warning("feed failed", extra={**self._log_extra, "error": reason, "retry_in": seconds})
         self._monitor.metrics.feed_polls.labels("failed").inc()
         now, error = time.time(), printable(reason)
         since = self._state.failing_since or now
-        self._report(replace(self._state, failed_at=now, error=error, failing_since=since))
+        self._set_state(replace(self._state, failed_at=now, error=error, failing_since=since))
         return seconds
 
-    def _report(self, state: FeedState) -> None:
+    def _set_state(self, state: FeedState) -> None:
         self._state = state
         self._monitor.polled(self._number, state)

@@ -24,7 +24,7 @@ class Archiver:
     def __init__(self, archive: Archive, processes: int | None = None) -> None:
         """With `processes` at 1, everything is done in this process; by default, on every core."""
         self._archive = archive
-        self._cores = ProcessPool(processes)
+        self._pool = ProcessPool(processes)
 
     def add(self, batch: Sequence[IncomingRecord | Rejection]) -> IngestReport:
         """Take articles, corrections and retractions. It is safe to add them again."""
@@ -34,6 +34,8 @@ class Archiver:
         )
 
     def settle(self, items: Mapping[str, Sequence[Item]]) -> Counter[Outcome]:
+        """Apply and tag items whose ids are already resolved, and count their outcomes."""
+
         def attempt(ids: list[str]) -> WriteAttempt[_Change, list[Outcome]]:
             decisions = {}
             for id, read in zip(ids, self._archive.read(ids), strict=True):
@@ -45,17 +47,18 @@ class Archiver:
         return Counter(chain.from_iterable(until_written(items, attempt).values()))
 
     def close(self) -> None:
-        self._cores.close()
+        self._pool.close()
 
     def stored(self, ids: list[str]) -> list[ArticleVersions | None]:
+        """The archived versions under each id, or None where there are none."""
         return [codec.versions(body) if body else None for body in self._archive.read(ids)]
 
     def _write(self, changes: list[_Change]) -> list[bool]:
-        rows = self._cores.map(_tag, [(id, versions) for id, _, versions in changes])
+        rows = self._pool.map(_tagged_row, [(id, versions) for id, _, versions in changes])
         return self._archive.write([(c[1], row) for c, row in zip(changes, rows, strict=True)])
 
 
-def _tag(change: tuple[str, ArticleVersions]) -> ArchiveRow:
+def _tagged_row(change: tuple[str, ArticleVersions]) -> ArchiveRow:
     id, versions = change
     if article := versions.current:
         return ArchiveRow.of(id, versions, file_article(article), text_of(article).line)

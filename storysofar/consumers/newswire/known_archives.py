@@ -1,4 +1,4 @@
-"""The archives that a store has been used with, so that an erasure need not be told of them."""
+"""Remembering which archives a store has been used with, so that an erasure can reach them all."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -16,7 +16,7 @@ def note_archive(store: Store, path: str | PathLike[str]) -> None:
 
 @contextmanager
 def known_archives(store: Store) -> Iterator[list[Archive]]:
-    """Those that are on this machine, opened."""
+    """Open the remembered archives that exist on this machine."""
     with ExitStack() as opened:
         paths = filter(Path.exists, map(Path, sorted(store.archives.all())))
         yield [opened.enter_context(closing(Archive(path, create=False))) for path in paths]

@@ -1,4 +1,4 @@
-"""A retraction that names no story may be of an article that was sent to one by name."""
+"""Applying a retraction that names no story to every story that holds its article."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -24,39 +24,44 @@ def retract_in_stories(
     wire: Mapping[str, WireRecord],
     arrived: float,
 ) -> tuple[set[str], dict[str, IngestReport]]:
-    """The ids that were found, and what was retracted in each story. It costs a read a story."""
-    named = [
+    """Apply the batch's retractions in every story, at the cost of a read for each story.
+
+    Returns the retractions' ids that matched, and a report for each story that changed.
+    """
+    keyed = [
         (name, each)
         for each in batch
         if isinstance(each, IncomingRecord) and isinstance(each.item, Retraction)
         for name in retraction_keys(each.item)
     ]
     found, reports = set(), {}
-    for head in (head for head in store.heads() if head.config) if named else ():
+    for head in (head for head in store.heads() if head.config) if keyed else ():
         read, items = stored_in(store, head.story), defaultdict[str, list[Item]](list)
-        held = zip(named, read([name for name, _ in named]), strict=True)
-        for arrival in dict.fromkeys(arrival for (_, arrival), known in held if known):
-            wired = wire.get(arrival.item.id, WireRecord()).versions
-            for id, item in identify([arrival], read):
-                if any(known and _is_meant(known, arrival, wired) for known in read([id])):
+        stored = zip(keyed, read([name for name, _ in keyed]), strict=True)
+        for record in dict.fromkeys(record for (_, record), known in stored if known):
+            on_wire = wire.get(record.item.id, WireRecord()).versions
+            for id, item in identify([record], read):
+                if any(known and _is_target(known, record, on_wire) for known in read([id])):
                     items[id].append(item)
-                    found.add(arrival.item.id)
+                    found.add(record.item.id)
         report = ingest_items(
-            store, models, partial(_head, store, head), items, arrived, FilingCache()
+            store, models, partial(_head_unless_deleted, store, head), items, arrived, FilingCache()
         )
         if report.retracted:
             reports[head.story] = replace(report, duplicates=0, stale=0)
     return found, reports
 
 
-def _is_meant(known: ArticleVersions, retraction: IncomingRecord, wired: ArticleVersions) -> bool:
-    """Not if the retraction's link, or the wire, shows that its id means another article."""
+def _is_target(
+    known: ArticleVersions, retraction: IncomingRecord, on_wire: ArticleVersions
+) -> bool:
+    """False if the retraction's link, or the wire, shows that its id means another article."""
     if not (article := known.any_version):
         return False
     if retraction.link and article.url:
         return without_tracking(article.url) == retraction.link
-    return not wired.any_version or not traces(known).isdisjoint(traces(wired))
+    return not on_wire.any_version or not traces(known).isdisjoint(traces(on_wire))
 
 
-def _head(store: Store, read: StoryHead) -> StoryHead | None:
+def _head_unless_deleted(store: Store, read: StoryHead) -> StoryHead | None:
     return head if (head := store.head(read.story)).epoch == read.epoch else None

@@ -31,12 +31,12 @@ from storysofar.state import codec
 from storysofar.state.newswire import StoryEpoch, WireChange, WireRecord
 from storysofar.state.store import Store, StoryHead
 
-_Settled = tuple[WireRecord, list[Outcome]]
+_WireResult = tuple[WireRecord, list[Outcome]]
 
 
 @dataclass(frozen=True, slots=True)
 class RoutingResult:
-    """What became of a batch."""
+    """The reports on a routed batch: one for its records, and one for each story."""
 
     records: IngestReport  # counted once each, however many stories they went to
     unmatched: int  # of the usable records, those that no story wanted
@@ -53,7 +53,7 @@ class RoutingResult:
         )
 
     def reports(self) -> list[IngestReport]:
-        """The records counted once, then each story's days: as a monitor takes a batch."""
+        """The reports for a monitor: the records counted once, then each story's days."""
         days = (
             IngestReport(days_recomputed=report.days_recomputed) for report in self.stories.values()
         )
@@ -66,7 +66,7 @@ class RoutingResult:
 
 
 class NewswireRouter:
-    """Threads may share it; they take turns."""
+    """Routes batches to stories, keeping recent articles on the wire. It is thread-safe."""
 
     def __init__(self, store: Store, models: Models) -> None:
         self._store, self._models = store, models
@@ -77,9 +77,9 @@ class NewswireRouter:
     def route(
         self, batch: Sequence[IncomingRecord | Rejection], arrived: float | None = None
     ) -> RoutingResult:
-        """Acknowledge the batch only once this returns; after a failure, do it again."""
+        """Store a batch. Acknowledge it only once this returns; after a failure, repeat it."""
         arrived, named = arrived or time.time(), _by_story(batch)
-        routed = self._route(named.get(None, []), arrived)
+        routed = self._route_unaddressed(named.get(None, []), arrived)
         into = partial(ingest, self._store, self._models)
         reports = {name: into(name, named[name], arrived) for name in named if name}
         records = sum(
@@ -87,11 +87,13 @@ class NewswireRouter:
         )
         return routed + RoutingResult(records, 0, reports)
 
-    def _route(self, batch: Sequence[IncomingRecord | Rejection], arrived: float) -> RoutingResult:
+    def _route_unaddressed(
+        self, batch: Sequence[IncomingRecord | Rejection], arrived: float
+    ) -> RoutingResult:
         items = by_article(batch, self.stored)
         records, counts = self.settle(items)
         # 3. Hand each story its articles, even unchanged ones: a crash may have come before this.
-        stories = self._hand_over(records, arrived, FilingCache())
+        stories = self._deliver(records, arrived, FilingCache())
 
         rejections = [record for record in batch if isinstance(record, Rejection)]
         reports = {story: report for (story, _), report in stories.items()}
@@ -103,46 +105,50 @@ class NewswireRouter:
         usable = [
             (id, each) for id in items for each in items[id] if not isinstance(each, ImpliedUpdate)
         ]
-        unheld = [
+        unmatched = [
             (id, each)
             for id, each in usable
             if id not in found and stories.keys().isdisjoint(records[id].holders)
         ]
-        retracted = (id for id, each in unheld if isinstance(each, Retraction))
+        retracted = (id for id, each in unmatched if isinstance(each, Retraction))
         not_found = [id for id in retracted if not records[id].versions.any_version]
-        mute = {id: why for each in reports.values() for id, why in each.no_sentence.items()}
+        no_sentence = {id: why for each in reports.values() for id, why in each.no_sentence.items()}
         note_rejections(self._store, rejections)
-        report = replace(IngestReport.of(counts, rejections), not_found=not_found, no_sentence=mute)
-        return RoutingResult(report, len(unheld), reports)
+        report = replace(
+            IngestReport.of(counts, rejections), not_found=not_found, no_sentence=no_sentence
+        )
+        return RoutingResult(report, len(unmatched), reports)
 
     def settle(
         self, items: Mapping[str, Sequence[Item]]
     ) -> tuple[dict[str, WireRecord], Counter[Outcome]]:
+        """Write the items to the wire. Returns each id's wire record, and the outcomes' counts."""
         if not items:
             return {}, Counter()
         with self._lock:
             if not self._queries:
-                self._refresh()
+                self._reload_queries()
             # 1. Settle each article's versions on the wire, and note the stories that now want it.
-            records, counts = self._settle(items)
+            records, counts = self._write_to_wire(items)
             # 2. Read the queries only after that. A story that starts to follow does the same in
             #    the other order, so that at least one of us sees the other.
-            while self._refresh():
-                records, _ = self._settle(items)
+            while self._reload_queries():
+                records, _ = self._write_to_wire(items)
         return records, counts
 
     def backfill(
-        self, taker: StoryEpoch, articles: Mapping[str, ArticleVersions], filings: FilingCache
+        self, follower: StoryEpoch, articles: Mapping[str, ArticleVersions], filings: FilingCache
     ) -> IngestReport:
-        """Give one story articles from the past, by way of the wire so that corrections follow."""
-        records, _ = self._settle({id: [each] for id, each in articles.items()}, taker)
-        return self._hand_over(records, time.time(), filings).get(taker, IngestReport())
+        """Give one story past articles, by way of the wire so that their corrections reach it."""
+        records, _ = self._write_to_wire({id: [each] for id, each in articles.items()}, follower)
+        return self._deliver(records, time.time(), filings).get(follower, IngestReport())
 
     def stored(self, ids: list[str]) -> list[ArticleVersions | None]:
+        """The wire's versions under each id, or None where there are none."""
         bodies = self._store.wire.read(ids)
         return [codec.wire_record(body).versions if body else None for body in bodies]
 
-    def _refresh(self) -> bool:
+    def _reload_queries(self) -> bool:
         """Read the stories' queries, and say whether they have changed."""
         queries = {
             (head.story, head.epoch): head.config.settings.query
@@ -150,29 +156,30 @@ class NewswireRouter:
             if head.config and head.config.settings.query and not head.is_closed
         }
         if changed := queries != self._queries:
-            self._router = QueryRouter({taker: parse_query(q) for taker, q in queries.items()})
+            self._router = QueryRouter({story: parse_query(q) for story, q in queries.items()})
             self._queries = queries
         return changed
 
-    def _settle(
-        self, items: Mapping[str, Sequence[Item]], taker: StoryEpoch | None = None
+    def _write_to_wire(
+        self, items: Mapping[str, Sequence[Item]], follower: StoryEpoch | None = None
     ) -> tuple[dict[str, WireRecord], Counter[Outcome]]:
-        wire, wanted_by = self._store.wire, cache(self._wanting)
+        """Apply the items on the wire, and note which stories hold each: `follower`, if given."""
+        wire, matching = self._store.wire, cache(self._matching_stories)
 
-        def decide(id: str, stored: bytes) -> tuple[WireChange | None, _Settled]:
+        def decide(id: str, stored: bytes) -> tuple[WireChange | None, _WireResult]:
             known = codec.wire_record(stored)
-            if taker:  # What fills a story is the past, so it counts as having arrived first.
+            if follower:  # A backfilled article counts as having arrived before the wire's.
                 versions, outcomes = settle_all(ArticleVersions(), [*items[id], known.versions])
             else:
                 versions, outcomes = settle_all(known.versions, items[id], time.time())
-            # A record that leads to an article has its holders, so that it is kept for as long.
-            meant = [item for name in versions.leads_to for item in items.get(name, ())]
-            wanting = [taker] if taker else wanted_by(settle_all(versions, meant)[0].current)
-            record = WireRecord(versions, tuple(sorted({*known.holders, *wanting})))
+            # An index record gets its article's holders, so that it is kept for as long.
+            linked = [item for name in versions.leads_to for item in items.get(name, ())]
+            holders = [follower] if follower else matching(settle_all(versions, linked)[0].current)
+            record = WireRecord(versions, tuple(sorted({*known.holders, *holders})))
             same = versions is known.versions and record.holders == known.holders
             return None if same else WireChange(id, stored, record), (record, outcomes)
 
-        def attempt(ids: list[str]) -> WriteAttempt[WireChange, _Settled]:
+        def attempt(ids: list[str]) -> WriteAttempt[WireChange, _WireResult]:
             decisions = dict(zip(ids, map(decide, ids, wire.read(ids)), strict=True))
             return WriteAttempt(decisions, partial(wire.write, at=time.time()))
 
@@ -180,38 +187,37 @@ class NewswireRouter:
         counts = Counter(chain.from_iterable(outcomes for _, outcomes in settled.values()))
         return {id: record for id, (record, _) in settled.items()}, counts
 
-    def _wanting(self, article: Article | None) -> set[StoryEpoch]:
+    def _matching_stories(self, article: Article | None) -> set[StoryEpoch]:
         return self._router.route(text_of(article)) if article else set()
 
-    def _hand_over(
+    def _deliver(
         self, records: Mapping[str, WireRecord], arrived: float, filings: FilingCache
     ) -> dict[StoryEpoch, IngestReport]:
         wanted: dict[StoryEpoch, dict[str, list[Item]]] = defaultdict(dict)
         for id, record in records.items():
             versions = record.versions
-            name = versions.leads_to and ImpliedUpdate(
-                pointer=versions.pointer, linked=versions.linked
-            )
-            for taker in record.holders:
-                wanted[taker][id] = [name or versions]
+            if versions.leads_to:  # An index record, which reports must not count.
+                versions = ImpliedUpdate(pointer=versions.pointer, linked=versions.linked)
+            for follower in record.holders:
+                wanted[follower][id] = [versions]
         into = partial(ingest_items, self._store, self._models)
         return {
-            taker: into(partial(self._head_of, taker), items, arrived, filings)
-            for taker, items in sorted(wanted.items())
-            if self._head_of(taker)
+            follower: into(partial(self._head_of, follower), items, arrived, filings)
+            for follower, items in sorted(wanted.items())
+            if self._head_of(follower)
         }
 
-    def _head_of(self, taker: StoryEpoch) -> StoryHead | None:
-        """None once the story has been deleted: routing never brings one back."""
-        head = self._store.head(taker[0])
+    def _head_of(self, follower: StoryEpoch) -> StoryHead | None:
+        """The story's head, or None once it has been deleted: routing never brings one back."""
+        head = self._store.head(follower[0])
         up_to_date(head)  # Refuses a story that a newer release has rebuilt.
-        return head if head.epoch == taker[1] else None
+        return head if head.epoch == follower[1] else None
 
 
 def _by_story(
     batch: Sequence[IncomingRecord | Rejection],
 ) -> dict[str | None, list[IncomingRecord | Rejection]]:
-    """Rejections go with the articles that name no story."""
+    """The records by the story that they name. Rejections and the rest go under None."""
     stories: dict[str | None, list[IncomingRecord | Rejection]] = defaultdict(list)
     for record in map(with_checked_story, batch):
         stories[record.story if isinstance(record, IncomingRecord) else None].append(record)

@@ -24,8 +24,8 @@ from storysofar.state.sqlite.archive import Archive, ArchivedArticle
 class SearchResult:
     timeline: Timeline
     matched: int  # articles in the window that match the query
-    capped: bool  # whether only the best of them were used: `timeline.articles`
-    hint: QueryHint | None = None  # on the query
+    capped: bool  # whether there were more than the limit, so that only the best were used
+    hint: QueryHint | None = None  # advice on how the query is written
     covers: tuple[date, date] | None = None  # if nothing matched, the archive's first and last day
 
 
@@ -43,7 +43,7 @@ def search(
         numbers.sort(key=dict(zip(numbers, scores, strict=True)).__getitem__, reverse=True)
     found = list(archive.fetch(numbers[:limit]))
     articles = filter(None, (each.versions.current for each in found))
-    filed = file_all(articles, settings.timezone, filings_of(found), models.spread)
+    filed = file_all(articles, settings.timezone, archived_filings(found), models.spread)
     timeline = EngineDraft(
         summarise_all(filed, settings, models), settings, clock=time.time()
     ).timeline()
@@ -52,14 +52,15 @@ def search(
 
 
 def nothing_found(covers: tuple[date, date] | None) -> str:
+    """The message for a search with no match."""
     if not covers:
         return "No article matches, because the archive is empty."
     first, last = map(day_name, covers)
     return f"No article matches. The archive has articles published from {first} to {last}."
 
 
-def filings_of(archived: Iterable[ArchivedArticle]) -> FilingCache:
-    """So that archived articles are not tagged again."""
+def archived_filings(archived: Iterable[ArchivedArticle]) -> FilingCache:
+    """A cache of the archive's stored filings, so that its articles are not tagged again."""
     filings = FilingCache()
     for each in archived:
         if each.filing and (article := each.versions.current):

@@ -29,11 +29,11 @@ from storysofar.engine.queries.query import parse_query, text_of
 from storysofar.state.store import ArticleChange, Store, StoredArticle, StoryHead
 
 
-class _Effect(NamedTuple):
+class _ArticleResult(NamedTuple):
     outcomes: list[Outcome]  # of each of an article's records
     touched: Sequence[PeriodKey] = ()
-    not_found: bool = False
-    no_sentence: str = ""  # why
+    not_found: bool = False  # a retraction matched no article
+    no_sentence: str = ""  # why the article gives no sentence
 
 
 def ingest(
@@ -43,26 +43,27 @@ def ingest(
     batch: Sequence[IncomingRecord | Rejection],
     arrived: float | None = None,
     *,
-    find: Callable[[Store, str], StoryHead] = configure,
+    find_story: Callable[[Store, str], StoryHead] = configure,
 ) -> IngestReport:
-    """Store a batch. Acknowledge it only once this returns; after a failure, do it again.
+    """Store a batch. Acknowledge it only once this returns; after a failure, repeat it.
 
-    `find` is asked where the story stands before each write. By default it creates the story.
+    `find_story` returns the story's head before each write. By default it creates the story. A
+    closed story rejects new articles, but takes corrections and retractions.
     """
     read = stored_in(store, story)
     refused: list[IncomingRecord] = []
 
-    def head_of() -> StoryHead | None:
-        head = find(store, story)
+    def current_head() -> StoryHead | None:
+        head = find_story(store, story)
         refused[:] = (each for each in batch if head.is_closed and is_new(each, read))
         return None if refused else head
 
     items = by_article(batch, read)
-    report = ingest_items(store, models, head_of, items, arrived or time.time(), FilingCache())
+    report = ingest_items(store, models, current_head, items, arrived or time.time(), FilingCache())
     if refused:
         reason = f"{story!r} is closed, and takes only corrections and retractions"
         rest = [r.rejected(reason) if is_new(r, read) else r for r in batch]
-        return ingest(store, models, story, rest, arrived, find=find)
+        return ingest(store, models, story, rest, arrived, find_story=find_story)
     rejections = [record for record in batch if isinstance(record, Rejection)]
     note_rejections(store, rejections, story)
     return replace(report, rejections=rejections)
@@ -77,6 +78,7 @@ def is_new(record: IncomingRecord | Rejection, read: Read) -> TypeGuard[Incoming
 
 
 def stored_in(store: Store, story: str) -> Read:
+    """A function that reads the story's article versions by id."""
     return lambda ids: [
         each.versions if each.stamp else None for each in store.articles(story, ids)
     ]
@@ -85,50 +87,53 @@ def stored_in(store: Store, story: str) -> Read:
 def ingest_items(
     store: Store,
     models: Models,
-    head_of: Callable[[], StoryHead | None],
+    current_head: Callable[[], StoryHead | None],
     items: Mapping[str, Sequence[Item]],
     arrived: float,
     filings: FilingCache,
 ) -> IngestReport:
-    """`head_of` reads where the story stands, or gives None if it should take nothing more."""
+    """Store items whose ids are already resolved, and summarise the days that they touch.
+
+    `current_head` is called before each write, and returns None to stop the ingest.
+    """
     head = None
 
-    def attempt(ids: list[str]) -> WriteAttempt[ArticleChange, _Effect] | None:
+    def attempt(ids: list[str]) -> WriteAttempt[ArticleChange, _ArticleResult] | None:
         nonlocal head
-        if not (head := head_of()):
+        if not (head := current_head()):
             return None
-        upgrade(store, head)  # If it was needed, this attempt is refused, and made again.
+        upgrade(store, head)  # If this changes the story, the write is refused and retried.
         # 1. Settle versions and tag, outside any transaction.
         stored = zip(ids, store.articles(head.story, ids), strict=True)
         decisions = {id: _decide(head, id, read, items[id], filings) for id, read in stored}
         # 2. File each article unless another writer got there first; if so, decide again.
         return WriteAttempt(decisions, partial(store.file, head, arrived=arrived))
 
-    if len(items) > WRITE_SIZE and models.spread is not map and (head := head_of()):
+    # A large batch is tagged in advance, so that several processes can share the work.
+    if len(items) > WRITE_SIZE and models.spread is not map and (head := current_head()):
         stored = zip(items.values(), store.articles(head.story, list(items)), strict=True)
         new = (
             settle_all(read.versions, each)[0].current for each, read in stored if not read.stamp
         )
         filings.prepare(filter(None, new), settings_of(head).timezone, models.spread)
-    effects: dict[str, _Effect] = {}
+    results: dict[str, _ArticleResult] = {}
     for ids in batches(items, WRITE_SIZE):
-        effects |= until_written(ids, attempt)
-    counts = Counter(outcome for each in effects.values() for outcome in each.outcomes)
-    touched = {period for each in effects.values() for period in each.touched}
-    not_found = [id for id, each in effects.items() if each.not_found]
-    mute = {id: each.no_sentence for id, each in effects.items() if each.no_sentence}
+        results |= until_written(ids, attempt)
+    counts = Counter(outcome for each in results.values() for outcome in each.outcomes)
+    touched = {period for each in results.values() for period in each.touched}
+    not_found = [id for id, each in results.items() if each.not_found]
+    no_sentence = {id: each.no_sentence for id, each in results.items() if each.no_sentence}
 
     # 3. Summarise each touched day once. A crash before this ends leaves them dirty, for publish.
     days = sorted(date.fromisoformat(period) for period in touched if is_day(period))
     if head:
         summarise_days(store, models, head.story, days)
-    return replace(
-        IngestReport.of(counts, []), days_recomputed=days, not_found=not_found, no_sentence=mute
-    )
+    report = IngestReport.of(counts, [])
+    return replace(report, days_recomputed=days, not_found=not_found, no_sentence=no_sentence)
 
 
 def by_article(batch: Iterable[IncomingRecord | Rejection], read: Read) -> dict[str, list[Item]]:
-    """The usable records under their articles' ids, in order of arrival."""
+    """The usable records' items, grouped by resolved id, in order of arrival."""
     items: dict[str, list[Item]] = defaultdict(list)
     for id, item in identify(
         [record for record in batch if isinstance(record, IncomingRecord)], read
@@ -143,31 +148,34 @@ def _decide(
     read: StoredArticle,
     items: Sequence[Item],
     filings: FilingCache,
-) -> tuple[ArticleChange | None, _Effect]:
+) -> tuple[ArticleChange | None, _ArticleResult]:
+    """The change that the items make to one stored article, if any, and how to report it."""
     routed = (read.routed or not read.stamp) and all(
         isinstance(item, ArticleVersions) for item in items
     )
     if head.is_closed and not read.versions.any_version and not article_id.startswith(" "):
-        items, routed = list(filter(None, map(_withdrawal_in, items))), read.routed
+        items, routed = list(filter(None, map(_only_withdrawal, items))), read.routed
     versions, outcomes = settle_all(read.versions, items, time.time())
     retracts = any(isinstance(item, Retraction) for item in items)
-    effect = _Effect(outcomes, not_found=retracts and not (versions.any_version or versions.erased))
+    not_found = retracts and not (versions.any_version or versions.erased)
+    result = _ArticleResult(outcomes, not_found=not_found)
     # Not `==`: one instant in two offsets compares equal, yet may be two days.
     if versions is read.versions and routed == read.routed:
-        return None, effect
+        return None, result
     unchanged = versions.current is read.versions.current and routed == read.routed
-    # With the other texts gone, a correction's days cannot be summarised. Its old lines come down.
+    # Once a story's texts are dropped its days cannot be summarised, so a correction is not filed.
     unchanged = unchanged or bool(versions.current and not head.has_texts)
     excerpts = None if unchanged else excerpts_for(head, versions, routed, filings)
     if excerpts and versions.current and not any(each.sentences for each in excerpts.values()):
-        effect = effect._replace(no_sentence=why_unquotable(versions.current))
+        result = result._replace(no_sentence=why_unquotable(versions.current))
     change = ArticleChange(
         article_id, as_filed(head, read), versions, excerpts, routed, bool(excerpts)
     )
-    return change, effect._replace(touched=change.touched)
+    return change, result._replace(touched=change.touched)
 
 
-def _withdrawal_in(item: Item) -> Item | None:
+def _only_withdrawal(item: Item) -> Item | None:
+    """The item's retraction or erasure without its text, or None if it has neither."""
     if isinstance(item, ArticleVersions):
         kept = type(item)(retraction=item.retraction, erased=item.erased, refused=item.refused)
         return kept if item.retraction or item.refused else None
@@ -175,7 +183,7 @@ def _withdrawal_in(item: Item) -> Item | None:
 
 
 def as_filed(head: StoryHead, stored: StoredArticle) -> StoredArticle:
-    """Once its texts are dropped, a story's articles are under its months alone."""
+    """The stored article, without its days if the story's texts were dropped with them."""
     months = tuple(period for period in stored.periods if not is_day(period))
     return replace(stored, periods=months) if head.texts_dropped else stored
 
@@ -183,6 +191,7 @@ def as_filed(head: StoryHead, stored: StoredArticle) -> StoredArticle:
 def excerpts_for(
     head: StoryHead, versions: ArticleVersions, routed: bool, filings: FilingCache
 ) -> Filing:
+    """The current version's excerpts; none if it is retracted, or routed but no longer matches."""
     article, settings = versions.current, settings_of(head)
     if article is None:
         return {}

@@ -1,4 +1,4 @@
-"""What became of some records."""
+"""The report that ingesting records returns."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ from storysofar.formats.limits import LISTED_REJECTIONS
 
 @dataclass(frozen=True, slots=True)
 class IngestReport:
-    """What became of some records. Reports add up with `+`."""
+    """How many records had each outcome, and any warnings. Reports add up with `+`."""
 
     accepted: int = 0
     updated: int = 0
@@ -21,7 +21,7 @@ class IngestReport:
     duplicates: int = 0
     rejections: list[Rejection] = field(default_factory=list)
     days_recomputed: list[date] = field(default_factory=list)
-    stale: int = 0  # of the duplicates, those that are new but lose to what had come before
+    stale: int = 0  # the duplicates that are new versions, but lose to stored ones
     not_found: list[str] = field(default_factory=list)  # retractions' ids that match no article yet
     no_sentence: dict[str, str] = field(default_factory=dict)  # why, by the article's id
 
@@ -58,7 +58,7 @@ class IngestReport:
         return {name: getattr(self, name) for name in names}
 
     def warnings(self) -> dict[str, Any]:
-        """Of the records that did not do what their sender meant, if there are any."""
+        """The records that did not do what their sender meant. Empty kinds are left out."""
         found = {
             "stale": self.stale,
             "not_found": self.not_found[:LISTED_REJECTIONS],

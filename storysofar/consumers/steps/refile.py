@@ -37,7 +37,7 @@ def change_articles(
     ids: list[str],
     change: Callable[[str, StoredArticle], ArticleChange | None],
 ) -> bool:
-    """False if the story's config changed meanwhile, and they must be done again."""
+    """Apply `change` to each article. False if the story's config changed before all were done."""
 
     def attempt(waiting: list[str]) -> WriteAttempt[ArticleChange, None] | None:
         if store.head(head.story).generation != head.generation:

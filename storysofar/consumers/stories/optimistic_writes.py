@@ -15,18 +15,21 @@ W = TypeVar("W")
 
 @dataclass(frozen=True, slots=True)
 class WriteAttempt(Generic[W, T]):
-    """What was decided about some articles, on one reading of them."""
+    """The decisions made from one read of some articles, and the function that writes them."""
 
     # By id: the change to make, if any, and the result that holds once it is made.
     decisions: Mapping[str, tuple[W | None, T]]
-    # Makes each change whose article is still as it was read, and says which.
+    # Applies each change whose article is still as it was read, and returns which were applied.
     write: Callable[[list[W]], Sequence[bool]]
 
 
 def until_written(
     ids: Iterable[str], attempt: Callable[[list[str]], WriteAttempt[W, T] | None]
 ) -> dict[str, T]:
-    """Each article's result. `attempt` may give up with None, which leaves the rest without one."""
+    """Call `attempt` until every id's change is written, and return each id's result.
+
+    If `attempt` returns None this gives up, and the unwritten ids get no result.
+    """
     waiting = list(ids)
     results: dict[str, T] = {}
     while waiting and (tried := attempt(waiting)):

@@ -1,4 +1,4 @@
-"""What arrives: articles, retractions, and records that had to be set aside."""
+"""The records that arrive: articles, retractions, and rejections of unusable records."""
 
 import hashlib
 import json
@@ -9,7 +9,7 @@ from datetime import UTC, datetime, time, timedelta
 # How far ahead of the clock an article may be dated: every time zone, and a badly set clock.
 # Anything later would become the story's "now".
 CLOCK_SLACK = timedelta(days=2)
-# No zone is further from UTC. A time with no offset counts as UTC, but may be of that zone.
+# The largest UTC offset. A time with no offset is read as UTC, so it may be this far ahead.
 FURTHEST_EAST = timedelta(hours=14).total_seconds()
 
 
@@ -32,8 +32,8 @@ class Retraction:
 
     id: str
     updated: datetime | None = None
-    until_republished: bool = False  # a later `published` ends it too, as for Atom's deletions
-    # If its sender gave them. They tell apart two outlets' articles that have one id.
+    until_republished: bool = False  # a later `published` lifts it too, as for Atom's deletions
+    # Optional. They say which article is meant when two outlets use the same id.
     source: str | None = field(default=None, compare=False)
     url: str | None = field(default=None, compare=False)
 
@@ -45,12 +45,12 @@ class IncomingRecord:
     origin: str
     item: Article | Retraction
     story: str | None = None  # the story that the record names, if any
-    guid: str = ""  # a feed's own name for the item, where that is not its id
-    aliases: tuple[str, ...] = ()  # other ids that it may have been stored under
-    link: str = ""  # its address less any tracking, where that is not its id
-    # For each field, the record's name for it.
+    guid: str = ""  # the item's guid in its feed, if that differs from its id
+    aliases: tuple[str, ...] = ()  # other ids under which the same item may already be stored
+    link: str = ""  # its URL without tracking parameters, if that differs from its id
+    # For each field, the name that it was read from.
     names: Mapping[str, str] = field(default_factory=dict, compare=False)
-    note: str = field(default="", compare=False)  # what its sender might not expect of the reading
+    note: str = field(default="", compare=False)  # a warning about how it was read
     sender: str = field(default="", compare=False)
 
     def rejected(self, reason: str) -> "Rejection":
@@ -59,11 +59,11 @@ class IncomingRecord:
 
 @dataclass(frozen=True, slots=True)
 class Rejection:
-    """A record that was set aside."""
+    """A record that cannot be used, and why."""
 
     origin: str
     reason: str
-    # As far as they are known:
+    # Empty if unknown:
     article_id: str = field(default="", compare=False)
     story: str | None = field(default=None, compare=False)
     sender: str = field(default="", compare=False)
@@ -74,7 +74,7 @@ class Rejection:
 
 @dataclass(frozen=True, slots=True)
 class MessageRejection(Rejection):
-    """Several records that came as one message, which is set aside once."""
+    """The rejections of several records that arrived in one Kafka message."""
 
     parts: tuple[Rejection, ...] = ()
 
@@ -87,7 +87,7 @@ def fingerprint(article: Article) -> str:
 
 
 def is_stub(article: Article) -> bool:
-    """What is left once an article's text is dropped: no words, but its last version stands."""
+    """Whether the article's text was dropped from storage, leaving only its other fields."""
     return not (article.text or article.title)
 
 
@@ -106,7 +106,10 @@ def iso(moment: datetime) -> str:
 
 
 def time_of_report(published: datetime, updated: datetime | None) -> datetime:
-    """An update later that day makes a report newer; one made days later is only a correction."""
+    """When an article counts as reported: `updated` if that is later the same day.
+
+    Otherwise it is `published`, because an update on a later day is only a correction.
+    """
     if updated is None or not 0 < instant(updated) - instant(published) < 24 * 60 * 60:
         return published
     local = published + timedelta(seconds=instant(updated) - instant(published))

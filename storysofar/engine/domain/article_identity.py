@@ -146,7 +146,7 @@ def _article_items(
 
 
 def _choose_id(article: Article, record: IncomingRecord, stored: _StoredVersions) -> str:
-    """The id of the stored article that matches by guid, id or alias, in that order; or a new id."""
+    """The id of a stored article that matches by guid, id or alias, in that order; or a new id."""
     guid, by_id = record.guid, stored.resolve(article.id)
     is_taken = bool(guid and by_id) and matching.is_new_post_at_link(article, guid, stored[by_id])
     if guid and (by_guid := stored.resolve(_GUID + guid) or stored.resolve(guid)):

@@ -1,4 +1,4 @@
-"""Which version of an article stands, whatever order its versions and retractions arrive in."""
+"""Which version of an article is current, in whatever order versions and retractions arrive."""
 
 import hashlib
 import math
@@ -17,40 +17,41 @@ from storysofar.engine.domain.article import (
     is_bare_date,
 )
 
-# A stale version is one that has not come before, and that loses to what has.
+# A stale version is one that is new to the store, but loses to a stored version or retraction.
 Outcome = Literal["accepted", "updated", "retracted", "duplicates", "stale"]
 
-# So many articles at one link can be found by it. More share a front page, not a report.
-MOST_LINKED = 100
-# How many seconds a sender's clock may be fast.
-DRIFT = 5 * 60
-# A version that was issued more seconds ago than this is a late delivery.
-LATE = 60 * 60
+# The most articles that are indexed under one link. A link with more is a front page.
+MAX_LINKED = 100
+# How fast a sender's clock may be.
+CLOCK_DRIFT_SECONDS = 5 * 60
+# A version that was issued longer ago than this was delivered late.
+LATE_DELIVERY_SECONDS = 60 * 60
 
 
 @dataclass(frozen=True, slots=True)
 class ArticleVersions:
-    """All that must be remembered about one article identity.
+    """What is stored under one article's id, or under an index key (see `article_identity`).
 
-    Versions with an `updated` are ordered by it, and those without by arrival. Mixing the two
-    orders pair by pair is not transitive, so the best of each kind is kept and they meet last.
+    Versions with an `updated` (dated) are ordered by it, and those without (undated) by arrival.
+    Mixing the two orders pair by pair is not transitive, so the winner of each kind is kept, and
+    `current` chooses between the two.
     """
 
     dated: Article | None = None
     undated: Article | None = None
     superseded: tuple[str, ...] = ()  # hashes of the undated versions that have lost
     retraction: Retraction | None = None
-    outdated: tuple[str, ...] = ()  # and of the dated ones
-    erased: bool = False  # no version may be kept again
-    refused: tuple[str, ...] = ()  # the `traces` of an erased article, which may not come here
+    outdated: tuple[str, ...] = ()  # keys of the dated versions that have lost
+    erased: bool = False  # no version may be stored again
+    refused: tuple[str, ...] = ()  # an erased article's `traces`; a version with one is ignored
     guid: str = ""  # the first that a feed gave the article
-    # In a record that only names others: the id that it stands for, or the ids at its link.
+    # In an index record: the one id that it points to, or the ids that it lists.
     pointer: str = ""
     linked: tuple[str, ...] = ()
 
     @property
     def any_version(self) -> Article | None:
-        """One that has come, even if it is retracted."""
+        """A stored version, even if the article is retracted."""
         return self.dated or self.undated
 
     @property
@@ -59,35 +60,35 @@ class ArticleVersions:
 
     @property
     def leads_to(self) -> tuple[str, ...]:
-        """The ids that it leads to, if it is no article itself."""
+        """The ids that an index record points to or lists."""
         return (self.pointer,) if self.is_pointer else self.linked
 
     @property
     def current(self) -> Article | None:
-        """The version that counts, or None if the article is retracted or yet to come."""
+        """The version to publish, or None if the article is retracted or has not arrived."""
         dated, undated, retraction = self.dated, self.undated, self.retraction
         if retraction and not retraction.until_republished:
             undated = None
         if dated and undated:
             # A `published` may be wrong by as much as the clock allows, and still be corrected.
             slack = CLOCK_SLACK.total_seconds() if dated.updated != dated.published else 0
-            undated = undated if _time(undated) > _time(dated) + slack else None
-        standing = (
-            v for v in (undated, dated) if v and not (retraction and _yields(v, retraction))
-        )
-        return next(standing, None)
+            undated = undated if _issued_at(undated) > _issued_at(dated) + slack else None
+        for version in (undated, dated):
+            if version and not (retraction and _is_withdrawn_by(version, retraction)):
+                return version
+        return None
 
     def without_text(self) -> "ArticleVersions":
         return replace(self, dated=None, undated=None, superseded=(), outdated=())
 
 
 class ImpliedUpdate(ArticleVersions):
-    """What follows from a record for another id, or beside it. It is not counted as a record."""
+    """A side effect of a record, such as an index update. Ingest reports do not count it."""
 
     __slots__ = ()
 
 
-# One arrival, or everything that is known elsewhere about the same article.
+# What `settle` applies to an article: a version, a retraction, or its versions from elsewhere.
 Item = Article | Retraction | ArticleVersions
 
 
@@ -96,19 +97,19 @@ def erasure(id: str, refused: tuple[str, ...]) -> ImpliedUpdate:
 
 
 def traces(known: ArticleVersions) -> set[str]:
-    """Hashes of its text, link and time. Another article under the same id has none of them."""
+    """Hashes of the article's text, link and time, to recognise it by once it is erased."""
     found = set(known.refused)
     for each in filter(None, (known.dated, known.undated)):
         time = "" if is_bare_date(each.published) else f"{each.source} {instant(each.published)}"
-        signs = filter(None, (each.text or each.title, each.url, time))
-        found |= {hashlib.blake2b(sign.encode(), digest_size=8).hexdigest() for sign in signs}
+        parts = filter(None, (each.text or each.title, each.url, time))
+        found |= {hashlib.blake2b(part.encode(), digest_size=8).hexdigest() for part in parts}
     return found
 
 
 def settle_all(
     known: ArticleVersions, items: Iterable[Item], now: float = math.inf
 ) -> tuple[ArticleVersions, list[Outcome]]:
-    """What is known after the items, which arrive `now`, and how to count each."""
+    """Apply the items in order, as `settle` does, and return each one's outcome too."""
     outcomes = []
     for item in items:
         before, known = known, settle(known, item, now)
@@ -118,26 +119,26 @@ def settle_all(
 
 
 def settle(known: ArticleVersions, item: Item, now: float = math.inf) -> ArticleVersions:
-    """What is known after `item`: the very same object, if that changes nothing.
+    """Apply one item to an article's versions. If nothing changes, `known` itself is returned.
 
-    An `updated` that is still to come `now` is wrong, so it yields to whatever is new.
+    A stored version whose `updated` is later than `now` is misdated, so new items may replace it.
     """
     if isinstance(item, ArticleVersions):
         return _merge(known, item)
-    misdated = known.dated if known.dated and _lead(known.dated, now) > 0 else None
+    misdated = known.dated if known.dated and _seconds_ahead(known.dated, now) > 0 else None
     if isinstance(item, Retraction):
-        if known.retraction and _strength(item) <= _strength(known.retraction):
+        if known.retraction and _retraction_rank(item) <= _retraction_rank(known.retraction):
             return known
-        if misdated and not _yields(misdated, item):
+        if misdated and not _is_withdrawn_by(misdated, item):
             known = replace(_without_dated(known), dated=replace(misdated, updated=item.updated))
         return replace(known, retraction=item)
     if known.erased or (
         known.refused and traces(ArticleVersions(item)).intersection(known.refused)
     ):
         return known
-    if _has_come(item, known):
+    if _has_arrived_before(item, known):
         return known
-    if misdated and _overrules(item, misdated, now):
+    if misdated and _replaces_misdated(item, misdated, now):
         known = _without_dated(known)
     if item.updated:
         return _with_dated(known, item)
@@ -145,36 +146,43 @@ def settle(known: ArticleVersions, item: Item, now: float = math.inf) -> Article
     return replace(known, undated=item, superseded=seen)
 
 
-def _has_come(article: Article, known: ArticleVersions) -> bool:
+def _has_arrived_before(article: Article, known: ArticleVersions) -> bool:
     if article.updated:
-        is_standing = known.dated and _precedence(article) == _precedence(known.dated)
-        is_twin = known.dated and _key(article) == _key(known.dated)  # in another offset
-        return bool(is_standing or (_key(article) in known.outdated and not is_twin))
-    standing = known.undated and fingerprint(known.undated)
-    return fingerprint(article) in (*known.superseded, standing)
+        is_current = known.dated and _precedence(article) == _precedence(known.dated)
+        return bool(is_current or _has_lost(article, known))
+    current_hash = known.undated and fingerprint(known.undated)
+    return fingerprint(article) in (*known.superseded, current_hash)
 
 
-def _lead(article: Article, now: float) -> float:
-    """By how many seconds its time is later than any clock on earth could have made it."""
+def _has_lost(dated: Article, known: ArticleVersions) -> bool:
+    """Whether it is among the outdated. The winner's key is too, if it came in two offsets."""
+    key = _dated_key(dated)
+    return key in known.outdated and not (known.dated and key == _dated_key(known.dated))
+
+
+def _seconds_ahead(article: Article, now: float) -> float:
+    """How far it is dated after `now`, beyond what a fast clock or an unstated zone explains."""
     moment = article.updated or article.published
-    return _time(article) - now - (DRIFT if moment.tzinfo else FURTHEST_EAST)
+    return _issued_at(article) - now - (CLOCK_DRIFT_SECONDS if moment.tzinfo else FURTHEST_EAST)
 
 
-def _overrules(article: Article, misdated: Article, now: float) -> bool:
-    """A feed in the wrong time zone is always ahead, and its versions are still in order.
+def _replaces_misdated(article: Article, misdated: Article, now: float) -> bool:
+    """Whether a new version replaces one that is dated in the future.
 
-    So a time that may be such a feed's yields only to a version of the present.
+    A feed in the wrong time zone is always ahead, yet its versions are in order. So if the lead
+    could be a time zone's, only an undated version or one issued just now replaces it.
     """
-    is_present = now - LATE <= _time(article) and _lead(article, now) <= 0
-    return _lead(misdated, now) > FURTHEST_EAST or not article.updated or is_present
+    if _seconds_ahead(misdated, now) > FURTHEST_EAST or not article.updated:
+        return True
+    return now - LATE_DELIVERY_SECONDS <= _issued_at(article) and _seconds_ahead(article, now) <= 0
 
 
-def _key(article: Article) -> str:
-    return f"{fingerprint(article)[:12]}{_time(article):.0f}"
+def _dated_key(article: Article) -> str:
+    return f"{fingerprint(article)[:12]}{_issued_at(article):.0f}"
 
 
 def _without_dated(known: ArticleVersions) -> ArticleVersions:
-    lost = [_key(known.dated)] if known.dated else []
+    lost = [_dated_key(known.dated)] if known.dated else []
     return replace(known, dated=None, outdated=tuple(sorted({*known.outdated, *lost})))
 
 
@@ -182,31 +190,31 @@ def _with_dated(known: ArticleVersions, article: Article) -> ArticleVersions:
     if not known.dated:
         return replace(known, dated=article)
     loser, winner = sorted((article, known.dated), key=_precedence)
-    if _key(loser) in known.outdated:
+    if _dated_key(loser) in known.outdated:
         return known if winner is known.dated else replace(known, dated=winner)
-    return replace(known, dated=winner, outdated=tuple(sorted((*known.outdated, _key(loser)))))
+    outdated = tuple(sorted((*known.outdated, _dated_key(loser))))
+    return replace(known, dated=winner, outdated=outdated)
 
 
 def _merge(known: ArticleVersions, other: ArticleVersions) -> ArticleVersions:
     if other.erased and not known.erased:
         known = replace(known.without_text(), erased=True)
-    # One that was misdated has lost there, though by its time it would win here.
-    is_twin = known.dated and other.dated and _key(known.dated) == _key(other.dated)
-    has_lost = known.dated and _key(known.dated) in other.outdated and not is_twin
-    if has_lost and other.any_version and not _has_come(other.any_version, known):
+    # A misdated version that has lost in `other` must lose here too, whatever its time says.
+    has_lost = known.dated and _has_lost(known.dated, other)
+    if has_lost and other.any_version and not _has_arrived_before(other.any_version, known):
         known = _without_dated(known)
     for item in (other.dated, other.undated, other.retraction):
         known = settle(known, item) if item else known
-    # What the other has superseded must not come back, even if it never came here.
-    standing = known.undated and fingerprint(known.undated)
-    unseen = [old for old in other.superseded if old not in known.superseded and old != standing]
+    # What the other has superseded must not come back, even if it never arrived here.
+    current_hash = known.undated and fingerprint(known.undated)
+    unseen = [old for old in other.superseded if old not in (*known.superseded, current_hash)]
     merged = {
         "superseded": () if known.erased else (*known.superseded, *unseen),
         "outdated": () if known.erased else tuple(sorted({*known.outdated, *other.outdated})),
         "refused": tuple(sorted({*known.refused, *other.refused})),
         "guid": known.guid or other.guid,
         "pointer": known.pointer or other.pointer,
-        "linked": tuple(dict.fromkeys(known.linked + other.linked))[:MOST_LINKED],
+        "linked": tuple(dict.fromkeys(known.linked + other.linked))[:MAX_LINKED],
     }
     changes = {name: value for name, value in merged.items() if value != getattr(known, name)}
     return replace(known, **changes) if changes else known  # type: ignore[arg-type]
@@ -224,8 +232,8 @@ def _outcome(item: Item, before: ArticleVersions, after: ArticleVersions) -> Out
     return "updated" if before.current else "accepted"
 
 
-def _time(article: Article) -> float:
-    """An `updated` that gives only the day of publication cannot mean a time before that."""
+def _issued_at(article: Article) -> float:
+    """The version's time in epoch seconds. A bare `updated` on its first day means `published`."""
     updated, published = article.updated or article.published, article.published
     return instant(published if _is_day_of(updated, published) else updated)
 
@@ -237,18 +245,18 @@ def _is_day_of(day: datetime, moment: datetime) -> bool:
 def _precedence(article: Article) -> tuple[float, bool, str, str]:
     is_later = bool(article.updated) and article.updated != article.published
     # One instant can be written in many offsets, so the spelling breaks the very last tie.
-    return _time(article), is_later, fingerprint(article), str(article.updated)
+    return _issued_at(article), is_later, fingerprint(article), str(article.updated)
 
 
-def _yields(article: Article, retraction: Retraction) -> bool:
+def _is_withdrawn_by(article: Article, retraction: Retraction) -> bool:
     since, issued = retraction.updated, article.updated or article.published
     if since and is_bare_date(since):
         return issued.date() <= since.date()
-    return _time(article) <= _strength(retraction)[0]
+    return _issued_at(article) <= _retraction_rank(retraction)[0]
 
 
-def _strength(retraction: Retraction) -> tuple[float, bool]:
-    """A bare date covers the whole of its day."""
+def _retraction_rank(retraction: Retraction) -> tuple[float, bool]:
+    """Of two retractions, the higher ranked is kept. A bare date covers the whole of its day."""
     if not (since := retraction.updated):
         return math.inf, not retraction.until_republished
     end = since + timedelta(days=1, microseconds=-1) if is_bare_date(since) else since

@@ -21,7 +21,7 @@ Role = Literal["event", "recalled", "preview", "passing"]
 class DayMention:
     day: date
     role: Role
-    start: int = 0  # in the sentence; a label that was cut from it has no length
+    start: int = 0  # in the sentence; 0 to 0 if it is in a label that was cut off
     end: int = 0
 
 
@@ -34,7 +34,7 @@ class Sentence:
     is_title: bool = False
 
     def tells_of(self, day: date) -> bool:
-        """Whether it names the day, and not just in passing."""
+        """Whether it names the day other than in passing."""
         return day in self.days and any(m.day == day and m.role != "passing" for m in self.mentions)
 
     @property
@@ -44,10 +44,10 @@ class Sentence:
 
 @dataclass(frozen=True, slots=True)
 class ArticleGist:
-    """Enough of an article to tell what it is about."""
+    """Enough of an article to judge what it is about."""
 
     opening: str = ""  # the start of its title and lead
-    themes: tuple[str, ...] = ()  # the terms that its first sentences keep coming back to
+    themes: tuple[str, ...] = ()  # the terms that recur in its first sentences
     brief: bool = False  # it is a flash or a feed's summary, which has few words to go by
 
 
@@ -56,10 +56,12 @@ NO_GIST = ArticleGist()
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
+    """The sentences of one article that belong to one day or month, with the article's details."""
+
     article_id: str
     version: str
     day: date  # of publication
-    moment: float  # when on that day it was last vouched for, in epoch seconds
+    moment: float  # its `time_of_report`, in epoch seconds
     published: str
     updated: str | None
     source: str | None
@@ -68,13 +70,11 @@ class Excerpt:
     news_day: date | None = None  # when its main news happened, if its opening says
     title: Sentence | None = None  # only under the day of its main news
     gist: ArticleGist = NO_GIST  # only under days
-    checksums: tuple[
-        int, ...
-    ] = ()  # of its opening sentences, which tell a wire story carried again
+    checksums: tuple[int, ...] = ()  # of its opening sentences, to detect a syndicated copy
 
     @property
     def characters(self) -> int:
-        """Roughly, of all its text."""
+        """Roughly how much text it holds."""
         return sum(len(sentence.text) for sentence in self.sentences) + len(self.gist.opening)
 
     def quote(self, sentence: Sentence) -> Quote:
@@ -88,11 +88,12 @@ class Excerpt:
         return Quote(text, *origin, dates=dates)
 
 
+# All of one article's excerpts.
 Filing = dict[PeriodKey, Excerpt]
 
 
 def earliest_first(excerpt: Excerpt) -> tuple[float, date, str]:
-    """The canonical order of a period's excerpts: it owes nothing to their arrival."""
+    """The sort key for a period's excerpts. It does not depend on their order of arrival."""
     return excerpt.moment, excerpt.day, excerpt.article_id
 
 

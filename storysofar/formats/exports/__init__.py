@@ -1,4 +1,9 @@
-"""Writing a timeline for other programs. The same timeline always gives the same text."""
+"""The export formats. The same timeline always gives the same text.
+
+To add a format, write a module here with `write(timeline) -> str`, as `tilse.py` does, and add a
+line to `EXPORTS`. The command line, the HTTP API and the story page all offer what is listed there.
+`labels.py` and `blog_posts.py` are not formats, but hold what several formats share.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,13 +17,14 @@ from storysofar.formats.exports import atom, csv, html, json, jsonld, markdown, 
 class ExportFormat:
     media_type: str
     write: Callable[[Timeline], str]
-    label: str
-    suffix: str
-    write_log: Callable[[DayLog], str] | None = None
+    label: str  # its name in the story page's menu
+    suffix: str  # of a downloaded file
+    write_log: Callable[[DayLog], str] | None = None  # None if it cannot hold a day's log
     # What a saved file starts with. Excel reads a CSV as UTF-8 only if it has a byte order mark.
     signature: str = ""
 
 
+# By the name that `--format` and `?format=` take.
 EXPORTS: dict[str, ExportFormat] = {
     "json": ExportFormat("application/json", json.write, "JSON", "json", json.write),
     "tilse": ExportFormat("text/plain", tilse.write, "tilse", "txt"),

@@ -5,11 +5,11 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.formats.display_text import safe_url
 from storysofar.formats.exports import labels
-from storysofar.formats.exports.posts import NO_DATE, Post, midnight, posts, story_id
+from storysofar.formats.exports.blog_posts import NO_DATE, BlogPost, blog_posts, midnight, story_id
 
 
 def write(timeline: Timeline) -> str:
-    entries = posts(timeline)
+    entries = blog_posts(timeline)
     updated = max((post.updated for post in entries), default=midnight(timeline.as_of or NO_DATE))
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     SubElement(feed, "id").text = story_id(timeline)
@@ -23,7 +23,7 @@ def write(timeline: Timeline) -> str:
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(feed, encoding="unicode")}\n'
 
 
-def _entry(post: Post) -> Element:
+def _entry(post: BlogPost) -> Element:
     entry = Element("entry")
     SubElement(entry, "id").text = post.id
     SubElement(entry, "title").text = post.title

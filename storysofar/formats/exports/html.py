@@ -4,7 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from storysofar.engine.domain.timeline import Timeline
-from storysofar.formats.display_text import day_name, day_of, time_under, when
+from storysofar.formats.display_text import day_name, day_of, time_within_day, when
 from storysofar.formats.exports import labels
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ def write(timeline: Timeline) -> str:
         labels=labels,
         day_name=day_name,
         day_of=day_of,
-        time_under=time_under,
+        time_within_day=time_within_day,
         when=when,
     )
 

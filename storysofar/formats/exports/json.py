@@ -5,5 +5,5 @@ import json
 from storysofar.engine.domain.timeline import DayLog, Timeline
 
 
-def write(whole: Timeline | DayLog) -> str:
-    return json.dumps(whole.to_dict()) + "\n"
+def write(result: Timeline | DayLog) -> str:
+    return json.dumps(result.to_dict()) + "\n"

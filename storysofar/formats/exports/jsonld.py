@@ -7,7 +7,7 @@ from datetime import date
 from storysofar.engine.domain.timeline import Quote, Timeline
 from storysofar.formats.display_text import days_meant, printable, safe_url
 from storysofar.formats.exports import labels
-from storysofar.formats.exports.posts import Post, posts, story_id
+from storysofar.formats.exports.blog_posts import BlogPost, blog_posts, story_id
 
 # A browser ends a script at "</script>" even inside a JSON string.
 _SCRIPT_SAFE = str.maketrans({"<": r"\u003c", ">": r"\u003e", "&": r"\u0026"})
@@ -23,14 +23,14 @@ def write(timeline: Timeline) -> str:
     }
     if timeline.key_points:
         blog["abstract"] = _text(timeline.key_points, timeline.latest.date)
-    if updates := posts(timeline):
+    if updates := blog_posts(timeline):
         blog["coverageStartTime"] = min(post.published for post in updates).isoformat()
         blog["dateModified"] = max(post.updated for post in updates).isoformat()
     blog["liveBlogUpdate"] = [_update(post) for post in updates]
     return json.dumps(blog).translate(_SCRIPT_SAFE) + "\n"
 
 
-def _update(post: Post) -> dict[str, object]:
+def _update(post: BlogPost) -> dict[str, object]:
     urls = filter(None, (safe_url(quote.url) for quote in (*post.quotes, post.headline) if quote))
     return {
         "@type": "BlogPosting",

@@ -1,4 +1,4 @@
-"""The words that exports put around sentences. None holds a character that XML forbids."""
+"""Titles, credits and notices that exports put around sentences. All are safe for XML."""
 
 import re
 from collections.abc import Iterable
@@ -48,21 +48,21 @@ def log_subtitle(log: DayLog) -> str:
 
 
 def key_points(timeline: Timeline) -> tuple[Development, ...]:
-    """Those to print above `latest`: none on a quiet day, when they would only repeat it."""
+    """The key points to print above `latest`; none if they would only repeat it."""
     points = timeline.key_points
     repeat = set(points) == set(timeline.latest.sentences)
     return () if repeat and not any(each.pinned for each in points) else points
 
 
 def credit(quote: Quote) -> str:
-    """Whom the sentence is from; empty if that is unknown, or an editor wrote it."""
+    """Such as "Gazette and 2 other outlets"; empty if unknown, or if an editor wrote it."""
     name, others = outlet(quote) or _CONTENT_HASH.sub("", quote.article_id), quote.also
     more = f" and {counted(len(others), 'other outlet')}" if others else ""
     return name and printable(name) + more
 
 
 def notice(quote: Quote) -> str:
-    """What a reader must know before taking the sentence as its source's; usually empty."""
+    """A warning such as "(edited, source corrected)"; usually empty."""
     is_post = isinstance(quote, Development) and not quote.article_id
     flags = {
         "from the editor" if is_post else "edited": quote.edited,

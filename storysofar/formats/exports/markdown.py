@@ -12,7 +12,7 @@ from storysofar.formats.display_text import (
     printable,
     safe_url,
     time_of,
-    time_under,
+    time_within_day,
     when,
 )
 from storysofar.formats.exports import labels
@@ -33,37 +33,39 @@ def write(timeline: Timeline) -> str:
     blocks = [f"# {_escape(labels.title(timeline))}", labels.subtitle(timeline)]
     day = timeline.latest.date
     if points := labels.key_points(timeline):
-        blocks += ["## Key points", "\n".join(_item(q, day_of(q), when(q, day)) for q in points)]
+        items = (_list_item(q, day_of(q), when(q, day)) for q in points)
+        blocks += ["## Key points", "\n".join(items)]
     if latest := timeline.latest.sentences:
-        blocks += ["## Latest", "\n".join(_item(q, day_of(q), time_under(q, day)) for q in latest)]
-    blocks += ["## Timeline", *(_days(timeline.entries) or [labels.NO_ENTRIES])]
+        items = (_list_item(q, day_of(q), time_within_day(q, day)) for q in latest)
+        blocks += ["## Latest", "\n".join(items)]
+    blocks += ["## Timeline", *(_entry_blocks(timeline.entries) or [labels.NO_ENTRIES])]
     if timeline.upcoming:
-        blocks += ["## Upcoming", *_days(timeline.upcoming)]
+        blocks += ["## Upcoming", *_entry_blocks(timeline.upcoming)]
     return "\n\n".join(blocks) + "\n"
 
 
 def write_log(log: DayLog) -> str:
-    items = "\n".join(_item(each, log.date, time_of(each)) for each in log.developments)
+    items = "\n".join(_list_item(each, log.date, time_of(each)) for each in log.developments)
     blocks = f"# {day_name(log.date)}", labels.log_subtitle(log), items
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _days(entries: Iterable[Entry]) -> list[str]:
+def _entry_blocks(entries: Iterable[Entry]) -> list[str]:
     blocks = []
     for entry in entries:
         blocks.append(f"### {day_name(entry.date)}")
         if headline := entry.headline:
-            blocks.append(f"**{_escape(headline.text)}** {_about(headline, entry.date)}".rstrip())
-        blocks.append("\n".join(_item(quote, entry.date) for quote in entry.sentences))
+            blocks.append(f"**{_escape(headline.text)}** {_credit(headline, entry.date)}".rstrip())
+        blocks.append("\n".join(_list_item(quote, entry.date) for quote in entry.sentences))
     return blocks
 
 
-def _item(quote: Quote, day: date | None, time: str = "") -> str:
-    parts = "-", time and f"**{time}**", _escape(quote.text), _about(quote, day)
+def _list_item(quote: Quote, day: date | None, time: str = "") -> str:
+    parts = "-", time and f"**{time}**", _escape(quote.text), _credit(quote, day)
     return " ".join(filter(None, parts))
 
 
-def _about(quote: Quote, day: date | None) -> str:
+def _credit(quote: Quote, day: date | None) -> str:
     source = _escape(labels.credit(quote))
     if source and (url := safe_url(quote.url)):
         source = f"[{source}](<{url}>)"

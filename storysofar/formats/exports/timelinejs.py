@@ -6,7 +6,7 @@ from html import escape
 
 from storysofar.engine.domain.timeline import Entry, Timeline
 from storysofar.formats.exports import labels
-from storysofar.formats.exports.posts import NO_DATE, entry_title
+from storysofar.formats.exports.blog_posts import NO_DATE, entry_title
 
 Slide = dict[str, object]
 
@@ -14,7 +14,8 @@ Slide = dict[str, object]
 def write(timeline: Timeline) -> str:
     events = [_event("day", entry) for entry in timeline.entries]
     events += [_event("upcoming", entry) | {"group": "Upcoming"} for entry in timeline.upcoming]
-    return json.dumps({"title": _title(timeline), "events": events or [_stand_in(timeline)]}) + "\n"
+    events = events or [_placeholder_event(timeline)]
+    return json.dumps({"title": _title(timeline), "events": events}) + "\n"
 
 
 def _title(timeline: Timeline) -> Slide:
@@ -35,7 +36,7 @@ def _event(kind: str, entry: Entry) -> Slide:
     return slide | {"start_date": _date(entry.date)}
 
 
-def _stand_in(timeline: Timeline) -> Slide:
+def _placeholder_event(timeline: Timeline) -> Slide:
     """TimelineJS shows an error in place of a timeline with no events."""
     dates = {"start_date": _date(timeline.as_of or NO_DATE), "display_date": "So far"}
     return _slide("no-entries", labels.NO_ENTRIES, "") | dates

@@ -1,1 +1,1 @@
-"""One reader for each syntax. A reader finds records; `fields` says what their names mean."""
+"""Finding the records in each file format. `detect_format` chooses the reader."""

@@ -1,51 +1,52 @@
-"""The replies in which news services say that a request has failed."""
+"""Recognising a news API's error reply, and finding its message."""
 
 import re
 from collections.abc import Iterator, Mapping
 
-from storysofar.formats.records.field_names import plain_name
+from storysofar.formats.records.field_names import normalised_name
 
-LONGEST_MESSAGE = 300
+MAX_MESSAGE = 300
 # Services nest a message this deep, as in `fault.detail.errorcode`.
-DEEPEST = 3
+MAX_DEPTH = 3
 # No error reply has more fields.
-WIDEST = 20
+MAX_REPLY_FIELDS = 20
 
-_FAILED = re.compile(r"(?i:error|fail|failed)|[45]\d\d")
-_FAILURES = frozenset(("error", "errors", "fault"))
+_FAILED_STATUS = re.compile(r"(?i:error|fail|failed)|[45]\d\d")
+_ERROR_FIELDS = frozenset(("error", "errors", "fault"))
+_NOTE_FIELDS = frozenset(("message", "errormessage", "information", "note", "detail"))
 # A reply that holds nothing but these is an error too.
-_REMARKS = frozenset(("message", "errormessage", "information", "note", "detail", "code", "status"))
-_SAYS = _FAILURES | {"message", "errormessage", "information", "note", "detail", "faultstring"}
+_STATUS_FIELDS = _NOTE_FIELDS | {"code", "status"}
+_MESSAGE_FIELDS = _ERROR_FIELDS | _NOTE_FIELDS | {"faultstring"}
 
 
-def failure_in(reply: object) -> str:
+def api_error_message(reply: object) -> str:
     """The service's own message, or nothing if the reply is not an error."""
-    if not isinstance(reply, Mapping) or len(reply) > WIDEST:
+    if not isinstance(reply, Mapping) or len(reply) > MAX_REPLY_FIELDS:
         return ""
-    named = {plain_name(name): value for name, value in reply.items()}
+    named = {normalised_name(name): value for name, value in reply.items()}
     if isinstance(inner := named.get("response"), Mapping) and "response" not in inner:
-        return failure_in(inner)
+        return api_error_message(inner)
     failed = (
-        _FAILED.fullmatch(str(named.get("status") or named.get("statuscode")))
+        _FAILED_STATUS.fullmatch(str(named.get("status") or named.get("statuscode")))
         or named.get("success") is False
-        or any(named.get(name) for name in _FAILURES)
+        or any(named.get(name) for name in _ERROR_FIELDS)
     )
-    if not failed and not (named.keys() <= _REMARKS or _is_wordpress(named)):
+    if not failed and not (named.keys() <= _STATUS_FIELDS or _is_wordpress(named)):
         return ""
     message = next(_messages(reply, 0), "it gave no message" if failed else "")
-    return " ".join(message[:LONGEST_MESSAGE].encode(errors="replace").decode().split())
+    return " ".join(message[:MAX_MESSAGE].encode(errors="replace").decode().split())
 
 
 def _is_wordpress(named: Mapping[str, object]) -> bool:
     return str(named.get("code")).startswith("rest_")
 
 
-def _messages(value: object, depth: int, wanted: bool = False) -> Iterator[str]:
-    if isinstance(value, str) and wanted and value.strip():
+def _messages(value: object, depth: int, in_message_field: bool = False) -> Iterator[str]:
+    if isinstance(value, str) and in_message_field and value.strip():
         yield value
-    elif isinstance(value, list) and value and depth <= DEEPEST:
-        yield from _messages(value[0], depth + 1, wanted)
-    elif isinstance(value, Mapping) and depth <= DEEPEST:
-        said = [each for name, each in value.items() if plain_name(name) in _SAYS]
-        for each in said or value.values():
-            yield from _messages(each, depth + 1, wanted or bool(said))
+    elif isinstance(value, list) and value and depth <= MAX_DEPTH:
+        yield from _messages(value[0], depth + 1, in_message_field)
+    elif isinstance(value, Mapping) and depth <= MAX_DEPTH:
+        found = [each for name, each in value.items() if normalised_name(name) in _MESSAGE_FIELDS]
+        for each in found or value.values():
+            yield from _messages(each, depth + 1, in_message_field or bool(found))

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from storysofar.formats.links import resolved, without_tracking
-from storysofar.formats.records.field_names import Record, fields_of, table_for
+from storysofar.formats.links import resolve_link, without_tracking
+from storysofar.formats.records.field_names import RecordDict, candidates_in, table_for
 
 _FRONT_PAGE = re.compile(r"\w+://[^/?#]*/?")
 # The BBC's guids are the link followed by the item's position in the feed.
@@ -16,9 +16,9 @@ _BBC_GUID = re.compile(r"(https?://www\.bbc\.[^#]+)#\d+")
 
 @dataclass(frozen=True, slots=True)
 class FeedItem:
-    record: Record
+    record: RecordDict
     base_url: str  # for a relative link
-    raw_texts: Record | None = None  # its title and texts as the feed has them, if they differ
+    raw_texts: RecordDict | None = None  # its title and texts as the feed has them, if they differ
     original_link: str = ""  # the outlet's own, if the feed's link is a click-counting redirect
 
 
@@ -34,7 +34,7 @@ class _ItemKeys:
     title_and_date: str
 
 
-def with_ids(items: list[FeedItem]) -> Iterator[Record]:
+def with_ids(items: list[FeedItem]) -> Iterator[RecordDict]:
     """Each item's record, with its link as its id, because feeds omit, reuse and regenerate guids.
 
     Different items at one link get a hash of their content appended. Which items share a link
@@ -69,7 +69,7 @@ def _ambiguous(keys_and_hashes: Iterable[tuple[str, str]]) -> set[str]:
 
 
 def _keys_of(item: FeedItem) -> _ItemKeys:
-    fields = fields_of({**item.record, **(item.raw_texts or {})}, table_for(()))
+    fields = candidates_in({**item.record, **(item.raw_texts or {})}, table_for(()))
     link, guid, title, published = (
         str(next(iter(fields[name].values()), "")).strip()
         for name in ("url", "id", "title", "published")
@@ -82,7 +82,7 @@ def _keys_of(item: FeedItem) -> _ItemKeys:
             return guid or f"{link}#{content_hash}"
         return without_tracking(link) or guid
 
-    url = resolved(item.original_link.strip() or link, item.base_url)
+    url = resolve_link(item.original_link.strip() or link, item.base_url)
     id = id_for(url)
     stable_guid = bbc[1] if (bbc := _BBC_GUID.fullmatch(guid)) else guid
     own_guid = "" if id in (stable_guid, without_tracking(stable_guid)) else stable_guid

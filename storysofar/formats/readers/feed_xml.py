@@ -1,4 +1,4 @@
-"""From a feed's bytes to feedparser's account of it, round the things that feedparser misreads."""
+"""Parsing a feed's bytes with feedparser, after repairing what feedparser would misread."""
 
 import io
 import re
@@ -16,10 +16,12 @@ from storysofar.formats.limits import (
 from storysofar.formats.read_options import ReadOptions
 
 # Room for the XML declaration, even at four bytes a character.
-DECLARATION = 400
+DECLARATION_BYTES = 400
 
 # A byte that does not fit the feed's encoding was nearly always pasted from a Windows program.
-_STRAY = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}
+_STRAY_BYTES = {
+    0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)
+}
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _ITEM_END = re.compile(r"</(?:\w+:)?(?:item|entry|deleted-entry)\s*>")
 _ITEM = re.compile(r"<(?:\w{1,20}:)?(?:item|entry|deleted-entry)[\s/>]")
@@ -42,7 +44,7 @@ _ATTRIBUTE = re.compile(r"""\b(ref|when)\s{0,9}=\s{0,9}(["'])(.{0,4096}?)\2""", 
 
 
 def parse_feed(data: bytes, options: ReadOptions, encoding: str | None) -> tuple[Any, bool]:
-    """The feed, and whether it is whole. Of one that is cut short, the whole items are kept."""
+    """The parsed feed, and whether it is whole. If it is cut short, its whole items are kept."""
     xml = _decoded(data, options, encoding)
     _check_limits(xml)
     whole = bool(_FEED_END.search(xml))
@@ -52,7 +54,7 @@ def parse_feed(data: bytes, options: ReadOptions, encoding: str | None) -> tuple
         return feed, whole or xml.rstrip().endswith("/>")
     if xml.lstrip().startswith("<"):
         raise UnusableInput("markup, but not an RSS or Atom feed")
-    raise UnusableInput(f"not a feed, or {options.wrong_encoding()}")
+    raise UnusableInput(f"not a feed, or {options.wrong_encoding_message()}")
 
 
 def _decoded(data: bytes, options: ReadOptions, encoding: str | None) -> str:
@@ -63,12 +65,12 @@ def _decoded(data: bytes, options: ReadOptions, encoding: str | None) -> str:
     # Only the opening: given one bad byte, feedparser would garble every accent and quotation mark.
     found: dict[str, Any] = {}
     try:
-        convert_to_utf8({}, data[:DECLARATION], found)
+        convert_to_utf8({}, data[:DECLARATION_BYTES], found)
         encoding = encoding or ("utf-8" if found.get("bozo") else found["encoding"])
         xml = data.decode(encoding, "surrogateescape").removeprefix("\N{BYTE ORDER MARK}")
     except ValueError:
-        raise UnusableInput(options.wrong_encoding()) from None
-    return xml.translate(_STRAY) if _UNDECODED.search(xml) else xml
+        raise UnusableInput(options.wrong_encoding_message()) from None
+    return xml.translate(_STRAY_BYTES) if _UNDECODED.search(xml) else xml
 
 
 def _check_limits(xml: str) -> None:
@@ -101,21 +103,21 @@ def _repaired(xml: str) -> str:
         markup = _BARE_AMPERSAND.sub("&amp;", parts[number])
         # A picture's caption and title would be taken for the article's.
         markup = caption.sub(r"<\1picture_\2", markup)
-        # Categories, which we do not read, take it time in the square of their number.
-        markup = _SURROGATES.sub(_joined, _CATEGORY.sub(r"<\1unread", markup))
-        # It has no notion of Atom's deleted entries (RFC 6721), so they pass as entries.
-        parts[number] = _TOMBSTONE.sub(_as_entry, _TOMBSTONE_END.sub("</entry>", markup))
+        # Categories, which we do not read, take feedparser quadratic time.
+        markup = _SURROGATES.sub(_joined_surrogates, _CATEGORY.sub(r"<\1unread", markup))
+        # feedparser ignores Atom's deleted entries (RFC 6721), so they are rewritten as entries.
+        parts[number] = _TOMBSTONE.sub(_tombstone_as_entry, _TOMBSTONE_END.sub("</entry>", markup))
     return _PICTURE.sub("", "".join(parts))
 
 
-def _joined(halves: re.Match[str]) -> str:
-    """Java and JavaScript write an emoji as its two halves in UTF-16, which XML forbids."""
+def _joined_surrogates(halves: re.Match[str]) -> str:
+    """One character from two UTF-16 halves, as Java writes an emoji although XML forbids it."""
     numbers = (each.lower().replace("x", "0x") for each in re.findall(r"\w+", halves[0]))
     units = "".join(chr(int(number, 0)) for number in numbers)
     return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _as_entry(tombstone: re.Match[str]) -> str:
+def _tombstone_as_entry(tombstone: re.Match[str]) -> str:
     given = {name: value for name, _, value in _ATTRIBUTE.findall(tombstone[1])}
     entry = f"<entry><id>{given.get('ref', '')}</id><deleted>{given.get('when', '')}</deleted>"
     return entry + ("</entry>" if tombstone[1].endswith("/") else "")

@@ -1,55 +1,56 @@
 """The items of RSS, Atom and JSON Feed, as records."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.limits import MAX_FEED_ITEMS, MAX_LABEL
-from storysofar.formats.links import counts_clicks, resolved, without_tracking
+from storysofar.formats.links import is_click_redirect, resolve_link, without_tracking
 from storysofar.formats.read_options import ReadOptions
 from storysofar.formats.readers.feed_ids import FeedItem, with_ids
 from storysofar.formats.readers.feed_xml import parse_feed
-from storysofar.formats.records.field_names import Record
+from storysofar.formats.records.field_names import RecordDict
 from storysofar.formats.records.markup import plain_text
-from storysofar.formats.records.validation import RawRecord
+from storysofar.formats.records.validation import RawRecord, RawRecords
 
-_NO_POST = re.compile(r"attachment|page|revision|nav_menu_item|custom_css|feedback|wp_.*|acf-.*")
+_WORDPRESS_NON_POST = re.compile(
+    r"attachment|page|revision|nav_menu_item|custom_css|feedback|wp_.*|acf-.*"
+)
 
 
 def read_feed(
     name: str, data: bytes, options: ReadOptions, encoding: str | None = None
-) -> tuple[str, Iterator[RawRecord | Rejection]]:
-    """The feed's format and its records. With no `encoding`, its XML must say."""
+) -> tuple[str, RawRecords]:
+    """The feed's format and its records. With no `encoding`, the XML's own is used."""
     feed, whole = parse_feed(data, options, encoding)
     format = "Atom" if feed.version.startswith("atom") else "RSS"
     return format, _records(name, feed, options.address, whole=whole)
 
 
-def _records(name: str, feed: Any, address: str, *, whole: bool) -> Iterator[RawRecord | Rejection]:
-    is_atom, own = feed.version.startswith("atom"), feed.feed
-    selves = (link.get("href") for link in own.get("links", ()) if link.get("rel") == "self")
-    bases = (address, *selves, own.get("link"))
+def _records(name: str, feed: Any, address: str, *, whole: bool) -> RawRecords:
+    is_atom, channel = feed.version.startswith("atom"), feed.feed
+    self_links = (e.get("href") for e in channel.get("links", ()) if e.get("rel") == "self")
+    bases = (address, *self_links, channel.get("link"))
     base = next((each for each in bases if "://" in (each or "")), "")
-    outlet = _label(_text(own.get("title_detail"), is_atom))
+    outlet = _outlet_name(_text(channel.get("title_detail"), is_atom))
 
     entries = list(map(dict, feed.entries))
     items = with_ids([_item(e, outlet, base, is_atom) for e in entries if "deleted" not in e])
     for number, entry in enumerate(entries, start=1):
         record = _retraction(entry, base) if "deleted" in entry else next(items)
-        origin, reason = f"{name}, item {number}", _why_no_post(entry)
+        origin, reason = f"{name}, item {number}", _why_not_a_post(entry)
         yield Rejection(origin, reason) if reason else RawRecord(origin, record)
     if not whole:
         yield Rejection(name, "cannot be read to the end: the feed is cut short")
 
 
-def is_json_feed(record: Record) -> bool:
+def is_json_feed(record: RecordDict) -> bool:
     return isinstance(version := record.get("version"), str) and "//jsonfeed.org/" in version
 
 
-def json_feed_items(feed: Record, items: list[object]) -> list[object]:
+def json_feed_items(feed: RecordDict, items: list[object]) -> list[object]:
     if len(items) > MAX_FEED_ITEMS:
         raise UnusableInput(f"the feed is over the limit of {MAX_FEED_ITEMS:,} items")
     base = str(feed.get("feed_url") or feed.get("home_page_url") or "")
@@ -66,12 +67,12 @@ def _item(entry: dict[str, Any], outlet: str, base: str, is_atom: bool) -> FeedI
     # `dc:date` arrives as `updated`, which is also the only date that Atom requires.
     published = entry.get("published") or entry.get("updated")
     # An aggregator names each item's own outlet, and may put that after the headline too.
-    credited = _label(entry.get("source", {}).get("title") or entry.get("news_source"))
+    credited = _outlet_name(entry.get("source", {}).get("title") or entry.get("news_source"))
     title = _text(entry.get("title_detail"), is_atom)
-    if not credited and counts_clicks(_link(entry)):  # The feed's title is then the search's.
+    if not credited and is_click_redirect(_link(entry)):  # The feed's title names no outlet.
         _, dash, last = entry.get("title", "").rpartition(" - ")
-        outlet, credited = "", _label(last) if dash else ""
-    # YouTube's videos have no text but that which is elsewhere a picture's caption.
+        outlet, credited = "", _outlet_name(last) if dash else ""
+    # A YouTube video's only text is in the element that other feeds use for a picture's caption.
     caption = entry.get("picture_description") if "yt_videoid" in entry else None
     record = {
         "id": entry.get("id"),
@@ -89,13 +90,13 @@ def _item(entry: dict[str, Any], outlet: str, base: str, is_atom: bool) -> FeedI
         if (modified := entry.get("wp_post_modified_gmt", "0")).strip("0-: "):
             record["updated"] = f"{modified}Z"
     longest = max((each["value"] for each in contents), key=len, default=None)
-    written = {"title": entry.get("title"), "text": longest, "summary": entry.get("summary")}
-    return FeedItem(record, base, written, str(entry.get("feedburner_origlink", "")))
+    raw_texts = {"title": entry.get("title"), "text": longest, "summary": entry.get("summary")}
+    return FeedItem(record, base, raw_texts, str(entry.get("feedburner_origlink", "")))
 
 
-def _why_no_post(entry: dict[str, Any]) -> str:
-    """A WordPress export is a feed of everything in the site."""
-    if _NO_POST.fullmatch(kind := entry.get("wp_post_type", "")):
+def _why_not_a_post(entry: dict[str, Any]) -> str:
+    """Why to reject an item, or "". A WordPress export also lists pages, pictures and the like."""
+    if _WORDPRESS_NON_POST.fullmatch(kind := entry.get("wp_post_type", "")):
         return f"not a post: its type is {kind[:40]}"
     return "not published: it has a password" if entry.get("wp_post_password") else ""
 
@@ -105,8 +106,8 @@ def _without_outlet(title: str, outlet: str) -> str:
     return headline + rest if outlet and found and rest in ("", "</span>") else title
 
 
-def _retraction(entry: dict[str, Any], base: str) -> Record:
-    links = (_link(entry), resolved(_link(entry), base))
+def _retraction(entry: dict[str, Any], base: str) -> RecordDict:
+    links = (_link(entry), resolve_link(_link(entry), base))
     return {
         "id": entry.get("id"),
         "status": "retracted",
@@ -117,19 +118,19 @@ def _retraction(entry: dict[str, Any], base: str) -> Record:
 
 
 def _link(entry: dict[str, Any]) -> str:
-    """feedparser offers a guid as the link of an item that has none, even if it is no address."""
+    """The entry's link. feedparser puts the guid there if it has none, even one that is no URL."""
     link: str = entry.get("link", "")
     return link if link != entry.get("id") or "://" in link else ""
 
 
 def _text(detail: dict[str, str] | None, is_atom: bool) -> str:
-    """Atom says which values are HTML, so there a tag that we would not take for one is one too."""
+    """An element's value. What Atom declares as HTML is wrapped in a tag, to be read as HTML."""
     value = detail["value"] if detail else ""
     is_markup = is_atom and detail and "html" in detail["type"] and "</" in value
     return f"<span>{value}</span>" if is_markup else value
 
 
-def _label(value: object) -> str:
+def _outlet_name(value: object) -> str:
     text = value if isinstance(value, str) else ""
     with suppress(UnusableInput):
         return plain_text(text) if len(text) <= MAX_LABEL else text

@@ -1,7 +1,10 @@
-"""A JSON document of any size, read a record at a time."""
+"""A JSON document of any size, read a record at a time.
+
+ijson is not used because it cannot limit a record's size, or go on after NaN or a bad record.
+"""
 
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import suppress
 from itertools import count
 
@@ -10,10 +13,10 @@ from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.limits import MAX_FIELDS, MAX_LINE, MAX_NESTING, MAX_SKIPPED, MAX_STEPS
 from storysofar.formats.readers.envelopes import WRAPPERS, is_article, unpack
 from storysofar.formats.readers.feeds import is_json_feed
-from storysofar.formats.readers.json_values import TOO_DEEP, parse
+from storysofar.formats.readers.json_lines import TOO_DEEP, parse_json
 from storysofar.formats.readers.peekable_text import NOT_READ, PeekableText
-from storysofar.formats.records.field_names import Table
-from storysofar.formats.records.validation import TOO_WIDE, RawRecord
+from storysofar.formats.records.field_names import FieldNameTable
+from storysofar.formats.records.validation import TOO_MANY_FIELDS, RawRecord, RawRecords
 
 # Characters read at a time. Any size works; this one makes few records span two reads.
 CHUNK = 2**20
@@ -26,24 +29,24 @@ _UP_TO_BRACKET = re.compile(r"""[^"\[\]{}]*+""")
 _UP_TO_QUOTE = re.compile(r"""(?:[^"\\\n]++|\\.)*+""")
 
 
-def read_document(source: PeekableText, table: Table) -> Iterator[RawRecord | Rejection]:
+def read_document(source: PeekableText, table: FieldNameTable) -> RawRecords:
     opening = source.read(MAX_LINE + 1)
-    # Whole if it can be, since what an object is may show only in its last field.
+    # Parse it whole if it is small, since an object's last field may show that it is an article.
     with suppress(UnusableInput):
-        yield from unpack(source.name, _parse(opening), table)
+        yield from unpack(source.name, _parse_within_limit(opening), table)
         return
     cursor = _Cursor(source, opening)
     try:
         while cursor.peek():
             origin = cursor.origin
-            if (value := (yield from _stream(cursor, table, depth=0))) is not None:
+            if (value := (yield from _stream_value(cursor, table, depth=0))) is not None:
                 yield from unpack(origin, value, table)
     except UnusableInput as error:
         yield Rejection(cursor.origin, f"{error}; {NOT_READ}")
 
 
-def _stream(
-    cursor: "_Cursor", table: Table, depth: int
+def _stream_value(
+    cursor: "_Cursor", table: FieldNameTable, depth: int
 ) -> Generator[RawRecord | Rejection, None, object]:
     """Yield the records inside the next value. If it wraps none, return the value itself."""
     if depth > MAX_NESTING:
@@ -53,37 +56,37 @@ def _stream(
         while not cursor.accept("]"):
             origin, text = f"{cursor.origin}, record {next(numbers)}", cursor.take()
             try:
-                yield from unpack(origin, _parse(text), table)
+                yield from unpack(origin, _parse_within_limit(text), table)
             except UnusableInput as error:
                 yield Rejection(origin, str(error))
         return None
     if not cursor.accept("{"):
-        return _parse(cursor.take())
+        return _parse_within_limit(cursor.take())
 
     fields: dict[str, object] = {}
     origin, size, wraps, steps = cursor.origin, 0, False, count()
     while not cursor.accept("}"):
         if next(steps) > MAX_FIELDS:
-            raise UnusableInput(TOO_WIDE)
-        name = _parse(cursor.take())
+            raise UnusableInput(TOO_MANY_FIELDS)
+        name = _parse_within_limit(cursor.take())
         if not isinstance(name, str) or not cursor.accept(":"):
             raise UnusableInput("not valid JSON: expected a field's name and a colon")
         may_wrap = name in WRAPPERS and cursor.peek() in ("[", "{")
         if may_wrap and not (is_article(fields, table) or is_json_feed(fields)):
-            fields[name] = yield from _stream(cursor, table, depth + 1)
+            fields[name] = yield from _stream_value(cursor, table, depth + 1)
             wraps = wraps or fields[name] is None
         elif (size := size + len(name) + len(text := cursor.take())) <= MAX_LINE:
-            fields[name] = _parse(text)
+            fields[name] = _parse_within_limit(text)
     if size > MAX_LINE:
         yield Rejection(origin, _TOO_LARGE)
         return None
     return None if wraps and not is_article(fields, table) else fields
 
 
-def _parse(text: str) -> object:
+def _parse_within_limit(text: str) -> object:
     if len(text) > MAX_LINE:
         raise UnusableInput(_TOO_LARGE)
-    return parse(text)
+    return parse_json(text)
 
 
 class _Cursor:
@@ -92,7 +95,7 @@ class _Cursor:
     def __init__(self, source: PeekableText, opening: str) -> None:
         self._source, self._text, self._at, self._line = source, opening, 0, 1
         self._taken: list[str] = []
-        self._room: int | None = None  # what `take` may yet keep; below zero, what it has dropped
+        self._characters_left: int | None = None  # within `take`; negative once over the limit
 
     @property
     def origin(self) -> str:
@@ -103,19 +106,20 @@ class _Cursor:
         return self._skip(_SEPARATORS)
 
     def accept(self, mark: str) -> bool:
+        """Move past `mark` if it comes next, and say whether it did."""
         if found := self.peek() == mark:
             self._advance(self._at + 1)
         return found
 
     def take(self) -> str:
-        """The next value's text. Of one over the limit, only enough is kept to show that it is."""
+        """The next value's text. One that is over the limit is cut off just past the limit."""
         first = self.peek()
-        self._taken, self._room = [], MAX_LINE + 1
+        self._taken, self._characters_left = [], MAX_LINE + 1
         if first in ('"', "[", "{"):
             self._skip_nested()
         else:
             self._skip(_SCALAR)
-        self._room = None
+        self._characters_left = None
         if not (text := "".join(self._taken)):
             raise UnusableInput(f"not valid JSON: unexpected {first or 'end'}")
         return text
@@ -151,10 +155,10 @@ class _Cursor:
     def _advance(self, end: int) -> None:
         passed, self._at = self._text[self._at : end], end
         self._line += passed.count("\n")
-        if self._room is None:
+        if self._characters_left is None:
             return
-        if self._room > 0:
+        if self._characters_left > 0:
             self._taken.append(passed)
-        self._room -= len(passed)
-        if self._room < -MAX_SKIPPED:
+        self._characters_left -= len(passed)
+        if self._characters_left < -MAX_SKIPPED:
             raise UnusableInput(_TOO_LARGE)

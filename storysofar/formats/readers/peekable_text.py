@@ -10,7 +10,8 @@ from storysofar.formats.limits import MAX_LINE, MAX_SKIPPED
 
 LONG_LINE = f"the line is over the limit of {MAX_LINE:,} characters"
 NOT_READ = "the rest was not read"
-# After this many blank lines, more are taken by the chunk. Fewer may be all that a pipe holds.
+# After this many blank lines in a row, more are read in chunks, so that millions take little time.
+# Doing so sooner could block on a pipe.
 BLANK_RUN = 20
 CHUNK = 2**16
 
@@ -20,8 +21,8 @@ class PeekableText:
         self.name = name
         self._stream = stream
         self._peeked: deque[str] = deque()
-        self._ahead = io.StringIO()  # read from the stream, after what was peeked at
-        self._blanks = 0
+        self._buffer = io.StringIO()  # read from the stream, after what was peeked at
+        self._blank_run = 0
 
     def peek(self, count: int) -> list[str]:
         """The first `count` lines that are not blank, stripped. Call it before reading."""
@@ -36,43 +37,43 @@ class PeekableText:
 
     def read(self, size: int) -> str:
         if self._peeked:
-            self._ahead = io.StringIO("".join(self._peeked) + self._ahead.read())
+            self._buffer = io.StringIO("".join(self._peeked) + self._buffer.read())
             self._peeked.clear()
-        text = self._ahead.read(size)
+        text = self._buffer.read(size)
         return text + self._stream.read(size - len(text))
 
     def lines(self) -> Generator[tuple[int, str | None], None, None]:
-        """Each line after its number; None if it is over the limit. Blank ones may come as one."""
+        """(Number, line) pairs, with None for a line over the limit. Blank lines may be joined."""
         number = 1
-        while line := self._line():
+        while line := self._next_line():
             if len(line) <= MAX_LINE:
                 yield number, line
                 number += line.count("\n")
                 continue
             skipped = len(line)
             while line and not line.endswith("\n"):
-                if (skipped := skipped + len(line := self._line())) > MAX_SKIPPED:
+                if (skipped := skipped + len(line := self._next_line())) > MAX_SKIPPED:
                     raise UnusableInput(f"{LONG_LINE}; {NOT_READ}")
             yield number, None
             number += 1
 
-    def _line(self) -> str:
+    def _next_line(self) -> str:
         return self._peeked.popleft() if self._peeked else self._unread_line()
 
     def _unread_line(self) -> str:
-        if self._blanks >= BLANK_RUN and (run := self._blank_lines()):
+        if self._blank_run >= BLANK_RUN and (run := self._read_blank_run()):
             return run
-        if not (line := self._ahead.readline(MAX_LINE + 1)).endswith("\n"):
+        if not (line := self._buffer.readline(MAX_LINE + 1)).endswith("\n"):
             line += self._stream.readline(MAX_LINE + 1 - len(line))
-        self._blanks = self._blanks + 1 if line.isspace() else 0
+        self._blank_run = self._blank_run + 1 if line.isspace() else 0
         # Joining files leaves a byte order mark wherever one of them began.
         return line.removeprefix("\N{BYTE ORDER MARK}")
 
-    def _blank_lines(self) -> str:
-        if not (chunk := self._ahead.read(size := min(self._blanks, CHUNK))):
-            self._ahead = io.StringIO(self._stream.read(size))
-            chunk = self._ahead.read()
+    def _read_blank_run(self) -> str:
+        if not (chunk := self._buffer.read(size := min(self._blank_run, CHUNK))):
+            self._buffer = io.StringIO(self._stream.read(size))
+            chunk = self._buffer.read()
         end = chunk.rfind("\n", 0, len(chunk) - len(chunk.lstrip())) + 1
-        self._ahead.seek(self._ahead.tell() - len(chunk) + end)
-        self._blanks += end
+        self._buffer.seek(self._buffer.tell() - len(chunk) + end)
+        self._blank_run += end
         return "\n" * chunk.count("\n", 0, end)

@@ -7,7 +7,7 @@ from pathlib import Path
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.limits import MAX_ARTICLE
 from storysofar.formats.readers.peekable_text import PeekableText
-from storysofar.formats.records.field_names import Record
+from storysofar.formats.records.field_names import RecordDict
 from storysofar.formats.records.validation import RawRecord
 
 SUFFIXES = (".txt", ".html", ".htm")
@@ -16,7 +16,7 @@ SUFFIXES = (".txt", ".html", ".htm")
 _DATED = re.compile(r"(?:[^/]*/)(\d{4})[-_/]?([01]\d)[-_/]?([0-3]\d)/[^/]+\Z")
 
 
-def described_by(path: Path) -> Record | None:
+def fields_from_path(path: Path) -> RecordDict | None:
     """The identity and date that a text file's path gives it, if it is in a dated folder."""
     if not path.name.lower().removesuffix(".gz").endswith(SUFFIXES):
         return None
@@ -24,7 +24,7 @@ def described_by(path: Path) -> Record | None:
     return {"id": found[0], "published": "-".join(found.groups())} if found else None
 
 
-def read_text(source: PeekableText, description: Record) -> Iterator[RawRecord]:
+def read_text(source: PeekableText, path_fields: RecordDict) -> Iterator[RawRecord]:
     if len(text := source.read(MAX_ARTICLE + 1)) > MAX_ARTICLE:
         raise UnusableInput(f"the article is over the limit of {MAX_ARTICLE:,} characters")
-    yield RawRecord(source.name, {**description, "text": text})
+    yield RawRecord(source.name, {**path_fields, "text": text})

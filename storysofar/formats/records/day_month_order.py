@@ -7,39 +7,39 @@ from tempfile import SpooledTemporaryFile
 
 from storysofar.engine.domain.article import IncomingRecord, Rejection
 from storysofar.formats.read_options import ReadOptions
-from storysofar.formats.records.field_names import Fields
+from storysofar.formats.records.field_names import FieldCandidates
 from storysofar.formats.records.validation import RawRecord, check_fields, map_fields
 from storysofar.formats.timestamps import possible_orders
 
 # Records that wait for the end of their document move to a temporary file past this size.
-HELD_BYTES = 16 * 2**20
+MAX_BYTES_IN_MEMORY = 16 * 2**20
 
-_Mapped = tuple[str, Fields] | IncomingRecord | Rejection
+_Mapped = tuple[str, FieldCandidates] | IncomingRecord | Rejection
 
 
 def check_all(
     records: Iterable[RawRecord | IncomingRecord | Rejection], options: ReadOptions
 ) -> Iterator[IncomingRecord | Rejection]:
-    """Each record checked, in order.
+    """Turn each raw record into a valid record or a rejection, in order.
 
-    From the first ambiguous date on, records wait for the end: only then is it known whether
-    every other date agrees on an order. They all wait, because versions count in order of arrival.
+    From the first ambiguous date on, records wait for the end: only then is it known whether every
+    other date agrees on an order. They all wait, because versions count in order of arrival.
     """
-    shown: set[bool] = set()
+    proven_orders: set[bool] = set()
     held = 0
-    with SpooledTemporaryFile(HELD_BYTES) as waiting:
+    with SpooledTemporaryFile(MAX_BYTES_IN_MEMORY) as waiting:
         for record in records:
             mapped = _mapped(record, options)
-            orders = _orders(mapped) if options.day_first is None else []
-            shown.update(*(each for each in orders if len(each) == 1))
+            orders = _date_orders(mapped) if options.day_first is None else []
+            proven_orders.update(*(each for each in orders if len(each) == 1))
             if held or {True, False} in orders:
                 pickle.dump(mapped, waiting)
                 held += 1
             else:
                 yield _checked(mapped, options)
 
-        if held and len(shown) == 1:
-            options = replace(options, day_first=shown.pop())
+        if held and len(proven_orders) == 1:
+            options = replace(options, day_first=proven_orders.pop())
         waiting.seek(0)
         for _ in range(held):
             yield _checked(pickle.load(waiting), options)
@@ -52,7 +52,8 @@ def _mapped(record: RawRecord | IncomingRecord | Rejection, options: ReadOptions
     return fields if isinstance(fields, Rejection) else (record.origin, fields)
 
 
-def _orders(mapped: _Mapped) -> list[set[bool]]:
+def _date_orders(mapped: _Mapped) -> list[set[bool]]:
+    """The `possible_orders` of each of the record's dates."""
     if not isinstance(mapped, tuple):
         return []
     dated = ("published", "updated", "embargoed")

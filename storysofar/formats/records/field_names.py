@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.formats.records import ninjs
 
-Record = Mapping[Any, object]
-# For each field, the values that a record offers, best first, under the names that it gives them.
-Fields = dict[str, dict[str, object]]
+RecordDict = Mapping[Any, object]
+# For each field of an article, the record's values for it, best first, by the record's own names.
+FieldCandidates = dict[str, dict[str, object]]
 
 # The first name that holds a value wins. Letter case, spaces and punctuation do not count, a dot
 # steps into an object, and `_*` stands for ninjs's parts. A name that is not here is never read:
@@ -57,20 +57,21 @@ _MISSING = frozenset(r"None null NULL NaN nan NaT NA <NA> N/A n/a #N/A undefined
 _LONGEST_MISSING = 20
 
 
-class _Use(NamedTuple):
+class _NameUse(NamedTuple):
     field: str
     rank: int
     inner: tuple[str, ...]  # steps into the value
 
 
-# What a record's name may be read as.
-Table = Mapping[str, list[_Use]]
+# For each normalised name, the fields that it may stand for.
+FieldNameTable = Mapping[str, list[_NameUse]]
 
 
-def fields_of(record: Record, table: Table) -> Fields:
-    fields: Fields = {field: {} for field in NAMES}
-    named = _by_plain_name(record)
-    for _, field, name, value in sorted(_offers(record, named, table), key=itemgetter(0)):
+def candidates_in(record: RecordDict, table: FieldNameTable) -> FieldCandidates:
+    """The record's values for each field of an article, without those that are blank."""
+    fields: FieldCandidates = {field: {} for field in NAMES}
+    named = _by_normalised_name(record)
+    for _, field, name, value in sorted(_ranked_values(record, named, table), key=itemgetter(0)):
         if not _is_blank(value) or (field == "story" and isinstance(value, str) and value):
             fields[field].setdefault(name, value)
     name, source = named.get("source", ("", ""))
@@ -80,12 +81,12 @@ def fields_of(record: Record, table: Table) -> Fields:
 
 
 @lru_cache(maxsize=32)
-def table_for(mappings: tuple[str, ...]) -> Table:
-    """The table, in which each field that the user has mapped is read only from where they say."""
+def table_for(mappings: tuple[str, ...]) -> FieldNameTable:
+    """The table of NAMES, where each mapping such as "text=body.main" replaces a field's names."""
     mapped: dict[str, list[str]] = {}
     for mapping in mappings:
         field, _, name = map(str.strip, mapping.partition("="))
-        if field not in NAMES or not plain_name(name):
+        if field not in NAMES or not normalised_name(name):
             raise InvalidSetting(
                 f"cannot map {mapping!r}; write FIELD=NAME, such as text=body.main, "
                 f"where FIELD is one of {', '.join(NAMES)}"
@@ -95,43 +96,44 @@ def table_for(mappings: tuple[str, ...]) -> Table:
     for field, names in NAMES.items():
         for rank, name in enumerate(mapped.get(field) or names.split()):
             first, *inner = name.split(".")
-            key = name if name.endswith("_*") else plain_name(first)
-            table[key].append(_Use(field, rank, tuple(map(plain_name, inner))))
+            key = name if name.endswith("_*") else normalised_name(first)
+            table[key].append(_NameUse(field, rank, tuple(map(normalised_name, inner))))
             if inner:  # The one column that a spreadsheet makes of it.
-                table[plain_name(name)].append(_Use(field, rank, ()))
+                table[normalised_name(name)].append(_NameUse(field, rank, ()))
     return dict(table)
 
 
 @lru_cache(maxsize=1_024)
-def plain_name(name: object) -> str:
+def normalised_name(name: object) -> str:
+    """The name in lower case, without spaces or punctuation."""
     return _PUNCTUATION.sub("", str(name)).lower()
 
 
-def _offers(
-    record: Record, named: dict[str, tuple[str, object]], table: Table
+def _ranked_values(
+    record: RecordDict, named: dict[str, tuple[str, object]], table: FieldNameTable
 ) -> Iterator[tuple[int, str, str, object]]:
-    offered = [(key, *each) for key, each in named.items() if key in table]
+    values = [(key, *each) for key, each in named.items() if key in table]
     if not named.keys().isdisjoint(("uri", "headlines", "bodies", "descriptions")):
-        offered += ninjs.parts_of(record)
-    for key, name, value in offered:
+        values += ninjs.parts_of(record)
+    for key, name, value in values:
         for use in table.get(key, ()):
-            yield use.rank, use.field, *_follow(name, value, use.inner)
+            yield use.rank, use.field, *_nested_value(name, value, use.inner)
 
 
-def _by_plain_name(record: Record) -> dict[str, tuple[str, object]]:
+def _by_normalised_name(record: RecordDict) -> dict[str, tuple[str, object]]:
     named: dict[str, tuple[str, object]] = {}
     for name, value in record.items():
-        if (plain := plain_name(name)) not in named or _is_blank(named[plain][1]):
-            named[plain] = str(name), value
+        if (normalised := normalised_name(name)) not in named or _is_blank(named[normalised][1]):
+            named[normalised] = str(name), value
     return named
 
 
-def _follow(name: str, value: object, steps: tuple[str, ...]) -> tuple[str, object]:
+def _nested_value(name: str, value: object, steps: tuple[str, ...]) -> tuple[str, object]:
     for step in steps:
         if isinstance(value, list) and value:
             main = (each for each in value if isinstance(each, dict) and each.get("role") == "main")
             value = next(main, value[0])
-        named = _by_plain_name(value) if isinstance(value, Mapping) else {}
+        named = _by_normalised_name(value) if isinstance(value, Mapping) else {}
         inner, value = named.get(step, ("", None))
         name = f"{name}.{inner}"
     return name, value

@@ -1,4 +1,4 @@
-"""Taking each field's best value from those that a record offers."""
+"""Choosing and checking each field's value, from the candidates in a record."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -8,21 +8,22 @@ from storysofar.engine.domain.errors import UnusableInput
 from storysofar.engine.english.sentence_ends import is_finished
 from storysofar.formats.limits import MAX_ARTICLE, MAX_LABEL
 from storysofar.formats.read_options import ReadOptions
-from storysofar.formats.records.field_names import Fields
+from storysofar.formats.records.field_names import FieldCandidates
 from storysofar.formats.records.markup import plain_text
-from storysofar.formats.records.placeholder_text import is_placeholder, is_torn, why_filler
+from storysofar.formats.records.placeholder_text import filler_kind, is_cut_off, is_placeholder
 from storysofar.formats.timestamps import AmbiguousDate, PlaceholderDate, parse_timestamp
 
 
 class FieldValues:
-    """One record's fields, and an account of how they were read."""
+    """Reads one record's fields, and remembers which name each came from."""
 
-    def __init__(self, fields: Fields, options: ReadOptions) -> None:
+    def __init__(self, fields: FieldCandidates, options: ReadOptions) -> None:
         self.fields, self.options = fields, options
         self.names: dict[str, str] = {}  # for each field, the name that it was read from
-        self.passed_over: dict[str, str] = {}  # for each field, why its first value would not do
+        self.skip_reasons: dict[str, str] = {}  # for each field, why its first value was skipped
 
     def label(self, field: str) -> str:
+        """A short field's value, such as an id or a URL; empty if the record has none."""
         for name, value in self.fields[field].items():
             # An outlet is often an object, whose name the table has already looked for.
             if field != "source" or not isinstance(value, dict | list):
@@ -31,50 +32,52 @@ class FieldValues:
         return ""
 
     def title(self) -> str:
-        for name, title in self._prose("title", keep_links=True):
+        for name, title in self._plain_texts("title", keep_links=True):
             if title.strip() and not is_placeholder(title):
                 self.names["title"] = name
                 return title
         return ""
 
     def body(self, title: str, source: str) -> str:
-        """The best value that still reports something once its markup is gone."""
-        torn = ""
+        """The best text that still reports something once its markup is gone, or ""."""
+        cut_off = ""
         # With no title, a lone link is the headline.
-        for name, text in self._prose("text", keep_links=not title):
-            if filler := why_filler(text, title, source) if text.strip() else "markup or links":
-                self.passed_over.setdefault("text", f"'{name}' holds only {filler}")
-            elif not torn or is_finished(text.rstrip()):
+        for name, text in self._plain_texts("text", keep_links=not title):
+            if filler := filler_kind(text, title, source) if text.strip() else "markup or links":
+                self.skip_reasons.setdefault("text", f"'{name}' holds only {filler}")
+            elif not cut_off or is_finished(text.rstrip()):
                 self.names["text"] = name
-                if not is_torn(torn := text):
+                if not is_cut_off(cut_off := text):
                     return text
-        return torn
+        return cut_off
 
     def timestamp(self, field: str) -> datetime | None:
-        for name, value in self._offered(field).items():
+        for name, value in self._candidates(field).items():
             try:
                 moment = parse_timestamp(value, self.options.day_first)
-            except PlaceholderDate as zero:
-                self.passed_over.setdefault(field, f"'{name}' {zero}")
+            except PlaceholderDate as placeholder:
+                self.skip_reasons.setdefault(field, f"'{name}' {placeholder}")
             except UnusableInput as error:
-                advice = self.options.or_order() if isinstance(error, AmbiguousDate) else ""
+                advice = self.options.order_advice() if isinstance(error, AmbiguousDate) else ""
                 raise UnusableInput(f"'{field}' {error}{advice}") from None
             else:
                 self.names[field] = name
                 return moment
         return None
 
-    def past(self, field: str) -> datetime | None:
+    def past_timestamp(self, field: str) -> datetime | None:
+        """As `timestamp`, but one that is well in the future is an error."""
         moment = self.timestamp(field)
         if moment and instant(moment) > (datetime.now(UTC) + CLOCK_SLACK).timestamp():
             raise UnusableInput(f"'{field}' is {moment.date()}, more than two days in the future")
         return moment
 
     def text(self, field: str, value: object, limit: int) -> str:
+        """The value as a string, checked for its type, length and encoding."""
         if not isinstance(value, str) and not (type(value) is int and value.bit_length() <= 128):
             raise UnusableInput(
                 f"'{field}' must be text, not {type(value).__name__}; "
-                f"send it as a string{self.options.or_map(f'{field}=NAME.PART')}"
+                f"send it as a string{self.options.map_advice(f'{field}=NAME.PART')}"
             )
         text = str(value)
         if len(text) > limit:
@@ -82,16 +85,18 @@ class FieldValues:
         try:
             text.encode()
         except UnicodeEncodeError:
-            raise UnusableInput(f"'{field}' is {self.options.wrong_encoding()}") from None
+            raise UnusableInput(f"'{field}' is {self.options.wrong_encoding_message()}") from None
         return text
 
-    def _offered(self, field: str) -> dict[str, object]:
-        """An object counts only when there is nothing else, and then to be reported."""
-        offered = self.fields[field]
-        return {n: value for n, value in offered.items() if not isinstance(value, dict)} or offered
+    def _candidates(self, field: str) -> dict[str, object]:
+        """The field's values. JSON objects are left out, unless they are all that there is."""
+        candidates = self.fields[field]
+        return {
+            n: value for n, value in candidates.items() if not isinstance(value, dict)
+        } or candidates
 
-    def _prose(self, field: str, *, keep_links: bool) -> Iterator[tuple[str, str]]:
-        for name, value in self._offered(field).items():
+    def _plain_texts(self, field: str, *, keep_links: bool) -> Iterator[tuple[str, str]]:
+        for name, value in self._candidates(field).items():
             is_list = isinstance(value, list) and all(isinstance(each, str) for each in value)
             whole = "\n\n".join(value) if isinstance(value, list) and is_list else value
             text = self.text(field, whole, MAX_ARTICLE)

@@ -83,7 +83,7 @@ _SENTENCE_OR_LINE_END = re.compile(rf"{SENTENCE_END.pattern} | {STOP}(?=[\r\n])"
 
 
 def plain_text(text: str, keep_entities: bool = False, *, keep_links: bool = True) -> str:
-    """Text that this function would leave as it is, so a record may be read any number of times."""
+    """The text without HTML, entities or a cut-off ending. A second call changes nothing."""
     for _ in range(MAX_ESCAPES + 1):
         if "<" in text and _HTML.search(text):
             plainer = _without_tags(text, keep_links)
@@ -101,6 +101,7 @@ def _character(entity: re.Match[str]) -> str:
 
 
 def _without_cut_sentence(text: str) -> str:
+    """The text without an ending such as "… [+2795 chars]", and the sentence that it cuts."""
     if not (cut := _CUT.search(text, max(0, len(text) - _LONGEST_CUT))):
         return text
     ends = (end.end() for end in _SENTENCE_OR_LINE_END.finditer(text, 0, cut.start()))
@@ -142,7 +143,7 @@ def _prose_in(paragraph: str) -> str:
 
 
 def _tags(markup: str) -> Iterator[tuple[int, str, str, str]]:
-    """Each tag, after a number that is 0 in the page and its own in each comment or raw text."""
+    """Each tag as (scope, slash, name, attributes). Each comment or raw text is its own scope."""
     for number, token in enumerate(_TOKEN.finditer(markup), start=1):
         # Start tags count even there, because inside <svg> the parser has no raw text.
         for closing, name, attributes in _TAG.findall(token[0]):

@@ -9,25 +9,25 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-# Of each kind. An item has a handful.
-MOST_PARTS = 20
+# Headlines, bodies or descriptions in one item, which really has only a handful.
+MAX_PARTS = 20
 
 _LISTS = {"headline": "headlines", "body": "bodies", "description": "descriptions"}
-_NEVER = re.compile(
+_IGNORED_ROLE = re.compile(
     r"credit|copyright|rights|byline|note|usage|restrict|alt_?text|contact|(?<!ac)count"
 )
-_MAIN = re.compile(r"main|full")
-_LESSER = re.compile(r"sub(?!scri)|kicker|over|strap|short|teaser|caption|seo|side|social")
-_PICTURES = ("picture", "graphic", "video", "audio")
+_MAIN_ROLE = re.compile(r"main|full")
+_MINOR_ROLE = re.compile(r"sub(?!scri)|kicker|over|strap|short|teaser|caption|seo|side|social")
+_MEDIA_TYPES = ("picture", "graphic", "video", "audio")
 
 
 def parts_of(record: Mapping[Any, object]) -> Iterator[tuple[str, str, object]]:
-    """For each part: its kind as the table of names has it, its own name and its value."""
+    """Each usable part, best first, as (its key in the table of names, its name, its value)."""
     for kind, listed in _LISTS.items():
-        parts = islice(_parts(record, kind, listed), MOST_PARTS)
+        parts = islice(_parts(record, kind, listed), MAX_PARTS)
         for role, name, value in sorted(parts, key=lambda part: _rank(part[0])):
             # A caption is the text of a picture, and never of a story that has one.
-            if not _NEVER.search(role) and ("caption" not in role or _is_picture(record)):
+            if not _IGNORED_ROLE.search(role) and ("caption" not in role or _is_media(record)):
                 yield f"{kind}_*", name, value
 
 
@@ -46,8 +46,8 @@ def _parts(
 
 
 def _rank(role: str) -> int:
-    return 2 if _LESSER.search(role) else 0 if _MAIN.search(role) else 1
+    return 2 if _MINOR_ROLE.search(role) else 0 if _MAIN_ROLE.search(role) else 1
 
 
-def _is_picture(record: Mapping[Any, object]) -> bool:
-    return record.get("type") in _PICTURES
+def _is_media(record: Mapping[Any, object]) -> bool:
+    return record.get("type") in _MEDIA_TYPES

@@ -1,4 +1,7 @@
-"""What services and scrapers put where an article's text should be. Every repetition is bounded."""
+"""Recognising placeholders, paywalls and cookie notices that stand in for an article's text.
+
+Every repetition in these patterns is bounded, so that no text makes them slow.
+"""
 
 import re
 
@@ -9,9 +12,9 @@ from storysofar.engine.english.verbs import ATTRIBUTION, main_verb
 # A consent notice, with every purpose spelt out, runs to about this many characters.
 LONGEST_FILLER = 3_000
 # With more characters than this before it in its sentence, a notice has been run into a report.
-LEAD_IN = 50
+MAX_LEAD_IN = 50
 # A notice has at most this many words in sentences that could be about anything.
-OTHER_WORDS = 25
+MAX_OTHER_WORDS = 25
 
 _PAID = r"(?:plans?|subscri\w{1,8}|tiers?|(?:paid|premium) \w{1,12})"
 _PLACEHOLDER = re.compile(
@@ -24,7 +27,7 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 # What link aggregators say of a post.
-_TALLY = re.compile(
+_AGGREGATOR_LABEL = re.compile(
     r"\W{0,3}(?:(?:\w{1,12} )?(?:url|link|points|score|votes|comments): ?)?"
     r"(?:https?://\S{1,2048}|\d{1,9}(?: (?:points|comments))?)|comments"
     r"|(?:submitted by\s{1,9}\S{1,40}(?:\s{1,9}to\s{1,9}\S{1,40})?)?"
@@ -32,7 +35,7 @@ _TALLY = re.compile(
     re.IGNORECASE,
 )
 # A site speaking of itself to its reader: a cookie notice, a paywall or a check for robots.
-_WALL = PrefilteredPattern(
+_NOTICE = PrefilteredPattern(
     r"\b(?:we|(?:this|our) (?:web)?site)\b[\w ,]{0,40} (?:us(?:es?|ing)|sets?|stores?)\b"
     r"[\w ,/-]{0,70}cookies|\b(?:our use of|accept(?:ing)? (?:all|our)) cookies|^cookies help us"
     r"|\bwe (?:value|respect|care about) your privacy"
@@ -57,36 +60,39 @@ def is_placeholder(text: str) -> bool:
     return bool(_PLACEHOLDER.fullmatch(text.strip()))
 
 
-def why_filler(text: str, title: str, source: str) -> str:
-    """What the text is, if it is no report; otherwise nothing."""
+def filler_kind(text: str, title: str, source: str) -> str:
+    """What kind of filler the text is, such as "a placeholder"; empty if it may be a report."""
     if len(text := text.strip()) > LONGEST_FILLER:
         return ""
     if is_placeholder(text):
         return "a placeholder"
-    if all(_TALLY.fullmatch(line.strip()) for line in text.splitlines() if line.strip()):
+    if all(_AGGREGATOR_LABEL.fullmatch(line.strip()) for line in text.splitlines() if line.strip()):
         return "links and their labels"
     credited = title if _OUTLET_AT_END.search(title) else source and f"{title} {source}"
     if title and credited and _WORD.findall(text) == _WORD.findall(credited):
         return "the title and the outlet"
     sentences = _BREAK.split(text)
-    return "a notice about the site" if _is_wall(sentences) else ""
+    return "a notice about the site" if _is_site_notice(sentences) else ""
 
 
-def is_torn(text: str) -> bool:
+def is_cut_off(text: str) -> bool:
     """Whether the text trails off before its first sentence has ended."""
     text = text.rstrip()
     return text.endswith(("…", "...", "…]", "...]")) and not SENTENCE_END.search(text[:-4])
 
 
-def _is_wall(sentences: list[str]) -> bool:
-    if not any(found and found.start() < LEAD_IN for found in map(_WALL.search, sentences)):
+def _is_site_notice(sentences: list[str]) -> bool:
+    if not any(found and found.start() < MAX_LEAD_IN for found in map(_NOTICE.search, sentences)):
         return False
-    others = (each for each in sentences if not (_WALL.search(each) or _TO_THE_READER.search(each)))
-    return len(" ".join(others).split()) <= OTHER_WORDS and not any(map(_reports, sentences))
+    others = (
+        each for each in sentences if not (_NOTICE.search(each) or _TO_THE_READER.search(each))
+    )
+    other_words = len(" ".join(others).split())
+    return other_words <= MAX_OTHER_WORDS and not any(map(_is_reporting, sentences))
 
 
-def _reports(sentence: str) -> bool:
-    """Whether it tells of something that happened, or that somebody said."""
+def _is_reporting(sentence: str) -> bool:
+    """Whether the sentence says that something happened, or that somebody said something."""
     if ATTRIBUTION.search(sentence) or sentence.startswith(('"', "“", "‘")):
         return True
     return not _TO_THE_READER.search(sentence) and main_verb(sentence).form in ("past", "perfect")

@@ -1,7 +1,7 @@
 """From a record's fields to a valid article or retraction, for files, Kafka and HTTP alike."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
@@ -20,22 +20,23 @@ from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.limits import MAX_ALIASES, MAX_FIELDS, MAX_LABEL
 from storysofar.formats.links import without_tracking
 from storysofar.formats.read_options import ReadOptions
-from storysofar.formats.records.field_names import Fields, fields_of, table_for
+from storysofar.formats.records.field_names import FieldCandidates, candidates_in, table_for
 from storysofar.formats.records.field_values import FieldValues
-from storysofar.formats.records.usable_text import check_text
+from storysofar.formats.records.text_checks import check_text
 
 # A value with this many words, under a name that is not read, may well be the text.
-LIKELY_TEXT = 12
-TOO_WIDE = f"the record is over the limit of {MAX_FIELDS:,} fields"
+LIKELY_TEXT_WORDS = 12
+TOO_MANY_FIELDS = f"the record is over the limit of {MAX_FIELDS:,} fields"
 
 # What NewsAPI leaves in place of an article that was taken down.
-_PLACEHOLDER = "[Removed]"
-_UNREAD = "unread"
+_REMOVED_TITLE = "[Removed]"
+# An extra key among a record's fields, for the unknown names that may hold its text.
+_UNREAD_TEXTS = "unread"
 # A post with one of these statuses may have been public before, and is withdrawn until it changes.
 _DRAFTS = {"draft", "pending"}
-_TAKEN_BACK = {*_DRAFTS, "private", "trash", "trashed", "deleted", "unpublished"}
+_WITHDRAWN = {*_DRAFTS, "private", "trash", "trashed", "deleted", "unpublished"}
 # A scheduled post comes out with no change to its `updated`, so it must not be withdrawn.
-_NOT_OUT_YET = {"future", "scheduled", "auto-draft", "inherit"}
+_SCHEDULED = {"future", "scheduled", "auto-draft", "inherit"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,15 +47,20 @@ class RawRecord:
     record: object
 
 
-def map_fields(found: RawRecord, options: ReadOptions) -> Fields | Rejection:
+# What a reader yields: each record that it finds, or why it could not read one.
+RawRecords = Iterator[RawRecord | Rejection]
+
+
+def map_fields(found: RawRecord, options: ReadOptions) -> FieldCandidates | Rejection:
+    """The record's candidates for each field, or a rejection if it is not an object."""
     if not isinstance(record := found.record, Mapping):
         kind = type(record).__name__
         return Rejection(found.origin, f"expected an object with fields, not {kind}")
     if len(record) > MAX_FIELDS:
-        return Rejection(found.origin, TOO_WIDE)
-    fields = fields_of(record, table_for(options.map))
+        return Rejection(found.origin, TOO_MANY_FIELDS)
+    fields = candidates_in(record, table_for(options.map))
     if fields["title"] and not fields["text"]:
-        fields[_UNREAD] = {
+        fields[_UNREAD_TEXTS] = {
             str(name): None
             for name, value in record.items()
             if name not in fields["title"] and _may_be_text(value)
@@ -62,46 +68,49 @@ def map_fields(found: RawRecord, options: ReadOptions) -> Fields | Rejection:
     return fields
 
 
-def check_fields(origin: str, fields: Fields, options: ReadOptions) -> IncomingRecord | Rejection:
+def check_fields(
+    origin: str, fields: FieldCandidates, options: ReadOptions
+) -> IncomingRecord | Rejection:
+    """The article or retraction that the fields make, or a rejection that says why not."""
     values, story = FieldValues(fields, options), next(map(str, fields["story"].values()), None)
     try:
-        item, aliases, guid = _item(values), _aliases(values), values.label("feed_guid")
+        item = _article_or_retraction(values)
+        aliases, guid = _aliases(values), values.label("feed_guid")
     except UnusableInput as error:
         return Rejection(origin, str(error), _id_if_any(values), story)
     if isinstance(item, Article) and not item.id:
-        item, aliases = _by_content(item, tidied=not options.keep_entities)
+        item, aliases = _with_content_id(item, tidied=not options.keep_entities)
     link = without_tracking(values.label("url"))
     link = "" if item.id == link or item.id.startswith(f"{link}#") else link
-    return IncomingRecord(
-        origin, item, story, guid, aliases, link, values.names, _note(item, values)
-    )
+    note = _reading_note(item, values)
+    return IncomingRecord(origin, item, story, guid, aliases, link, values.names, note)
 
 
 def encode(
     item: Article | Retraction, story: str | None, guid: str = "", aliases: tuple[str, ...] = ()
 ) -> bytes:
-    """The record that is read back as this item."""
+    """The item as a JSON record, which reads back as the same item."""
     status = "retracted" if isinstance(item, Retraction) else ""
     extra = {"status": status, "feed_guid": guid, "former_ids": aliases}
     given = {name: value for name, value in extra.items() if value}
     return msgspec.json.encode({"story": story, **asdict(item), **given})
 
 
-def _item(values: FieldValues) -> Article | Retraction:
+def _article_or_retraction(values: FieldValues) -> Article | Retraction:
     fields, options, url = values.fields, values.options, values.label("url")
     identity = values.label("id") or values.text("url", without_tracking(url), MAX_LABEL).strip()
     if retraction := _retraction(identity, values):
         if not identity:
             raise UnusableInput("a retraction needs the 'id' or 'url' of its article")
         return replace(retraction, source=values.label("source") or None, url=url or None)
-    if _PLACEHOLDER in fields["title"].values():
-        raise UnusableInput(f"a {_PLACEHOLDER} placeholder, with no article behind it")
+    if _REMOVED_TITLE in fields["title"].values():
+        raise UnusableInput(f"a {_REMOVED_TITLE} placeholder, with no article behind it")
 
-    if (published := values.past("published")) is None:
-        cause = values.passed_over.get("published")
+    if (published := values.past_timestamp("published")) is None:
+        cause = values.skip_reasons.get("published")
         raise UnusableInput(
             f"no publication date{f' ({cause})' if cause else ''}; "
-            f"add 'published', such as 2024-03-26{options.or_map('published=NAME')}"
+            f"add 'published', such as 2024-03-26{options.map_advice('published=NAME')}"
         )
     embargo = values.timestamp("embargoed")
     if embargo and instant(embargo) > datetime.now(UTC).timestamp():
@@ -110,10 +119,11 @@ def _item(values: FieldValues) -> Article | Retraction:
         # Otherwise a misspelt name would quietly give a timeline of headlines.
         flag = "--map" if options.given_as == "flags" else "the map"
         raise UnusableInput(f"no text where {flag} says it is")
-    updated, title, source = values.past("updated"), values.title(), values.label("source")
+    updated = values.past_timestamp("updated")
+    title, source = values.title(), values.label("source")
     if not (text := values.body(title, source)) and not title:
-        cause = values.passed_over.get("text")
-        advice = f"give it a 'text' or a 'title'{options.or_map('text=NAME')}"
+        cause = values.skip_reasons.get("text")
+        advice = f"give it a 'text' or a 'title'{options.map_advice('text=NAME')}"
         raise UnusableInput(f"the article is empty; {cause or advice}")
     article = Article(
         id=identity,
@@ -133,23 +143,23 @@ def _retraction(identity: str, values: FieldValues) -> Retraction | None:
     if wire_status in ("canceled", "cancelled"):
         return Retraction(identity)
     if wire_status == "withheld":
-        if (since := values.past("updated") or values.past("published")) is None:
+        since = values.past_timestamp("updated") or values.past_timestamp("published")
+        if since is None:
             raise UnusableInput(
                 "a withheld item needs a 'versioncreated', so that a later version can release it"
             )
         return Retraction(identity, since)
     status = values.label("status").lower()
-    if status in _TAKEN_BACK and identity:
+    if status in _WITHDRAWN and identity:
         # A draft's own date may well be the one that it is later published under.
         times = ("updated",) if status in _DRAFTS else ("updated", "published")
-        if since := next(filter(None, map(values.past, times)), None):
+        if since := next(filter(None, map(values.past_timestamp, times)), None):
             return Retraction(identity, since, until_republished=True)
-    if status in _TAKEN_BACK | _NOT_OUT_YET:
+    if status in _WITHDRAWN | _SCHEDULED:
         raise UnusableInput(f"not published: its status is {status}")
     if status == "retracted":
-        return Retraction(
-            identity, values.past("updated"), bool(values.fields["until_republished"])
-        )
+        until_republished = bool(values.fields["until_republished"])
+        return Retraction(identity, values.past_timestamp("updated"), until_republished)
     return None
 
 
@@ -165,38 +175,45 @@ def _aliases(values: FieldValues) -> tuple[str, ...]:
     return tuple(n for n in named if isinstance(n, str) and n.isprintable() and len(n) <= MAX_LABEL)
 
 
-def _by_content(article: Article, *, tidied: bool) -> tuple[Article, tuple[str, ...]]:
-    """The article under a hash that ignores spacing and how accents are saved.
+def _with_content_id(article: Article, *, tidied: bool) -> tuple[Article, tuple[str, ...]]:
+    """The article with a hash of its content as its id, and its aliases.
 
-    The hash of its exact characters is an alias, since older stores hold it under that.
+    The hash ignores spacing and how accents are encoded. The first release hashed the exact
+    characters, so that hash is an alias. Stored ids cannot be migrated instead, because an erased
+    article has no text left to hash, and must stay erased.
     """
     title, text, source = (
         unicodedata.normalize("NFC", each or "").strip()
         for each in (article.title, article.text, article.source)
     )
     tidy = replace(article, title=title, text=text, source=source or None)
-    spaced = replace(tidy, title=_spaced(title), text=_spaced(text), source=_spaced(source) or None)
+    spaced = replace(
+        tidy, title=_respaced(title), text=_respaced(text), source=_respaced(source) or None
+    )
     id, exact = fingerprint(spaced), fingerprint(article)
     return replace(tidy if tidied else article, id=id), () if id == exact else (exact,)
 
 
-def _spaced(text: str) -> str:
+def _respaced(text: str) -> str:
     return "\n".join(" ".join(line.split()) for line in text.splitlines())
 
 
 def _may_be_text(value: object) -> bool:
-    return isinstance(value, str) and len(value.split(maxsplit=LIKELY_TEXT)) >= LIKELY_TEXT
+    return (
+        isinstance(value, str) and len(value.split(maxsplit=LIKELY_TEXT_WORDS)) >= LIKELY_TEXT_WORDS
+    )
 
 
-def _note(item: Article | Retraction, values: FieldValues) -> str:
+def _reading_note(item: Article | Retraction, values: FieldValues) -> str:
+    """A warning about how the record was read, or ""."""
     if isinstance(item, Retraction):
         status = values.label("status").lower()
-        return f"a post whose status is {status} is withdrawn" if status in _TAKEN_BACK else ""
+        return f"a post whose status is {status} is withdrawn" if status in _WITHDRAWN else ""
     if item.text:
         return ""
-    if cause := values.passed_over.get("text"):
+    if cause := values.skip_reasons.get("text"):
         return f"only the title is read, because {cause}"
-    if name := next(iter(values.fields.get(_UNREAD, ())), "")[:60]:
-        advice = values.options.or_map(f"text={name}")
+    if name := next(iter(values.fields.get(_UNREAD_TEXTS, ())), "")[:60]:
+        advice = values.options.map_advice(f"text={name}")
         return f"only the title is read; if {name!r} is the text, call it 'text'{advice}"
     return ""

@@ -161,7 +161,7 @@ def test_only_what_is_new_or_changed_is_passed_on(publisher):
 
 
 def test_memory_is_bounded_yet_holds_the_whole_present_feed(publisher, monkeypatch):
-    monkeypatch.setattr(polling, "REMEMBERED", 1)
+    monkeypatch.setattr(polling, "REMEMBERED_ITEMS", 1)
     inbox = Inbox()
     feed = poller(publisher.offer("/feed", None), inbox)
     for ids in ("abc", "abc", "d", "abc"):

@@ -28,20 +28,20 @@ def count_events(summaries: Sequence[str]) -> int:
     size = len(distinct)
     if size < 2:
         return 1
-    likeness = tfidf_cosines(distinct)
-    # A day's likeness to itself is its readiness to be an exemplar. The median is the usual choice.
-    median = np.median(likeness[np.triu_indices(size, 1)])
-    np.fill_diagonal(likeness, median + np.linspace(HEAD_START, 0, size, endpoint=False))
-    return max(int(_exemplars(likeness).sum()), 1)
+    similarity = tfidf_cosines(distinct)
+    # The diagonal holds each day's preference for being an exemplar. The median is the usual one.
+    median = np.median(similarity[np.triu_indices(size, 1)])
+    np.fill_diagonal(similarity, median + np.linspace(HEAD_START, 0, size, endpoint=False))
+    return max(int(_exemplars(similarity).sum()), 1)
 
 
-def _exemplars(likeness: Matrix) -> NDArray[np.bool_]:
-    responsibility, availability = np.zeros_like(likeness), np.zeros_like(likeness)
-    exemplars = np.zeros(len(likeness), np.bool_)
-    steady = 0
+def _exemplars(similarity: Matrix) -> NDArray[np.bool_]:
+    responsibility, availability = np.zeros_like(similarity), np.zeros_like(similarity)
+    exemplars = np.zeros(len(similarity), np.bool_)
+    step, steady = 1 - DAMPING, 0
     for _ in range(MAX_ROUNDS):
-        responsibility += (1 - DAMPING) * (_responsibility(likeness, availability) - responsibility)
-        availability += (1 - DAMPING) * (_availability(responsibility) - availability)
+        responsibility += step * (_responsibility(similarity, availability) - responsibility)
+        availability += step * (_availability(responsibility) - availability)
         exemplars, previous = responsibility.diagonal() + availability.diagonal() > 0, exemplars
         steady = steady + 1 if exemplars.any() and np.array_equal(exemplars, previous) else 0
         if steady == STEADY_ROUNDS:
@@ -49,13 +49,13 @@ def _exemplars(likeness: Matrix) -> NDArray[np.bool_]:
     return exemplars
 
 
-def _responsibility(likeness: Matrix, availability: Matrix) -> Matrix:
+def _responsibility(similarity: Matrix, availability: Matrix) -> Matrix:
     """How much better each column would serve each row as its exemplar than the best other."""
-    offers = likeness + availability
+    offers = similarity + availability
     best = np.arange(len(offers)), offers.argmax(axis=1)
-    margins: Matrix = likeness - offers[best][:, None]
+    margins: Matrix = similarity - offers[best][:, None]
     offers[best] = -np.inf
-    margins[best] = likeness[best] - offers.max(axis=1)
+    margins[best] = similarity[best] - offers.max(axis=1)
     return margins
 
 

@@ -1,4 +1,4 @@
-"""A timeline as a flat list of posts, for the formats that have no sections."""
+"""A timeline as a flat list of posts, for Atom and JSON-LD, which have no sections."""
 
 import datetime as dt
 import json
@@ -19,7 +19,7 @@ _ID_NAMESPACE = uuid.UUID("7d1c6a0e-52b4-4f0b-9c53-3e8f1a6b2d47")
 
 
 @dataclass(frozen=True, slots=True)
-class Post:
+class BlogPost:
     id: str
     section: Literal["latest", "timeline", "upcoming"]
     title: str
@@ -30,11 +30,11 @@ class Post:
     headline: Quote | None = None
 
 
-def posts(timeline: Timeline) -> list[Post]:
+def blog_posts(timeline: Timeline) -> list[BlogPost]:
     """Each latest development, then each day from the newest back, then each upcoming day."""
-    latest = (_development(timeline, quote) for quote in timeline.latest.sentences)
-    days = (_day(timeline, "timeline", entry) for entry in reversed(timeline.entries))
-    upcoming = (_day(timeline, "upcoming", entry) for entry in timeline.upcoming)
+    latest = (_latest_post(timeline, quote) for quote in timeline.latest.sentences)
+    days = (_entry_post(timeline, "timeline", entry) for entry in reversed(timeline.entries))
+    upcoming = (_entry_post(timeline, "upcoming", entry) for entry in timeline.upcoming)
     return [*latest, *days, *upcoming]
 
 
@@ -54,19 +54,21 @@ def midnight(day: dt.date) -> dt.datetime:
     return dt.datetime.combine(day, dt.time.min, dt.UTC)
 
 
-def _development(timeline: Timeline, quote: Quote) -> Post:
+def _latest_post(timeline: Timeline, quote: Quote) -> BlogPost:
     times = _times((quote,), day := day_of(quote))
     urn = _urn(timeline.story, "latest", quote.article_id, quote.text)
-    return Post(urn, "latest", _shortened(quote), (quote,), min(times), max(times), day)
+    return BlogPost(urn, "latest", _shortened(quote), (quote,), min(times), max(times), day)
 
 
-def _day(timeline: Timeline, section: Literal["timeline", "upcoming"], entry: Entry) -> Post:
+def _entry_post(
+    timeline: Timeline, section: Literal["timeline", "upcoming"], entry: Entry
+) -> BlogPost:
     # Readers hide a post that is dated in the future.
     times = _times(entry.sentences, min(entry.date, timeline.as_of or entry.date))
     label = f"Upcoming, {day_name(entry.date)}" if section == "upcoming" else day_name(entry.date)
     urn = _urn(timeline.story, section, entry.date.isoformat())
     title = f"{label}: {entry_title(entry)}"
-    return Post(
+    return BlogPost(
         urn, section, title, entry.sentences, min(times), max(times), entry.date, entry.headline
     )
 

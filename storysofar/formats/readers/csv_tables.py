@@ -9,12 +9,12 @@ from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.limits import MAX_LINE
 from storysofar.formats.readers.peekable_text import LONG_LINE, NOT_READ, PeekableText
-from storysofar.formats.records.field_names import Table, fields_of
-from storysofar.formats.records.validation import RawRecord
+from storysofar.formats.records.field_names import FieldNameTable, candidates_in
+from storysofar.formats.records.validation import RawRecord, RawRecords
 
 DELIMITERS = ",;\t|"
 # Room for a title and notes above the header.
-HEADER_WITHIN = 30
+HEADER_WITHIN_LINES = 30
 # Characters: room for thousands of columns.
 LONGEST_HEADER = 100_000
 
@@ -25,31 +25,31 @@ class TableHeader:
     delimiter: str
 
 
-def find_header(lines: list[str], table: Table) -> TableHeader | None:
-    """The first line that names columns enough for an article or a retraction."""
+def find_header(lines: list[str], table: FieldNameTable) -> TableHeader | None:
+    """The first line that names the columns which an article or a retraction needs."""
     for line in (each for each in lines if len(each) <= LONGEST_HEADER):
         for delimiter in filter(line.__contains__, DELIMITERS):
             with suppress(csv.Error):
                 names = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-                has = fields_of(dict.fromkeys(names, "named"), table)
-                if (has["published"] and (has["text"] or has["title"])) or (
-                    has["status"] and (has["id"] or has["url"])
+                found = candidates_in(dict.fromkeys(names, "named"), table)
+                if (found["published"] and (found["text"] or found["title"])) or (
+                    found["status"] and (found["id"] or found["url"])
                 ):
-                    return TableHeader(_named(names), delimiter)
+                    return TableHeader(_nonblank(names), delimiter)
     return None
 
 
-def read_table(source: PeekableText, header: TableHeader) -> Iterator[RawRecord | Rejection]:
+def read_table(source: PeekableText, header: TableHeader) -> RawRecords:
     names: list[str] = []
     for origin, cells in _rows(source, header.delimiter):
         if isinstance(cells, str):
             yield Rejection(origin, cells)
         # The header comes again wherever two exports were joined.
-        elif (named := _named(cells)) == header.names:
+        elif (nonblank := _nonblank(cells)) == header.names:
             names = cells
-        elif not names or named in ([], ["```"]):  # A Markdown fence opened above the header.
+        elif not names or nonblank in ([], ["```"]):  # A Markdown fence opened above the header.
             continue
-        elif _named(cells[len(names) :]):
+        elif _nonblank(cells[len(names) :]):
             reason = f"the row has {len(cells)} cells and the header {len(names)}"
             yield Rejection(origin, f"{reason}; quote any cell that holds {header.delimiter!r}")
         else:
@@ -67,7 +67,7 @@ def _rows(source: PeekableText, delimiter: str) -> Iterator[tuple[str, list[str]
         first, line = first or numbered[0], numbered[1]
         if line is None:
             raise UnusableInput(LONG_LINE)
-        if (size := size + len(line)) > MAX_LINE:  # Where the next row starts, there is no telling.
+        if (size := size + len(line)) > MAX_LINE:  # The next row's start cannot be found.
             unread.close()
             limit = f"the limit of {MAX_LINE:,} characters"
             raise UnusableInput(f"the row is over {limit}, or a quotation mark is open; {NOT_READ}")
@@ -90,5 +90,5 @@ def _rows(source: PeekableText, delimiter: str) -> Iterator[tuple[str, list[str]
             yield f"{source.name}:{first}" if first else source.name, row
 
 
-def _named(cells: list[str]) -> list[str]:
+def _nonblank(cells: list[str]) -> list[str]:
     return list(filter(None, map(str.strip, cells)))

@@ -1,37 +1,36 @@
-"""JSON text that is small enough to parse whole: a line of JSON Lines, or one record."""
+"""JSON Lines, and parsing one JSON value within the limits."""
 
 import json
-from collections.abc import Iterator
 
 from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.limits import MAX_BRACKETS, MAX_NESTING
 from storysofar.formats.readers.envelopes import unpack
 from storysofar.formats.readers.peekable_text import LONG_LINE, PeekableText
-from storysofar.formats.records.field_names import Table
-from storysofar.formats.records.validation import RawRecord
+from storysofar.formats.records.field_names import FieldNameTable
+from storysofar.formats.records.validation import RawRecords
 
 TOO_DEEP = f"not valid JSON: nested over the limit of {MAX_NESTING} levels"
-FENCED = "a Markdown code fence is not JSON; remove the lines with ```"
+CODE_FENCE = "a Markdown code fence is not JSON; remove the lines with ```"
 
 
-def read_lines(source: PeekableText, table: Table) -> Iterator[RawRecord | Rejection]:
+def read_json_lines(source: PeekableText, table: FieldNameTable) -> RawRecords:
     for number, line in source.lines():
         origin = f"{source.name}:{number}"
         if line is None:
             yield Rejection(origin, LONG_LINE)
         elif line.strip():
             try:
-                yield from unpack(origin, parse(line), table)
+                yield from unpack(origin, parse_json(line), table)
             except UnusableInput as error:
                 yield Rejection(origin, str(error))
 
 
-def parse(text: str) -> object:
+def parse_json(text: str) -> object:
     if (brackets := text.count("[") + text.count("{")) > MAX_BRACKETS:
         raise UnusableInput(f"the record is over the limit of {MAX_BRACKETS:,} objects and arrays")
     if text.startswith("```"):
-        raise UnusableInput(FENCED)
+        raise UnusableInput(CODE_FENCE)
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:

@@ -1,4 +1,4 @@
-"""Whether an article's text is something that a timeline can be made from."""
+"""Rejecting an article that is not in English, or is over the limits on sentences and days."""
 
 import re
 
