@@ -33,7 +33,7 @@ class RougeOverlap(NamedTuple):
 
 
 class RougeStemmer:
-    """Gives the stems that ROUGE counts in a sentence, and remembers them.
+    """Gives the stems that ROUGE counts in a sentence.
 
     These are not the engine's terms: a measure must hold still while the engine changes.
     """
@@ -44,13 +44,10 @@ class RougeStemmer:
         self._stop_words = frozenset(stop_words)
         self._irregular = irregular or {}
         self._porter = Stemmer.Stemmer("porter")
-        self._known: dict[str, tuple[str, ...]] = {}
 
     def __call__(self, sentence: str) -> tuple[str, ...]:
-        if sentence not in self._known:
-            words = _WORD.findall(sentence.lower())
-            self._known[sentence] = tuple(self._stem(w) for w in words if w not in self._stop_words)
-        return self._known[sentence]
+        words = _WORD.findall(sentence.lower())
+        return tuple(self._stem(word) for word in words if word not in self._stop_words)
 
     def joined(self, sentences: Iterable[str]) -> list[str]:
         """The sentences as one text, in which an n-gram may span two of them."""

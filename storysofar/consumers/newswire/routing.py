@@ -5,7 +5,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -164,7 +164,7 @@ class NewswireRouter:
         self, items: Mapping[str, Sequence[Item]], follower: StoryEpoch | None = None
     ) -> tuple[dict[str, WireRecord], Counter[Outcome]]:
         """Apply the items on the wire, and note which stories hold each: `follower`, if given."""
-        wire, matching = self._store.wire, cache(self._matching_stories)
+        wire = self._store.wire
 
         def decide(id: str, stored: bytes) -> tuple[WireChange | None, _WireResult]:
             known = codec.wire_record(stored)
@@ -174,7 +174,8 @@ class NewswireRouter:
                 versions, outcomes = settle_all(known.versions, items[id], time.time())
             # An index record gets its article's holders, so that it is kept for as long.
             linked = [item for name in versions.leads_to for item in items.get(name, ())]
-            holders = [follower] if follower else matching(settle_all(versions, linked)[0].current)
+            article = settle_all(versions, linked)[0].current
+            holders = [follower] if follower else self._matching_stories(article)
             record = WireRecord(versions, tuple(sorted({*known.holders, *holders})))
             same = versions is known.versions and record.holders == known.holders
             return None if same else WireChange(id, stored, record), (record, outcomes)

@@ -1,29 +1,11 @@
 """One HTML file that runs no script and requests nothing."""
 
-from functools import cache
-from typing import TYPE_CHECKING
-
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.formats.display_text import day_name, day_of, time_within_day, when
 from storysofar.formats.exports import labels
 
-if TYPE_CHECKING:
-    from jinja2 import Template
-
 
 def write(timeline: Timeline) -> str:
-    return _template().render(
-        timeline=timeline,
-        labels=labels,
-        day_name=day_name,
-        day_of=day_of,
-        time_within_day=time_within_day,
-        when=when,
-    )
-
-
-@cache
-def _template() -> "Template":
     # Imported here because every command, even --help, imports this module.
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -35,4 +17,11 @@ def _template() -> "Template":
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    return environment.get_template("page.html")
+    return environment.get_template("page.html").render(
+        timeline=timeline,
+        labels=labels,
+        day_name=day_name,
+        day_of=day_of,
+        time_within_day=time_within_day,
+        when=when,
+    )

@@ -80,7 +80,7 @@ def candidates_in(record: RecordDict, table: FieldNameTable) -> FieldCandidates:
     return fields
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=32)  # Every record needs it, and building it costs as much as reading one.
 def table_for(mappings: tuple[str, ...]) -> FieldNameTable:
     """The table of NAMES, where each mapping such as "text=body.main" replaces a field's names."""
     mapped: dict[str, list[str]] = {}
@@ -103,7 +103,6 @@ def table_for(mappings: tuple[str, ...]) -> FieldNameTable:
     return dict(table)
 
 
-@lru_cache(maxsize=1_024)
 def normalised_name(name: object) -> str:
     """The name in lower case, without spaces or punctuation."""
     return _PUNCTUATION.sub("", str(name)).lower()
