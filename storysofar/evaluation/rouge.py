@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from storysofar.engine.english.words import STOP_WORDS
 
-Grams = Counter[tuple[str, ...]]
+NgramCounts = Counter[tuple[str, ...]]
 
 _WORD = re.compile(r"[a-z0-9]+")
 # ROUGE-1.5.5 leaves shorter words as they are.
@@ -33,7 +33,7 @@ class RougeOverlap(NamedTuple):
 
 
 class RougeStemmer:
-    """Gives the stems that ROUGE counts in a sentence, and remembers them.
+    """Gives the stems that ROUGE counts in a sentence.
 
     These are not the engine's terms: a measure must hold still while the engine changes.
     """
@@ -44,13 +44,10 @@ class RougeStemmer:
         self._stop_words = frozenset(stop_words)
         self._irregular = irregular or {}
         self._porter = Stemmer.Stemmer("porter")
-        self._known: dict[str, tuple[str, ...]] = {}
 
     def __call__(self, sentence: str) -> tuple[str, ...]:
-        if sentence not in self._known:
-            words = _WORD.findall(sentence.lower())
-            self._known[sentence] = tuple(self._stem(w) for w in words if w not in self._stop_words)
-        return self._known[sentence]
+        words = _WORD.findall(sentence.lower())
+        return tuple(self._stem(word) for word in words if word not in self._stop_words)
 
     def joined(self, sentences: Iterable[str]) -> list[str]:
         """The sentences as one text, in which an n-gram may span two of them."""
@@ -63,18 +60,18 @@ class RougeStemmer:
 
 
 def share(matched: float, possible: float) -> float:
-    """An empty text could match nothing, and scores zero."""
+    """`matched / possible`, or 0 for an empty text."""
     if possible == 0:
         return 0.0
     return matched / possible
 
 
-def grams(text: Sequence[str], n: int) -> Grams:
+def ngram_counts(text: Sequence[str], n: int) -> NgramCounts:
     return Counter(tuple(text[start : start + n]) for start in range(len(text) - n + 1))
 
 
 def rouge_n(predicted: Sequence[str], reference: Sequence[str], n: int) -> RougeOverlap:
-    ours, theirs = grams(predicted, n), grams(reference, n)
+    ours, theirs = ngram_counts(predicted, n), ngram_counts(reference, n)
     return RougeOverlap.of((ours & theirs).total(), ours.total(), theirs.total())
 
 
