@@ -24,7 +24,8 @@ __all__ = [
     "search",
 ]
 
-_HOMES = {
+# The module of each name that is not in `api`.
+_MODULES = {
     "Article": "engine.domain.article",
     "Conflict": "engine.domain.errors",
     "StorysofarError": "engine.domain.errors",
@@ -36,12 +37,9 @@ if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         """Each name is loaded when it is first used, so that the command line starts quickly."""
-        if name in __all__:
-            return getattr(import_module(f"storysofar.{_HOMES.get(name, 'api')}"), name)
-        if name not in ("api", "consumers", "engine", "formats", "state"):
+        if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        import_module("storysofar.api.checking")
-        return import_module(f"storysofar.{name}")
+        return getattr(import_module(f"storysofar.{_MODULES.get(name, 'api')}"), name)
 
     def __dir__() -> list[str]:
         return [*globals(), *__all__]

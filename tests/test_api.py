@@ -71,6 +71,12 @@ def test_a_tilde_in_a_path_is_the_home_folder(tmp_path, monkeypatch):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["news.archive", "news.db"]
 
 
-def test_importing_the_package_is_enough_to_reach_its_errors():
-    code = "import storysofar; storysofar.engine.domain.errors.NotFound, storysofar.api.Stories"
-    subprocess.run([sys.executable, "-c", code], check=True)
+def test_reading_a_stored_story_loads_no_numerical_library(tmp_path):
+    with storysofar.connect(path := tmp_path / "news.db") as stories:
+        stories.ingest("ferry", [article("a", "2024-03-26", TEXT)])
+        stories.publish("ferry")
+    code = (
+        "import sys, storysofar;"
+        "print(storysofar.connect(sys.argv[1]).show('ferry').revision, 'numpy' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code, path], text=True) == "1 False\n"

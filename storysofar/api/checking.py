@@ -26,6 +26,7 @@ def check(
 def check_with(
     source: bytes | str | PathLike[str], options: ReadOptions = DEFAULTS, private_networks: str = ""
 ) -> Iterable[CheckedInput]:
+    """As `check`, but with the options already parsed, and one file at a time."""
     if isinstance(source, bytes):
         return [check_input("body", options, partial(read_body, source, "body", options))]
     if isinstance(source, str) and source.lower().startswith(("http://", "https://")):

@@ -1,4 +1,4 @@
-"""The shipped models, with as many cores as a caller has asked for."""
+"""Loading the shipped models, set up to use a given number of processes."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -15,5 +15,5 @@ def models_on(processes: int | None) -> Iterator[Models]:
     if processes == 1:
         yield shipped()
         return
-    with closing(ProcessPool(processes)) as cores:
-        yield replace(shipped(), spread=cores.map, reader=FittedReader(threads=cores.processes))
+    with closing(ProcessPool(processes)) as pool:
+        yield replace(shipped(), spread=pool.map, reader=FittedReader(threads=pool.processes))

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 import msgspec
 from msgspec import Meta
 
-from storysofar.api import DEFAULT_STORE
+from storysofar.api.stories import DEFAULT_STORE
 from storysofar.consumers.feeds.settings import Feed, networks_in
 from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.sized_cache import DEFAULT_MEGABYTES

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache, partial
 
-from storysofar.api import DEFAULT_STORE
+from storysofar.api.stories import DEFAULT_STORE
 from storysofar.consumers.feeds.poller import Destination, FeedPoller, Record
 from storysofar.consumers.feeds.settings import Feed
 from storysofar.consumers.feeds.topic import send_records

@@ -1,0 +1,65 @@
+"""Adding articles to an archive file, and searching one."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, nullcontext
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+from storysofar.api.inputs import DEFAULT_BATCH, Input, checked_articles
+from storysofar.consumers.stories.optimistic_writes import batches
+from storysofar.engine.domain.settings import StoryOptions
+from storysofar.state.store import Store
+
+if TYPE_CHECKING:
+    from storysofar.consumers.newswire.search import SearchResult
+    from storysofar.consumers.steps.ingest_report import IngestReport
+    from storysofar.state.sqlite.archive import Archive
+
+# A search's timeline from this many articles takes a second or two.
+DEFAULT_LIMIT = 1_000
+
+
+def archive(
+    articles: Iterable[Input], archive: str | PathLike[str], *, processes: int | None = 1
+) -> "IngestReport":
+    """Tag articles into an archive file, new or not. `processes=None` uses every core."""
+    from storysofar.consumers.newswire.archiving import Archiver
+    from storysofar.consumers.steps.ingest_report import IngestReport
+    from storysofar.state.sqlite.archive import Archive
+
+    records = checked_articles(articles)
+    with (
+        closing(Archive(Path(archive))) as opened,
+        closing(Archiver(opened, processes)) as archiver,
+    ):
+        return sum(map(archiver.add, batches(records, DEFAULT_BATCH)), IngestReport())
+
+
+def search(
+    query: str,
+    archive: str | PathLike[str],
+    *,
+    limit: int = DEFAULT_LIMIT,
+    processes: int | None = 1,
+    **options: Unpack[StoryOptions],
+) -> "SearchResult":
+    """A timeline from the `limit` best-matching archived articles about days in the window."""
+    from storysofar.api.model_loading import models_on
+    from storysofar.consumers.newswire.search import search
+    from storysofar.state.sqlite.archive import Archive
+
+    with closing(Archive(Path(archive), create=False)) as opened, models_on(processes) as models:
+        return search(opened, models, query, limit, **options)
+
+
+@contextmanager
+def open_archive(store: Store, path: str | PathLike[str] | None) -> Iterator["Archive | None"]:
+    """Open an existing archive, if a path is given. The store notes the path, for erasing."""
+    from storysofar.consumers.newswire.known_archives import note_archive
+    from storysofar.state.sqlite.archive import Archive
+
+    with closing(Archive(Path(path), create=False)) if path else nullcontext() as opened:
+        if path:
+            note_archive(store, path)
+        yield opened
