@@ -95,8 +95,11 @@ def run(folder, stories, kills, restarts, seed):
         messages, sent = interleave(stories), []
         bursts = batches(messages, len(messages) // (8 * len(victims) + 1) + 1)
         store = running.enter_context(closing(open_store(redis.url)))
-        disaster = Disaster(redis, store, settings, workers, next(iter(stories)))
-        events = {len(victims) // 3: disaster.back_up, 2 * len(victims) // 3: disaster.strike}
+        drill = RestoreDrill(redis, store, settings, workers, next(iter(stories)))
+        events = {
+            len(victims) // 3: drill.back_up,
+            2 * len(victims) // 3: drill.restore_and_recover,
+        }
         for number, victim in enumerate(victims):
             # Each victim dies at work: articles are arriving, and it has had time to start.
             for burst in itertools.islice(bursts, 8):
@@ -114,7 +117,7 @@ def run(folder, stories, kills, restarts, seed):
         assert not any(future.result(300) for future in sent)
 
         wait_for(lambda: _settled(store, settings), 300, "the workers to catch up")
-        tally = audit(store, settings, stories, disaster)
+        tally = audit(store, settings, stories, drill)
         wait_for(lambda: all(worker.has_started() for worker in workers), 60, "the last restart")
         statuses = [worker.stop() for worker in workers]
         assert not any(statuses), f"the workers exited with {statuses}"
@@ -122,7 +125,9 @@ def run(folder, stories, kills, restarts, seed):
         return {"kills": kills, "restarts": 2 * restarts, "busy_consumers": busy, **tally}
 
 
-class Disaster:
+class RestoreDrill:
+    """Puts Redis back to a snapshot, and then recovers as the manual says."""
+
     def __init__(self, redis, store, settings, workers, edited):
         self.redis, self.store, self.settings, self.workers = redis, store, settings, workers
         self.edited, self.stories = edited, storysofar.Stories(store)
@@ -136,7 +141,7 @@ class Disaster:
         self.stories.edit(self.edited, "ban-source", text=BANNED)
         self.export = b"".join(self.stories.export_story(self.edited))
 
-    def strike(self):
+    def restore_and_recover(self):
         """The workers go on for a while on the old data, until one of them raises the alarm."""
         wait_for(lambda: all(worker.has_started() for worker in self.workers))
         self.redis.restore(self.snapshot)
@@ -171,7 +176,7 @@ def _settled(store, settings):
     )
 
 
-def audit(store, settings, stories, disaster):
+def audit(store, settings, stories, drill):
     def topic():
         seen = defaultdict(list)
         for record in read_topic(settings, settings.timelines_topic):
@@ -190,13 +195,13 @@ def audit(store, settings, stories, disaster):
 
         # Identical repeats drop out here; one that differed would stay, and break the count.
         revisions = [codec.timeline(value) for value in dict.fromkeys(seen[story])]
-        lost, every = disaster.lost.get(story, ()), range(1, store.head(story).revision + 1)
+        lost, every = drill.lost.get(story, ()), range(1, store.head(story).revision + 1)
         numbers = [each.revision for each in revisions if each.revision not in lost]
         assert numbers == [number for number in every if number not in lost], story
         held = codec.timeline(seen[story][-1])
-        built = storysofar.build(arrivals, **({"dates": DATES} if story == disaster.edited else {}))
+        built = storysofar.build(arrivals, **({"dates": DATES} if story == drill.edited else {}))
         assert newsroom.content(held) == newsroom.content(built), story
-    assert [edit.text for edit in disaster.stories.edits(disaster.edited).in_force] == [BANNED]
+    assert [edit.text for edit in drill.stories.edits(drill.edited).in_force] == [BANNED]
     assert read_topic(settings, settings.rejected_topic) == []
     revisions = sum(head.revision for head in store.heads())
     repeats = sum(len(values) - len(set(values)) for values in seen.values())

@@ -16,7 +16,7 @@ import msgspec
 
 from storysofar.state import open_store
 from storysofar.state.heartbeat import Heartbeat
-from storysofar.web.examples import EXAMPLES, Example, load_examples
+from storysofar.web.api.examples import EXAMPLES_FILE, RouteExample, load_examples
 from tests.servers import Worker, free_port, wait_for
 from tests.servers.feeds import FeedServer, answer
 
@@ -47,7 +47,7 @@ def example_server(folder: Path) -> Iterator[tuple[httpx.Client, str]]:
         yield client, f"http://{publisher.address}"
 
 
-def answered(folder: Path) -> Iterator[Example]:
+def answered(folder: Path) -> Iterator[RouteExample]:
     """Each example with the answer that its command gets, run by a shell as a reader would."""
     with example_server(folder) as (client, publisher):
         paths = client.get("/openapi.json", timeout=60).json()["paths"]
@@ -85,4 +85,4 @@ def _run(command: str, folder: Path) -> tuple[int, str, str]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         lines = [msgspec.json.encode(each) for each in answered(Path(scratch))]
-    EXAMPLES.write_bytes(b"[\n" + b",\n".join(lines) + b"\n]\n")
+    EXAMPLES_FILE.write_bytes(b"[\n" + b",\n".join(lines) + b"\n]\n")

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from storysofar.consumers.monitoring.alert_conditions import TROUBLE_KINDS
 from storysofar.consumers.monitoring.metrics import Metrics
-from storysofar.consumers.monitoring.troubles import KINDS
 from tests.servers.process import program
 
 ROOT = Path(__file__).parent.parent
@@ -62,7 +62,7 @@ def test_each_alert_fires_when_it_should():
 
 
 def test_the_alerts_are_the_troubles_that_the_operations_page_names():
-    assert [rule["alert"] for rule in alerts()] == list(KINDS)
+    assert [rule["alert"] for rule in alerts()] == list(TROUBLE_KINDS)
     for rule in alerts():
         assert f'max(storysofar_trouble{{kind="{rule["alert"]}"}}) > 0' in rule["expr"]
 

@@ -425,9 +425,9 @@ class Stories:
 
     def ops(self) -> "Overview":
         """Whether readers are getting current timelines, what is wrong, and the figures."""
-        from storysofar.consumers.monitoring.overview import survey
+        from storysofar.consumers.monitoring.overview import read_overview
 
-        return survey(self._store)
+        return read_overview(self._store)
 
     def dismiss(self, name: str) -> None:
         """Stop reporting a worker that has gone, or a data loss that has been repaired."""

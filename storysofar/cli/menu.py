@@ -36,7 +36,7 @@ COMMANDS = {
 }
 
 
-class _Commands(Mapping[str, Any]):
+class _LazyCommands(Mapping[str, Any]):
     def __getitem__(self, name: str) -> Any:
         module = import_module(f"storysofar.cli.{COMMANDS[name][0]}")
         holder = typer.Typer(rich_markup_mode=None)
@@ -56,7 +56,7 @@ class _Commands(Mapping[str, Any]):
 class CommandMenu(TyperGroup):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.commands = _Commands()  # type: ignore[assignment]
+        self.commands = _LazyCommands()  # type: ignore[assignment]
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         with formatter.section("Commands"):

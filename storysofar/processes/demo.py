@@ -19,10 +19,10 @@ from storysofar.engine.domain.article import Article, IncomingRecord, Rejection
 from storysofar.engine.domain.errors import ShutdownRequested
 from storysofar.formats.inputs import read_file
 from storysofar.processes.deployment import Deployment
-from storysofar.processes.process import Process, process
-from storysofar.processes.sign_in import sign_in_link
-from storysofar.web.keys import Keys
+from storysofar.processes.sign_in_link import sign_in_link
+from storysofar.processes.worker_process import WorkerProcess, start_worker
 from storysofar.web.server import address_of, listen
+from storysofar.web.shared.authentication import Authenticator
 
 # Time for the browser to open on an empty page, in pauses.
 HEAD_START = 3
@@ -36,15 +36,15 @@ def run_demo(port: int, pause: float) -> None:
         listen("127.0.0.1", port) as listener,
     ):
         deployment = Deployment(store=str(Path(folder, "demo.db")), every=0.2, log_level="warning")
-        with process("demo", deployment) as worker:
-            stories = Stories(worker.store)
+        with start_worker("demo", deployment) as worker:
+            stories = Stories(worker.store, cache=worker.cache)
             # Naming the method has its encoder fetched now, before the page opens.
             stories.ingest(
                 sample.STORY, [], dates=sample.DATES, keywords=sample.KEYWORDS, method="default"
             )
             site, path = address_of(listener), f"stories/{quote(sample.STORY)}"
-            page, keys = f"{site}/{path}", Keys(worker.store, new_secret())
-            link = sign_in_link(listener, keys, path)
+            page, auth = f"{site}/{path}", Authenticator(worker.store, new_secret())
+            link = sign_in_link(listener, auth, path)
             print("A fictional story: every person, place and outlet is invented.")
             print(f"Watch it grow at {link}\n", flush=True)
             if sys.stdout.isatty():
@@ -56,11 +56,11 @@ def run_demo(port: int, pause: float) -> None:
                 print(f"Try {page}/edit and {site}/ops too. Ctrl-C stops.", flush=True)
                 worker.stop.wait()
 
-            serving = partial(worker.serve, listener, keys)
-            worker.run(serving, worker.schedule, worker.watch_stored, replay)
+            serving = partial(worker.serve, listener, auth)
+            worker.run(serving, worker.schedule, worker.watch_stored_feeds, replay)
 
 
-def _replay(worker: Process, stories: Stories, pause: float) -> None:
+def _replay(worker: WorkerProcess, stories: Stories, pause: float) -> None:
     days: set[date] = set()
     worker.stop.wait(HEAD_START * pause)
     post_at = datetime.fromisoformat(sample.POST_AT)
@@ -81,7 +81,7 @@ def _replay(worker: Process, stories: Stories, pause: float) -> None:
 
 
 def _records() -> tuple[list[IncomingRecord | Rejection], list[IncomingRecord | Rejection]]:
-    """Those of the first day and night in order of time, and the rest."""
+    """The sample's records: those of the first day and night in order of time, and the rest."""
     story, flashes = list(read_file(sample.ARTICLES)), list(read_file(sample.FIRST_DAY))
     early = list(takewhile(lambda record: _published(record) < _published(flashes[-1]), story))
     return sorted(early + flashes, key=_published), story[len(early) :]

@@ -38,11 +38,12 @@ class Deployment(KafkaSettings):
     stuck_after: Annotated[float, Meta(gt=0)] = 60
     cache_mb: Annotated[float, Meta(gt=0, le=10**7)] = DEFAULT_MEGABYTES
     log_level: Literal["debug", "info", "warning", "error"] = "info"
-    private_networks: str = ""  # those that feeds may reach, with commas between
+    private_networks: str = ""  # networks that feeds may reach, with commas between
     feeds: tuple[Feed, ...] = field(default=(), repr=False)
 
     @property
     def secrets(self) -> list[str]:
+        """The strings to keep out of the log."""
         password = re.search(r"://[^:/]*:(.*)@|[?&]password=([^&]*)", self.store)
         in_url = password.group(password.lastindex or 0) if password else ""
         feeds = [feed.url for feed in self.feeds if feed.url != feed.name]

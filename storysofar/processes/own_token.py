@@ -15,7 +15,7 @@ def token_file() -> Path:
 
 
 def kept_token() -> str:
-    """Read from the file, which is made first if need be."""
+    """The token in the file, which is created first if need be."""
     path = token_file()
     if not path.exists():
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

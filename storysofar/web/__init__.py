@@ -1,1 +1,1 @@
-"""The HTTP front: the API, server-sent events, and pages for readers, editors and operators."""
+"""The HTTP server: the API, and a folder of routes, templates and scripts for each audience."""

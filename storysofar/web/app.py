@@ -1,8 +1,7 @@
-"""Assembling the routes."""
+"""Assembling the application from its routes, static files and error handlers."""
 
 from http import HTTPStatus
 from importlib.metadata import version
-from pathlib import Path
 
 from fastapi import FastAPI, Request
 from fastapi.staticfiles import StaticFiles
@@ -10,25 +9,27 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from storysofar.consumers.stories.settings import NAME_RULE
-from storysofar.web import (
+from storysofar.web.admin import archive_search, sign_in, story_list
+from storysofar.web.api import (
+    articles,
     edits,
+    events,
     feeds,
-    index,
-    intake,
-    keeping,
-    newswire,
-    ops,
-    pages,
+    lifecycle,
     reference,
-    sessions,
     stories,
     timelines,
+    tokens,
 )
-from storysofar.web.errors import EXPLAINED, explain
-from storysofar.web.site import Site
+from storysofar.web.desk import routes as desk
+from storysofar.web.error_responses import HANDLED_ERRORS, error_response
+from storysofar.web.ops import routes as ops
+from storysofar.web.reader import routes as reader
+from storysofar.web.shared.context import ServerContext
+from storysofar.web.shared.rendering import WEB_FOLDER
 
 
-def create_app(site: Site) -> FastAPI:
+def create_app(context: ServerContext) -> FastAPI:
     app = FastAPI(
         title="storysofar",
         version=version("storysofar"),
@@ -36,22 +37,25 @@ def create_app(site: Site) -> FastAPI:
         openapi_url=None,
         redirect_slashes=False,  # A redirect would drop a proxy's prefix.
     )
-    app.state.site = site
+    app.state.context = context
     for routes in (
-        *(intake, timelines, edits, stories, feeds, keeping, newswire),
-        *(index, pages, ops, sessions, reference),
+        *(articles, timelines, events, edits, stories, feeds, lifecycle, tokens, reference),
+        *(reader, desk, story_list, archive_search, sign_in, ops),
     ):
         app.include_router(routes.router)
-    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    for kind in EXPLAINED:
-        app.add_exception_handler(kind, explain)
+    for folder in WEB_FOLDER.glob("*/static"):
+        app.mount(f"/static/{folder.parent.name}", StaticFiles(directory=folder))
+    # Other sites' pages load `/static/embed.js`, so that address must never change.
+    app.mount("/static", StaticFiles(directory=WEB_FOLDER / "reader" / "static"))
+    for kind in HANDLED_ERRORS:
+        app.add_exception_handler(kind, error_response)
     app.add_middleware(_HeadAsGet)
-    app.add_middleware(_NoEscapedSlash)
+    app.add_middleware(_RefuseEscapedSlash)
     return app
 
 
 class _HeadAsGet:
-    """Uptime monitors ask with HEAD, and the server drops the body. Not for endless streams."""
+    """Answers HEAD, which uptime monitors use, as GET with no body. Streams are left out."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -62,8 +66,8 @@ class _HeadAsGet:
         await self._app(scope, receive, send)
 
 
-class _NoEscapedSlash:
-    """No name has a slash. The router would take `%2F` for one, and a browser would not."""
+class _RefuseEscapedSlash:
+    """The router reads `%2F` as a slash and a browser does not, which breaks relative links."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -71,6 +75,6 @@ class _NoEscapedSlash:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http" and b"%2f" in scope["raw_path"].lower():
             refusal = HTTPException(HTTPStatus.NOT_FOUND, f"a story's name must be {NAME_RULE}")
-            await (await explain(Request(scope), refusal))(scope, receive, send)
+            await (await error_response(Request(scope), refusal))(scope, receive, send)
         else:
             await self._app(scope, receive, send)

@@ -7,12 +7,12 @@ from functools import partial
 
 import uvicorn
 
-from storysofar.consumers.scheduling.workers import run_together
+from storysofar.consumers.scheduling.loops import run_together
 from storysofar.engine.domain.errors import StorysofarError
 from storysofar.web.app import create_app
-from storysofar.web.site import Site
+from storysofar.web.shared.context import ServerContext
 
-# Connections allowed beyond the subscribers', so that a full house can still be written to.
+# Connections allowed beyond the subscribers', so that articles get in when those are at the limit.
 OTHER_CONNECTIONS = 1_000
 # Requests in progress get this long to finish at shutdown.
 GRACE_SECONDS = 10
@@ -31,30 +31,30 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def address_of(listener: socket.socket) -> str:
-    """As a browser on this machine reaches it."""
+    """The URL at which a browser on this machine reaches the listener."""
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
-def serve(site: Site, listener: socket.socket) -> None:
+def serve(context: ServerContext, listener: socket.socket) -> None:
     class Server(uvicorn.Server):
         async def on_tick(self, counter: int) -> bool:
-            return await super().on_tick(counter) or site.stop.is_set()
+            return await super().on_tick(counter) or context.stop.is_set()
 
     _allow_many_connections()
-    site.monitor.take_on("serving")
+    context.monitor.add_duty("serving")
     config = uvicorn.Config(
-        create_app(site),
+        create_app(context),
         log_config=None,
         access_log=False,
         server_header=False,
         ws="none",
-        limit_concurrency=site.hub.capacity + OTHER_CONNECTIONS,
+        limit_concurrency=context.streams.capacity + OTHER_CONNECTIONS,
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
     _log.info("serving", extra={"url": f"{address_of(listener)}/"})
-    run_together([partial(Server(config).run, [listener]), site.hub.run], site.stop)
+    run_together([partial(Server(config).run, [listener]), context.streams.run], context.stop)
 
 
 def _allow_many_connections() -> None:

@@ -15,11 +15,15 @@ from scripts import sharing
 from scripts.chaos import read_topic
 from storysofar import Stories, StorysofarError, build, sample, search
 from storysofar.consumers.kafka import clients
-from storysofar.consumers.kafka.consume import Consumer
-from storysofar.consumers.kafka.scheduler_group import EVERYTHING, PartitionShare, SchedulerGroup
+from storysofar.consumers.kafka.article_consumer import ArticleConsumer
+from storysofar.consumers.kafka.scheduler_group import (
+    ALL_PARTITIONS,
+    PartitionShare,
+    SchedulerGroup,
+)
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.kafka.timelines import TimelineTopic
+from storysofar.consumers.kafka.timelines_topic import TimelineTopic
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.engine.english import dates
@@ -169,7 +173,7 @@ def test_an_article_that_breaks_the_engine_blocks_nothing(settings, store, monke
     produce(settings, (b"ferry", {**GOOD, "id": "bad", "text": "Poison."}), (b"ferry", GOOD))
     with ThreadPoolExecutor(1) as pool, ExitStack() as finally_:
         finally_.callback(stop.set)
-        pool.submit(Consumer(store, shipped(), settings, Monitor("consume", 60), stop).run)
+        pool.submit(ArticleConsumer(store, shipped(), settings, Monitor("consume", 60), stop).run)
         wait_for(lambda: store.article_ids("ferry") == ["good"])
     [note] = read_topic(settings, settings.rejected_topic)
     assert "ZeroDivisionError" in json.loads(note.value)["reason"]
@@ -386,7 +390,7 @@ def test_a_refusal_that_will_not_pass_ends_the_worker(settings, cli, store_url, 
 
 
 def test_a_topic_that_cannot_be_configured_so_is_not_tried_again(settings, monkeypatch):
-    monkeypatch.setattr(clients, "_ARTICLES", {"compression.type": "unheard-of"})
+    monkeypatch.setattr(clients, "_ARTICLES_CONFIG", {"compression.type": "unheard-of"})
     with pytest.raises(StorysofarError, match=r"Kafka refused us.*InvalidConfiguration"):
         clients.create_topics(settings, settings.articles_topic)
 
@@ -462,7 +466,7 @@ def test_a_stuck_scheduler_gives_up_its_share_until_it_gets_on_again(settings):
             threads.submit(each.run)
         wait_for(lambda: len(stuck.share.partitions) == len(fit.share.partitions) == 1, 90)
         monitors[0].progress("publishing", -601)
-        wait_for(lambda: fit.share.partitions == {0, 1} and stuck.share == EVERYTHING, 90)
+        wait_for(lambda: fit.share.partitions == {0, 1} and stuck.share == ALL_PARTITIONS, 90)
         monitors[0].progress("publishing")
         wait_for(lambda: len(stuck.share.partitions) == len(fit.share.partitions) == 1, 90)
 
@@ -475,13 +479,13 @@ def test_no_story_is_left_without_a_scheduler_when_the_topic_grows(settings, adm
     with ThreadPoolExecutor(2) as threads, ExitStack() as running:
         running.callback(stop.set)
         threads.submit(leader.run)
-        wait_for(lambda: leader.share.of, 90)
+        wait_for(lambda: leader.share.total, 90)
         admin.create_partitions({settings.timelines_topic: 5})
         wait_for(
             lambda: len(admin.describe_topics([settings.timelines_topic])[0]["partitions"]) == 5
         )
         threads.submit(follower.run)
-        wait_for(lambda: follower.share.of and leader.share.of == follower.share.of, 90)
+        wait_for(lambda: follower.share.total and leader.share.total == follower.share.total, 90)
         wait_for(lambda: all(sum(each.owns(f"s{n}") for each in pair) == 1 for n in range(50)), 90)
 
 

@@ -11,11 +11,12 @@ from storysofar.consumers.feeds.stored import watch_stored_feeds
 from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.scheduling.scheduler import Scheduler
+from storysofar.consumers.scheduling.story_cache import StoryCache
 from storysofar.models import shipped
-from storysofar.web.access import COOKIE
-from storysofar.web.keys import Keys
 from storysofar.web.server import listen, serve
-from storysofar.web.site import Site
+from storysofar.web.shared.access import COOKIE
+from storysofar.web.shared.authentication import Authenticator
+from storysofar.web.shared.context import ServerContext
 from tests.servers.process import program
 
 expect.set_options(timeout=30_000)
@@ -44,10 +45,14 @@ def server(store, request):
             stop, monitor = threading.Event(), Monitor("serve", stuck_after)
             listener = running.enter_context(listen("127.0.0.1", 0))
             monitor.worker += f":{listener.getsockname()[1]}"  # Servers here share a process.
-            keys = Keys(store, token)
-            site = Site(store, shipped(), monitor, stop, keys, 0.05, subscribers, archive, networks)
-            loops = [lambda: serve(site, listener)]
-            loops += [Scheduler(store, shipped(), monitor, 0.05, stop).run] * scheduling
+            auth, cache = Authenticator(store, token), StoryCache()
+            context = ServerContext(
+                store, shipped(), cache, monitor, stop, auth, 0.05, subscribers, archive, networks
+            )
+            loops = [lambda: serve(context, listener)]
+            loops += [
+                Scheduler(store, shipped(), monitor, 0.05, stop, cache=cache).run
+            ] * scheduling
             if reporting:
                 loops.append(lambda: HeartbeatWriter(lambda: store, monitor).run(stop))
                 feeds = store, shipped(), monitor, 0.05, stop, count(), networks
@@ -61,7 +66,7 @@ def server(store, request):
             if not anonymous:
                 client.headers["Authorization"] = f"Bearer {token}"
                 if "page" in request.fixturenames:
-                    cookie = {"name": COOKIE, "value": keys.sign_in(token), "url": address}
+                    cookie = {"name": COOKIE, "value": auth.sign_in(token), "url": address}
                     request.getfixturevalue("page").context.add_cookies([cookie])
             return client
 

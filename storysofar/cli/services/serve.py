@@ -1,4 +1,4 @@
-"""The commands that serve pages."""
+"""The commands `serve` and `demo`."""
 
 from typing import Annotated
 

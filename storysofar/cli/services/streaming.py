@@ -32,7 +32,7 @@ def send(
     config: o.ConfigFile = None,
 ) -> None:
     """Put articles on the articles topic."""
-    from storysofar.consumers.kafka.send import send_articles
+    from storysofar.consumers.kafka.send_articles import send_articles
 
     deployment = load(config, needs_kafka=True, kafka=kafka)
     if story is None and not deployment.newswires:
@@ -87,8 +87,8 @@ def follow(
     config: o.ConfigFile = None,
 ) -> None:
     """Print a story's newest revision from the timelines topic, then each new one."""
-    from storysofar.consumers.kafka.subscribe import subscribe
-    from storysofar.processes.process import stop_on_signal
+    from storysofar.consumers.kafka.timeline_subscriber import subscribe
+    from storysofar.processes.worker_process import stop_on_signal
 
     deployment = load(config, needs_kafka=True, kafka=kafka)
     with suppress(ShutdownRequested):

@@ -33,7 +33,7 @@ def watch(
     config: o.ConfigFile = None,
 ) -> None:
     """Poll RSS, Atom and JSON feeds into a story, or into the articles topic."""
-    from storysofar.processes.polling import keep_polling
+    from storysofar.processes.feed_polling import keep_polling
 
     if store and kafka:
         raise InvalidSetting("feeds go to one place; give --store or --kafka, not both")
@@ -48,7 +48,7 @@ def watch(
 
 def _poll_once(deployment: Deployment) -> bool:
     """Whether every feed was read."""
-    from storysofar.processes.polling import poll_once
+    from storysofar.processes.feed_polling import poll_once
 
     succeeded = True
     for feed, result in poll_once(deployment):

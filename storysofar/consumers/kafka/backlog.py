@@ -1,4 +1,4 @@
-"""How far the whole consumer group is behind. It is measured from outside, so a dead one counts."""
+"""Measuring the consumer group's backlog from its offsets, so that dead consumers count too."""
 
 import logging
 import threading
@@ -19,16 +19,16 @@ from storysofar.engine.domain.errors import StorysofarError
 from storysofar.state.heartbeat import KafkaBacklog
 
 EVERY_SECONDS = 2
-# Past this many sightings the newest is replaced, which can only understate a wait.
-MOST_SIGHTINGS = 2_000
+# Past this many samples the newest is replaced, which can only understate a wait.
+MAX_SAMPLES = 2_000
 
 Offsets = Mapping[Any, int]
 
 
 def watch_backlog(settings: KafkaSettings, monitor: Monitor, stop: threading.Event) -> None:
-    """No work depends on it, so even a broker that refuses to tell is only logged."""
-    sightings: deque[tuple[float, Offsets]] = deque()  # when the topics were seen to end where
-    topics = sorted({settings.articles_topic, *settings.newswires})
+    """Report the backlog to `monitor` until `stop`. No work depends on it, so errors are logged."""
+    samples: deque[tuple[float, Offsets]] = deque()  # times, with the topics' end offsets then
+    topics = settings.consumed_topics
     backoff = Backoff(EVERY_SECONDS, 60)
     connection = ExitStack()
     admin: Any = None
@@ -38,15 +38,15 @@ def watch_backlog(settings: KafkaSettings, monitor: Monitor, stop: threading.Eve
         try:
             opening = open_admin(settings, request_timeout_ms=TIMEOUT_MS)
             admin = admin or connection.enter_context(opening)
-            records, waited = _unread(sightings, *_offsets(admin, settings.group, topics))
+            records, waited = _unread(samples, *_offsets(admin, settings.group, topics))
         except Exception as error:
             logging.getLogger("storysofar").warning("lag unknown", extra={"error": str(error)})
-            monitor.backlogged(None)
+            monitor.set_backlog(None)
             admin = None
             with suppress(StorysofarError):
                 connection.close()
             return backoff.failed()
-        monitor.backlogged(KafkaBacklog(records, waited, " ".join([settings.group, *topics])))
+        monitor.set_backlog(KafkaBacklog(records, waited, " ".join([settings.group, *topics])))
         backoff.succeeded()
         return EVERY_SECONDS
 
@@ -55,19 +55,19 @@ def watch_backlog(settings: KafkaSettings, monitor: Monitor, stop: threading.Eve
 
 
 def _unread(
-    sightings: deque[tuple[float, Offsets]], read: Offsets, ends: Offsets
+    samples: deque[tuple[float, Offsets]], read: Offsets, ends: Offsets
 ) -> tuple[int, float]:
-    """How many records, and for how long the oldest of them has been seen."""
+    """Add a sample. Returns the count of unread records, and the seconds the oldest has waited."""
 
     def unread(until: Offsets) -> int:
         return sum(max(min(until.get(p, 0), end) - read[p], 0) for p, end in ends.items())
 
-    if len(sightings) == MOST_SIGHTINGS:
-        sightings.pop()
-    sightings.append((now := time.monotonic(), ends))
-    while sightings and not unread(sightings[0][1]):
-        sightings.popleft()
-    return unread(ends), now - sightings[0][0] if sightings else 0
+    if len(samples) == MAX_SAMPLES:
+        samples.pop()
+    samples.append((now := time.monotonic(), ends))
+    while samples and not unread(samples[0][1]):
+        samples.popleft()
+    return unread(ends), now - samples[0][0] if samples else 0
 
 
 def _offsets(admin: Any, group: str, topics: list[str]) -> tuple[Offsets, Offsets]:

@@ -1,4 +1,4 @@
-"""Making kafka-python's clients, creating the topics, and what its errors mean for us."""
+"""Making kafka-python's clients, creating topics, and translating its errors into ours."""
 
 import logging
 import ssl
@@ -19,18 +19,18 @@ TIMEOUT_MS = 5_000
 MAX_RECORD = 8 * 2**20
 HOUR_MS = 60 * 60 * 1000
 
-TIMELINES = {
+TIMELINES_CONFIG = {
     "cleanup.policy": "compact",
     # A subscriber less than this far behind sees every revision.
     "min.compaction.lag.ms": str(6 * HOUR_MS),
-    # And one that has been followed by another is gone after this long, whatever it quoted.
+    # A superseded revision, which may quote retracted text, is deleted after this long.
     "max.compaction.lag.ms": str(24 * HOUR_MS),
     "segment.ms": str(HOUR_MS),
 }
 # Our client unpacks a batch with no bound on its size. This way the broker does the unpacking, and
 # refuses a batch that is then over `max.message.bytes`.
-_ARTICLES = {"compression.type": "uncompressed"}
-_LASTING = (
+_ARTICLES_CONFIG = {"compression.type": "uncompressed"}
+_PERMANENT_ERRORS = (
     kafka_errors.AuthorizationError,
     kafka_errors.SaslAuthenticationFailedError,
     kafka_errors.UnsupportedSaslMechanismError,
@@ -56,10 +56,10 @@ _connections.propagate = False
 
 
 @contextmanager
-def errors() -> Iterator[None]:
+def translating_errors() -> Iterator[None]:
     try:
         yield
-    except _LASTING as error:
+    except _PERMANENT_ERRORS as error:
         raise StorysofarError(f"Kafka refused us; check the settings: {error}") from error
     except kafka_errors.KafkaError as error:
         raise Unavailable(f"Kafka is unavailable: {error}") from error
@@ -69,10 +69,10 @@ def errors() -> Iterator[None]:
 def open_consumer(
     settings: KafkaSettings, start: str = "earliest", **options: object
 ) -> Iterator[Any]:
-    """A consumer of raw bytes that commits only when told. `start` holds where it has not."""
-    with errors():
+    """A consumer that commits only when told. With no commit, it begins at `start`."""
+    with translating_errors():
         consumer = kafka.KafkaConsumer(
-            **_common(settings),
+            **_connection_options(settings),
             metrics_enabled=False,
             enable_auto_commit=False,
             auto_offset_reset=start,
@@ -90,14 +90,14 @@ def open_consumer(
 
 @contextmanager
 def open_admin(settings: KafkaSettings, **options: object) -> Iterator[Any]:
-    with errors(), closing(_admin(settings, options)) as admin:
+    with translating_errors(), closing(_admin(settings, options)) as admin:
         yield admin
 
 
 def new_producer(settings: KafkaSettings) -> Any:
     """An idempotent producer that waits for every replica: kafka-python's defaults."""
     return kafka.KafkaProducer(
-        **_common(settings),
+        **_connection_options(settings),
         allow_auto_create_topics=False,
         max_request_size=MAX_RECORD,
         max_block_ms=TIMEOUT_MS,
@@ -107,10 +107,10 @@ def new_producer(settings: KafkaSettings) -> Any:
 
 
 def create_topics(settings: KafkaSettings, *topics: str) -> None:
-    """Create those that are missing. One that exists is left as it is."""
+    """Create the topics that are missing, and leave the others as they are."""
     with open_admin(settings) as admin:
         for topic in sorted(set(topics) - set(admin.list_topics())):
-            own = TIMELINES if topic == settings.timelines_topic else _ARTICLES
+            own = TIMELINES_CONFIG if topic == settings.timelines_topic else _ARTICLES_CONFIG
             layout = {
                 "num_partitions": 1 if topic == settings.rejected_topic else settings.partitions,
                 "replication_factor": settings.replication,
@@ -130,7 +130,7 @@ def _admin(settings: KafkaSettings, options: dict[str, object]) -> Any:
     """kafka-python reports any failure to connect as a timeout, and only logs the real cause."""
     _connections.addHandler(causes := BufferingHandler(capacity=1_000))
     try:
-        return kafka.KafkaAdminClient(**_common(settings), **options)
+        return kafka.KafkaAdminClient(**_connection_options(settings), **options)
     except kafka_errors.KafkaTimeoutError as error:
         logged = [record.getMessage() for record in causes.buffer]
         for cause in logged:
@@ -145,7 +145,7 @@ def _admin(settings: KafkaSettings, options: dict[str, object]) -> Any:
         _connections.removeHandler(causes)
 
 
-def _common(settings: KafkaSettings) -> dict[str, object]:
+def _connection_options(settings: KafkaSettings) -> dict[str, object]:
     protocol = "SSL" if settings.kafka_tls else "PLAINTEXT"
     return {
         "bootstrap_servers": [server.strip() for server in (settings.kafka or "").split(",")],

@@ -1,4 +1,4 @@
-"""Seeing to it that Kafka can compact away the revisions that later ones have replaced.
+"""Making sure that Kafka's compaction deletes superseded revisions.
 
 They may quote what has since been erased. Kafka would keep them for good in two cases. It never
 compacts a partition's newest segment, which it closes only when another record comes. And it
@@ -13,25 +13,25 @@ from typing import Any
 from kafka.admin import ConfigResource
 from kafka.errors import KafkaError
 
-from storysofar.consumers.kafka.clients import TIMELINES, open_admin
+from storysofar.consumers.kafka.clients import TIMELINES_CONFIG, open_admin
 from storysofar.consumers.kafka.settings import KafkaSettings
 
 _MAX_LAG, _MIN_LAG, _SEGMENT = "max.compaction.lag.ms", "min.compaction.lag.ms", "segment.ms"
 _UNLIMITED = 2**63 - 1
 
 
-def limit_lag(settings: KafkaSettings) -> float:
+def limit_compaction_lag(settings: KafkaSettings) -> float:
     """Give the timelines topic a `max.compaction.lag.ms` if it has none.
 
     Returns the seconds after which a record closes the segment that an earlier one is in.
     """
-    topic, values = settings.timelines_topic, dict(TIMELINES)
+    topic, values = settings.timelines_topic, dict(TIMELINES_CONFIG)
     with open_admin(settings) as admin:
         try:
             found = admin.describe_configs([ConfigResource("TOPIC", topic)], config_filter="all")
             values |= {name: each["value"] for name, each in found["topic"][topic].items()}
             if "compact" in values["cleanup.policy"] and int(values[_MAX_LAG]) == _UNLIMITED:
-                lag = {_MAX_LAG: max(TIMELINES[_MAX_LAG], values[_MIN_LAG], key=int)}
+                lag = {_MAX_LAG: max(TIMELINES_CONFIG[_MAX_LAG], values[_MIN_LAG], key=int)}
                 result = admin.alter_configs([ConfigResource("TOPIC", topic, lag)])["topic"][topic]
                 if result != "OK":
                     raise KafkaError(result)
@@ -46,7 +46,7 @@ def limit_lag(settings: KafkaSettings) -> float:
 
 
 class CompactionTracker:
-    """Told of each record on the topic, it knows where one more is needed."""
+    """Is told of each record on the topic, and finds where compaction needs one more."""
 
     def __init__(self, segment_seconds: float) -> None:
         self._segment_seconds = segment_seconds

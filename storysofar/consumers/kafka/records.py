@@ -31,7 +31,7 @@ def read_record(record: Any, *, keyed_by_story: bool) -> Iterator[IncomingRecord
     origin, sender = origin_of(record), f"topic {record.topic}"
     rejected = partial(Rejection, origin, story=key, sender=sender)
 
-    def placed(each: R) -> R:
+    def with_origin(each: R) -> R:
         return replace(each, origin=origin, sender=sender, story=each.story or key)
 
     if record.value is None:
@@ -41,18 +41,18 @@ def read_record(record: Any, *, keyed_by_story: bool) -> Iterator[IncomingRecord
         yield rejected(f"the value has {size:,} bytes; the limit is {MAX_ARTICLES_BODY:,}")
         return
     results = [_with_story(result, key) for result in read_body(record.value, "value")]
-    yield from (placed(each) for each in results if isinstance(each, IncomingRecord))
+    yield from (with_origin(each) for each in results if isinstance(each, IncomingRecord))
     rejections = [result for result in results if isinstance(result, Rejection)]
     if not (value := record.value.strip()):
         yield rejected("not valid JSON: the record's value is empty")
     elif value == b"{}":
         yield rejected("no publication date, nor any other field")
     elif rejections and len(results) == 1:
-        yield placed(rejections[0])
+        yield with_origin(rejections[0])
     elif rejections:
         reasons = " | ".join(map(str, abridged(rejections, MAX_REASONS)))
         reason = f"{len(rejections):,} of {len(results):,} records: {reasons}"
-        yield MessageRejection(origin, reason, parts=tuple(map(placed, rejections)))
+        yield MessageRejection(origin, reason, parts=tuple(map(with_origin, rejections)))
 
 
 def _with_story(result: IncomingRecord | Rejection, key: str | None) -> IncomingRecord | Rejection:
@@ -64,21 +64,23 @@ def _with_story(result: IncomingRecord | Rejection, key: str | None) -> Incoming
     return with_checked_story(replace(result, story=story))
 
 
-def despite_poison(
+def isolating_bad_articles(
     work: Callable[[Sequence[IncomingRecord | Rejection]], T],
     batch: Sequence[IncomingRecord | Rejection],
 ) -> T:
-    """If one article brings on a fault of ours, set it aside: it must not block its partition."""
+    """Run `work`. If it crashes, reject the articles at fault, so that none blocks a partition."""
     try:
         return work(batch)
     except StorysofarError:
         raise
     except Exception:
         logging.getLogger("storysofar").exception("batch failed")
-        return work([_unless_poison(r) if isinstance(r, IncomingRecord) else r for r in batch])
+        return work(
+            [_reject_if_it_crashes(r) if isinstance(r, IncomingRecord) else r for r in batch]
+        )
 
 
-def _unless_poison(arrival: IncomingRecord) -> IncomingRecord | Rejection:
+def _reject_if_it_crashes(arrival: IncomingRecord) -> IncomingRecord | Rejection:
     try:
         if isinstance(arrival.item, Article):
             file_article(arrival.item)

@@ -9,7 +9,12 @@ from typing import Any
 
 from kafka import errors as kafka_errors
 
-from storysofar.consumers.kafka.clients import TIMEOUT_MS, create_topics, errors, new_producer
+from storysofar.consumers.kafka.clients import (
+    TIMEOUT_MS,
+    create_topics,
+    new_producer,
+    translating_errors,
+)
 from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.scheduling.backoff import Backoff
 from storysofar.consumers.stories.optimistic_writes import batches
@@ -39,12 +44,14 @@ class Sender:
         self._lock = threading.RLock()
 
     def send(self, messages: Sequence[Message]) -> list[Message]:
-        """Return once Kafka holds them all, except those returned: they are too large for it."""
+        """Wait until Kafka has stored the messages. Returns any that it refused as too large."""
         with self._lock:
             if self._outage.waiting:  # Fail at once, or each caller would sit out a timeout.
                 raise Unavailable("Kafka is unavailable; waiting before the next try")
             try:
-                refused = [m for group in _groups(messages) if not self._fits(group) for m in group]
+                refused = [
+                    m for group in _groups(messages) if not self._send_group(group) for m in group
+                ]
             except Unavailable:
                 self.close()
                 self._outage.failed()
@@ -58,8 +65,9 @@ class Sender:
             if producer:
                 producer.close(timeout=0)
 
-    def _fits(self, group: list[Message]) -> bool:
-        with errors():
+    def _send_group(self, group: list[Message]) -> bool:
+        """False if Kafka refused them as too large."""
+        with translating_errors():
             if not self._producer:
                 create_topics(self._settings, self._topic)
                 self._producer = new_producer(self._settings)

@@ -1,4 +1,4 @@
-"""Where Kafka is, how to sign in to it, and what things are called there."""
+"""Kafka's address, credentials, topics and consumer group."""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
@@ -31,3 +31,7 @@ class KafkaSettings:
     @property
     def newswires(self) -> list[str]:
         return self.newswire_topics.replace(",", " ").split()
+
+    @property
+    def consumed_topics(self) -> list[str]:
+        return sorted({self.articles_topic, *self.newswires})

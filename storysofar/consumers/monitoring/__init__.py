@@ -1,1 +1,1 @@
-"""What each process says about itself, and what all that means for readers."""
+"""Each process's logs, metrics and heartbeat, and the overview that is made from them all."""

@@ -1,4 +1,4 @@
-"""Counting a command's records with the workers', so that a failing cron job shows too."""
+"""Reporting a command's run as a heartbeat, so that a failing cron job shows on /ops too."""
 
 import time
 from contextlib import suppress
@@ -9,7 +9,7 @@ from storysofar.state.heartbeat import Heartbeat, MinuteCounts, with_minute
 from storysofar.state.store import Store
 
 
-def minute_of(report: IngestReport) -> MinuteCounts:
+def minute_counts(report: IngestReport) -> MinuteCounts:
     articles = report.accepted + report.updated + report.retracted
     return MinuteCounts(
         int(time.time() // 60), articles, sum(report.counts().values()), report.rejected
@@ -17,8 +17,8 @@ def minute_of(report: IngestReport) -> MinuteCounts:
 
 
 def note_run(store: Store, name: str, command: str, report: IngestReport) -> None:
-    """As the last heartbeat of a worker that has stopped. Each run adds to the one before."""
+    """Store the run as a stopped worker's heartbeat, adding its counts to earlier runs'."""
     with suppress(StorysofarError):
         earlier = next((beat.minutes for beat in store.heartbeats() if beat.worker == name), ())
-        minutes = with_minute(earlier, minute_of(report))
+        minutes = with_minute(earlier, minute_counts(report))
         store.put_heartbeat(Heartbeat(name, command, time.time(), stopped=True, minutes=minutes))

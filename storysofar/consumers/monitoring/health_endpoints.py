@@ -12,37 +12,37 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.engine.domain.errors import StorysofarError
 
-Answer = tuple[HTTPStatus, str, bytes]  # status, content type, body
+PlainResponse = tuple[HTTPStatus, str, bytes]  # status, content type, body
 
 
-def metrics_answer(monitor: Monitor) -> Answer:
+def metrics_response(monitor: Monitor) -> PlainResponse:
     return HTTPStatus.OK, CONTENT_TYPE_LATEST, generate_latest(monitor.metrics.registry)
 
 
-def health_answer(monitor: Monitor) -> Answer:
+def health_response(monitor: Monitor) -> PlainResponse:
     problems = monitor.problems()
     status = HTTPStatus.SERVICE_UNAVAILABLE if problems else HTTPStatus.OK
     return status, "text/plain", "".join(f"{line}\n" for line in problems or ["ok"]).encode()
 
 
 @contextmanager
-def probe(monitor: Monitor, host: str, port: int) -> Iterator[None]:
+def serving_health_endpoints(monitor: Monitor, host: str, port: int) -> Iterator[None]:
     class Handler(BaseHTTPRequestHandler):
         timeout = 10
 
         def do_GET(self) -> None:
-            answer = {"/metrics": metrics_answer, "/healthz": health_answer}.get(self.path)
-            if answer is None:
+            respond = {"/metrics": metrics_response, "/healthz": health_response}.get(self.path)
+            if respond is None:
                 self.send_error(HTTPStatus.NOT_FOUND)
                 return
-            status, content_type, body = answer(monitor)
+            status, content_type, body = respond(monitor)
             self.send_response(status)
             self.send_header("Content-Type", content_type)
             self.end_headers()
             self.wfile.write(body)
 
         def log_message(self, format: str, *args: object) -> None:
-            """Scrapes are not news."""
+            """Scrapes are too frequent to log."""
 
     class Server(ThreadingHTTPServer):
         address_family = socket.AF_INET6 if ":" in host else socket.AF_INET

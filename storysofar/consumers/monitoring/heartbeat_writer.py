@@ -1,4 +1,4 @@
-"""Keeping a process's heartbeat in the store, and its metrics in step with what /ops shows."""
+"""Writing a process's heartbeat to the store, and updating its alert metrics at each beat."""
 
 import threading
 import time
@@ -7,16 +7,21 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from storysofar.consumers.jobs import PeriodicJobs, every
+from storysofar.consumers.monitoring.alert_conditions import (
+    TROUBLE_KINDS,
+    TroubleKind,
+    find_troubles,
+    staleness,
+)
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.monitoring.troubles import KINDS, Kind, find_troubles, staleness
-from storysofar.consumers.monitoring.worker_presence import WorkerPresence, call_roll
+from storysofar.consumers.monitoring.worker_presence import WorkerPresence, find_presence
 from storysofar.consumers.stories.rejections import forget_rejections
 from storysofar.engine.domain.errors import StorysofarError
 from storysofar.state.heartbeat import HEARTBEAT_SECONDS, HOUR, Heartbeat
 from storysofar.state.store import Store, StoryHead
 
 # News of a failure or a recovery goes out this soon, without waiting for the next heartbeat.
-SOONEST = 0.25
+MIN_BEAT_SECONDS = 0.25
 TIDY_SECONDS = 10 * 60
 
 
@@ -25,59 +30,65 @@ class HeartbeatWriter:
         """The store is asked for at each beat, so that it need not be up at the start."""
         self._store, self._monitor = store, monitor
         self._last: Heartbeat | None = None
-        self._tidied = self._beaten = -float("inf")
+        self._tidied_at = self._beat_at = -float("inf")
 
     def run(self, stop: threading.Event) -> None:
-        """Beat until `stop`, then say goodbye."""
-        PeriodicJobs(stop).run(every(SOONEST, self._beat_if_due))
+        """Beat until `stop`, then write a last heartbeat that is marked as stopped."""
+        PeriodicJobs(stop).run(every(MIN_BEAT_SECONDS, self._beat_if_due))
         self.beat(stopped=True)
 
     def _beat_if_due(self) -> None:
-        if self._monitor.changed.is_set() or time.monotonic() - self._beaten > HEARTBEAT_SECONDS:
-            self._monitor.changed.clear()
+        if (
+            self._monitor.heartbeat_due.is_set()
+            or time.monotonic() - self._beat_at > HEARTBEAT_SECONDS
+        ):
+            self._monitor.heartbeat_due.clear()
             self.beat()
-            self._beaten = time.monotonic()
+            self._beat_at = time.monotonic()
 
     def beat(self, *, stopped: bool = False) -> None:
         try:
-            self._show(self._beat(self._store(), stopped))
+            self._set_trouble_metrics(self._beat(self._store(), stopped))
         except StorysofarError as error:  # The work itself logs an outage.
-            self._monitor.not_stored(error)
-            self._show(["StoreUnreachable"])
+            self._monitor.heartbeat_failed(error)
+            self._set_trouble_metrics(["StoreUnreachable"])
 
-    def _beat(self, store: Store, stopped: bool) -> list[Kind]:
+    def _beat(self, store: Store, stopped: bool) -> list[TroubleKind]:
         monitor, stored = self._monitor, store.heartbeats()
         if self._last and _is_missing(self._last, stored):
             self._last = None
-            monitor.unplaced_losses += monitor.store_lost("this worker's last heartbeat is gone")
+            monitor.heartbeat_losses += monitor.store_lost("this worker's last heartbeat is gone")
         heartbeat = replace(monitor.heartbeat(stopped=stopped), store_error="")
         store.put_heartbeat(heartbeat)
         self._last = heartbeat
-        monitor.stored(heartbeat)
-        roll = call_roll([*stored, heartbeat], store.dismissals.all(), time.time())
+        monitor.heartbeat_stored(heartbeat)
+        presence = find_presence([*stored, heartbeat], store.dismissals.all(), time.time())
         heads = store.heads()
-        monitor.waited(staleness(roll, heads))
-        if time.monotonic() - self._tidied > TIDY_SECONDS:
-            _tidy(store, roll, heads)
-            self._tidied = time.monotonic()
-        return [trouble.kind for trouble in find_troubles(roll, heads)]
+        monitor.article_waited(staleness(presence, heads))
+        if time.monotonic() - self._tidied_at > TIDY_SECONDS:
+            _tidy(store, presence, heads)
+            self._tidied_at = time.monotonic()
+        return [trouble.kind for trouble in find_troubles(presence, heads)]
 
-    def _show(self, kinds: Iterable[Kind]) -> None:
+    def _set_trouble_metrics(self, kinds: Iterable[TroubleKind]) -> None:
         counts = Counter(kinds)
-        for kind in KINDS:
+        for kind in TROUBLE_KINDS:
             self._monitor.metrics.trouble.labels(kind).set(counts[kind])
 
 
 def _is_missing(last: Heartbeat, stored: Iterable[Heartbeat]) -> bool:
-    """A later one may have been stored though its reply was lost, and an old one may be dropped."""
+    """Whether the store has lost this worker's last heartbeat.
+
+    A later one counts, as only its reply may have been lost. An old one may be tidied away.
+    """
     is_there = any(each.worker == last.worker and each.at >= last.at for each in stored)
     return not is_there and time.time() - last.at < HOUR
 
 
-def _tidy(store: Store, roll: WorkerPresence, heads: Iterable[StoryHead]) -> None:
-    """A worker that is missed is never forgotten. The oldest go first, as the roll relies on."""
-    for beat in sorted(roll.everyone, key=lambda beat: beat.at):
-        if roll.now - beat.at > HOUR and beat.worker not in roll.missed:
+def _tidy(store: Store, presence: WorkerPresence, heads: Iterable[StoryHead]) -> None:
+    """Drop old heartbeats, except of missed workers. Oldest first, or one would seem missed."""
+    for beat in sorted(presence.everyone, key=lambda beat: beat.at):
+        if presence.now - beat.at > HOUR and beat.worker not in presence.missed:
             store.drop_heartbeat(beat.worker)
             store.dismissals.change(beat.worker, lambda _: None)
     forget_rejections(store, {head.story for head in heads if head.config})

@@ -2,7 +2,7 @@
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from storysofar.consumers.monitoring.troubles import KINDS
+from storysofar.consumers.monitoring.alert_conditions import TROUBLE_KINDS
 
 _SECONDS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300)
 
@@ -37,7 +37,7 @@ class Metrics:
         self.oldest_pending = self._gauge("oldest_approval_seconds", "The longest such wait.")
         self.healthy = self._gauge("healthy", "1 unless this process's work is stuck.")
         self.trouble = self._gauge("trouble", "Troubles that /ops names, by their kind.", "kind")
-        for kind in KINDS:
+        for kind in TROUBLE_KINDS:
             self.trouble.labels(kind)
         for outcome in ("accepted", "updated", "retracted", "duplicates", "rejected"):
             self.records.labels(outcome)

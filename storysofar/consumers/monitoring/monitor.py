@@ -1,4 +1,4 @@
-"""One process's account of its own work: its metrics, its health and its heartbeat."""
+"""Collecting one process's metrics, health and heartbeat from the threads that do its work."""
 
 import logging
 import math
@@ -9,7 +9,7 @@ import time
 from collections import deque
 from collections.abc import Sequence
 
-from storysofar.consumers.monitoring.command_runs import minute_of
+from storysofar.consumers.monitoring.command_runs import minute_counts
 from storysofar.consumers.monitoring.metrics import Metrics
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.formats.display_text import abridged
@@ -46,7 +46,7 @@ class Monitor:
         self._deadlines: dict[str, float] = {}
         self._lost_at: float | None = None
         self._lost_until = 0.0
-        self.unplaced_losses = 0  # those that only a missing heartbeat has shown
+        self.heartbeat_losses = 0  # data losses seen only as a missing heartbeat, in no known story
         self._lag: int | None = None
         self._batches: deque[tuple[float, int, int]] = deque()
         self._delays: deque[tuple[float, float]] = deque(maxlen=KEPT_DELAYS)
@@ -59,16 +59,16 @@ class Monitor:
         self._store_error = ""
         self._stored_at = self._started
         self._outage: tuple[float, float] | None = None
-        self.changed = threading.Event()  # set by what the other processes should hear of soon
+        self.heartbeat_due = threading.Event()  # set when others should hear of a change soon
 
-    def take_on(self, duty: Duty, every: float = 0) -> None:
-        """From now on, this process is missed if it goes and no other has the duty."""
+    def add_duty(self, duty: Duty, every: float = 0) -> None:
+        """From now on, it is an alert if this process goes and no other has the duty."""
         with self._lock:
             self._duties[duty] = every
-        self.changed.set()
+        self.heartbeat_due.set()
 
     def progress(self, work: str, next_in: float = 0) -> None:
-        """Note that a loop is getting on. From the first call on, its silence is a problem."""
+        """Note that a loop has made progress. It counts as stuck if the next call is overdue."""
         with self._lock:
             self._deadlines[work] = time.monotonic() + next_in + self._stuck_after
 
@@ -86,7 +86,7 @@ class Monitor:
             return stuck + [LOST] * (now < self._lost_until)
 
     def store_lost(self, sign: str) -> bool:
-        """Whether it is news: one loss has many signs."""
+        """Report a data loss. Returns False if one was just reported: a loss has many signs."""
         with self._lock:
             if (now := time.monotonic()) < self._lost_until:
                 return False
@@ -95,11 +95,11 @@ class Monitor:
         _log.error("store lost", extra={"sign": sign})
         return True
 
-    def stored(self, heartbeat: Heartbeat) -> None:
+    def heartbeat_stored(self, heartbeat: Heartbeat) -> None:
         with self._lock:
             self._store_error, self._stored_at, self._outage = "", heartbeat.at, heartbeat.outage
 
-    def not_stored(self, error: Exception) -> None:
+    def heartbeat_failed(self, error: Exception) -> None:
         self._store_error = str(error)
 
     def ingested(self, reports: Sequence[IngestReport], seconds: float) -> None:
@@ -115,7 +115,7 @@ class Monitor:
             _log.warning("more rejected", extra={"records": unlisted})
         if warnings := total.warnings():
             _log.warning("records without effect", extra=warnings)
-        self._count(minute := minute_of(total))
+        self._count(minute := minute_counts(total))
         with self._lock:
             self._drop_old_batches(now := time.time())
             self._batches.append((now, minute.articles, days))
@@ -127,21 +127,21 @@ class Monitor:
             now = time.time()
             delay = max(now - waiting_since, 0)
             self.metrics.delay_seconds.observe(delay)
-            self.waited(delay)
+            self.article_waited(delay)
             with self._lock:
                 self._delays.append((now, round(delay, 3)))
 
-    def waited(self, seconds: float) -> None:
+    def article_waited(self, seconds: float) -> None:
         self._count(MinuteCounts(int(time.time() // 60), staleness=round(seconds, 2)))
 
-    def lagging(self, records: int) -> None:
+    def set_lag(self, records: int) -> None:
         self._lag = records
         self.metrics.lag.set(records)
 
-    def backlogged(self, backlog: KafkaBacklog | None) -> None:
+    def set_backlog(self, backlog: KafkaBacklog | None) -> None:
         self._backlog = backlog
 
-    def expired(self, records: int) -> None:
+    def records_expired(self, records: int) -> None:
         self._expired_at = time.time()
         self.metrics.expired.inc(records)
 
@@ -152,7 +152,7 @@ class Monitor:
                 old.since if old else time.time(), error, delivering
             )
         if not old:
-            self.changed.set()
+            self.heartbeat_due.set()
 
     def has_failed(self, story: str) -> bool:
         return story in self._failing
@@ -160,17 +160,17 @@ class Monitor:
     def story_succeeded(self, story: str) -> None:
         with self._lock:
             if self._failing.pop(story, None):
-                self.changed.set()
+                self.heartbeat_due.set()
 
     def polled(self, number: int, feed: FeedState | None) -> None:
-        """Note how one watcher's feed stands, or with None that it is no longer wanted."""
+        """Note the state of one watcher's feed. None means that it is no longer polled."""
         with self._lock:
             old = self._feeds.pop(number, None)
             if feed:
                 self._feeds[number] = feed
             self.metrics.failing_feeds.set(sum(bool(f.failing_since) for f in self._feeds.values()))
         if not (old and feed and old.succeeded_at) or old.failing_since != feed.failing_since:
-            self.changed.set()
+            self.heartbeat_due.set()
 
     def heartbeat(self, *, stopped: bool = False) -> Heartbeat:
         problems, now = self.problems(), time.time()

@@ -1,4 +1,4 @@
-"""Everything that someone on call is shown, across all the processes that share a store."""
+"""The overview that /ops shows, of all the processes that share a store."""
 
 import statistics
 import time
@@ -7,8 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from storysofar.consumers.monitoring import troubles as t
-from storysofar.consumers.monitoring.worker_presence import State, WorkerPresence, call_roll
+from storysofar.consumers.monitoring import alert_conditions as alerts
+from storysofar.consumers.monitoring.worker_presence import (
+    WorkerPresence,
+    WorkerState,
+    find_presence,
+)
 from storysofar.consumers.stories.rejections import unless_expired
 from storysofar.engine.domain.errors import NotFound
 from storysofar.formats.links import feed_key, without_credentials
@@ -25,7 +29,7 @@ LATEST_REJECTIONS = 50
 class WorkerRow:
     worker: str
     role: str
-    state: State
+    state: WorkerState
     problems: tuple[str, ...]
     heard_ago: float
     articles_per_second: float
@@ -79,7 +83,7 @@ class Overview:
     at: float
     current: bool
     headline: str
-    troubles: list[t.Trouble]
+    troubles: list[alerts.Trouble]
     staleness: float
     articles_per_second: float
     days_per_article: float | None
@@ -96,64 +100,68 @@ class Overview:
     store_lost_ago: float | None
 
 
-def _roll_of(store: Store, own: Heartbeat | None = None) -> WorkerPresence:
+def _presence_in(store: Store, own: Heartbeat | None = None) -> WorkerPresence:
     """A process's `own` heartbeat is fresher than the one that it has stored."""
-    return call_roll(filter(None, [*store.heartbeats(), own]), store.dismissals.all(), time.time())
+    return find_presence(
+        filter(None, [*store.heartbeats(), own]), store.dismissals.all(), time.time()
+    )
 
 
-def survey(store: Store, own: Heartbeat | None = None) -> Overview:
-    return _overview(_roll_of(store, own), store.heads(), store.rejections.all())
+def read_overview(store: Store, own: Heartbeat | None = None) -> Overview:
+    return _overview(_presence_in(store, own), store.heads(), store.rejections.all())
 
 
-def survey_without_store(own: Heartbeat, error: Exception) -> Overview:
-    roll = call_roll([replace(own, store_error=str(error))], {}, own.at)
-    return _overview(roll, [], {})
+def overview_without_store(own: Heartbeat, error: Exception) -> Overview:
+    presence = find_presence([replace(own, store_error=str(error))], {}, own.at)
+    return _overview(presence, [], {})
 
 
 def dismiss(store: Store, name: str, own: Heartbeat | None = None) -> None:
-    """Stop counting a worker that has gone, or a loss that is over, as trouble."""
-    roll = _roll_of(store, own)
-    over = {beat.worker: beat.at for beat in roll.everyone if beat not in roll.live}
-    over |= {kind: at for kind, at in t.last_losses(roll).items() if at}
+    """Stop reporting a worker that has gone, or a data loss that has been repaired."""
+    presence = _presence_in(store, own)
+    over = {beat.worker: beat.at for beat in presence.everyone if beat not in presence.live}
+    over |= {kind: at for kind, at in alerts.last_losses(presence).items() if at}
     if name not in over:
         raise NotFound(f"{name[:100]!r} is neither a worker that has gone nor a recent loss")
     store.dismissals.change(name, lambda _: over[name])
 
 
 def _overview(
-    roll: WorkerPresence, heads: Sequence[StoryHead], tallies: Mapping[str, RejectionCounts]
+    presence: WorkerPresence,
+    heads: Sequence[StoryHead],
+    rejection_counts: Mapping[str, RejectionCounts],
 ) -> Overview:
-    troubles = t.find_troubles(roll, heads)
-    now, live, failed = roll.now, roll.live, t.failures(roll)
+    troubles = alerts.find_troubles(presence, heads)
+    now, live, failed = presence.now, presence.live, alerts.failures(presence)
     articles = sum(beat.articles_per_second for beat in live)
     lags = [beat.lag for beat in live if beat.lag is not None]
-    unread = max(sum(lags), t.backlog(roll).records)
+    unread = max(sum(lags), alerts.backlog(presence).records)
     delays = [delay for beat in live for delay in beat.delays]
     stories = [_story(head, failed.get(head.story), now) for head in heads if head.is_listed]
     rejected = [
         RejectedRow(story or None, sum(each.causes.values()), each.since, each.causes, each.recent)
-        for story, each in tallies.items()
+        for story, each in rejection_counts.items()
         if unless_expired(each, now)
     ]
-    latest = [each for row in rejected for each in row.recent] + list(_failed_polls(roll))
-    current = all(trouble.kind in t.HARMLESS for trouble in troubles)
-    lost_ago = now - t.last_losses(roll)["StoreLost"]
+    latest = [each for row in rejected for each in row.recent] + list(_failed_polls(presence))
+    current = all(trouble.kind in alerts.HARMLESS for trouble in troubles)
+    lost_ago = now - alerts.last_losses(presence)["StoreLost"]
     return Overview(
         at=now,
         current=current,
         headline=_headline(current, troubles),
         troubles=troubles,
-        staleness=t.staleness(roll, heads),
+        staleness=alerts.staleness(presence, heads),
         articles_per_second=articles,
         days_per_article=sum(b.days_per_second for b in live) / articles if articles else None,
         consumer_lag=unread if lags or any(beat.backlog for beat in live) else None,
         dirty_days=sum(head.dirty for head in heads),
         delay_median=statistics.median(delays) if delays else None,
         delay_worst=max(delays, default=None),
-        last_hour=_last_hour(roll),
-        workers=sorted(_workers(roll), key=_worst_worker_first),
+        last_hour=_last_hour(presence),
+        workers=sorted(_workers(presence), key=_worst_worker_first),
         feeds=sorted(
-            _feeds(roll, heads), key=lambda f: (f.state == "working", f.state, f.story, f.key)
+            _feeds(presence, heads), key=lambda f: (f.state == "working", f.state, f.story, f.key)
         ),
         stories=sorted(stories, key=_worst_story_first),
         rejected=sorted(rejected, key=lambda row: -row.recent[0].at),
@@ -162,17 +170,17 @@ def _overview(
     )
 
 
-def _headline(current: bool, troubles: Sequence[t.Trouble]) -> str:
+def _headline(current: bool, troubles: Sequence[alerts.Trouble]) -> str:
     if not current:
         return "Readers are not all getting current timelines"
     return "Readers are getting current timelines" + ", but something needs a look" * bool(troubles)
 
 
-def _last_hour(roll: WorkerPresence) -> list[MinuteRow]:
+def _last_hour(presence: WorkerPresence) -> list[MinuteRow]:
     seen: dict[int, list[MinuteCounts]] = defaultdict(list)
-    for minute in (minute for beat in roll.everyone for minute in beat.minutes):
+    for minute in (minute for beat in presence.everyone for minute in beat.minutes):
         seen[minute.number].append(minute)
-    last = int(roll.now // 60)
+    last = int(presence.now // 60)
     return [
         MinuteRow(60 * n, sum(m.articles for m in seen[n]), max(m.staleness for m in seen[n]))
         if n in seen
@@ -181,12 +189,12 @@ def _last_hour(roll: WorkerPresence) -> list[MinuteRow]:
     ]
 
 
-def _workers(roll: WorkerPresence) -> Iterator[WorkerRow]:
-    for beat in roll.everyone:
-        ago, missed = max(roll.now - beat.at, 0), beat.worker in roll.missed
-        if missed or (ago < LISTED_SECONDS and roll.dismissed.get(beat.worker, 0) < beat.at):
+def _workers(presence: WorkerPresence) -> Iterator[WorkerRow]:
+    for beat in presence.everyone:
+        ago, missed = max(presence.now - beat.at, 0), beat.worker in presence.missed
+        if missed or (ago < LISTED_SECONDS and presence.dismissed.get(beat.worker, 0) < beat.at):
             figures = ago, beat.articles_per_second, beat.lag, missed
-            state = roll.states[beat.worker]
+            state = presence.states[beat.worker]
             yield WorkerRow(beat.worker, beat.role, state, beat.problems, *figures)
 
 
@@ -194,21 +202,27 @@ def _worst_worker_first(row: WorkerRow) -> tuple[object, ...]:
     return not row.missed, row.state != "stuck", row.state != "working", row.role, row.worker
 
 
-def _feeds(roll: WorkerPresence, heads: Sequence[StoryHead]) -> Iterator[FeedRow]:
-    polled = t.polled_feeds(roll)
+def _feeds(presence: WorkerPresence, heads: Sequence[StoryHead]) -> Iterator[FeedRow]:
+    polled = alerts.polled_feeds(presence)
     # A watcher that has been restarted does not know when its feed last worked.
-    known = (feed for beat in roll.everyone for feed in beat.feeds)
+    known = (feed for beat in presence.everyone for feed in beat.feeds)
     worked = {f.key: f.succeeded_at for f in sorted(known, key=lambda f: f.succeeded_at or 0)}
-    yield from (_feed(replace(f, succeeded_at=worked[f.key]), roll.now) for f in polled.values())
-    left = (feed for beat in roll.everyone if beat.worker in roll.missed for feed in beat.feeds)
+    yield from (
+        _feed(replace(f, succeeded_at=worked[f.key]), presence.now) for f in polled.values()
+    )
+    left = (
+        feed for beat in presence.everyone if beat.worker in presence.missed for feed in beat.feeds
+    )
     for feed in {each.key: each for each in left if each.key not in polled}.values():
         if not feed.stored:
-            yield replace(_feed(feed, roll.now), state="unwatched")
+            yield replace(_feed(feed, presence.now), state="unwatched")
     for head in heads:
         for stored in head.feeds:
             if (key := feed_key(head.story, stored.url)) not in polled:
                 names = without_credentials(stored.url), key, head.story
-                row = FeedRow(*names, "starting" if roll.is_served else "unwatched", stored=True)
+                row = FeedRow(
+                    *names, "starting" if presence.has_server else "unwatched", stored=True
+                )
                 yield row if stored in head.polled_feeds else replace(row, state="paused")
 
 
@@ -225,8 +239,8 @@ def _feed(feed: FeedState, now: float) -> FeedRow:
     )
 
 
-def _failed_polls(roll: WorkerPresence) -> Iterator[RejectedRecord]:
-    for feed in t.polled_feeds(roll).values():
+def _failed_polls(presence: WorkerPresence) -> Iterator[RejectedRecord]:
+    for feed in alerts.polled_feeds(presence).values():
         if feed.failing_since:
             reason = f"the feed failed: {feed.error}"
             yield RejectedRecord(feed.failing_since, feed.feed, reason, feed.story, sender="feed")

@@ -1,4 +1,4 @@
-"""Calling the roll: which workers are there, and which of those that have gone are missed."""
+"""Working out from heartbeats which workers are alive, and which that have gone are missed."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from storysofar.state.heartbeat import HEARTBEAT_SECONDS, Heartbeat
 # A worker that has missed this many seconds of heartbeats is taken for dead.
 SILENT_SECONDS = 4 * HEARTBEAT_SECONDS
 
-State = Literal["working", "stuck", "silent", "stopped"]
+WorkerState = Literal["working", "stuck", "silent", "stopped"]
 
 _DUTIES = {
     "publishing": "publishes timelines",
@@ -27,14 +27,14 @@ class WorkerPresence:
     # For each worker that died and was not replaced, or that left work undone: that work, in words.
     missed: dict[str, list[str]]
     dismissed: Mapping[str, float]
-    states: dict[str, State]
+    states: dict[str, WorkerState]
 
     @property
-    def is_served(self) -> bool:
+    def has_server(self) -> bool:
         return any("serving" in beat.duties for beat in self.live)
 
 
-def call_roll(
+def find_presence(
     beats: Iterable[Heartbeat], dismissed: Mapping[str, float], now: float
 ) -> WorkerPresence:
     """Of two heartbeats from one worker, the one that is given last counts."""
@@ -48,7 +48,7 @@ def call_roll(
     missed = {}
     # Work that no one does is put down to the last worker that did it.
     for beat in sorted(gone, key=lambda beat: -beat.at):
-        done = taken | _rekeyed(beat, everyone)
+        done = taken | _readded_feeds(beat, everyone)
         left = {key: words for key, words in _work(beat) if key not in done}
         taken.update(left)
         is_unreplaced = not beat.stopped and newest[beat.role] <= beat.at
@@ -57,16 +57,16 @@ def call_roll(
     return WorkerPresence(now, everyone, live, missed, dismissed, states)
 
 
-def _state(beat: Heartbeat, outages: Sequence[tuple[float, float]], now: float) -> State:
+def _state(beat: Heartbeat, outages: Sequence[tuple[float, float]], now: float) -> WorkerState:
     if beat.stopped:
         return "stopped"
-    # One that was there when the store failed could not have been heard until it was back.
+    # A worker that was alive when the store failed could write no heartbeat until it was back.
     due = max([beat.at, *(end for start, end in outages if start - beat.at < SILENT_SECONDS)])
     return "silent" if now - due > SILENT_SECONDS else "stuck" if beat.problems else "working"
 
 
-def _rekeyed(gone: Heartbeat, everyone: Sequence[Heartbeat]) -> set[str]:
-    """Its feeds that were taken up again under another query, as when a key is renewed."""
+def _readded_feeds(gone: Heartbeat, everyone: Sequence[Heartbeat]) -> set[str]:
+    """The keys of its feeds that are now polled with another query string, such as a new key."""
     if all(feed.stored for feed in gone.feeds):
         return set()
     old = {feed.key for beat in everyone if beat.started <= gone.at for feed in beat.feeds}
@@ -75,6 +75,7 @@ def _rekeyed(gone: Heartbeat, everyone: Sequence[Heartbeat]) -> set[str]:
 
 
 def _work(beat: Heartbeat) -> Iterator[tuple[str, str]]:
+    """Each thing that the worker does, as a key and in words."""
     yield from ((duty, _DUTIES.get(duty, f"is {duty}")) for duty in beat.duties)
     # Every server polls the stored feeds.
     yield from ((each.key, f"polls {each.feed}") for each in beat.feeds if not each.stored)

@@ -1,1 +1,1 @@
-"""Keeping the steps going: the scheduler, and waiting out what fails."""
+"""Keeping stories published: the scheduler, its cache, retries, and recovery from data loss."""

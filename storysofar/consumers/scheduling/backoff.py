@@ -1,4 +1,4 @@
-"""Waiting out failures, a little longer after each."""
+"""Retrying with exponential backoff."""
 
 import logging
 import random

@@ -1,4 +1,4 @@
-"""Noticing that the store has been emptied or has gone back, and numbering on from before that."""
+"""Noticing that the store was emptied or restored, and keeping revision numbers rising after."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,20 +11,21 @@ from storysofar.state.store import Store, StoryHead
 
 
 class DataLossDetector:
-    """Remembers how far each story had come."""
+    """Compares each story's head with the one that it saw last."""
 
     def __init__(self, store: Store, monitor: Monitor) -> None:
         self._store, self._monitor = store, monitor
         self._seen: dict[str, StoryHead] = {}
-        self._unplaced = 0
+        self._heartbeat_losses = 0
 
     def check(self, heads: Sequence[StoryHead]) -> bool:
-        """Whether the store still has all that it had."""
+        """True if nothing was lost. Otherwise it repairs what it can, so `heads` are stale."""
         now = {head.story: head for head in heads}
         pairs = ((now.get(story) or StoryHead(story), seen) for story, seen in self._seen.items())
         lost = [(head, seen) for head, seen in pairs if _has_lost(head, seen)]
-        if self._unplaced < self._monitor.unplaced_losses:  # Any story may have caught up since.
-            self._unplaced = self._monitor.unplaced_losses
+        if self._heartbeat_losses < self._monitor.heartbeat_losses:
+            # There is no telling which stories went back: they may have caught up since.
+            self._heartbeat_losses = self._monitor.heartbeat_losses
             lost += [(head, head) for head in heads]
         elif lost:
             self._monitor.store_lost(f"{lost[0][0].story!r} has less than it had")
@@ -32,7 +33,7 @@ class DataLossDetector:
             if settings_of(seen).approval and not settings_of(head).approval:
                 _put_back_under_approval(self._store, head.story)
             if highest := max(seen.revision, seen.owed - 1):
-                go_on_after(self._store, head.story, highest)
+                continue_numbering_after(self._store, head.story, highest)
         self._seen = now
         return not lost
 
@@ -40,17 +41,20 @@ class DataLossDetector:
         self._seen[story] = replace(self._seen[story], revision=revision)
 
 
-def go_on_after(store: Store, story: str, revision: int, held_since: float = 0) -> None:
-    """Subscribers hold that revision and the store does not, so the next must be higher.
+def continue_numbering_after(
+    store: Store, story: str, revision: int, held_since: float = 0
+) -> None:
+    """Make the story's next revision higher than one that subscribers hold and the store lost.
 
-    It is due at once, unless the story has been idle since: it may have moved to another store.
+    It is published at once, unless the story was last ranked before `held_since`. Such a story
+    may have moved to another store, so this one waits for it to change.
     """
     while (head := store.head(story)).owed <= revision and head.revision <= revision:
         store.owe(head, revision + 1, at_once=(head.ranked_at or 0) >= held_since)
 
 
 def _put_back_under_approval(store: Store, story: str) -> None:
-    """Its senders go on sending, and what they send must not go out unseen."""
+    """Articles keep arriving for the story, and they must not be published unapproved."""
     store.under_approval.change(story, lambda _: True)
     with suppress(NotFound):
         amend(store, story, lambda c: replace(c, settings=replace(c.settings, approval=True)))

@@ -9,8 +9,8 @@ from storysofar.consumers.jobs import PeriodicJobs, every
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.scheduling.backoff import Backoff
 from storysofar.consumers.scheduling.data_loss import DataLossDetector
-from storysofar.consumers.sized_cache import DEFAULT_MEGABYTES
-from storysofar.consumers.steps.publish import Deliver, Publisher
+from storysofar.consumers.scheduling.story_cache import StoryCache
+from storysofar.consumers.steps.publish import Deliver
 from storysofar.engine.domain.errors import Unavailable, in_words
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.engine.domain.model_protocols import Models
@@ -32,22 +32,22 @@ class Scheduler:
         stop: threading.Event,
         deliver: Deliver | None = None,
         owns: Callable[[str], bool] = lambda _: True,
-        megabytes: float = DEFAULT_MEGABYTES,
+        cache: StoryCache | None = None,
     ) -> None:
-        """It leaves to other schedulers any story that it does not own just then."""
+        """It publishes only the stories that it `owns`, and leaves the rest to others."""
         self._store, self._monitor, self._deliver = store, monitor, deliver
         self._every, self._stop, self._owns = every, stop, owns
-        self._publisher = Publisher(store, models, deliver, megabytes)
-        self._continuity = DataLossDetector(store, monitor)
+        self._publisher = (cache or StoryCache()).publisher(store, models, deliver)
+        self._data_loss = DataLossDetector(store, monitor)
         self._outage = Backoff()
-        self._quiet = Backoff()  # keeps a long outage from filling the log
+        self._outage_log = Backoff()  # keeps a long outage from filling the log
         self._failing: dict[str, Backoff] = {}
 
     def run(self, also: Iterable[Callable[[], None]] = ()) -> None:
         """Tick, and run any other jobs at the same pace, until asked to stop."""
-        self._monitor.take_on("publishing", self._every)
+        self._monitor.add_duty("publishing", self._every)
         if self._deliver:
-            self._monitor.take_on("delivering", self._every)
+            self._monitor.add_duty("delivering", self._every)
         self._monitor.progress("publishing", self._every)
         PeriodicJobs(self._stop).run(*(every(self._every, work) for work in (self.tick, *also)))
 
@@ -55,13 +55,13 @@ class Scheduler:
         if self._outage.waiting:
             return
         try:
-            while not self._continuity.check(heads := self._store.heads()):
+            while not self._data_loss.check(heads := self._store.heads()):
                 pass
         except Unavailable as error:
             _log.warning("outage", extra={"error": str(error), "retry_in": self._outage.failed()})
             return
         self._outage.succeeded()
-        self._measure(heads)
+        self._update_metrics(heads)
 
         reachable = True
         for head in filter(self._is_due, heads):
@@ -71,8 +71,8 @@ class Scheduler:
                 self._publish(head.story)
             except Unavailable as error:
                 reachable = False
-                if not self._quiet.waiting:
-                    self._quiet.failed()
+                if not self._outage_log.waiting:
+                    self._outage_log.failed()
                     _log.warning("outage", extra={"error": str(error), "story": head.story})
             except Exception:
                 self._failing.setdefault(head.story, Backoff(*STORY_RETRY)).failed()
@@ -80,16 +80,16 @@ class Scheduler:
             if reachable:
                 self._monitor.progress("publishing", self._every)
         if reachable:
-            self._quiet.succeeded()
+            self._outage_log.succeeded()
             self._monitor.progress("publishing", self._every)
 
     def _is_due(self, head: StoryHead) -> bool:
         if not self._owns(head.story):
-            self._has_no_trouble(head.story)
+            self._clear_failure(head.story)
             return False
         if head.story in self._failing:
             return not self._failing[head.story].waiting
-        # In an outage. Another scheduler may have seen to it since, which only trying shows.
+        # It failed in an outage. Only another try clears that, even if others have published it.
         if self._monitor.has_failed(head.story):
             return True
         config = None if head.texts_dropped else head.config
@@ -110,9 +110,9 @@ class Scheduler:
         except Exception as error:
             self._monitor.story_failed(story, in_words(error), delivering=is_ranked)
             raise
-        self._has_no_trouble(story)
+        self._clear_failure(story)
 
-    def _has_no_trouble(self, story: str) -> None:
+    def _clear_failure(self, story: str) -> None:
         self._failing.pop(story, None)
         self._monitor.story_succeeded(story)
 
@@ -122,11 +122,11 @@ class Scheduler:
             seconds = time.monotonic() - started
             self._monitor.published(int(bool(ranking.revision)), seconds, ranking.waiting_since)
             if ranking.revision:
-                self._continuity.published(story, ranking.revision.revision)
+                self._data_loss.published(story, ranking.revision.revision)
                 facts = {"revision": ranking.revision.revision, "seconds": round(seconds, 3)}
                 _log.info("published", extra={"story": story, **facts})
 
-    def _measure(self, heads: Sequence[StoryHead]) -> None:
+    def _update_metrics(self, heads: Sequence[StoryHead]) -> None:
         metrics, now = self._monitor.metrics, time.time()
         metrics.stories.set(sum(head.is_listed for head in heads))
         metrics.owned.set(sum(head.is_listed and self._owns(head.story) for head in heads))

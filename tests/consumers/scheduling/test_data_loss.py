@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from storysofar.consumers.scheduling.data_loss import go_on_after
+from storysofar.consumers.scheduling.data_loss import continue_numbering_after
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.models import shipped
 from tests.consumers.stepping import Watched
@@ -29,7 +29,7 @@ def once_before(method, action):
 
 
 def test_a_story_that_is_idle_since_the_loss_waits_for_its_next_change(store, stories, lost_at):
-    go_on_after(store, "ferry", HELD, held_since=lost_at)
+    continue_numbering_after(store, "ferry", HELD, held_since=lost_at)
     assert stories.publish("ferry").revision == 1
     stories.ingest("ferry", [RAISED])
     assert stories.publish("ferry").revision == HELD + 1
@@ -37,7 +37,9 @@ def test_a_story_that_is_idle_since_the_loss_waits_for_its_next_change(store, st
 
 def test_a_ranking_under_way_when_the_loss_is_noticed_is_numbered_on(store, stories, lost_at):
     stories.ingest("ferry", [RAISED])
-    notice = once_before("record_ranking", lambda: go_on_after(store, "ferry", HELD, lost_at))
+    notice = once_before(
+        "record_ranking", lambda: continue_numbering_after(store, "ferry", HELD, lost_at)
+    )
     Publisher(Watched(store, notice), shipped()).rank("ferry")
     assert stories.publish("ferry").revision == HELD + 1
 
@@ -48,5 +50,5 @@ def test_a_ranking_that_ends_while_the_loss_is_noticed_is_numbered_on(
 ):
     stories.ingest("ferry", [news])
     rank = once_before("owe", lambda: stories.publish("ferry"))
-    go_on_after(Watched(store, rank), "ferry", HELD, lost_at)
+    continue_numbering_after(Watched(store, rank), "ferry", HELD, lost_at)
     assert stories.publish("ferry").revision == HELD + 1

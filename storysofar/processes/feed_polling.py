@@ -1,0 +1,95 @@
+"""The `watch` command's work: polling feeds into Kafka if there is a broker, else the store."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cache, partial
+
+from storysofar.api.stories import DEFAULT_STORE
+from storysofar.consumers.feeds.poller import Destination, FeedPoller, Record
+from storysofar.consumers.feeds.settings import Feed
+from storysofar.consumers.feeds.topic import send_records
+from storysofar.consumers.feeds.transport import FeedFailed
+from storysofar.consumers.feeds.watcher import watch_feeds
+from storysofar.consumers.kafka.sender import Sender
+from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
+from storysofar.consumers.scheduling.loops import run_together
+from storysofar.consumers.scheduling.story_cache import StoryCache
+from storysofar.consumers.steps.ingest import ingest
+from storysofar.consumers.steps.ingest_report import IngestReport
+from storysofar.consumers.stories.rejections import note_rejections
+from storysofar.engine.domain.errors import ShutdownRequested, StorysofarError
+from storysofar.models import shipped
+from storysofar.processes.deployment import Deployment
+from storysofar.processes.worker_process import monitored, start_worker, stop_on_signal
+from storysofar.state import open_store
+from storysofar.state.store import Store
+
+
+def keep_polling(deployment: Deployment) -> None:
+    if not deployment.kafka:
+        with start_worker("watch", deployment) as worker:
+            worker.run(worker.watch_configured_feeds, worker.schedule)
+        return
+    with (
+        monitored("watch", deployment) as (monitor, stop),
+        _store_to_report_to(deployment) as store,
+        _into_topic(deployment, store) as destination,
+    ):
+        reporting = [partial(HeartbeatWriter(store, monitor).run, stop)] if store else []
+        watching = partial(watch_feeds, deployment.feeds, destination, monitor, stop)
+        run_together([watching, *reporting], stop)
+
+
+def poll_once(
+    deployment: Deployment,
+) -> Iterator[tuple[Feed, IngestReport | FeedFailed | ShutdownRequested]]:
+    """Poll each feed once, and yield its report or failure. An outage raises, with no retry."""
+    stop, feeds = stop_on_signal(), deployment.feeds
+    with (
+        _store_to_report_to(deployment) as store,
+        _into_topic(deployment, store)
+        if deployment.kafka
+        else _into_store(deployment) as destination,
+        ThreadPoolExecutor(len(feeds)) as pool,
+    ):
+        polls = [pool.submit(FeedPoller(feed, destination, stop).poll) for feed in feeds]
+        for feed, poll in zip(feeds, polls, strict=True):
+            try:
+                yield feed, poll.result() or IngestReport()
+            except (FeedFailed, ShutdownRequested) as failure:
+                yield feed, failure
+
+
+@contextmanager
+def _store_to_report_to(deployment: Deployment) -> Iterator[Callable[[], Store] | None]:
+    """A function that opens the store, if the settings name one. Lazy, so Kafka need not wait."""
+    with ExitStack() as opened:
+        store = cache(lambda: opened.enter_context(closing(open_store(deployment.store))))
+        yield None if deployment.store == DEFAULT_STORE else store
+
+
+@contextmanager
+def _into_topic(deployment: Deployment, store: Callable[[], Store] | None) -> Iterator[Destination]:
+    def send(story: str, records: list[Record]) -> IngestReport:
+        report = send_records(sender, story, records)
+        if store and report.rejections:
+            with suppress(StorysofarError):
+                note_rejections(store(), report.rejections, story)
+        return report
+
+    with closing(Sender(deployment, deployment.articles_topic)) as sender:
+        yield send
+
+
+@contextmanager
+def _into_store(deployment: Deployment) -> Iterator[Destination]:
+    with closing(open_store(deployment.store)) as store:
+        publisher = StoryCache(deployment.cache_mb).publisher(store, shipped())
+
+        def ingest_and_publish(story: str, records: list[Record]) -> IngestReport:
+            report = ingest(store, shipped(), story, records)
+            publisher.publish(story)
+            return report
+
+        yield ingest_and_publish

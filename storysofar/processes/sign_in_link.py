@@ -1,0 +1,37 @@
+"""Giving a server its own token, and telling whoever started it how to get in."""
+
+import logging
+import socket
+import sys
+from urllib.parse import urlencode
+
+from storysofar.consumers.tokens import new_secret
+from storysofar.processes.own_token import kept_token, token_file
+from storysofar.state.store import Store
+from storysofar.web.server import address_of
+from storysofar.web.shared.authentication import Authenticator
+
+_log = logging.getLogger("storysofar")
+
+
+def authenticator_for(store: Store, token: str | None, listener: socket.socket) -> Authenticator:
+    """A server that is given no `token` makes one, and prints a link that signs its user in."""
+    if token:
+        return Authenticator(store, token)
+    try:
+        auth = Authenticator(store, kept_token(), token_file())
+    except OSError as error:  # as in a container that is read-only
+        _log.warning("the server's own token lasts only until it stops", extra={"error": error})
+        auth = Authenticator(store, new_secret())
+    link = sign_in_link(listener, auth)
+    if sys.stderr.isatty():
+        print(f"\nOpen this link to sign in:\n\n    {link}\n", file=sys.stderr, flush=True)
+    # Others may read a log, so it gets the link only while there is no other way in.
+    elif not any(each.role == "admin" and not each.revoked for each in store.tokens.all().values()):
+        _log.warning("open this link to sign in", extra={"link": link})
+    return auth
+
+
+def sign_in_link(listener: socket.socket, auth: Authenticator, target: str = "") -> str:
+    query = {"code": auth.link_code} | ({"target": target} if target else {})
+    return f"{address_of(listener)}/sign-in?{urlencode(query)}"

@@ -1,0 +1,154 @@
+"""What every long-running process does around its work: signals, logs, the store, a heartbeat."""
+
+import logging
+import signal
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from typing import TYPE_CHECKING
+
+from storysofar.consumers.monitoring.health_endpoints import serving_health_endpoints
+from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
+from storysofar.consumers.monitoring.logs import start_logging
+from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.scheduling.backoff import persist
+from storysofar.consumers.scheduling.loops import Loop, run_together
+from storysofar.consumers.scheduling.story_cache import StoryCache
+from storysofar.consumers.steps.ingest import ingest
+from storysofar.consumers.steps.summarise import kept_days
+from storysofar.engine.domain.errors import ShutdownRequested
+from storysofar.engine.domain.model_protocols import Models
+from storysofar.models import shipped
+from storysofar.processes.deployment import Deployment
+from storysofar.state import open_store
+from storysofar.state.store import Store
+
+if TYPE_CHECKING:
+    from storysofar.web.shared.authentication import Authenticator
+
+_log = logging.getLogger("storysofar")
+
+
+@dataclass(frozen=True, slots=True)
+class WorkerProcess:
+    """A process with a store. Each method but `run` is a loop that lasts until `stop` is set."""
+
+    deployment: Deployment
+    store: Store
+    models: Models
+    cache: StoryCache
+    monitor: Monitor
+    stop: threading.Event
+
+    def run(self, *loops: Loop) -> None:
+        """Run the loops together with the heartbeat and, given a broker, the backlog's watcher."""
+        heartbeats = HeartbeatWriter(lambda: self.store, self.monitor)
+        if self.deployment.kafka:
+            from storysofar.consumers.kafka.backlog import watch_backlog
+
+            loops += (partial(watch_backlog, self.deployment, self.monitor, self.stop),)
+        run_together([*loops, partial(heartbeats.run, self.stop)], self.stop)
+
+    def consume(self) -> None:
+        from storysofar.consumers.kafka.article_consumer import ArticleConsumer
+
+        ArticleConsumer(self.store, self.models, self.deployment, self.monitor, self.stop).run()
+
+    def watch_configured_feeds(self) -> None:
+        from storysofar.consumers.feeds.watcher import watch_feeds
+
+        destination = partial(ingest, self.store, self.models)
+        watch_feeds(self.deployment.feeds, destination, self.monitor, self.stop)
+
+    def watch_stored_feeds(self) -> None:
+        from storysofar.consumers.feeds.stored import watch_stored_feeds
+
+        every, numbers = self.deployment.every, count(len(self.deployment.feeds) + 1)
+        given = self.store, self.models, self.monitor, every, self.stop, numbers
+        watch_stored_feeds(*given, self.deployment.private_networks)
+
+    def schedule(self) -> None:
+        from storysofar.consumers.scheduling.scheduler import Scheduler
+
+        deployment, monitor, stop = self.deployment, self.monitor, self.stop
+        given = self.store, self.models, monitor, deployment.every, stop
+        scheduler = partial(Scheduler, *given, cache=self.cache)
+        if not deployment.kafka:
+            scheduler().run()
+            return
+        from storysofar.consumers.kafka.scheduler_group import SchedulerGroup
+        from storysofar.consumers.kafka.timelines_topic import TimelineTopic
+
+        group = SchedulerGroup(deployment, monitor, stop)
+        with closing(TimelineTopic(self.store, deployment, monitor.store_lost)) as topic:
+            publish = scheduler(topic.deliver, group.owns).run
+            repair = [lambda: topic.repair(group.share)]
+            run_together([partial(publish, also=repair), group.run], stop)
+
+    def serve(self, listener: socket.socket, auth: "Authenticator") -> None:
+        from storysofar.web.server import serve
+        from storysofar.web.shared.context import ServerContext
+
+        deployment = self.deployment
+        context = ServerContext(
+            self.store,
+            self.models,
+            self.cache,
+            self.monitor,
+            self.stop,
+            auth,
+            deployment.every,
+            deployment.max_subscribers,
+            deployment.archive,
+            deployment.private_networks,
+        )
+        serve(context, listener)
+
+
+def stop_on_signal() -> threading.Event:
+    """An event that the first SIGTERM or Ctrl-C sets. A second one ends the process at once."""
+    stop = threading.Event()
+
+    def handle(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        stop.set()
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, handle)
+    return stop
+
+
+@contextmanager
+def monitored(role: str, deployment: Deployment) -> Iterator[tuple[Monitor, threading.Event]]:
+    """Start logging and any health endpoints. Yields the monitor, and the event that stops it."""
+    stop = stop_on_signal()
+    start_logging(deployment.log_level, deployment.secrets)
+    monitor = Monitor(role, deployment.stuck_after)
+    with ExitStack() as stack:
+        if deployment.metrics_port:
+            stack.enter_context(
+                serving_health_endpoints(monitor, deployment.host, deployment.metrics_port)
+            )
+        yield monitor, stop
+    _log.info("stopped", extra={"role": role})
+
+
+@contextmanager
+def start_worker(role: str, deployment: Deployment) -> Iterator[WorkerProcess]:
+    """As `monitored`, and also open the store, waiting for as long as it is out of reach."""
+    with monitored(role, deployment) as (monitor, stop):
+        monitor.progress("connecting")
+        try:
+            store = persist(partial(open_store, deployment.store), stop)
+        except ShutdownRequested:
+            raise SystemExit from None
+        with closing(store):
+            monitor.finished("connecting")
+            kept_days.resize(deployment.cache_mb)
+            cache = StoryCache(deployment.cache_mb)
+            _log.info("started", extra={"role": role, "worker": monitor.worker})
+            yield WorkerProcess(deployment, store, shipped(), cache, monitor, stop)

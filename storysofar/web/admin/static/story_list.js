@@ -1,0 +1,95 @@
+// Filters the list of stories as one types, and starts stories.
+import { request, element, onRequestButton, pathOf } from "../shared/requests.js";
+import { refresh } from "../shared/auto_refresh.js";
+import "../shared/curl_commands.js";
+
+const MAX_LISTED = 5;
+const form = document.querySelector("#new-story");
+const outcome = document.querySelector("#outcome");
+const created = new Set();
+const paragraph = (...parts) => element("p", {}, ...parts);
+const warning = (text) => element("p", { className: "bad" }, text);
+
+function warnings({ rejections = [], rejected = 0, no_sentence: unquotable = {} }) {
+  const more = rejected - Math.min(rejections.length, MAX_LISTED);
+  return [
+    ...rejections.slice(0, MAX_LISTED).map(({ origin, reason }) => warning(`Skipped ${origin.replace(/^body:/, "line ").replace(/^body(, )?/, "") || "the file"}: ${reason}.`)),
+    ...(more ? [warning(`Skipped ${more} more.`)] : []),
+    ...Object.entries(unquotable).slice(0, MAX_LISTED).map(([id, why]) => warning(`Article ${id} gives no sentence, because ${why}.`)),
+  ];
+}
+
+function receipt(from, answer) {
+  const counts = ["accepted", "updated", "retracted", "duplicates", "rejected"].filter((name) => answer[name]);
+  return [paragraph(`${from}: ${counts.map((name) => `${answer[name]} ${name}`).join(", ") || "no articles yet"}.`), ...warnings(answer)];
+}
+
+function queryHint({ message, mended }, path) {
+  const mend = element("button", { type: "button" }, `Change it to: ${mended}`);
+  mend.onclick = () => runAndReport(mend, async (messages) => {
+    await request("PATCH", path, { query: mended });
+    messages.push(paragraph(`The query is now: ${mended}`), storyLink(path));
+  });
+  return [warning(`In the query, ${message}.`), ...(mended ? [paragraph(mend)] : [])];
+}
+
+const storyLink = (path) => paragraph(element("a", { href: path }, "Open the story"));
+
+// "first-story" is shown as "First story", so that is what people type.
+async function intendedName(typed) {
+  const plain = (name) => name.toLowerCase().replace(/[-_]/g, " ");
+  const similar = (await request("GET", "stories")).map(({ story }) => story).filter((story) => plain(story) === plain(typed));
+  const question = `There is a story named “${similar[0]}”. Do you mean that one? Cancel starts another.`;
+  return similar.length && !similar.includes(typed) && confirm(question) ? similar[0] : typed;
+}
+
+async function create(messages) {
+  const [typed, query, url] = [form.story, form.query, form.feed].map((field) => field.value.trim());
+  const story = await intendedName(typed);
+  const [path, [file], approval] = [pathOf(story), form.file.files, form.approval.checked];
+  if (query || approval || !(url || file)) {
+    // A second try, after a feed or file has failed, finds the story made.
+    const settings = { query: query || undefined, approval: approval || undefined };
+    const { hint } = await (created.has(story) ? request("PATCH", path, settings) : request("POST", "stories", { story, ...settings }));
+    if (hint) messages.push(...queryHint(hint, path));
+    else if (!(url || file)) location.assign(`${path}/edit`);
+    created.add(story);
+  }
+  if (url) messages.push(...receipt("From the feed", await request("POST", `${path}/feeds`, { url })));
+  form.feed.value = "";
+  if (file) messages.push(...receipt(`From ${file.name}`, await request("POST", `${path}/articles`, file)));
+  created.delete(story);
+  form.reset();
+  messages.push(storyLink(path));
+}
+
+async function runAndReport(button, work) {
+  button.disabled = true;
+  outcome.replaceChildren(paragraph("Working…"));
+  const messages = [];
+  await work(messages).catch((error) => {
+    messages.push(warning(`${messages.length ? "The rest was not done" : "Not done"}: ${error.message}.`), ...warnings(error.answer ?? {}));
+  });
+  outcome.replaceChildren(...messages);
+  outcome.scrollIntoView({ block: "nearest" });
+  button.disabled = false;
+  refresh();
+}
+
+form?.addEventListener("submit", (event) => {
+  event.preventDefault();
+  runAndReport(event.submitter, create);
+});
+
+document.querySelector("#sample")?.addEventListener("click", ({ target }) => runAndReport(target, async (messages) => {
+  const path = pathOf((await request("POST", "sample")).story);
+  location.assign(path);
+  messages.push(storyLink(path));
+}));
+
+document.querySelector("#filter").addEventListener("input", ({ target }) => {
+  history.replaceState(null, "", target.value ? `?${new URLSearchParams({ name: target.value })}` : location.pathname);
+  refresh();
+});
+
+onRequestButton(refresh);

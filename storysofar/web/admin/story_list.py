@@ -1,0 +1,88 @@
+"""The home page: the list of stories, and the ways to start one."""
+
+import math
+import shlex
+from dataclasses import dataclass
+from datetime import date
+from time import time
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from storysofar.consumers.stories.settings import StoryListing, last_revision, listed
+from storysofar.state.store import Store, StoryHead
+from storysofar.web.api.examples import TOKEN_VARIABLE, curl, first_article
+from storysofar.web.shared.access import EDITORS
+from storysofar.web.shared.authentication import Authenticator, Caller
+from storysofar.web.shared.context import Context
+from storysofar.web.shared.rendering import private_page
+
+STORIES_A_PAGE = 100
+
+router = APIRouter(tags=["Pages"], default_response_class=Response)
+
+
+@dataclass(frozen=True, slots=True)
+class StoryListItem:
+    story: StoryListing
+    lead: str
+    as_of: date | None
+    news_ago: float | None
+    cut_short: bool  # filling it from the archive was interrupted
+
+
+@router.get("/", dependencies=[EDITORS])
+def index(
+    request: Request,
+    context: Context,
+    name: Annotated[str, Query(description="Only stories with these words in their name.")] = "",
+    page: Annotated[int, Query(description="Which page of the list.")] = 1,
+) -> Response:
+    """The list of stories, with the one that last had news first."""
+    heads = [head for head in context.store.heads() if head.is_listed]
+    words = _searchable(name).split()
+    found = [head for head in heads if all(word in _searchable(head.story) for word in words)]
+    found.sort(key=lambda head: -(head.news_at or 0))
+    pages = max(math.ceil(len(found) / STORIES_A_PAGE), 1)
+    page = min(max(page, 1), pages)
+    shown = found[(page - 1) * STORIES_A_PAGE : page * STORIES_A_PAGE]
+    return private_page(
+        request,
+        "admin/templates/story_list.html",
+        rows=[_list_item(context.store, head) for head in shown],
+        total=len(heads),
+        found=len(found),
+        name=name,
+        page=page,
+        pages=pages,
+        searchable=bool(context.archive),
+        address=request.base_url,
+        command=curl(
+            first_article(),
+            str(request.base_url),
+            _token_expression(request.state.user, context.auth),
+        ),
+    )
+
+
+def _token_expression(user: Caller, auth: Authenticator) -> str:
+    """The token for the sample command. Whoever came by the printed link has the token's file."""
+    if auth.token_file and not user.name:
+        return f"$(cat {shlex.quote(str(auth.token_file))})"
+    return TOKEN_VARIABLE
+
+
+def _list_item(store: Store, head: StoryHead) -> StoryListItem:
+    timeline, now = last_revision(store, head), time()
+    quotes = timeline.key_points or timeline.latest.sentences
+    return StoryListItem(
+        story=listed(head),
+        lead=quotes[0].text if quotes else "",
+        as_of=timeline.as_of,
+        news_ago=head.news_at and now - head.news_at,
+        cut_short=bool(head.filling and head.filling.is_cut_short(now)),
+    )
+
+
+def _searchable(name: str) -> str:
+    return name.replace("-", " ").replace("_", " ").casefold()

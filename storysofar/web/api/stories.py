@@ -1,0 +1,85 @@
+"""The API for listing, creating, configuring and deleting stories."""
+
+from http import HTTPStatus
+from typing import Annotated
+
+import msgspec
+from fastapi import APIRouter, Response
+from msgspec import UNSET, UnsetType
+
+from storysofar import sample
+from storysofar.consumers.stories.settings import check_name
+from storysofar.engine.domain.errors import Conflict
+from storysofar.formats import inputs
+from storysofar.web.shared.access import ADMINS, EDITORS
+from storysofar.web.shared.context import Context, ServerContext
+from storysofar.web.shared.request_bodies import RequestBody, json_body, openapi_body
+from storysofar.web.shared.responses import private_json
+
+router = APIRouter(tags=["Stories"])
+
+
+class SettingsChange(RequestBody, frozen=True, kw_only=True):
+    dates: int | str | UnsetType = UNSET
+    sentences: int | str | UnsetType = UNSET
+    start: str | UnsetType | None = UNSET
+    end: str | UnsetType | None = UNSET
+    keywords: list[str] | str | UnsetType = UNSET
+    method: str | UnsetType = UNSET
+    timezone: str | UnsetType | None = UNSET
+    query: str | UnsetType = UNSET
+    approval: bool | UnsetType = UNSET
+
+
+class NewStory(SettingsChange, frozen=True):
+    story: str
+
+
+@router.get("/stories", dependencies=[EDITORS])
+def list_stories(context: Context) -> Response:
+    """Every story, with its revision, its settings, and how many proposals wait."""
+    return private_json(context.stories.list_stories())
+
+
+@router.post(
+    "/stories",
+    dependencies=[ADMINS],
+    status_code=HTTPStatus.CREATED,
+    openapi_extra=openapi_body(NewStory),
+)
+def create_story(new: Annotated[NewStory, json_body(NewStory)], context: Context) -> Response:
+    """Create `{"story": NAME}`, with any settings. A name that is in use is refused with 409."""
+    _refuse_if_taken(context, new.story)
+    listing = context.stories.configure(archive=context.archive, **msgspec.to_builtins(new))
+    return private_json(listing, HTTPStatus.CREATED)
+
+
+@router.post("/sample", dependencies=[ADMINS], status_code=HTTPStatus.CREATED)
+def add_sample(context: Context) -> Response:
+    """Add a fictional story to look at. If a story has its name, the answer is 409."""
+    _refuse_if_taken(context, sample.STORY)
+    records = (
+        each for file in (sample.ARTICLES, sample.FIRST_DAY) for each in inputs.read_file(file)
+    )
+    context.stories.ingest(sample.STORY, records, dates=sample.DATES, keywords=sample.KEYWORDS)
+    return private_json(context.stories.configure(sample.STORY), HTTPStatus.CREATED)
+
+
+@router.patch("/stories/{story}", dependencies=[ADMINS], openapi_extra=openapi_body(SettingsChange))
+def configure_story(
+    story: str, change: Annotated[SettingsChange, json_body(SettingsChange)], context: Context
+) -> Response:
+    """Change the settings that are given, such as `{"approval": true}`, creating it if need be."""
+    settings = msgspec.to_builtins(change)
+    return private_json(context.stories.configure(story, archive=context.archive, **settings))
+
+
+@router.delete("/stories/{story}", dependencies=[ADMINS], status_code=HTTPStatus.NO_CONTENT)
+def delete_story(story: str, context: Context) -> None:
+    """Delete its articles, settings and edits for good. Its subscribers get an empty timeline."""
+    context.stories.delete(story)
+
+
+def _refuse_if_taken(context: ServerContext, story: str) -> None:
+    if context.store.head(check_name(story)).config:
+        raise Conflict(f"there is a story named {story!r} already")

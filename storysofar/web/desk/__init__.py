@@ -1,0 +1,1 @@
+"""The editors' desk: the reader's page with tools for editing and approving."""

@@ -1,0 +1,70 @@
+"""The route of the editors' desk. Its buttons call the routes in `api/edits.py`."""
+
+from dataclasses import dataclass
+
+from fastapi import APIRouter, Request, Response
+
+from storysofar.consumers.editorial.approving import proposals
+from storysofar.consumers.editorial.editing import edit_history
+from storysofar.consumers.stories.settings import existing, settings_of
+from storysofar.engine.domain.approvals import Proposal
+from storysofar.engine.domain.edits import EditHistory
+from storysofar.state.store import StoryHead
+from storysofar.web.reader.story_page import (
+    DayParameter,
+    PageParameter,
+    page_values,
+    parse_page_request,
+)
+from storysofar.web.shared.access import EDITORS
+from storysofar.web.shared.context import Context, ServerContext
+from storysofar.web.shared.rendering import render
+from storysofar.web.shared.responses import PRIVATE_PAGE, TaggedBody, etag_response
+from storysofar.web.shared.view_parameters import View
+
+# As many proposals, and entries of the log, as an editor can take in.
+MAX_LISTED = 100
+
+router = APIRouter(tags=["Pages"], default_response_class=Response)
+
+
+@dataclass(frozen=True, slots=True)
+class DeskContents:
+    approval: bool
+    history: EditHistory
+    waiting: list[Proposal]  # the first of them
+    total: int  # of all that wait
+    since: float | None  # when the oldest began to wait
+    rejected: list[Proposal]
+
+
+@router.get("/stories/{story}/edit", dependencies=[EDITORS])
+def edit_page(
+    story: str,
+    request: Request,
+    context: Context,
+    view: View,
+    day: DayParameter = "",
+    page: PageParameter = "",
+) -> Response:
+    """The same page, with an editor's tools."""
+    head = existing(context.store, story)
+    requested = parse_page_request(view, day, page, settings_of(head))
+    desk = _desk_contents(context, head)
+    values = page_values(context.published, head, requested, is_editor=True)
+    html = render(request, "desk/templates/desk.html", editing=True, desk=desk, **values)
+    return etag_response(request, TaggedBody.of(html), "text/html", PRIVATE_PAGE)
+
+
+def _desk_contents(context: ServerContext, head: StoryHead) -> DeskContents:
+    where = context.store, context.publisher, head.story
+    found = proposals(*where)
+    waiting = [each for each in found if not each.rejected]
+    return DeskContents(
+        settings_of(head).approval,
+        edit_history(*where, last=MAX_LISTED),
+        waiting[:MAX_LISTED],
+        len(waiting),
+        head.pending_since,
+        [each for each in found if each.rejected][:MAX_LISTED],
+    )

@@ -1,0 +1,1 @@
+"""The operations page, the metrics and the health check."""

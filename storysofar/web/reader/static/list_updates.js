@@ -1,0 +1,106 @@
+// Brings a list up to date, and shows the reader what is new in it and what has gone.
+import { keepingScrollPosition } from "../shared/scroll_position.js";
+
+const NOTICE_MS = 60_000;
+// Too many marks would hide what is newest, so the older ones are removed.
+const MOST_NOTICES = 3;
+
+// For each list, the items and the words that this reader has been shown, and its notices.
+const memories = new Map();
+const wordsOf = (item, which = ".text") => [...item.querySelectorAll(which)].map((each) => each.textContent);
+const foldedIn = (item) => [...item.querySelectorAll("[data-folded]")].map((each) => each.dataset.folded);
+const isItem = (child) => "key" in child.dataset;
+
+function remember(list) {
+  if (!memories.has(list)) memories.set(list, { seen: new Set(), notices: [] });
+  const memory = memories.get(list);
+  for (const item of [...list.children].filter(isItem)) {
+    [item.dataset.key, ...wordsOf(item)].forEach((each) => memory.seen.add(each));
+  }
+  return memory;
+}
+
+function mark(item, change) {
+  const label = Object.assign(document.createElement("mark"), { textContent: change });
+  item.querySelector(".at").append(label);
+  item.dataset.change = change;
+  return label;
+}
+
+// The notice never repeats the old words, which may have been retracted.
+function removalNotice(item, kind) {
+  const at = item.querySelector("time").textContent;
+  const textContent = `${kind === "days" ? "The entry for" : "A report of"} ${at} has been removed.`;
+  const notice = Object.assign(document.createElement("li"), { className: "removed", textContent });
+  notice.dataset.was = item.dataset.key;
+  return notice;
+}
+
+// Keeps the old item if its content is the same, so that a selection or focus in it survives.
+function itemToShow(was, item) {
+  if (was.dataset.print === item.dataset.print && was.querySelector(".why")?.tagName === item.querySelector(".why")?.tagName) {
+    was.querySelector("[data-live]")?.replaceWith(item.querySelector("[data-live]"));
+    was.classList.toggle("turning-point", item.classList.contains("turning-point"));
+    return was;
+  }
+  if (was.querySelector("details[open]")) item.querySelector("details")?.setAttribute("open", "");
+  return item;
+}
+
+// Makes `list` match `fresh`, and adds to the counts of new, updated and removed items in `tally`.
+export function syncList(list, fresh, tally) {
+  const { seen, notices } = remember(list);
+  const kind = list.dataset.list;
+  const children = [...list.children];
+  const old = new Map(children.filter(isItem).map((item) => [item.dataset.key, item]));
+  // A line that has been folded under a newer report has not gone, and an open fold stays open.
+  const folds = new Map(children.flatMap((item) => foldedIn(item).map((key) => [key, item])));
+  const before = (item) => [item.dataset.key, ...foldedIn(item)].map((key) => old.get(key) ?? folds.get(key)).find(Boolean);
+  const folded = new Set(foldedIn(fresh));
+  const keys = [...fresh.children].map((item) => item.dataset.key);
+  // A log has a fixed length, so an item that enters or leaves at its end is neither new nor removed.
+  const lastKept = keys.findLastIndex((key) => old.has(key));
+  const arrived = keys.length > 0 && !old.has(keys[0]) && !folds.has(keys[0]);
+  const made = [];
+
+  const items = [...fresh.children].map((item, place) => {
+    const was = before(item);
+    const pushedIn = kind === "log" && lastKept >= 0 && place > lastKept && keys.length <= old.size;
+    const isNews = !pushedIn && wordsOf(item, ".text:not(.thread *)").some((words) => !seen.has(words));
+    const next = was ? itemToShow(was, item) : item;
+    if (isNews) {
+      const change = seen.has(item.dataset.key) ? "updated" : "new";
+      made.push(mark(next, change));
+      tally[change] += 1;
+    } else if (was && next !== was && was.querySelector("mark")) {
+      next.querySelector(".at").append(was.querySelector("mark"));
+    }
+    return next;
+  });
+
+  let place = 0;
+  children.forEach((child, index) => {
+    const kept = items.findIndex((item) => item.dataset.key === (child.dataset.key ?? child.dataset.was));
+    const pushedOut = kind === "log" && arrived && !children.slice(index).some((each) => keys.includes(each.dataset.key));
+    if (kept >= 0) place = kept + 1;
+    else if (!isItem(child)) items.splice(place++, 0, child);
+    else if (kind !== "points" && !pushedOut && !folded.has(child.dataset.key)) {
+      made.push(removalNotice(child, kind));
+      items.splice(place++, 0, made.at(-1));
+      tally.removed += 1;
+    }
+  });
+
+  children.filter((child) => !items.includes(child)).forEach((child) => child.remove());
+  items.forEach((item, index) => {
+    if (list.children[index] !== item) list.insertBefore(item, list.children[index] ?? null);
+  });
+  notices.push(...(kind === "days" ? made : made.toReversed())); // A log's top notices go last.
+  notices.splice(0, Math.max(notices.length - Math.max(made.length, MOST_NOTICES), 0)).forEach(dismiss);
+  if (made.length) setTimeout(() => keepingScrollPosition(() => made.forEach(dismiss)), NOTICE_MS);
+}
+
+function dismiss(notice) {
+  delete notice.closest("[data-change]")?.dataset.change;
+  notice.remove();
+}

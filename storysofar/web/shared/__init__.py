@@ -1,0 +1,1 @@
+"""What every part of the server uses: access rules, requests, responses and cached reads."""

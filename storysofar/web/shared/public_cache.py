@@ -1,0 +1,89 @@
+"""The cache of public responses: each is rendered once for each ranking, one at a time.
+
+Readers wait here as coroutines, so however many there are, they take three threads between them.
+"""
+
+import asyncio
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from weakref import WeakValueDictionary
+
+from anyio import CapacityLimiter, to_thread
+from cachetools import LRUCache
+
+from storysofar.consumers.stories.settings import existing
+from storysofar.state.store import Store, StoryHead
+from storysofar.web.shared.published_stories import ranking_key
+from storysofar.web.shared.responses import TaggedBody
+
+CACHE_BYTES = 64 * 2**20
+# The memory that a cached response takes, beside its body.
+OVERHEAD_BYTES = 1_000
+LOOKUP_THREADS = 2
+# Python runs one thread at a time. So each second of rendering is followed by this long without
+# any, which leaves ingest and publishing at least half of the process.
+PAUSE_RATIO = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class _CachedResponse:
+    body: TaggedBody
+    ranking: Hashable
+    begun: float  # by the monotonic clock, before its story was read
+
+
+class PublicCache:
+    """Not thread-safe: only the event loop may call it."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._responses: LRUCache[Hashable, _CachedResponse] = LRUCache(CACHE_BYTES, _size)
+        self._lookups, self._rendering = CapacityLimiter(LOOKUP_THREADS), asyncio.Lock()
+        self._queues: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+        self._paused_until = 0.0
+
+    async def head(self, story: str) -> StoryHead:
+        return await to_thread.run_sync(existing, self._store, story, limiter=self._lookups)
+
+    async def get(
+        self, head: StoryHead, name: Hashable, make: Callable[[StoryHead], str], *, is_usual: bool
+    ) -> TaggedBody:
+        """The response called `name`, at least as new as `head`. On a miss, `make` renders it.
+
+        Anyone can ask for endless different views. So each story's views wait in one queue and its
+        usual responses in another, and the queues take turns.
+        """
+        key, asked = (head.story, name), time.monotonic()
+
+        def cached() -> TaggedBody | None:
+            found = self._responses.get(key)
+            is_current = found and (found.ranking == ranking_key(head) or found.begun >= asked)
+            return found.body if found and is_current else None
+
+        if body := cached():
+            return body
+        async with self._queues.setdefault((head.story, is_usual), asyncio.Lock()):
+            if body := cached():
+                return body
+            self._responses[key] = response = await self._render_in_turn(head.story, make)
+            return response.body
+
+    async def _render_in_turn(
+        self, story: str, make: Callable[[StoryHead], str]
+    ) -> _CachedResponse:
+        def render() -> _CachedResponse:
+            begun, spent = time.monotonic(), time.thread_time()
+            try:
+                head = existing(self._store, story)  # It may have changed during the wait.
+                return _CachedResponse(TaggedBody.of(make(head)), ranking_key(head), begun)
+            finally:
+                self._paused_until = time.monotonic() + PAUSE_RATIO * (time.thread_time() - spent)
+
+        async with self._rendering:
+            await asyncio.sleep(self._paused_until - time.monotonic())
+            return await to_thread.run_sync(render, limiter=CapacityLimiter(1))
+
+
+def _size(response: _CachedResponse) -> int:
+    return min(len(response.body.content) + OVERHEAD_BYTES, CACHE_BYTES)

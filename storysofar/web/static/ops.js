@@ -1,4 +1,0 @@
-import { onAsk } from "./ask.js";
-import { refresh } from "./fresh.js";
-
-onAsk(refresh);
