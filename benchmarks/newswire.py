@@ -72,7 +72,7 @@ def route_all(path, articles, queries) -> tuple[float, int]:
             configure(store, f"story-{number}", query)
         newswire, records = NewswireRouter(store, shipped()), []
         work = ({a.id: [a] for a in batch} for batch in batches(articles, 500))
-        spent = seconds(lambda: records.extend(newswire.settle(batch)[0] for batch in work))
+        spent = seconds(lambda: records.extend(newswire.apply_updates(batch)[0] for batch in work))
     return spent, sum(len(each.holders) for batch in records for each in batch.values())
 
 

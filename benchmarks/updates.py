@@ -79,9 +79,9 @@ def by_step(times) -> str:
 
 
 def kept(store, story) -> str:
-    with Publisher(store, shipped()).draft(story) as (_, draft):
-        days = filter(None, (kept_days.take((story, day)) for day in draft.story.digests))
-        sizes = sum(day.size for _, day in days) / 1e6, draft.story.size / 1e6
+    with Publisher(store, shipped()).edited(story) as (_, edited):
+        days = filter(None, (kept_days.take((story, day)) for day in edited.draft.story.digests))
+        sizes = sum(day.size for _, day in days) / 1e6, edited.draft.story.size / 1e6
     return "{:.0f} MB of days, and {:.0f} MB to rank".format(*sizes)
 
 

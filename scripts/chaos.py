@@ -29,10 +29,10 @@ from scripts import sharing
 from storysofar.consumers.kafka.clients import open_consumer, partitions_of
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.scheduling.backoff import persist
+from storysofar.consumers.scheduling.backoff import retry_during_outage
 from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.engine.domain.article import IncomingRecord
-from storysofar.engine.domain.article_versions import ArticleVersions, settle
+from storysofar.engine.domain.article_versions import ArticleVersions, apply_item
 from storysofar.formats.inputs import read_file
 from storysofar.formats.records.validation import encode
 from storysofar.state import codec, open_store
@@ -103,7 +103,7 @@ def run(folder, stories, kills, restarts, seed):
         for number, victim in enumerate(victims):
             # Each victim dies at work: articles are arriving, and it has had time to start.
             for burst in itertools.islice(bursts, 8):
-                sent.append(sending.submit(persist, partial(sender.send, burst), stop))
+                sent.append(sending.submit(retry_during_outage, partial(sender.send, burst), stop))
                 time.sleep(rng.uniform(0.05, 0.5))
             if number in events:
                 events[number]()
@@ -113,7 +113,10 @@ def run(folder, stories, kills, restarts, seed):
             else:
                 victim.kill()
             victim.start()
-        sent += [sending.submit(persist, partial(sender.send, burst), stop) for burst in bursts]
+        sent += [
+            sending.submit(retry_during_outage, partial(sender.send, burst), stop)
+            for burst in bursts
+        ]
         assert not any(future.result(300) for future in sent)
 
         wait_for(lambda: _settled(store, settings), 300, "the workers to catch up")
@@ -187,7 +190,7 @@ def audit(store, settings, stories, drill):
     for story, arrivals in stories.items():
         versions = defaultdict(ArticleVersions)
         for arrival in arrivals:
-            versions[arrival.item.id] = settle(versions[arrival.item.id], arrival.item)
+            versions[arrival.item.id] = apply_item(versions[arrival.item.id], arrival.item)
         stored = store.articles(story, list(versions))
         assert [_kept(each.versions) for each in stored] == list(map(_kept, versions.values())), (
             story

@@ -7,8 +7,7 @@ import pytest
 from hypothesis import settings
 
 from storysofar import Stories
-from storysofar.consumers.sized_cache import DEFAULT_MEGABYTES
-from storysofar.consumers.steps.summarise import kept_days
+from storysofar.consumers.sized_cache import DEFAULT_MEGABYTES, SizedCache
 from storysofar.state import open_store
 from tests.servers import Kafka, Missing, Redis, RedisCluster
 from tests.servers.feeds import FeedServer
@@ -92,7 +91,7 @@ def store(store_url):
 @pytest.fixture(autouse=True)
 def nothing_kept():
     """So that what one test left in memory cannot change the steps that another takes."""
-    kept_days.resize(DEFAULT_MEGABYTES)
+    SizedCache.resize(DEFAULT_MEGABYTES)
 
 
 @pytest.fixture

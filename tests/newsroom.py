@@ -8,7 +8,7 @@ from storysofar import sample
 from storysofar.engine.domain.article import IncomingRecord
 from storysofar.formats.inputs import read_body
 from storysofar.formats.read_options import DEFAULTS, ReadOptions
-from storysofar.formats.records.day_month_order import check_all
+from storysofar.formats.records.day_month_order import validate_records
 from storysofar.formats.records.validation import RawRecord
 
 FIRST_DAY = date(2024, 3, 20)
@@ -25,7 +25,7 @@ def article(id, published, text, **fields):
 
 
 def check(origin, record):
-    [result] = check_all([RawRecord(origin, record)], DEFAULTS)
+    [result] = validate_records([RawRecord(origin, record)], DEFAULTS)
     return result
 
 

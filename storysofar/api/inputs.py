@@ -31,9 +31,9 @@ def checked_articles(articles: Iterable[Input]) -> Iterator[IncomingRecord | Rej
         raise UnusableInput(f"expected a list of articles, not one {type(articles).__name__}")
     # The readers are slow to load, and a program that only shows stories needs none.
     from storysofar.formats.read_options import DEFAULTS
-    from storysofar.formats.records.day_month_order import check_all
+    from storysofar.formats.records.day_month_order import validate_records
 
-    return check_all(_raw_records(articles), DEFAULTS)
+    return validate_records(_raw_records(articles), DEFAULTS)
 
 
 def _raw_records(articles: Iterable[Input]) -> "Iterator[RawRecord | IncomingRecord | Rejection]":

@@ -11,6 +11,7 @@ from typing import IO, TYPE_CHECKING, Self, Unpack, cast
 from storysofar.api import archives
 from storysofar.api.archives import open_archive
 from storysofar.api.inputs import DEFAULT_BATCH, Input, checked_articles, open_export
+from storysofar.consumers.editorial.edit_requests import EditRequest, checked_name, clean_text
 from storysofar.consumers.feeds.settings import POLL_SECONDS, Feed
 from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.consumers.stories.settings import (
@@ -24,9 +25,9 @@ from storysofar.consumers.stories.settings import (
     settings_of,
 )
 from storysofar.consumers.tokens import add_token, revoke_token
-from storysofar.engine.domain.approvals import Proposal, VerdictResult
 from storysofar.engine.domain.edits import Edit, EditHistory, Kind
 from storysofar.engine.domain.errors import InvalidSetting, NotFound
+from storysofar.engine.domain.proposal import Proposal, VerdictResult
 from storysofar.engine.domain.settings import (
     StoryOptions,
     ViewOptions,
@@ -45,9 +46,8 @@ if TYPE_CHECKING:
     from storysofar.consumers.lifecycle.erasing import ErasureResult
     from storysofar.consumers.monitoring.overview import Overview
     from storysofar.consumers.newswire.routing import NewswireRouter, RoutingResult
-    from storysofar.consumers.scheduling.story_cache import StoryCache
     from storysofar.consumers.steps.ingest_report import IngestReport
-    from storysofar.consumers.steps.publish import Publisher
+    from storysofar.consumers.steps.publish import Publisher, StoryCache
     from storysofar.engine.domain.model_protocols import Models
 
 DEFAULT_STORE = "storysofar.db"
@@ -208,7 +208,7 @@ class Stories:
         entry that the editor worked from, whose sources are credited. If either has since been
         changed, it raises `Conflict` unless `force` is given.
         """
-        from storysofar.consumers.editorial.editing import EditRequest, make_edit, with_note
+        from storysofar.consumers.editorial.editing import make_edit, with_note
 
         if (at or pin) and kind != "post":
             raise InvalidSetting(f"only a post takes a time or a pin, and this is {kind!r}")
@@ -222,8 +222,8 @@ class Stories:
         return with_note(*where, edit)
 
     def undo(self, story: str, edit_id: int, *, by: str = "") -> Edit:
-        """Take back an edit, and publish."""
-        from storysofar.consumers.editorial.editing import undo_edit
+        """Take back an edit, a verdict or an undo, and publish."""
+        from storysofar.consumers.editorial.recording import undo_edit
 
         edit = undo_edit(*self._of(story), edit_id, by)
         self._publisher.publish(story)
@@ -238,17 +238,16 @@ class Stories:
     def choices(self, story: str, day: date | str) -> list[Quote]:
         """The sentences that may be picked for a day's entry, best first."""
         existing(self._store, story)
-        with self._publisher.draft(story) as (_, draft):
-            return draft.choices(required_day(day))
+        with self._publisher.edited(story) as (_, edited):
+            return edited.lines.choices(required_day(day))
 
     def thread(self, story: str, text: str) -> list[Quote]:
         """The other reports in a line's thread, newest first. Banning the line leaves them up."""
-        from storysofar.consumers.editorial.validation import clean_text
         from storysofar.engine.editorial.related_reports import rest_of_thread
 
         existing(self._store, story)
-        with self._publisher.draft(story) as (_, draft):
-            return rest_of_thread(draft, clean_text(text))
+        with self._publisher.edited(story) as (_, edited):
+            return rest_of_thread(edited, clean_text(text))
 
     def pending(
         self, story: str, day: date | str | None = None, *, rejected: bool = False
@@ -256,8 +255,8 @@ class Stories:
         """The proposals that wait for approval, or the `rejected` ones, for one day or all."""
         from storysofar.consumers.editorial.approving import proposals
 
-        wanted, found = parse_day(day), proposals(*self._of(story))
-        return [p for p in found if p.rejected == rejected and wanted in (None, p.date)]
+        wanted, found = parse_day(day), proposals(*self._of(story), rejected=rejected)
+        return [each for each in found if wanted in (None, each.date)]
 
     def approve(
         self,
@@ -302,23 +301,27 @@ class Stories:
         approval: bool | None = None,
         query: str | None = None,
         archive: str | PathLike[str] | None = None,
+        by: str = "",
         **options: Unpack[StoryOptions],
     ) -> StoryListing:
-        """Change the settings that are given, creating the story if need be, and publish."""
+        """Change the settings that are given, creating the story if need be, and publish.
+
+        Turning `approval` on or off is logged, under the name `by`.
+        """
         from storysofar.consumers.editorial.approving import switch
 
-        options = self._checked_options(story, options)
+        options, by = self._checked_options(story, options), checked_name(by)
         if query is not None:
             parse_query(query)
         if approval:  # First, so that whatever the other changes bring has to wait.
             configure(self._store, story)
-            switch(*self._of(story), approval=True)
+            switch(*self._of(story), approval=True, by=by)
         if query is None:
             configure(self._store, story, **options)
         else:
             self.follow(story, query, archive=archive, **options)
         if approval is False:
-            switch(*self._of(story), approval=False)
+            switch(*self._of(story), approval=False, by=by)
         self.publish(story)
         return self._listing(story)
 
@@ -465,9 +468,9 @@ class Stories:
 
     @cached_property
     def _publisher(self) -> "Publisher":
-        from storysofar.consumers.scheduling.story_cache import StoryCache
+        from storysofar.consumers.steps.publish import Publisher
 
-        return (self._cache or StoryCache()).publisher(self._store, self._models)
+        return Publisher(self._store, self._models, cache=self._cache)
 
     @cached_property
     def _models(self) -> "Models":

@@ -7,13 +7,13 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import get_args
 
-from storysofar.consumers.editorial.validation import MAX_EDITOR
+from storysofar.consumers.editorial.edit_requests import MAX_EDITOR
 from storysofar.engine.domain.errors import InvalidSetting, NotFound
 from storysofar.state.store import Store
 from storysofar.state.tokens import Role, Token
 
 
-def key_of(secret: str) -> str:
+def hash_secret(secret: str) -> str:
     """The hash that is stored in place of a secret. Secrets are random, so it needs no salt."""
     signed = hmac.new(secret.encode(errors="replace"), b"session", "sha256").hexdigest()
     return hashlib.sha256(signed.encode()).hexdigest()
@@ -33,7 +33,7 @@ def add_token(store: Store, name: str, role: Role) -> str:
     if _active_tokens_named(store, name):
         raise InvalidSetting(f"there is a token named {name!r}; revoke it, or choose another name")
     secret, now = new_secret(), datetime.now(UTC).isoformat(timespec="seconds")
-    store.tokens.change(key_of(secret), lambda _: Token(name, role, now))
+    store.tokens.change(hash_secret(secret), lambda _: Token(name, role, now))
     return secret
 
 

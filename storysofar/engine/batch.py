@@ -9,7 +9,7 @@ from itertools import islice
 
 from storysofar.engine.domain.article import Article, IncomingRecord, Retraction
 from storysofar.engine.domain.article_identity import identify
-from storysofar.engine.domain.article_versions import ArticleVersions, settle
+from storysofar.engine.domain.article_versions import ArticleVersions, apply_item
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey, is_day
 from storysofar.engine.domain.model_protocols import Models, ParallelMap
@@ -42,7 +42,7 @@ def file_all(
             arrival = record if isinstance(record, IncomingRecord) else IncomingRecord("", record)
             for id, item in identify([arrival], partial(map, versions.get)):
                 before = versions.get(id, ArticleVersions())
-                versions[id] = settle(before, item, now)
+                versions[id] = apply_item(before, item, now)
                 if versions[id].current is not before.current:
                     changed[id] = versions[id].current
         (ready := known or FilingCache()).prepare(filter(None, changed.values()), timezone, spread)

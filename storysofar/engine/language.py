@@ -16,10 +16,15 @@ if TYPE_CHECKING:
         title_sentence,
         why_no_sentence,
     )
+    from storysofar.engine.english.cleaning.placeholder_text import (
+        filler_kind,
+        is_cut_off,
+        is_placeholder,
+    )
     from storysofar.engine.english.dates import TaggedDate, tag
     from storysofar.engine.english.dates.day_roles import day_role
     from storysofar.engine.english.dates.vocabulary import CALENDAR_TERMS
-    from storysofar.engine.english.line_flaws import is_furniture, stands_alone
+    from storysofar.engine.english.line_flaws import is_boilerplate, stands_alone
     from storysofar.engine.english.names import name_terms
     from storysofar.engine.english.numbers import figures, rise, without_figures
     from storysofar.engine.english.optional_clauses import (
@@ -47,10 +52,11 @@ _FOLDER = "storysofar.engine.english"
 _NAMES_BY_MODULE = {
     "casualties": ("has_deaths", "has_toll"),
     "cleaning.clutter": ("body_sentences", "title_sentence", "why_no_sentence"),
+    "cleaning.placeholder_text": ("filler_kind", "is_cut_off", "is_placeholder"),
     "dates": ("TaggedDate", "tag"),
     "dates.day_roles": ("day_role",),
     "dates.vocabulary": ("CALENDAR_TERMS",),
-    "line_flaws": ("is_furniture", "stands_alone"),
+    "line_flaws": ("is_boilerplate", "stands_alone"),
     "names": ("name_terms",),
     "numbers": ("figures", "rise", "without_figures"),
     "optional_clauses": ("shortened_versions", "without_neutral_attribution"),

@@ -10,7 +10,7 @@ import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
-from storysofar.engine.english.words import STOP_WORDS
+from storysofar.engine.language import STOP_WORDS
 
 NgramCounts = Counter[tuple[str, ...]]
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.engine.english.words import STOP_WORDS
+from storysofar.engine.language import STOP_WORDS
 from storysofar.evaluation.rouge import RougeStemmer
 
 # The irregular forms that news uses most, each base first. Timelines are often written in the

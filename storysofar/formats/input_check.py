@@ -12,7 +12,7 @@ import msgspec
 from storysofar.engine.domain.article import Article, IncomingRecord, Rejection
 from storysofar.engine.domain.article_identity import identify
 from storysofar.engine.domain.article_matching import OPENING_CHARACTERS
-from storysofar.engine.domain.article_versions import ArticleVersions, settle
+from storysofar.engine.domain.article_versions import ArticleVersions, apply_item
 from storysofar.formats.inputs import RecordObserver
 from storysofar.formats.limits import LISTED_REJECTIONS
 from storysofar.formats.read_options import ReadOptions
@@ -129,7 +129,7 @@ class _InputCounter:
             known = self.known.get(id, ArticleVersions())
             if isinstance(item, Article) and known.any_version:
                 self.notes["counts as a version of an earlier record, with the same identity"] += 1
-            self.known[id] = settle(known, item)
+            self.known[id] = apply_item(known, item)
 
     def result(self, name: str) -> CheckedInput:
         elements = _FEED_ELEMENTS.get(self.format or "", {})

@@ -27,7 +27,7 @@ from storysofar.formats.readers.detect_format import find_records
 from storysofar.formats.readers.feeds import read_feed
 from storysofar.formats.readers.peekable_text import NOT_READ, PeekableText
 from storysofar.formats.readers.text_files import fields_from_path
-from storysofar.formats.records.day_month_order import check_all
+from storysofar.formats.records.day_month_order import validate_records
 from storysofar.formats.records.field_names import RecordDict
 from storysofar.formats.records.validation import RawRecords
 
@@ -77,7 +77,7 @@ def read_file(
 ) -> Iterator[IncomingRecord | Rejection]:
     """Each record of the file. `watch` may wrap its bytes, to show progress."""
     name = "<stdin>" if path == STDIN else str(path)
-    records = check_all(_read_raw_file(name, path, watch, options, observe), options)
+    records = validate_records(_read_raw_file(name, path, watch, options, observe), options)
     return _until_too_many_rejections(name, records, UNUSABLE_PER_USABLE)
 
 
@@ -91,7 +91,7 @@ def read_body(
     for marks, what, limit in _BODY_LIMITS:
         if sum(map(body.count, marks)) > limit:
             return iter([Rejection(name, f"over the limit of {limit:,} {what}; send it in parts")])
-    records = check_all(_read_raw_stream(name, io.BytesIO(body), options, observe), options)
+    records = validate_records(_read_raw_stream(name, io.BytesIO(body), options, observe), options)
     return _until_too_many_rejections(name, records, 0)
 
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache, partial
 
 from storysofar.api.stories import DEFAULT_STORE
-from storysofar.consumers.feeds.poller import Destination, FeedPoller, Record
+from storysofar.consumers.feeds.poller import Destination, FeedPoller, RecordOrRejection
 from storysofar.consumers.feeds.settings import Feed
 from storysofar.consumers.feeds.topic import send_records
 from storysofar.consumers.feeds.transport import FeedFailed
@@ -14,9 +14,10 @@ from storysofar.consumers.feeds.watcher import watch_feeds
 from storysofar.consumers.kafka.sender import Sender
 from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
 from storysofar.consumers.scheduling.loops import run_together
-from storysofar.consumers.scheduling.story_cache import StoryCache
+from storysofar.consumers.sized_cache import SizedCache
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.ingest_report import IngestReport
+from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.stories.rejections import note_rejections
 from storysofar.engine.domain.errors import ShutdownRequested, StorysofarError
 from storysofar.models import shipped
@@ -71,7 +72,7 @@ def _store_to_report_to(deployment: Deployment) -> Iterator[Callable[[], Store] 
 
 @contextmanager
 def _into_topic(deployment: Deployment, store: Callable[[], Store] | None) -> Iterator[Destination]:
-    def send(story: str, records: list[Record]) -> IngestReport:
+    def send(story: str, records: list[RecordOrRejection]) -> IngestReport:
         report = send_records(sender, story, records)
         if store and report.rejections:
             with suppress(StorysofarError):
@@ -85,9 +86,10 @@ def _into_topic(deployment: Deployment, store: Callable[[], Store] | None) -> It
 @contextmanager
 def _into_store(deployment: Deployment) -> Iterator[Destination]:
     with closing(open_store(deployment.store)) as store:
-        publisher = StoryCache(deployment.cache_mb).publisher(store, shipped())
+        SizedCache.resize(deployment.cache_mb)
+        publisher = Publisher(store, shipped())
 
-        def ingest_and_publish(story: str, records: list[Record]) -> IngestReport:
+        def ingest_and_publish(story: str, records: list[RecordOrRejection]) -> IngestReport:
             report = ingest(store, shipped(), story, records)
             publisher.publish(story)
             return report

@@ -6,7 +6,7 @@ import sys
 from urllib.parse import urlencode
 
 from storysofar.consumers.tokens import new_secret
-from storysofar.processes.own_token import kept_token, token_file
+from storysofar.processes.server_token import read_or_create_token, token_file
 from storysofar.state.store import Store
 from storysofar.web.server import address_of
 from storysofar.web.shared.authentication import Authenticator
@@ -19,7 +19,7 @@ def authenticator_for(store: Store, token: str | None, listener: socket.socket) 
     if token:
         return Authenticator(store, token)
     try:
-        auth = Authenticator(store, kept_token(), token_file())
+        auth = Authenticator(store, read_or_create_token(), token_file())
     except OSError as error:  # as in a container that is read-only
         _log.warning("the server's own token lasts only until it stops", extra={"error": error})
         auth = Authenticator(store, new_secret())

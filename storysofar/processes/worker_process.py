@@ -15,11 +15,11 @@ from storysofar.consumers.monitoring.health_endpoints import serving_health_endp
 from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
 from storysofar.consumers.monitoring.logs import start_logging
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.scheduling.backoff import persist
+from storysofar.consumers.scheduling.backoff import retry_during_outage
 from storysofar.consumers.scheduling.loops import Loop, run_together
-from storysofar.consumers.scheduling.story_cache import StoryCache
+from storysofar.consumers.sized_cache import SizedCache
 from storysofar.consumers.steps.ingest import ingest
-from storysofar.consumers.steps.summarise import kept_days
+from storysofar.consumers.steps.publish import StoryCache
 from storysofar.engine.domain.errors import ShutdownRequested
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.models import shipped
@@ -143,12 +143,12 @@ def start_worker(role: str, deployment: Deployment) -> Iterator[WorkerProcess]:
     with monitored(role, deployment) as (monitor, stop):
         monitor.progress("connecting")
         try:
-            store = persist(partial(open_store, deployment.store), stop)
+            store = retry_during_outage(partial(open_store, deployment.store), stop)
         except ShutdownRequested:
             raise SystemExit from None
         with closing(store):
             monitor.finished("connecting")
-            kept_days.resize(deployment.cache_mb)
-            cache = StoryCache(deployment.cache_mb)
+            SizedCache.resize(deployment.cache_mb)
+            cache = StoryCache()
             _log.info("started", extra={"role": role, "worker": monitor.worker})
             yield WorkerProcess(deployment, store, shipped(), cache, monitor, stop)

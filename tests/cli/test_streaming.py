@@ -434,7 +434,7 @@ def test_the_old_copy_of_a_moved_story_does_not_outbid_the_new(settings, store, 
         Stories(new).import_story(io.BytesIO(b"".join(stories.export_story("ferry"))))
         Stories(new).ingest("ferry", [{"id": "good", "status": "retracted"}])
         Publisher(new, shipped(), new_topic.deliver).publish("ferry")
-        wait_for(lambda: old_topic.repair() or store.head("ferry").owed)
+        wait_for(lambda: old_topic.repair() or store.head("ferry").revision_floor)
         old_publisher.publish("ferry")
     assert published(settings) == [1, 2]
 

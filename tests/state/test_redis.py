@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import storysofar
-from storysofar.consumers.scheduling.backoff import persist
+from storysofar.consumers.scheduling.backoff import retry_during_outage
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.engine.domain.errors import StoreError, StorysofarError, Unavailable
@@ -65,8 +65,10 @@ def test_a_write_whose_reply_is_lost_is_retried_and_counts_once(redis_server, re
         direct.delete("loads the script")
     with lossy_proxy(lambda: redis_server.port, lose) as url, closing(open_store(url)) as store:
         tries, publisher = count(), Publisher(store, shipped(), topic.extend)
-        persist(lambda: (next(tries), ingest(store, shipped(), "bridge", arrivals(records))), stop)
-        persist(lambda: (next(tries), publisher.publish("bridge")), stop)
+        retry_during_outage(
+            lambda: (next(tries), ingest(store, shipped(), "bridge", arrivals(records))), stop
+        )
+        retry_during_outage(lambda: (next(tries), publisher.publish("bridge")), stop)
     assert next(tries) == 3
     assert [(t.revision, content(t)) for t in topic] == [(1, content(storysofar.build(records)))]
 
@@ -167,7 +169,7 @@ def test_a_cluster_whose_nodes_change_address_is_found_again_by_the_one_given(la
             node.kill()
             current[0] = moved.port
             (giving_up := threading.Timer(60, (stop := threading.Event()).set)).start()
-            persist(lambda: stories.ingest("bridge", news), stop)
+            retry_during_outage(lambda: stories.ingest("bridge", news), stop)
             giving_up.cancel()
         assert moved.call("KEYS", "*bridge*:articles")
 

@@ -11,7 +11,7 @@ from storysofar.consumers.feeds.stored import watch_stored_feeds
 from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.scheduling.scheduler import Scheduler
-from storysofar.consumers.scheduling.story_cache import StoryCache
+from storysofar.consumers.steps.publish import StoryCache
 from storysofar.models import shipped
 from storysofar.web.server import listen, serve
 from storysofar.web.shared.access import COOKIE

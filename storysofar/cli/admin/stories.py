@@ -3,7 +3,6 @@
 from contextlib import closing
 from typing import Annotated, Literal
 
-import msgspec
 import typer
 
 from storysofar import api
@@ -19,7 +18,7 @@ from storysofar.cli.console import (
     warn_of_rejections,
 )
 from storysofar.consumers.stories.settings import StoryListing, check_name, every_article
-from storysofar.engine.domain.settings import Settings, StoryOptions
+from storysofar.engine.domain.settings import StoryOptions
 from storysofar.formats.display_text import counted, printable
 from storysofar.processes.deployment import load
 from storysofar.state import open_store
@@ -68,6 +67,7 @@ def configure(
     ] = None,
     remove_feed: Annotated[str | None, typer.Option(metavar="URL", help="Stop polling it.")] = None,
     archive: o.Archive = None,
+    by: o.By = "",
     store: o.Store = None,
     config: o.ConfigFile = None,
 ) -> None:
@@ -82,7 +82,7 @@ def configure(
         if remove_feed is not None:
             stories.remove_feed(story, remove_feed)
         changed = stories.configure(
-            story, approval=switch, query=query, archive=deployment.archive, **options
+            story, approval=switch, query=query, archive=deployment.archive, by=by, **options
         )
         if add_feed is not None:  # Last, so that its articles wait if they need approval.
             report = stories.add_feed(story, add_feed, private_networks=deployment.private_networks)
@@ -115,11 +115,9 @@ def delete(
 
 def story_line(story: StoryListing) -> str:
     """One line with the story's revision, settings and state."""
-    settings = story.settings | {"approval": story.settings["approval"] and "on", "given": None}
-    parsed = msgspec.convert(story.settings | {"edits": ()}, Settings)
-    for length in ("dates", "sentences"):
-        if not parsed.fills(length):
-            settings[length] = "default"
+    defaults = dict.fromkeys({"dates", "sentences"} - {*story.settings["fills"]}, "default")
+    approval = story.settings["approval"] and "on"
+    settings = story.settings | defaults | {"approval": approval, "fills": None}
     shown = {name: ",".join(v) if isinstance(v, list) else v for name, v in settings.items()}
     listed = " ".join(f"{name}={value}" for name, value in shown.items() if value)
     states = (

@@ -9,7 +9,7 @@ from storysofar import api
 from storysofar.cli import options as o
 from storysofar.cli.console import print_list, warn
 from storysofar.processes.deployment import load
-from storysofar.processes.own_token import kept_token
+from storysofar.processes.server_token import read_or_create_token
 from storysofar.state.tokens import Role
 
 app = typer.Typer(
@@ -24,7 +24,7 @@ Name = Annotated[str, Argument(metavar="NAME")]
 @app.command()
 def show(config: o.ConfigFile = None) -> None:
     """Print the server's own token: the one in the settings, or else the one that it keeps."""
-    print(load(config).token or kept_token())
+    print(load(config).token or read_or_create_token())
 
 
 @app.command()

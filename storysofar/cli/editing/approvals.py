@@ -12,8 +12,8 @@ from typer import Argument, Option
 from storysofar.api import Stories
 from storysofar.cli import options as o
 from storysofar.cli.console import ask, is_interactive, print_json, warn
-from storysofar.engine.domain.approvals import Proposal, VerdictResult
 from storysofar.engine.domain.errors import InvalidSetting, NotFound, UnusableInput
+from storysofar.engine.domain.proposal import Proposal, VerdictResult
 from storysofar.engine.domain.settings import parse_day
 from storysofar.formats.display_text import counted, duration, printable
 from storysofar.formats.exports.labels import credit

@@ -9,10 +9,11 @@ from storysofar.api import Stories
 from storysofar.cli import options as o
 from storysofar.cli.console import print_json, print_list, warn
 from storysofar.cli.editing import approvals
-from storysofar.engine.domain.edits import Edit, Kind, wording
+from storysofar.engine.domain.edits import Edit, Kind
 from storysofar.engine.domain.errors import Conflict
 from storysofar.engine.domain.settings import required_day
 from storysofar.engine.domain.timeline import Entry, Quote, Timeline, entries_by_day
+from storysofar.engine.domain.wording import wording
 from storysofar.formats.display_text import printable
 from storysofar.formats.exports.labels import credit
 

@@ -18,9 +18,9 @@ def serve(
     config: o.ConfigFile = None,
 ) -> None:
     """Serve live pages and the API, poll any feeds, and publish; with a broker, consume too."""
-    from storysofar.processes import roles
+    from storysofar.processes import entry_points
 
-    roles.serve(
+    entry_points.serve(
         load(config, port=port, host=host, store=store, every=every, kafka=kafka, archive=archive)
     )
 

@@ -57,9 +57,9 @@ def consume(
     config: o.ConfigFile = None,
 ) -> None:
     """Ingest the articles topic into the store, as one of a consumer group."""
-    from storysofar.processes import roles
+    from storysofar.processes import entry_points
 
-    roles.consume(
+    entry_points.consume(
         load(config, needs_kafka=True, kafka=kafka, store=store, metrics_port=metrics_port)
     )
 
@@ -72,9 +72,11 @@ def schedule(
     config: o.ConfigFile = None,
 ) -> None:
     """Keep publishing the stories that change; with a broker, to the timelines topic too."""
-    from storysofar.processes import roles
+    from storysofar.processes import entry_points
 
-    roles.schedule(load(config, kafka=kafka, store=store, every=every, metrics_port=metrics_port))
+    entry_points.schedule(
+        load(config, kafka=kafka, store=store, every=every, metrics_port=metrics_port)
+    )
 
 
 def follow(

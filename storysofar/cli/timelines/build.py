@@ -42,14 +42,14 @@ def build(
 @o.grouped(read_options=o.read_options)
 def tag(inputs: o.Inputs, read_options: ReadOptions, strict: o.Strict = False) -> None:
     """Print the dates in each article's text, as JSON Lines."""
-    from storysofar.engine.english import dates
+    from storysofar.engine import language
 
     reader = InputReader(
         inputs, replace(read_options, keep_entities=True), progress=not sys.stdout.isatty()
     )
     for record in reader:
         if isinstance(article := record.item, Article):
-            mentions = dates.tag(article.text, article.published.date())
+            mentions = language.tag(article.text, article.published.date())
             print(json.dumps({"id": article.id, "dates": list(map(asdict, mentions))}))
     reader.finish(strict)
 

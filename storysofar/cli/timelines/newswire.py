@@ -80,9 +80,9 @@ def archive(
     if bool(inputs) == bool(kafka or (deployment.kafka and not inputs)):
         raise InvalidSetting("give either files to archive or --kafka HOST:PORT")
     if not inputs:
-        from storysofar.processes import roles
+        from storysofar.processes import entry_points
 
-        roles.archive(deployment, _archive_path(deployment), processes)
+        entry_points.archive(deployment, _archive_path(deployment), processes)
         return
     reader = InputReader(inputs, read_options)
     report = api.archive(reader, _archive_path(deployment), processes=processes)

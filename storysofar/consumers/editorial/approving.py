@@ -9,10 +9,10 @@ from storysofar.consumers.editorial.erased_sentences import check_not_erased
 from storysofar.consumers.editorial.recording import record
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.stories.settings import last_revision, up_to_date
-from storysofar.engine.domain.approvals import Proposal, VerdictResult
 from storysofar.engine.domain.decisions import Decision
 from storysofar.engine.domain.edits import Edit
 from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.engine.domain.proposal import Proposal, VerdictResult
 from storysofar.engine.editorial.proposals import rejected_proposals, waiting_proposals
 from storysofar.engine.editorial.verdicts import VerdictBatch, approve_published
 from storysofar.state.store import Store

@@ -73,8 +73,12 @@ def check_seen(entry: Entry, day: date | None) -> None:
         raise InvalidSetting(f"that is not an entry for {day} as a timeline gives it")
 
 
-def signed(by: str) -> tuple[str, str]:
-    """The time and the editor's name, with which a `Decision` starts."""
+def checked_name(by: str) -> str:
     if len(by) > MAX_EDITOR or not by.isprintable():
         raise InvalidSetting(f"an editor's name is up to {MAX_EDITOR} printable characters")
-    return datetime.now(UTC).isoformat(timespec="seconds"), by
+    return by
+
+
+def signed(by: str) -> tuple[str, str]:
+    """The time and the editor's name, with which a `Decision` starts."""
+    return datetime.now(UTC).isoformat(timespec="seconds"), checked_name(by)

@@ -3,9 +3,9 @@
 import hashlib
 from collections.abc import Iterable
 
-from storysofar.engine.domain.article_versions import ImpliedUpdate, Item
-from storysofar.engine.domain.edits import wording
+from storysofar.engine.domain.article_versions import ImpliedUpdate, VersionUpdate
 from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.engine.domain.wording import wording
 from storysofar.engine.editorial.edited_story import EditedStory
 from storysofar.engine.editorial.erasure import FEWEST_WORDS
 from storysofar.state.store import Store
@@ -14,7 +14,7 @@ from storysofar.state.store import Store
 RECORD = " erased sentences"
 
 
-def erased_record(sentences: Iterable[str]) -> dict[str, list[Item]]:
+def erased_record(sentences: Iterable[str]) -> dict[str, list[VersionUpdate]]:
     """What to file in a story so that it refuses these sentences, each given as its `wording`."""
     telling = (each for each in sentences if len(each.split()) >= FEWEST_WORDS)
     return {RECORD: [ImpliedUpdate(refused=tuple(sorted(map(_hash, telling))))]}

@@ -23,9 +23,9 @@ REMEMBERED_ITEMS = 1_000
 # An embargo ends without the feed changing, so a feed with a rejected item is read afresh.
 REREAD_SECONDS = 15 * 60
 
-Record = IncomingRecord | Rejection
+RecordOrRejection = IncomingRecord | Rejection
 # Takes a story and its records. It returns only once they are safe, and raises otherwise.
-Destination = Callable[[str, list[Record]], IngestReport]
+Destination = Callable[[str, list[RecordOrRejection]], IngestReport]
 
 
 class FeedPoller:
@@ -69,7 +69,7 @@ def read_fetched(
     fetched: FetchResult,
     options: ReadOptions,
     observe: RecordObserver = observe_nothing,
-) -> Iterator[Record]:
+) -> Iterator[RecordOrRejection]:
     """The records in a fetched body, with the feed's keys removed from links and reasons."""
     body, options = feed.without_keys(fetched.body), replace(options, address=fetched.address)
     for record in read_body(body, feed.name, options, observe):
@@ -79,9 +79,9 @@ def read_fetched(
             yield record
 
 
-def _by_content(records: Iterable[Record]) -> dict[bytes, Record]:
+def _by_content(records: Iterable[RecordOrRejection]) -> dict[bytes, RecordOrRejection]:
     """The records by a hash of their content, without origin and guid, which vary between polls."""
-    keyed: dict[bytes, Record] = {}
+    keyed: dict[bytes, RecordOrRejection] = {}
     reasons: Counter[str] = Counter()
     for record in records:
         if isinstance(record, Rejection):

@@ -8,7 +8,7 @@ from functools import partial
 
 from msgspec import structs
 
-from storysofar.consumers.feeds.poller import FeedPoller, Record
+from storysofar.consumers.feeds.poller import FeedPoller, RecordOrRejection
 from storysofar.consumers.feeds.settings import Feed
 from storysofar.consumers.feeds.transport import FeedFailed
 from storysofar.consumers.feeds.watcher import FeedWatcher
@@ -97,7 +97,7 @@ def watch_stored_feeds(
     """
     jobs, watching = PeriodicJobs(stop), dict[_WatchKey, tuple[int, threading.Event]]()
 
-    def into_story(feed: Feed, story: str, records: list[Record]) -> IngestReport:
+    def into_story(feed: Feed, story: str, records: list[RecordOrRejection]) -> IngestReport:
         try:
             if store.head(story).is_closed:  # New items are dropped, not reported as errors.
                 records = [each for each in records if not is_new(each, stored_in(store, story))]

@@ -1,13 +1,13 @@
 """The articles topic as a destination for feeds."""
 
-from storysofar.consumers.feeds.poller import Record
+from storysofar.consumers.feeds.poller import RecordOrRejection
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.engine.domain.article import IncomingRecord, Rejection
 from storysofar.formats.records.validation import encode
 
 
-def send_records(sender: Sender, story: str, records: list[Record]) -> IngestReport:
+def send_records(sender: Sender, story: str, records: list[RecordOrRejection]) -> IngestReport:
     """Send the usable records. Only rejections are reported, since a consumer counts the rest."""
     rejections = [record for record in records if isinstance(record, Rejection)]
     by_message = {

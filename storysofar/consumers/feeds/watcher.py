@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from storysofar.consumers.feeds.poller import Destination, FeedPoller, Record
+from storysofar.consumers.feeds.poller import Destination, FeedPoller, RecordOrRejection
 from storysofar.consumers.feeds.settings import Feed
 from storysofar.consumers.feeds.transport import FeedFailed
 from storysofar.consumers.jobs import PeriodicJobs
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.scheduling.backoff import Backoff, persist
+from storysofar.consumers.scheduling.backoff import Backoff, retry_during_outage
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.engine.domain.errors import ShutdownRequested, StorysofarError, in_words
+from storysofar.engine.domain.errors import ShutdownRequested, StorysofarError, describe_error
 from storysofar.formats.display_text import printable
 from storysofar.formats.links import feed_key
 from storysofar.state.heartbeat import FeedState
@@ -67,16 +67,16 @@ class FeedWatcher:
             raise  # Not this feed's fault, and waiting will not help.
         except Exception as error:
             _log.exception("poll crashed", extra=self._log_extra)
-            return self._failed(FeedFailed(in_words(error)))
+            return self._failed(FeedFailed(describe_error(error)))
         self._succeeded("changed" if report else "unchanged")
         return self._feed.every
 
-    def _deliver(self, story: str, records: list[Record]) -> IngestReport:
+    def _deliver(self, story: str, records: list[RecordOrRejection]) -> IngestReport:
         """Pass the records on, retrying through an outage: the feed may drop them meanwhile."""
         started = time.monotonic()
         self._monitor.progress(self._task_name)
         try:
-            report = persist(partial(self._destination, story, records), self._stop)
+            report = retry_during_outage(partial(self._destination, story, records), self._stop)
         finally:
             self._monitor.finished(self._task_name)
         self._monitor.ingested([report], time.monotonic() - started)

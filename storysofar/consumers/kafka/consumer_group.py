@@ -20,7 +20,7 @@ from storysofar.consumers.kafka.clients import (
 )
 from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.scheduling.backoff import persist
+from storysofar.consumers.scheduling.backoff import retry_during_outage
 from storysofar.engine.domain.errors import Unavailable
 
 # A batch is whatever has come since the last, so it grows under load, up to a few seconds' work.
@@ -92,7 +92,7 @@ class GroupMember:
     def run(self) -> None:
         """Consume until asked to stop, then finish the batch and leave the group."""
         self._monitor.progress("consuming")
-        persist(self._consume, self._stop)
+        retry_during_outage(self._consume, self._stop)
 
     def _consume(self) -> None:
         settings = self._settings
@@ -115,7 +115,9 @@ class GroupMember:
                     if first != self._committed.get(partition, 0):
                         self._notice_expiry(consumer, partition, first)
                 if records := [record for each in polled.values() for record in each]:
-                    persist(partial(self._handle_or_report_lag, consumer, records), self._stop)
+                    retry_during_outage(
+                        partial(self._handle_or_report_lag, consumer, records), self._stop
+                    )
                 if moved and _commit(consumer, moved):
                     self._committed |= moved
                 if time.monotonic() - measured > LAG_SECONDS:

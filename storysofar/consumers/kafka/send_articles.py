@@ -9,7 +9,7 @@ from functools import partial
 from storysofar.consumers.kafka.clients import create_topics
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.scheduling.backoff import persist
+from storysofar.consumers.scheduling.backoff import retry_during_outage
 from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.engine.domain.article import IncomingRecord, Rejection
 from storysofar.formats.records.validation import encode
@@ -39,7 +39,7 @@ def send_articles(
                 Message((story or a.item.id).encode(), encode(a.item, story, a.guid, a.aliases))
                 for a in batch
             ]
-            refused = persist(partial(sender.send, messages), threading.Event())
+            refused = retry_during_outage(partial(sender.send, messages), threading.Event())
             for arrival, message in zip(batch, messages, strict=True):
                 reason = f"at {len(message.value):,} bytes it is too large for the topic"
                 yield Rejection(arrival.origin, reason) if message in refused else arrival

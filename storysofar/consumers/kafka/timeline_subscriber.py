@@ -14,7 +14,7 @@ from storysofar.consumers.kafka.clients import (
 )
 from storysofar.consumers.kafka.consumer_group import POLL_MS
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.scheduling.backoff import persist
+from storysofar.consumers.scheduling.backoff import retry_during_outage
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.state import codec
 
@@ -61,4 +61,4 @@ def subscribe(
                             show(timeline)
                     received.clear()
 
-    persist(read, stop)
+    retry_during_outage(read, stop)

@@ -194,4 +194,4 @@ def _message(timeline: Timeline) -> Message:
 
 def _store_is_behind(head: StoryHead, highest: _HighestRevision) -> bool:
     is_short = head.revision < highest.number + highest.is_reused
-    return is_short and head.owed <= highest.number
+    return is_short and head.revision_floor <= highest.number

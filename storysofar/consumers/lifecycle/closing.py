@@ -15,8 +15,9 @@ from storysofar.consumers.stories.settings import (
     existing,
     up_to_date,
 )
-from storysofar.engine.domain.edits import Edit, wording
+from storysofar.engine.domain.edits import Edit
 from storysofar.engine.domain.errors import Conflict
+from storysofar.engine.domain.wording import wording
 from storysofar.engine.editorial.erasure import without_approved_lines, wording_of
 from storysofar.state.store import (
     ArticleChange,

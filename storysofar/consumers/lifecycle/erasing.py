@@ -14,18 +14,18 @@ from storysofar.consumers.stories.history import read_history, rewrite
 from storysofar.consumers.stories.rejections import forget_reasons
 from storysofar.consumers.stories.settings import check_name, every_article, existing
 from storysofar.engine.domain.article import Article, Retraction
-from storysofar.engine.domain.article_identity import Read, articles_named
+from storysofar.engine.domain.article_identity import ReadVersions, articles_named
 from storysofar.engine.domain.article_versions import (
     ArticleVersions,
     ImpliedUpdate,
-    Item,
+    VersionUpdate,
     erasure,
     traces,
 )
 from storysofar.engine.domain.decisions import DecisionLog
-from storysofar.engine.domain.edits import wording
 from storysofar.engine.domain.errors import NotFound
 from storysofar.engine.domain.model_protocols import Models
+from storysofar.engine.domain.wording import wording
 from storysofar.engine.editorial.erasure import Erasure, quotes_in, sentences_of, wording_of
 from storysofar.engine.filing import FilingCache
 from storysofar.formats.links import without_tracking
@@ -43,7 +43,7 @@ from storysofar.state.store import (
 # Articles that share fewer sentences, none of them ever quoted, share only an outlet's boilerplate.
 COPIED = 3
 
-_Items = Mapping[str, Sequence[Item]]
+_Items = Mapping[str, Sequence[VersionUpdate]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,11 +120,11 @@ class Eraser:
 
     def _elsewhere(
         self, archives: Sequence[Archive]
-    ) -> list[tuple[Read, Callable[[_Items], object]]]:
+    ) -> list[tuple[ReadVersions, Callable[[_Items], object]]]:
         """How to read and to write the wire, and then each archive."""
         places: list[NewswireRouter | Archiver] = [NewswireRouter(self._store, self._models)]
         places += [Archiver(archive, processes=1) for archive in archives]
-        return [(each.stored, each.settle) for each in places]
+        return [(each.stored, each.apply_updates) for each in places]
 
     def _erase_from(
         self, story: str, id: str, known: Sequence[ArticleVersions], refused: tuple[str, ...]
@@ -223,7 +223,7 @@ def _traces(known: Iterable[ArticleVersions]) -> set[str]:
 
 def _refusals(
     id: str, known: Iterable[ArticleVersions], refused: tuple[str, ...]
-) -> dict[str, list[Item]]:
+) -> dict[str, list[VersionUpdate]]:
     """Records that refuse the article by its id, and by its link in case it comes with no id."""
     links = (without_tracking(each.url) for each in _versions(known) if each.url)
     return {name: [ImpliedUpdate(refused=refused)] for name in (id, *links)}

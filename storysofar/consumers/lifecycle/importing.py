@@ -19,7 +19,7 @@ from storysofar.consumers.stories.history import rewrite
 from storysofar.consumers.stories.optimistic_writes import WRITE_SIZE, batches
 from storysofar.consumers.stories.settings import check_has_texts, check_name
 from storysofar.consumers.upgrades.near_copy_bans import upgrade, with_own_bans
-from storysofar.engine.domain.article_versions import ArticleVersions, settle
+from storysofar.engine.domain.article_versions import ArticleVersions, apply_item
 from storysofar.engine.domain.decisions import Decision
 from storysofar.engine.domain.errors import Conflict
 from storysofar.engine.domain.excerpt import RULES
@@ -144,7 +144,7 @@ class Importer:
                 erased[id] = theirs if ours.erased else ours
             # The file is the past, so it counts as having arrived first.
             versions, routed = (
-                settle(theirs, ours),
+                apply_item(theirs, ours),
                 kept[id].routed and (stored.routed or not stored.stamp),
             )
             months = kept[id].months if versions.current else {}

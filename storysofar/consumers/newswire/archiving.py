@@ -10,7 +10,12 @@ from storysofar.consumers.steps.ingest import by_article
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.consumers.stories.optimistic_writes import WriteAttempt, until_written
 from storysofar.engine.domain.article import IncomingRecord, Rejection
-from storysofar.engine.domain.article_versions import ArticleVersions, Item, Outcome, settle_all
+from storysofar.engine.domain.article_versions import (
+    ArticleVersions,
+    Outcome,
+    VersionUpdate,
+    apply_items,
+)
 from storysofar.engine.filing import file_article
 from storysofar.engine.queries.query import text_of
 from storysofar.state import codec
@@ -28,19 +33,19 @@ class Archiver:
 
     def add(self, batch: Sequence[IncomingRecord | Rejection]) -> IngestReport:
         """Take articles, corrections and retractions. It is safe to add them again."""
-        counts = self.settle(by_article(batch, self.stored))
+        counts = self.apply_updates(by_article(batch, self.stored))
         return IngestReport.of(
             counts, [record for record in batch if isinstance(record, Rejection)]
         )
 
-    def settle(self, items: Mapping[str, Sequence[Item]]) -> Counter[Outcome]:
+    def apply_updates(self, items: Mapping[str, Sequence[VersionUpdate]]) -> Counter[Outcome]:
         """Apply and tag items whose ids are already resolved, and count their outcomes."""
 
         def attempt(ids: list[str]) -> WriteAttempt[_Change, list[Outcome]]:
             decisions = {}
             for id, read in zip(ids, self._archive.read(ids), strict=True):
                 known = codec.versions(read)
-                versions, outcomes = settle_all(known, items[id], time.time())
+                versions, outcomes = apply_items(known, items[id], time.time())
                 decisions[id] = None if versions is known else (id, read, versions), outcomes
             return WriteAttempt(decisions, self._write)
 

@@ -10,7 +10,7 @@ from storysofar.consumers.newswire.routing import NewswireRouter
 from storysofar.consumers.newswire.search import archived_filings
 from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.consumers.stories.settings import amend, check_open, configure, settings_of
-from storysofar.engine.domain.article_versions import ArticleVersions, settle
+from storysofar.engine.domain.article_versions import ArticleVersions, apply_item
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.settings import StoryOptions
 from storysofar.engine.filing import FilingCache
@@ -87,7 +87,7 @@ def _merged_with_archive(
 ) -> dict[str, ArticleVersions]:
     """The wire's versions, plus any correction or retraction that only the archive was given."""
     archived = map(codec.versions, archive.read(list(recent)))
-    return {id: settle(known, recent[id]) for id, known in zip(recent, archived, strict=True)}
+    return {id: apply_item(known, recent[id]) for id, known in zip(recent, archived, strict=True)}
 
 
 def _matches_on_wire(

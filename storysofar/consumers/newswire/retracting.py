@@ -9,7 +9,7 @@ from storysofar.consumers.steps.ingest import ingest_items, stored_in
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.engine.domain.article import IncomingRecord, Rejection, Retraction
 from storysofar.engine.domain.article_identity import identify, retraction_keys
-from storysofar.engine.domain.article_versions import ArticleVersions, Item, traces
+from storysofar.engine.domain.article_versions import ArticleVersions, VersionUpdate, traces
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.filing import FilingCache
 from storysofar.formats.links import without_tracking
@@ -36,7 +36,7 @@ def retract_in_stories(
     ]
     found, reports = set(), {}
     for head in (head for head in store.heads() if head.config) if keyed else ():
-        read, items = stored_in(store, head.story), defaultdict[str, list[Item]](list)
+        read, items = stored_in(store, head.story), defaultdict[str, list[VersionUpdate]](list)
         stored = zip(keyed, read([name for name, _ in keyed]), strict=True)
         for record in dict.fromkeys(record for (_, record), known in stored if known):
             on_wire = wire.get(record.item.id, WireRecord()).versions

@@ -19,9 +19,9 @@ from storysofar.engine.domain.article import Article, IncomingRecord, Rejection,
 from storysofar.engine.domain.article_versions import (
     ArticleVersions,
     ImpliedUpdate,
-    Item,
     Outcome,
-    settle_all,
+    VersionUpdate,
+    apply_items,
 )
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.filing import FilingCache
@@ -91,7 +91,7 @@ class NewswireRouter:
         self, batch: Sequence[IncomingRecord | Rejection], arrived: float
     ) -> RoutingResult:
         items = by_article(batch, self.stored)
-        records, counts = self.settle(items)
+        records, counts = self.apply_updates(items)
         # 3. Hand each story its articles, even unchanged ones: a crash may have come before this.
         stories = self._deliver(records, arrived, FilingCache())
 
@@ -119,8 +119,8 @@ class NewswireRouter:
         )
         return RoutingResult(report, len(unmatched), reports)
 
-    def settle(
-        self, items: Mapping[str, Sequence[Item]]
+    def apply_updates(
+        self, items: Mapping[str, Sequence[VersionUpdate]]
     ) -> tuple[dict[str, WireRecord], Counter[Outcome]]:
         """Write the items to the wire. Returns each id's wire record, and the outcomes' counts."""
         if not items:
@@ -161,7 +161,7 @@ class NewswireRouter:
         return changed
 
     def _write_to_wire(
-        self, items: Mapping[str, Sequence[Item]], follower: StoryEpoch | None = None
+        self, items: Mapping[str, Sequence[VersionUpdate]], follower: StoryEpoch | None = None
     ) -> tuple[dict[str, WireRecord], Counter[Outcome]]:
         """Apply the items on the wire, and note which stories hold each: `follower`, if given."""
         wire = self._store.wire
@@ -169,12 +169,12 @@ class NewswireRouter:
         def decide(id: str, stored: bytes) -> tuple[WireChange | None, _WireResult]:
             known = codec.wire_record(stored)
             if follower:  # A backfilled article counts as having arrived before the wire's.
-                versions, outcomes = settle_all(ArticleVersions(), [*items[id], known.versions])
+                versions, outcomes = apply_items(ArticleVersions(), [*items[id], known.versions])
             else:
-                versions, outcomes = settle_all(known.versions, items[id], time.time())
+                versions, outcomes = apply_items(known.versions, items[id], time.time())
             # An index record gets its article's holders, so that it is kept for as long.
             linked = [item for name in versions.leads_to for item in items.get(name, ())]
-            article = settle_all(versions, linked)[0].current
+            article = apply_items(versions, linked)[0].current
             holders = [follower] if follower else self._matching_stories(article)
             record = WireRecord(versions, tuple(sorted({*known.holders, *holders})))
             same = versions is known.versions and record.holders == known.holders
@@ -194,7 +194,7 @@ class NewswireRouter:
     def _deliver(
         self, records: Mapping[str, WireRecord], arrived: float, filings: FilingCache
     ) -> dict[StoryEpoch, IngestReport]:
-        wanted: dict[StoryEpoch, dict[str, list[Item]]] = defaultdict(dict)
+        wanted: dict[StoryEpoch, dict[str, list[VersionUpdate]]] = defaultdict(dict)
         for id, record in records.items():
             versions = record.versions
             if versions.leads_to:  # An index record, which reports must not count.

@@ -39,7 +39,7 @@ class Backoff:
         self._wait = self._until = 0.0
 
 
-def persist(work: Callable[[], T], stop: threading.Event) -> T:
+def retry_during_outage(work: Callable[[], T], stop: threading.Event) -> T:
     """Do `work` again after each outage, until it succeeds or `stop` is set."""
     backoff = Backoff()
     while True:

@@ -32,7 +32,7 @@ class DataLossDetector:
         for head, seen in lost:
             if settings_of(seen).approval and not settings_of(head).approval:
                 _put_back_under_approval(self._store, head.story)
-            if highest := max(seen.revision, seen.owed - 1):
+            if highest := max(seen.revision, seen.revision_floor - 1):
                 continue_numbering_after(self._store, head.story, highest)
         self._seen = now
         return not lost
@@ -49,8 +49,8 @@ def continue_numbering_after(
     It is published at once, unless the story was last ranked before `held_since`. Such a story
     may have moved to another store, so this one waits for it to change.
     """
-    while (head := store.head(story)).owed <= revision and head.revision <= revision:
-        store.owe(head, revision + 1, at_once=(head.ranked_at or 0) >= held_since)
+    while (head := store.head(story)).revision_floor <= revision and head.revision <= revision:
+        store.raise_revision_floor(head, revision + 1, at_once=(head.ranked_at or 0) >= held_since)
 
 
 def _put_back_under_approval(store: Store, story: str) -> None:

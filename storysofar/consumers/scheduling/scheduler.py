@@ -9,9 +9,8 @@ from storysofar.consumers.jobs import PeriodicJobs, every
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.scheduling.backoff import Backoff
 from storysofar.consumers.scheduling.data_loss import DataLossDetector
-from storysofar.consumers.scheduling.story_cache import StoryCache
-from storysofar.consumers.steps.publish import Deliver
-from storysofar.engine.domain.errors import Unavailable, in_words
+from storysofar.consumers.steps.publish import Deliver, Publisher, StoryCache
+from storysofar.engine.domain.errors import Unavailable, describe_error
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.state.store import Store, StoryHead
@@ -37,7 +36,7 @@ class Scheduler:
         """It publishes only the stories that it `owns`, and leaves the rest to others."""
         self._store, self._monitor, self._deliver = store, monitor, deliver
         self._every, self._stop, self._owns = every, stop, owns
-        self._publisher = (cache or StoryCache()).publisher(store, models, deliver)
+        self._publisher = Publisher(store, models, deliver, cache)
         self._data_loss = DataLossDetector(store, monitor)
         self._outage = Backoff()
         self._outage_log = Backoff()  # keeps a long outage from filling the log
@@ -108,7 +107,7 @@ class Scheduler:
             is_ranked = True
             self._publisher.deliver(story)
         except Exception as error:
-            self._monitor.story_failed(story, in_words(error), delivering=is_ranked)
+            self._monitor.story_failed(story, describe_error(error), delivering=is_ranked)
             raise
         self._clear_failure(story)
 

@@ -9,7 +9,6 @@ from functools import partial
 from typing import NamedTuple, TypeGuard
 
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.consumers.steps.near_copy_upgrade import upgrade
 from storysofar.consumers.steps.summarise import summarise_days
 from storysofar.consumers.stories.optimistic_writes import (
     WRITE_SIZE,
@@ -19,9 +18,15 @@ from storysofar.consumers.stories.optimistic_writes import (
 )
 from storysofar.consumers.stories.rejections import note_rejections
 from storysofar.consumers.stories.settings import configure, settings_of
+from storysofar.consumers.upgrades.near_copy_bans import upgrade
 from storysofar.engine.domain.article import Article, IncomingRecord, Rejection, Retraction
-from storysofar.engine.domain.article_identity import Read, identify
-from storysofar.engine.domain.article_versions import ArticleVersions, Item, Outcome, settle_all
+from storysofar.engine.domain.article_identity import ReadVersions, identify
+from storysofar.engine.domain.article_versions import (
+    ArticleVersions,
+    Outcome,
+    VersionUpdate,
+    apply_items,
+)
 from storysofar.engine.domain.excerpt import Filing, PeriodKey, is_day
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.filing import FilingCache, why_unquotable
@@ -69,7 +74,7 @@ def ingest(
     return replace(report, rejections=rejections)
 
 
-def is_new(record: IncomingRecord | Rejection, read: Read) -> TypeGuard[IncomingRecord]:
+def is_new(record: IncomingRecord | Rejection, read: ReadVersions) -> TypeGuard[IncomingRecord]:
     """Whether it is an article of which the story has no version."""
     if isinstance(record, Rejection):
         return False
@@ -77,7 +82,7 @@ def is_new(record: IncomingRecord | Rejection, read: Read) -> TypeGuard[Incoming
     return not all(known and (known.any_version or known.erased) for known in read(ids))
 
 
-def stored_in(store: Store, story: str) -> Read:
+def stored_in(store: Store, story: str) -> ReadVersions:
     """A function that reads the story's article versions by id."""
     return lambda ids: [
         each.versions if each.stamp else None for each in store.articles(story, ids)
@@ -88,7 +93,7 @@ def ingest_items(
     store: Store,
     models: Models,
     current_head: Callable[[], StoryHead | None],
-    items: Mapping[str, Sequence[Item]],
+    items: Mapping[str, Sequence[VersionUpdate]],
     arrived: float,
     filings: FilingCache,
 ) -> IngestReport:
@@ -113,7 +118,7 @@ def ingest_items(
     if len(items) > WRITE_SIZE and models.spread is not map and (head := current_head()):
         stored = zip(items.values(), store.articles(head.story, list(items)), strict=True)
         new = (
-            settle_all(read.versions, each)[0].current for each, read in stored if not read.stamp
+            apply_items(read.versions, each)[0].current for each, read in stored if not read.stamp
         )
         filings.prepare(filter(None, new), settings_of(head).timezone, models.spread)
     results: dict[str, _ArticleResult] = {}
@@ -132,9 +137,11 @@ def ingest_items(
     return replace(report, days_recomputed=days, not_found=not_found, no_sentence=no_sentence)
 
 
-def by_article(batch: Iterable[IncomingRecord | Rejection], read: Read) -> dict[str, list[Item]]:
+def by_article(
+    batch: Iterable[IncomingRecord | Rejection], read: ReadVersions
+) -> dict[str, list[VersionUpdate]]:
     """The usable records' items, grouped by resolved id, in order of arrival."""
-    items: dict[str, list[Item]] = defaultdict(list)
+    items: dict[str, list[VersionUpdate]] = defaultdict(list)
     for id, item in identify(
         [record for record in batch if isinstance(record, IncomingRecord)], read
     ):
@@ -146,7 +153,7 @@ def _decide(
     head: StoryHead,
     article_id: str,
     read: StoredArticle,
-    items: Sequence[Item],
+    items: Sequence[VersionUpdate],
     filings: FilingCache,
 ) -> tuple[ArticleChange | None, _ArticleResult]:
     """The change that the items make to one stored article, if any, and how to report it."""
@@ -155,7 +162,7 @@ def _decide(
     )
     if head.is_closed and not read.versions.any_version and not article_id.startswith(" "):
         items, routed = list(filter(None, map(_only_withdrawal, items))), read.routed
-    versions, outcomes = settle_all(read.versions, items, time.time())
+    versions, outcomes = apply_items(read.versions, items, time.time())
     retracts = any(isinstance(item, Retraction) for item in items)
     not_found = retracts and not (versions.any_version or versions.erased)
     result = _ArticleResult(outcomes, not_found=not_found)
@@ -174,7 +181,7 @@ def _decide(
     return change, result._replace(touched=change.touched)
 
 
-def _only_withdrawal(item: Item) -> Item | None:
+def _only_withdrawal(item: VersionUpdate) -> VersionUpdate | None:
     """The item's retraction or erasure without its text, or None if it has neither."""
     if isinstance(item, ArticleVersions):
         kept = type(item)(retraction=item.retraction, erased=item.erased, refused=item.refused)

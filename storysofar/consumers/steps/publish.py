@@ -9,7 +9,7 @@ from datetime import date
 from functools import partial
 from typing import Unpack
 
-from storysofar.consumers.sized_cache import DEFAULT_MEGABYTES, SizedCache
+from storysofar.consumers.sized_cache import SizedCache
 from storysofar.consumers.steps.refile import refile
 from storysofar.consumers.steps.retracted_credits import remove_retracted_outlets
 from storysofar.consumers.steps.source_checks import source_changes
@@ -53,6 +53,10 @@ class _StoryCopy:
     dirty: list[date]
 
 
+class StoryCache(SizedCache[_StoryCopy]):
+    """Loaded stories, which publishers with the same store and models may share."""
+
+
 class Publisher:
     """Remembers each story's date graph, so that it reads and redoes only what has changed."""
 
@@ -61,11 +65,11 @@ class Publisher:
         store: Store,
         models: Models,
         deliver: Deliver | None = None,
-        megabytes: float = DEFAULT_MEGABYTES,
+        cache: StoryCache | None = None,
     ) -> None:
         self._store, self._models = store, models
         self._deliver = deliver
-        self._copies: SizedCache[_StoryCopy] = SizedCache(megabytes)
+        self._copies = cache or StoryCache()
 
     def publish(self, story: str) -> Timeline:
         """The story's current revision, new or not, delivered if this publisher delivers."""

@@ -1,11 +1,9 @@
 """Whether stored articles still bear out the lines that editors approved, chose or wrote from."""
 
-import threading
 from collections.abc import Iterable
 from datetime import datetime
 
-from cachetools import LRUCache, cached
-
+from storysofar.consumers.sized_cache import SizedCache
 from storysofar.consumers.steps.ingest import excerpts_for
 from storysofar.consumers.stories.settings import settings_of
 from storysofar.engine.domain.article import fingerprint, is_stub
@@ -16,7 +14,8 @@ from storysofar.engine.filing import FilingCache
 from storysofar.state.store import Store, StoredArticle, StoryHead
 
 # An article is split again only when one of its lines has left the digests, and then only once.
-CACHED_ARTICLES = 4_096
+_split_articles = SizedCache[set[tuple[str, datetime]]]()
+_BYTES_A_SENTENCE = 400
 
 
 def source_changes(
@@ -46,15 +45,13 @@ def _change(head: StoryHead, stored: StoredArticle, quote: Quote) -> SourceChang
     return None if said in _sentences(head, stored, current) else "corrected"
 
 
-def _key(head: StoryHead, stored: StoredArticle, version: str) -> object:
-    return version, settings_of(head).timezone, stored.routed and settings_of(head).query
-
-
-@cached(LRUCache(CACHED_ARTICLES), key=_key, lock=threading.Lock())
 def _sentences(head: StoryHead, stored: StoredArticle, version: str) -> set[tuple[str, datetime]]:
-    return {
+    key = version, settings_of(head).timezone, stored.routed and settings_of(head).query
+    sentences = _split_articles.take(key) or {
         (sentence.text, datetime.fromisoformat(excerpt.published))
         for excerpt in excerpts_for(head, stored.versions, stored.routed, FilingCache()).values()
         for sentence in (*excerpt.sentences, excerpt.title)
         if sentence
     }
+    _split_articles.keep(key, sentences, _BYTES_A_SENTENCE * (1 + len(sentences)))
+    return sentences

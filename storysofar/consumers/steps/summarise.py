@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from datetime import date
 
 from storysofar.consumers.sized_cache import SizedCache
-from storysofar.consumers.steps.near_copy_upgrade import upgrade
 from storysofar.consumers.stories.optimistic_writes import WRITE_SIZE, batches
 from storysofar.consumers.stories.settings import settings_of
+from storysofar.consumers.upgrades.near_copy_bans import upgrade
 from storysofar.engine.domain.digest import DayDigest
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.summarising.day_summary import DaySummariser, summarise_each

@@ -12,11 +12,10 @@ from itertools import count
 from storysofar.consumers.stories.history import rewrite
 from storysofar.consumers.stories.settings import every_article
 from storysofar.engine.domain.decisions import UPGRADE, Decision, DecisionLog, RejectedChange
-from storysofar.engine.domain.edits import Edit, as_seen, wording
-from storysofar.engine.english.dates.vocabulary import CALENDAR_TERMS
-from storysofar.engine.english.verbs import main_verb
-from storysofar.engine.english.words import term_set, terms
+from storysofar.engine.domain.edits import Edit
+from storysofar.engine.domain.wording import without_invisibles, wording
 from storysofar.engine.filing import file_article
+from storysofar.engine.language import CALENDAR_TERMS, main_verb, term_set, terms
 from storysofar.engine.similarity.bans import is_among
 from storysofar.state.store import Store, StoredSettings, StoryHead, StoryHistory, StorySnapshot
 
@@ -94,7 +93,7 @@ def _kept_down(texts: list[str], by: Collection[str]) -> list[str]:
 
 
 def _was_near_copy(text: str, other: str) -> bool:
-    text, other = as_seen(text), as_seen(other)
+    text, other = without_invisibles(text), without_invisibles(other)
     ours, theirs = term_set(text), term_set(other)
     if len(ours & theirs) < OVERLAP * len(ours | theirs):
         return False

@@ -8,10 +8,9 @@ from datetime import timedelta
 from storysofar.engine.day_logs.threaded_logs import DayLogs, LogLine
 from storysofar.engine.domain.digest import Corroboration, LogCandidate
 from storysofar.engine.domain.timeline import Development, rounded
-from storysofar.engine.english.casualties import has_deaths
-from storysofar.engine.english.words import cosine
 from storysofar.engine.grading.importance import DayPosition, LineGrade
 from storysofar.engine.grading.line_grader import LineGrader
+from storysofar.engine.language import cosine, has_deaths
 from storysofar.engine.scoring import PLACES
 from storysofar.engine.similarity.threads import CONCEIVABLE, LIKELY, POSSIBLE
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from storysofar.engine.domain.digest import DayDigest, LogCandidate
-from storysofar.engine.domain.edits import wording
 from storysofar.engine.domain.overrides import Overrides
 from storysofar.engine.domain.timeline import (
     DayLog,
@@ -15,6 +14,7 @@ from storysofar.engine.domain.timeline import (
     recast,
     short_hash,
 )
+from storysofar.engine.domain.wording import wording
 from storysofar.engine.grading.line_grader import LineGrader
 from storysofar.engine.similarity.threads import SURE, Threads
 

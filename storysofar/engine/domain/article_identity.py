@@ -13,10 +13,15 @@ from itertools import chain
 from storysofar.engine.domain import article_matching as matching
 from storysofar.engine.domain.article import Article, IncomingRecord, Retraction
 from storysofar.engine.domain.article_matching import address_spellings, site_of
-from storysofar.engine.domain.article_versions import ArticleVersions, ImpliedUpdate, Item, settle
+from storysofar.engine.domain.article_versions import (
+    ArticleVersions,
+    ImpliedUpdate,
+    VersionUpdate,
+    apply_item,
+)
 
 # Takes ids, and returns what is stored under each, or None if nothing ever was.
-Read = Callable[[list[str]], Iterable[ArticleVersions | None]]
+ReadVersions = Callable[[list[str]], Iterable[ArticleVersions | None]]
 
 # The prefixes of index records' keys. No article's id starts with a space, so none can clash.
 _GUID = " guid "  # points to the article that has this guid
@@ -24,7 +29,9 @@ _LINK = " link "  # lists the articles that have this link, and ids of their own
 _OTHERS = " others "  # lists other outlets' articles that arrived with this id
 
 
-def identify(records: Sequence[IncomingRecord], read: Read) -> list[tuple[str, Item]]:
+def identify(
+    records: Sequence[IncomingRecord], read: ReadVersions
+) -> list[tuple[str, VersionUpdate]]:
     """What to store for the records, in order, as (id, item): their items and index updates."""
     stored = _StoredVersions(read, (key for record in records for key in _keys_to_read(record)))
     identified = []
@@ -44,7 +51,7 @@ def retraction_keys(retraction: Retraction) -> list[str]:
     return list(filter(None, (retraction.id, _GUID + retraction.id, _link_key(retraction.id))))
 
 
-def articles_named(name: str, read: Read) -> list[str]:
+def articles_named(name: str, read: ReadVersions) -> list[str]:
     """The ids of the stored articles that have this id, link or guid."""
     stored = _StoredVersions(read, _keys_to_read(IncomingRecord("", Retraction(name))))
     other_outlets = stored[_OTHERS + name].linked  # These must be named by their own ids.
@@ -59,7 +66,7 @@ def articles_named(name: str, read: Read) -> list[str]:
 class _StoredVersions:
     """What is stored under every spelling of some keys, and under the ids that they lead to."""
 
-    def __init__(self, read: Read, keys: Iterable[str]) -> None:
+    def __init__(self, read: ReadVersions, keys: Iterable[str]) -> None:
         self._by_key: dict[str, ArticleVersions] = {}
         self._load(read, {spelling for key in keys if key for spelling in address_spellings(key)})
         self._load(read, {id for each in self._by_key.values() for id in each.leads_to})
@@ -72,10 +79,10 @@ class _StoredVersions:
         id = next((each for each in address_spellings(key) if each in self._by_key), "")
         return self[id].pointer if self[id].is_pointer else id
 
-    def add(self, key: str, item: Item) -> None:
-        self._by_key[key] = settle(self[key], item)
+    def add(self, key: str, item: VersionUpdate) -> None:
+        self._by_key[key] = apply_item(self[key], item)
 
-    def _load(self, read: Read, keys: set[str]) -> None:
+    def _load(self, read: ReadVersions, keys: set[str]) -> None:
         if unread := sorted(keys - self._by_key.keys()):
             found = zip(unread, read(unread), strict=True)
             self._by_key |= {key: versions for key, versions in found if versions}
@@ -94,7 +101,7 @@ def _keys_to_read(record: IncomingRecord) -> Iterator[str]:
 
 def _retraction_items(
     sent: Retraction, aliases: Iterable[str], stored: _StoredVersions
-) -> Iterator[tuple[str, Item]]:
+) -> Iterator[tuple[str, VersionUpdate]]:
     """The retraction, under the id of each article that it withdraws."""
     name, link_key = sent.id, _link_key(sent.id)
     retraction = replace(sent, source=None, url=None)
@@ -123,7 +130,7 @@ def _retraction_items(
 
 def _article_items(
     article: Article, record: IncomingRecord, stored: _StoredVersions
-) -> Iterator[tuple[str, Item]]:
+) -> Iterator[tuple[str, VersionUpdate]]:
     """The article under the id chosen for it, and the index records that will lead there."""
     guid, by_id, link_key = record.guid, stored.resolve(article.id), _link_key(record.link)
     id = _choose_id(article, record, stored)

@@ -88,8 +88,8 @@ class ImpliedUpdate(ArticleVersions):
     __slots__ = ()
 
 
-# What `settle` applies to an article: a version, a retraction, or its versions from elsewhere.
-Item = Article | Retraction | ArticleVersions
+# What `apply_item` applies to an article: a version, a retraction, or its versions from elsewhere.
+VersionUpdate = Article | Retraction | ArticleVersions
 
 
 def erasure(id: str, refused: tuple[str, ...]) -> ImpliedUpdate:
@@ -106,19 +106,21 @@ def traces(known: ArticleVersions) -> set[str]:
     return found
 
 
-def settle_all(
-    known: ArticleVersions, items: Iterable[Item], now: float = math.inf
+def apply_items(
+    known: ArticleVersions, items: Iterable[VersionUpdate], now: float = math.inf
 ) -> tuple[ArticleVersions, list[Outcome]]:
-    """Apply the items in order, as `settle` does, and return each one's outcome too."""
+    """Apply the items in order, as `apply_item` does, and return each one's outcome too."""
     outcomes = []
     for item in items:
-        before, known = known, settle(known, item, now)
+        before, known = known, apply_item(known, item, now)
         if not isinstance(item, ImpliedUpdate):
             outcomes.append(_outcome(item, before, known))
     return known, outcomes
 
 
-def settle(known: ArticleVersions, item: Item, now: float = math.inf) -> ArticleVersions:
+def apply_item(
+    known: ArticleVersions, item: VersionUpdate, now: float = math.inf
+) -> ArticleVersions:
     """Apply one item to an article's versions. If nothing changes, `known` itself is returned.
 
     A stored version whose `updated` is later than `now` is misdated, so new items may replace it.
@@ -204,7 +206,7 @@ def _merge(known: ArticleVersions, other: ArticleVersions) -> ArticleVersions:
     if has_lost and other.any_version and not _has_arrived_before(other.any_version, known):
         known = _without_dated(known)
     for item in (other.dated, other.undated, other.retraction):
-        known = settle(known, item) if item else known
+        known = apply_item(known, item) if item else known
     # What the other has superseded must not come back, even if it never arrived here.
     current_hash = known.undated and fingerprint(known.undated)
     unseen = [old for old in other.superseded if old not in (*known.superseded, current_hash)]
@@ -220,7 +222,7 @@ def _merge(known: ArticleVersions, other: ArticleVersions) -> ArticleVersions:
     return replace(known, **changes) if changes else known  # type: ignore[arg-type]
 
 
-def _outcome(item: Item, before: ArticleVersions, after: ArticleVersions) -> Outcome:
+def _outcome(item: VersionUpdate, before: ArticleVersions, after: ArticleVersions) -> Outcome:
     if isinstance(item, Retraction):
         if after is before:
             return "duplicates"

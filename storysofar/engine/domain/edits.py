@@ -5,10 +5,8 @@ and give it its effect in `engine/editorial/edits_in_force`. Storing, logging an
 """
 
 import datetime as dt
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Literal
 
 from storysofar.engine.domain.timeline import Quote
@@ -27,10 +25,6 @@ Kind = Literal[
 ]
 # The other decisions in a story's log, which `Stories.edit` does not make.
 OtherKind = Literal["approve", "reject", "approval-on", "approval-off", "undo"]
-
-_WORD = re.compile(r"\w+")
-# Soft hyphens and the like change how a word is set, and not which word it is.
-_UNSEEN = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,13 +94,3 @@ class Bans:
 
 
 NO_BANS = Bans()
-
-
-@lru_cache(maxsize=8_192)
-def wording(text: str) -> str:
-    """The text's words in lower case, since outlets differ in quotation marks and capitals."""
-    return " ".join(_WORD.findall(as_seen(text).casefold()))
-
-
-def as_seen(text: str) -> str:
-    return _UNSEEN.sub("", text)

@@ -37,7 +37,7 @@ class ShutdownRequested(Exception):
     """The process was asked to stop while it was waiting. Users never see it."""
 
 
-def in_words(error: Exception) -> str:
+def describe_error(error: Exception) -> str:
     """A message that is safe to show. An unexpected error's own might hold a secret."""
     if isinstance(error, StorysofarError):
         return str(error)

@@ -14,13 +14,13 @@ RULES = 6
 
 # What a sentence does with a day: reports what happened on it, recalls that while reporting
 # something else, looks ahead to it, or names it in passing ("the quarter ended March 31").
-Role = Literal["event", "recalled", "preview", "passing"]
+DayRole = Literal["event", "recalled", "preview", "passing"]
 
 
 @dataclass(frozen=True, slots=True)
 class DayMention:
     day: date
-    role: Role
+    role: DayRole
     start: int = 0  # in the sentence; 0 to 0 if it is in a label that was cut off
     end: int = 0
 

@@ -31,14 +31,14 @@ class Method:
     redundancy: Literal["facts", "cosine", "off"] = "facts"
 
     @property
-    def judges_lines(self) -> bool:
+    def grades_lines(self) -> bool:
         """Whether lines are graded. The papers' summarisers print what they rank best."""
         return self.summariser == "fitted"
 
     @property
     def finds_threads(self) -> bool:
         """Whether reports are compared by meaning, which needs the encoder."""
-        return self.judges_lines or self.redundancy == "facts"
+        return self.grades_lines or self.redundancy == "facts"
 
     @property
     def embeds(self) -> bool:

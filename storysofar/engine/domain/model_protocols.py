@@ -16,7 +16,7 @@ from storysofar.engine.domain.methods import Method
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 
 # An article is taken for a report if the chance is at least this.
-REPORT = 0.3
+MIN_REPORT_CHANCE = 0.3
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -58,7 +58,7 @@ class LineScores(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        return self.report < REPORT
+        return self.report < MIN_REPORT_CHANCE
 
 
 class LineReader(Protocol):
@@ -85,7 +85,7 @@ class Models:
         if method.embeds:
             self.embed([])
         with ThreadPoolExecutor(1) as thread:  # Each takes a second, mostly outside Python.
-            loading = thread.submit(self.reader.read, []) if method.judges_lines else None
+            loading = thread.submit(self.reader.read, []) if method.grades_lines else None
             if method.finds_threads:
                 self.pairs.topics([])
             if loading:

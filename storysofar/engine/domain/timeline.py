@@ -4,13 +4,13 @@ import datetime as dt
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
-from functools import lru_cache
 from typing import Any, TypeVar
 
 import msgspec
 
 from storysofar.engine.domain.article import instant, time_of_report
 from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.engine.function_cache import cached_function
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,6 @@ def line_id(quote: Quote) -> LineId:
     return quote.text, quote.article_id, quote.source, quote.url, _instant(quote.published)
 
 
-@lru_cache(maxsize=8_192)
 def _instant(published: str) -> float:
     """A story's time zone changes how a time is written, and not which line it is."""
     return instant(dt.datetime.fromisoformat(published)) if published else 0.0
@@ -212,12 +211,11 @@ def moment_of(quote: Quote) -> float:
     return _moment(quote.published, quote.updated)
 
 
-@lru_cache(maxsize=8_192)
+@cached_function(bytes_per_character=2)
 def _moment(published: str, updated: str | None) -> float:
     return instant(_reported_at(published, updated))
 
 
-@lru_cache(maxsize=8_192)
 def _reported_at(published: str, updated: str | None) -> dt.datetime:
     read = dt.datetime.fromisoformat
     return time_of_report(read(published), read(updated) if updated else None)

@@ -7,8 +7,8 @@ from itertools import chain
 
 from storysofar.engine.domain.decisions import Verdicts
 from storysofar.engine.domain.digest import DayDigest
-from storysofar.engine.domain.edits import wording
 from storysofar.engine.domain.timeline import Entry, Quote, line_id, without_lines
+from storysofar.engine.domain.wording import wording
 from storysofar.engine.editorial.edits_in_force import EditsInForce
 from storysofar.engine.editorial.vetoes import Vetoes
 from storysofar.engine.editorial.withdrawals import Withdrawals

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 
-from storysofar.engine.domain.edits import Credit, Edit, wording
+from storysofar.engine.domain.edits import Credit, Edit
 from storysofar.engine.domain.errors import Conflict, NotFound
 from storysofar.engine.domain.timeline import (
     Entry,
@@ -16,8 +16,9 @@ from storysofar.engine.domain.timeline import (
     recast,
     reported_at,
 )
+from storysofar.engine.domain.wording import wording
 from storysofar.engine.editorial.edited_story import EditedStory
-from storysofar.engine.english.words import term_set
+from storysofar.engine.language import term_set
 
 # An editor's words come from a sentence that holds this share of their terms.
 KEPT = 1 / 3
@@ -59,7 +60,9 @@ def rewording_credits(story: EditedStory, seen: Entry, text: str) -> list[Credit
 
 def chosen_line(story: EditedStory, text: str, article_id: str | None, day: date) -> Quote:
     """The day's sentence that an editor means by `text`, in any punctuation and capitals."""
-    offered = (quote for quote in story.choices(day) if article_id in (None, quote.article_id))
+    offered = (
+        quote for quote in story.lines.choices(day) if article_id in (None, quote.article_id)
+    )
     chosen = next((quote for quote in offered if wording(quote.text) == wording(text)), None)
     if chosen is None:
         raise NotFound(f"no report of {day} has that sentence now; choose another")
@@ -130,7 +133,7 @@ def lost_entry(story: EditedStory, line: Quote, seen: Entry | None) -> Entry | N
         return None if is_there else story.lines.as_reported(seen)
     if line.text in story.texts_shown:
         return None
-    days = (day for day in story.draft.entries if line in story.choices(day))
+    days = (day for day in story.draft.entries if line in story.lines.choices(day))
     return Entry(next(days, reported_at(line).date()), (line,))
 
 

@@ -2,9 +2,10 @@
 
 from datetime import date, datetime
 
-from storysofar.engine.domain.edits import Bans, Edit, wording
+from storysofar.engine.domain.edits import Bans, Edit
 from storysofar.engine.domain.lazy import lazy_property
 from storysofar.engine.domain.timeline import Timeline
+from storysofar.engine.domain.wording import wording
 from storysofar.engine.editorial.edited_story import EditedStory
 from storysofar.engine.similarity.bans import has_any, is_banned
 from storysofar.engine.similarity.threads import LIKELY
@@ -77,7 +78,7 @@ class EditNotes:
             return "The day's entry waits for approval."
         if not (settings.start or day) <= day <= (settings.end or day):
             return "It is not shown, because its day is outside the story's From and To."
-        if not edit.sets_entry and not story.choices(day):
+        if not edit.sets_entry and not story.lines.choices(day):
             return (
                 "It is not shown, because no report has a sentence for that day. Write its entry."
             )

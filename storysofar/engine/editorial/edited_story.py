@@ -12,7 +12,7 @@ from storysofar.engine.domain.decisions import DecisionLog
 from storysofar.engine.domain.digest import CandidateLine, DayDigest, LogCandidate
 from storysofar.engine.domain.lazy import lazy_property
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.domain.timeline import DayLog, Entry, Quote, Timeline
+from storysofar.engine.domain.timeline import DayLog, Entry, Timeline
 from storysofar.engine.editorial.approved_lines import approved_digests, approved_entries
 from storysofar.engine.editorial.available_lines import AvailableLines
 from storysofar.engine.editorial.edits_in_force import EditsInForce
@@ -68,9 +68,6 @@ class EditedStory:
     def day_log(self, day: date) -> DayLog:
         """The day's log as readers are to have it."""
         return (self._approved_news if self.settings.approval else self.draft).log(day)
-
-    def choices(self, day: date) -> list[Quote]:
-        return self.lines.choices(day)
 
     @lazy_property
     def live_entries(self) -> dict[date, Entry]:

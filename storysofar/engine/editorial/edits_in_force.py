@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 
-from storysofar.engine.domain.edits import Credit, Edit, as_seen, wording
+from storysofar.engine.domain.edits import Credit, Edit
 from storysofar.engine.domain.overrides import Overrides
 from storysofar.engine.domain.timeline import Quote, line_id, recast
+from storysofar.engine.domain.wording import without_invisibles, wording
 from storysofar.engine.editorial.withdrawals import Withdrawals
 
 _NO_SOURCE = Credit("", "", None, None, "")
@@ -63,7 +64,7 @@ class EditsInForce:
         for edit in reversed(self.all):
             for text in filter(None, (edit.replaces, *(each.text for each in edit.credits))):
                 given = edit.text if edit.replaces else self.overrides.rewordings.get(text, "")
-                if given and as_seen(given) == as_seen(words):
+                if given and without_invisibles(given) == without_invisibles(words):
                     yield text
 
     def _day_edits(self) -> list[Edit]:

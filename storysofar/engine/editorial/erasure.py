@@ -8,10 +8,10 @@ from itertools import filterfalse
 from storysofar.engine.domain.article import Article
 from storysofar.engine.domain.decisions import Decision
 from storysofar.engine.domain.digest import C, DayDigest
-from storysofar.engine.domain.edits import Edit, wording
+from storysofar.engine.domain.edits import Edit
 from storysofar.engine.domain.timeline import Entry, Q, Quote, Timeline, without_lines
-from storysofar.engine.english.cleaning.clutter import body_sentences, title_sentence
-from storysofar.engine.english.words import terms
+from storysofar.engine.domain.wording import wording
+from storysofar.engine.language import body_sentences, terms, title_sentence
 
 ERASED = "(erased)"
 # A shorter run of words says nothing of where it came from.
@@ -89,8 +89,7 @@ def sentences_of(article: Article) -> set[str]:
 
 
 def wording_of(article: Article) -> str:
-    """The `wording` of a whole article, which is too long for that function's cache."""
-    return wording.__wrapped__(f"{article.title} {article.text}")
+    return wording(f"{article.title} {article.text}")
 
 
 def quotes_in(timeline: Timeline) -> Iterator[Quote]:

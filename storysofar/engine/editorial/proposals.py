@@ -5,8 +5,8 @@ from dataclasses import replace
 from datetime import date
 from typing import Literal
 
-from storysofar.engine.domain.approvals import Proposal
 from storysofar.engine.domain.digest import DayDigest
+from storysofar.engine.domain.proposal import Proposal
 from storysofar.engine.domain.timeline import Entry, Quote, line_id, line_ids, short_hash
 from storysofar.engine.editorial.edited_story import EditedStory
 from storysofar.engine.selecting.draft import EngineDraft

@@ -4,7 +4,7 @@ import heapq
 
 from storysofar.engine.domain.timeline import Quote, moment_of, reported_at
 from storysofar.engine.editorial.edited_story import EditedStory
-from storysofar.engine.english.words import cosine
+from storysofar.engine.language import cosine
 from storysofar.engine.similarity.bans import is_among
 from storysofar.engine.similarity.threads import LIKELY
 
@@ -18,7 +18,7 @@ NEAR_WORDING = 0.75
 def rest_of_thread(story: EditedStory, shown: str) -> list[Quote]:
     """The reports on the same question as a line, newest first, less the line's own copies."""
     text, relation = story.edits.original(shown), story.draft.grader.pairs.relation
-    quotes = {each.text: each for day in sorted(story.digests) for each in story.choices(day)}
+    quotes = {each.text: each for day in sorted(story.digests) for each in story.lines.choices(day)}
     related = [
         other
         for other in heapq.nlargest(COMPARED, quotes, key=lambda other: cosine(text, other))

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import date
 
-from storysofar.engine.domain.approvals import Proposal, SkippedProposal
 from storysofar.engine.domain.decisions import ApprovedChange, RejectedChange
 from storysofar.engine.domain.digest import DayDigest
+from storysofar.engine.domain.proposal import Proposal, SkippedProposal
 from storysofar.engine.domain.timeline import (
     Entry,
     Quote,

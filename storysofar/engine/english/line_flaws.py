@@ -97,7 +97,7 @@ def _runs_on(text: str) -> bool:
     return False
 
 
-def is_furniture(text: str) -> bool:
+def is_boilerplate(text: str) -> bool:
     """Whether it speaks to the reader or about the page, and so is no news."""
     return "to the reader" in flaws(text) or "about the page" in flaws(text)
 

@@ -29,7 +29,7 @@ class FutureDatedArticles:
         return [day for day in published if day not in self.days] if self.days else published
 
 
-def dated_ahead(
+def find_future_dated(
     digests: Mapping[date, DayDigest], published: Sequence[date], clock: float
 ) -> FutureDatedArticles:
     """What to hold back at `clock` (epoch seconds), given the days of publication in order."""

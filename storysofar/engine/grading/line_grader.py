@@ -6,7 +6,7 @@ from datetime import date
 
 from storysofar.engine.domain.digest import C, CandidateLine
 from storysofar.engine.domain.model_protocols import (
-    REPORT,
+    MIN_REPORT_CHANCE,
     LineReader,
     LineScores,
     Models,
@@ -46,14 +46,14 @@ class LineGrader:
 
     @property
     def reader(self) -> LineReader:
-        return self.models.reader if self.settings.parsed_method.judges_lines else NoEncoderReader()
+        return self.models.reader if self.settings.parsed_method.grades_lines else NoEncoderReader()
 
     def read(self, day: date, candidate: CandidateLine) -> LineScores:
         """An editor's own words are taken as they are."""
         return LineScores() if candidate.quote.edited else self.reader.read([(day, candidate)])[0]
 
     def on_story(self, candidate: CandidateLine) -> float:
-        judged = self.settings.parsed_method.judges_lines and self.subject.is_known
+        judged = self.settings.parsed_method.grades_lines and self.subject.is_known
         if candidate.quote.edited or not judged:
             return 1.0
         if (key := (candidate.quote.article_id, candidate.quote.text)) not in self._measured:
@@ -68,7 +68,7 @@ class LineGrader:
     def is_report(self, day: date, candidate: CandidateLine) -> bool:
         """Whether its article is neither comment nor a preview."""
         reading = self.read(day, candidate)
-        return reading.report - reading.preview >= REPORT
+        return reading.report - reading.preview >= MIN_REPORT_CHANCE
 
     def grade(
         self, candidate: CandidateLine, reading: LineScores, standing: DayPosition

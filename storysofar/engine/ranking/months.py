@@ -43,8 +43,8 @@ class MonthVoters:
     def update(self, excerpts: Iterable[Excerpt]) -> None:
         self.excerpts.update(excerpts)
         self.voters = [
-            MonthVoter(each.excerpt.day, [bigrams(s.sentence.text) for s in each.statements])
-            for each in self._syndication.sift(self.excerpts.accounts()).originals
+            MonthVoter(each.excerpt.day, [bigrams(s.sentence.text) for s in each.sentences])
+            for each in self._syndication.deduplicate(self.excerpts.articles()).originals
         ]
 
 

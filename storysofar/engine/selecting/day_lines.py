@@ -45,7 +45,7 @@ def candidate_day(
     required: bool,
 ) -> CandidateDay:
     """The lines that a day offers to `select`. A `required` day offers even unfit ones."""
-    if not grader.settings.parsed_method.judges_lines:
+    if not grader.settings.parsed_method.grades_lines:
         quotes = [candidate.quote for candidate in grader.standing(digest.shortlist)]
         return CandidateDay(digest.day, map(OpeningLine, quotes), quotes)
     lines = _DayLines(grader, digest, posts, position, required)

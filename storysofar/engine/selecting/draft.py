@@ -12,7 +12,7 @@ from storysofar.engine.domain.lazy import lazy_property
 from storysofar.engine.domain.overrides import NO_OVERRIDES, Overrides
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline import DayLog, Entry, Timeline, entries_by_day
-from storysofar.engine.grading.future_dated import dated_ahead
+from storysofar.engine.grading.future_dated import find_future_dated
 from storysofar.engine.grading.importance import DayPosition
 from storysofar.engine.grading.line_grader import LineGrader
 from storysofar.engine.ranking.loaded_story import LoadedStory
@@ -35,7 +35,7 @@ class EngineDraft:
     ) -> None:
         """The `clock`, in epoch seconds, serves only to tell that an article is dated ahead."""
         self.story, self.settings, self.overrides = story, settings, overrides
-        self.ahead = dated_ahead(story.digests, story.published, clock)
+        self.ahead = find_future_dated(story.digests, story.published, clock)
         self._as_of = max(self.ahead.so_far(story.published), default=None)
         as_of, ahead = self._as_of or date.min, self.ahead.articles
         self.grader = LineGrader(
@@ -76,7 +76,7 @@ class EngineDraft:
         as_of, shown = self._as_of or date.max, {entry.date for entry in self.best_first}
         ahead = [day for day in self.story.upcoming_days(as_of) if day not in shown]
         candidates = self._candidate_days(ahead, lambda day: day > as_of and day not in shown)
-        judged = self.settings.parsed_method.judges_lines
+        judged = self.settings.parsed_method.grades_lines
         upcoming = select(
             candidates, _UPCOMING_DAYS, _UPCOMING_LINES, self._no_lines_chosen(), is_graded=judged
         )
@@ -95,7 +95,7 @@ class EngineDraft:
         days, length = story.days(start, end), settings.most_dates
         if length == "auto":
             length = story.natural_length(days) if days else len(self.overrides.pinned)
-        judged = settings.parsed_method.judges_lines
+        judged = settings.parsed_method.grades_lines
         fills = settings.fills("dates") or not judged
         best = story.ranking.ranked(days, length, story.models.day_weights)
         ranked = self._candidate_days(

@@ -3,9 +3,9 @@
 import heapq
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
-from functools import cached_property
 
 from storysofar.engine.domain.digest import CandidateLine
+from storysofar.engine.domain.lazy import lazy_property
 from storysofar.engine.domain.model_protocols import LineScores, PairModel
 from storysofar.engine.domain.timeline import Quote, moment_of, reported_at
 from storysofar.engine.language import cosine, figures
@@ -31,7 +31,7 @@ class DayReports:
     ) -> None:
         self._day, self._reports, self._pairs, self._read = day, reports, pairs, read
 
-    @cached_property
+    @lazy_property
     def _by_text(self) -> dict[str, CandidateLine]:
         """The first report in each wording. Most days are never asked, so it is made on demand."""
         found: dict[str, CandidateLine] = {}

@@ -7,7 +7,8 @@ from functools import lru_cache
 from storysofar.engine.domain.edits import Bans
 from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.timeline import Quote
-from storysofar.engine.english.sentences import sentence_spans
+from storysofar.engine.function_cache import cached_function
+from storysofar.engine.language import sentence_spans
 from storysofar.engine.similarity.copies import CopyIndex
 
 
@@ -20,7 +21,7 @@ def has_any(words: str, sentences: frozenset[str]) -> bool:
     return bool(sentences) and any(is_among(each, sentences) for each in parts_of(words))
 
 
-@lru_cache(maxsize=2_048)
+@cached_function(bytes_per_character=3)
 def parts_of(words: str) -> frozenset[str]:
     """The words whole, and each of their sentences."""
     return frozenset([words, *(words[start:end] for start, end in sentence_spans(words))])
@@ -31,7 +32,7 @@ def is_banned(quote: Quote, bans: Bans) -> bool:
 
 
 def unbanned(excerpts: Iterable[Excerpt], bans: Bans) -> Iterator[Excerpt]:
-    """Applied before summarising, so what is banned neither appears nor votes."""
+    """The excerpts less what is banned. It comes before summarising, so that has no vote."""
     for excerpt in excerpts:
         if bans.bars(excerpt.source):
             continue
@@ -43,7 +44,7 @@ def unbanned(excerpts: Iterable[Excerpt], bans: Bans) -> Iterator[Excerpt]:
         yield excerpt
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=64)  # Without it, every line that is checked would index all the bans again.
 def _index(sentences: frozenset[str]) -> CopyIndex[None]:
     index = CopyIndex[None]()
     for text in sentences:

@@ -9,7 +9,7 @@ import re
 import zlib
 from typing import Generic, NamedTuple, TypeVar
 
-from storysofar.engine.domain.edits import as_seen
+from storysofar.engine.domain.wording import without_invisibles
 from storysofar.engine.function_cache import cached_function
 from storysofar.engine.language import shortened_versions, without_neutral_attribution
 
@@ -65,7 +65,7 @@ class _CopyKeys(NamedTuple):
 
 @cached_function(bytes_per_character=5)
 def _copy_keys(text: str) -> _CopyKeys:
-    words = _words(text := as_seen(text))
+    words = _words(text := without_invisibles(text))
     fewest = max(FEWEST_WORDS, len(words.split()) / 2)
     shorter = ((_words(kept), is_whole) for kept, is_whole in shortened_versions(text))
     cuts = tuple(each for each in shorter if len(each[0].split()) >= fewest)

@@ -10,12 +10,11 @@ from storysofar.engine.domain.digest import DayDigest, DayReference
 from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.english.line_flaws import is_furniture
-from storysofar.engine.english.words import has_keyword
 from storysofar.engine.grading.story_subject import subject_of
+from storysofar.engine.language import has_keyword, is_boilerplate
 from storysofar.engine.summarising.developments import DevelopmentFinder
 from storysofar.engine.summarising.period_excerpts import ArticleSentences, PeriodExcerpts
-from storysofar.engine.summarising.shortlist import MAX_CANDIDATES, Shortlister, papers_shortlist
+from storysofar.engine.summarising.shortlist import MAX_CANDIDATES, Shortlister, baseline_shortlist
 from storysofar.engine.summarising.syndication import SyndicationFilter
 
 # As measured on real stories.
@@ -61,7 +60,7 @@ class DaySummariser:
         self._shortlist = (
             Shortlister(day, keywords, models).of
             if settings.parsed_method.summariser == "fitted"
-            else partial(papers_shortlist, day, settings=settings, models=models)
+            else partial(baseline_shortlist, day, settings=settings, models=models)
         )
         self._developments = DevelopmentFinder()
         self._thinned = cache(partial(_thinned, day))
@@ -77,32 +76,32 @@ class DaySummariser:
         return self._basis == _basis(settings, models)
 
     def digest(self) -> DayDigest:
-        ordered = thinned = self.excerpts.accounts()
-        if sum([len(account.statements) for account in ordered]) > 2 * MAX_CANDIDATES:
+        ordered = thinned = self.excerpts.articles()
+        if sum([len(article.sentences) for article in ordered]) > 2 * MAX_CANDIDATES:
             depth = max(MAX_CANDIDATES // len(ordered), 1)
-            thinned = [self._thinned(account, depth) for account in ordered]
-        sifted = self._syndication.sift(thinned)
-        best = self._shortlist(sifted)
-        published = [account for account in ordered if account.excerpt.day == self._day]
+            thinned = [self._thinned(article, depth) for article in ordered]
+        deduplicated = self._syndication.deduplicate(thinned)
+        best = self._shortlist(deduplicated)
+        published = [article for article in ordered if article.excerpt.day == self._day]
         log, omitted = self._developments.of(published)
         return DayDigest(
             day=self._day,
             published=len(published),
             shortlist=best.sentences,
             developments=log,
-            references=self._references(sifted.originals),
+            references=self._references(deduplicated.originals),
             agreement=best.agreement,
             headlines=best.headlines,
-            reports=sum(map(self._reports, sifted.originals)),
-            subject=subject_of(account.excerpt for account in published),
+            reports=sum(map(self._reports, deduplicated.originals)),
+            subject=subject_of(article.excerpt for article in published),
             omitted=omitted,
         )
 
     def _references(self, ordered: list[ArticleSentences]) -> tuple[DayReference, ...]:
         ballots = defaultdict(list)
-        for account in ordered:
-            if ballot := self._ballot(account):
-                ballots[account.excerpt.day].append(ballot)
+        for article in ordered:
+            if ballot := self._ballot(article):
+                ballots[article.excerpt.day].append(ballot)
         totals = ((day, map(sum, zip(*each, strict=True))) for day, each in sorted(ballots.items()))
         return tuple([DayReference(origin, *counts) for origin, counts in totals])
 
@@ -111,23 +110,23 @@ def _basis(settings: Settings, models: Models) -> object:
     return settings.parsed_method.summariser, settings.keywords, settings.bans, models
 
 
-def _thinned(day: date, account: ArticleSentences, depth: int) -> ArticleSentences:
+def _thinned(day: date, article: ArticleSentences, depth: int) -> ArticleSentences:
     """On a flooded day, an article's first few sentences, and the one that carries its vote."""
-    naming = [s for s in account.statements if day in s.sentence.days]
-    voting = max(naming, key=lambda statement: statement.sentence.tells_of(day), default=None)
-    kept = (s for n, s in enumerate(account.statements) if n < depth or s is voting)
-    return account.only(tuple(kept))
+    naming = [s for s in article.sentences if day in s.sentence.days]
+    voting = max(naming, key=lambda sourced: sourced.sentence.tells_of(day), default=None)
+    kept = (s for n, s in enumerate(article.sentences) if n < depth or s is voting)
+    return article.only(tuple(kept))
 
 
-def _ballot(day: date, keywords: tuple[str, ...], account: ArticleSentences) -> _Ballot | None:
-    naming = [s.sentence for s in account.statements if day in s.sentence.days]
-    telling = [s.text for s in naming if s.tells_of(day) and not is_furniture(s.text)]
+def _ballot(day: date, keywords: tuple[str, ...], article: ArticleSentences) -> _Ballot | None:
+    naming = [s.sentence for s in article.sentences if day in s.sentence.days]
+    telling = [s.text for s in naming if s.tells_of(day) and not is_boilerplate(s.text)]
     on_topic = any(_on_topic(text, keywords) for text in telling)
     return (1, len(naming), on_topic, not telling) if naming else None
 
 
-def _reports(day: date, keywords: tuple[str, ...], account: ArticleSentences) -> bool:
-    excerpt = account.excerpt
+def _reports(day: date, keywords: tuple[str, ...], article: ArticleSentences) -> bool:
+    excerpt = article.excerpt
     return (excerpt.news_day or excerpt.day) == day and _on_topic(excerpt.gist.opening, keywords)
 
 

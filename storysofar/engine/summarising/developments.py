@@ -6,7 +6,7 @@ from functools import cache
 
 from storysofar.engine.domain.digest import LogCandidate
 from storysofar.engine.domain.excerpt import Sentence
-from storysofar.engine.language import has_toll, is_furniture, stands_alone
+from storysofar.engine.language import has_toll, is_boilerplate, stands_alone
 from storysofar.engine.similarity.copies import CopyIndex
 from storysofar.engine.summarising.period_excerpts import ArticleSentences, SourcedSentence
 from storysofar.engine.summarising.syndication import quoted
@@ -62,7 +62,7 @@ class DevelopmentFinder:
 
 def _opening(article: ArticleSentences) -> tuple[SourcedSentence, ...]:
     """The article's first sentences that stand alone, or else just its first."""
-    opening = [s for s in article.statements[:LEAD_SENTENCES] if not is_furniture(s.sentence.text)]
+    opening = [s for s in article.sentences[:LEAD_SENTENCES] if not is_boilerplate(s.sentence.text)]
     return tuple([each for each in opening if stands_alone(each.sentence.text)] or opening[:1])
 
 

@@ -23,25 +23,25 @@ class SourcedSentence:
 class ArticleSentences:
     """The sentences of one article that are filed under the period, or some of them."""
 
-    __slots__ = ("excerpt", "order", "statements", "title")
+    __slots__ = ("excerpt", "order", "sentences", "title")
 
     def __init__(
         self,
         excerpt: Excerpt,
-        statements: tuple[SourcedSentence, ...],
+        sentences: tuple[SourcedSentence, ...],
         title: SourcedSentence | None,
     ) -> None:
-        self.excerpt, self.statements, self.title = excerpt, statements, title
+        self.excerpt, self.sentences, self.title = excerpt, sentences, title
         self.order = earliest_first(excerpt)
 
-    def only(self, statements: tuple[SourcedSentence, ...]) -> "ArticleSentences":
-        return ArticleSentences(self.excerpt, statements, self.title)
+    def only(self, sentences: tuple[SourcedSentence, ...]) -> "ArticleSentences":
+        return ArticleSentences(self.excerpt, sentences, self.title)
 
 
 def sentences_of(excerpt: Excerpt) -> ArticleSentences:
-    statements = tuple([SourcedSentence(excerpt, sentence) for sentence in excerpt.sentences])
+    sentences = tuple([SourcedSentence(excerpt, sentence) for sentence in excerpt.sentences])
     title = SourcedSentence(excerpt, excerpt.title) if excerpt.title else None
-    return ArticleSentences(excerpt, statements, title)
+    return ArticleSentences(excerpt, sentences, title)
 
 
 def in_order(articles: Iterable[ArticleSentences]) -> list[ArticleSentences]:
@@ -79,6 +79,6 @@ class PeriodExcerpts:
         }
         self.characters += sum(each.characters for each in new.values())
 
-    def accounts(self) -> list[ArticleSentences]:
+    def articles(self) -> list[ArticleSentences]:
         """Each article's sentences, earliest article first, less what is banned."""
         return in_order(self._articles.values())

@@ -41,13 +41,13 @@ class _ScoredSentence(NamedTuple):
     corroboration: Corroboration
 
 
-def papers_shortlist(
+def baseline_shortlist(
     day: date, deduplicated: DeduplicatedSentences, settings: Settings, models: Models
 ) -> Shortlist:
     # They need scipy, which is slow to load.
     from storysofar.engine.summarising.baselines import SUMMARISERS
 
-    pool = papers_candidates(day, deduplicated)
+    pool = baseline_candidates(day, deduplicated)
     texts = [sourced.sentence.text for sourced in pool]
     summariser = SUMMARISERS[settings.parsed_method.summariser]
     order = summariser(texts, SHORTLIST, models.embed)[:SHORTLIST] if pool else []
@@ -61,9 +61,9 @@ def papers_shortlist(
     )
 
 
-def papers_candidates(day: date, deduplicated: DeduplicatedSentences) -> list[SourcedSentence]:
+def baseline_candidates(day: date, deduplicated: DeduplicatedSentences) -> list[SourcedSentence]:
     """As the papers date a sentence: by any day that it names, or else by its publication."""
-    about = [s for s in deduplicated.statements if day in (s.sentence.days or [s.excerpt.day])]
+    about = [s for s in deduplicated.sentences if day in (s.sentence.days or [s.excerpt.day])]
     return _capped([s for s in about if stands_alone(s.sentence.text)] or about)
 
 
@@ -72,7 +72,7 @@ def candidates(day: date, deduplicated: DeduplicatedSentences) -> list[SourcedSe
 
     Flawed sentences are left out where there are enough clean ones.
     """
-    about = [each for each in deduplicated.statements if not _reports_another_day(day, each)]
+    about = [each for each in deduplicated.sentences if not _reports_another_day(day, each)]
     clean = [each for each in about if stands_alone(each.sentence.text)]
     titles = {a.title.sentence.text: a.title for a in reversed(deduplicated.originals) if a.title}
     return _capped([*(clean if len(clean) >= SHORTLIST else about), *titles.values()])

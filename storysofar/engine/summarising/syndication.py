@@ -19,7 +19,7 @@ MAX_OUTLETS = 100
 
 @dataclass(frozen=True, slots=True)
 class DeduplicatedSentences:
-    statements: list[SourcedSentence]  # each from the earliest article that had it
+    sentences: list[SourcedSentence]  # each from the earliest article that had it
     originals: list[ArticleSentences]  # what is original in each article that has a vote
     copies: dict[SourcedSentence, list[SourcedSentence]]  # whole, in other articles, earliest first
 
@@ -40,7 +40,7 @@ class SyndicationFilter:
         # Not for speed: the same subset must be the same object, since other caches key on it.
         self._only = cache(ArticleSentences.only)
 
-    def sift(self, ordered: Sequence[ArticleSentences]) -> DeduplicatedSentences:
+    def deduplicate(self, ordered: Sequence[ArticleSentences]) -> DeduplicatedSentences:
         """Separate originals from copies, given the articles earliest first.
 
         An article has no vote if half of its sentences here are copies, or half of its opening ones
@@ -50,10 +50,10 @@ class SyndicationFilter:
         known, openings = CopyIndex[SourcedSentence](), set[int]()
         for article in ordered:
             own = []
-            for sourced in article.statements:
+            for sourced in article.sentences:
                 if not (original := known.original_of(sourced.sentence.text)):
                     known.add(sourced.sentence.text, sourced)
-                    deduplicated.statements.append(sourced)
+                    deduplicated.sentences.append(sourced)
                     own.append(sourced)
                 elif original.value.excerpt is article.excerpt:
                     own.append(sourced)
@@ -61,9 +61,9 @@ class SyndicationFilter:
                     deduplicated.copies.setdefault(original.value, []).append(sourced)
             checksums = article.excerpt.checksums
             if not checksums or 2 * len(openings.intersection(checksums)) < len(checksums):
-                if len(own) == len(article.statements):
+                if len(own) == len(article.sentences):
                     deduplicated.originals.append(article)
-                elif 2 * len(own) > len(article.statements):
+                elif 2 * len(own) > len(article.sentences):
                     deduplicated.originals.append(self._only(article, tuple(own)))
             openings.update(checksums)
         return deduplicated
@@ -71,4 +71,4 @@ class SyndicationFilter:
 
 def deduplicate_excerpts(excerpts: Iterable[Excerpt]) -> DeduplicatedSentences:
     """For a caller that does not keep the period."""
-    return SyndicationFilter().sift(in_order(map(sentences_of, excerpts)))
+    return SyndicationFilter().deduplicate(in_order(map(sentences_of, excerpts)))

@@ -17,7 +17,7 @@ MAX_BYTES_IN_MEMORY = 16 * 2**20
 _Mapped = tuple[str, FieldCandidates] | IncomingRecord | Rejection
 
 
-def check_all(
+def validate_records(
     records: Iterable[RawRecord | IncomingRecord | Rejection], options: ReadOptions
 ) -> Iterator[IncomingRecord | Rejection]:
     """Turn each raw record into a valid record or a rejection, in order.

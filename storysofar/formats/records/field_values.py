@@ -5,12 +5,11 @@ from datetime import UTC, datetime
 
 from storysofar.engine.domain.article import CLOCK_SLACK, instant
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.engine.english.sentence_ends import is_finished
+from storysofar.engine.language import filler_kind, is_cut_off, is_finished, is_placeholder
 from storysofar.formats.limits import MAX_ARTICLE, MAX_LABEL
 from storysofar.formats.read_options import ReadOptions
 from storysofar.formats.records.field_names import FieldCandidates
 from storysofar.formats.records.markup import plain_text
-from storysofar.formats.records.placeholder_text import filler_kind, is_cut_off, is_placeholder
 from storysofar.formats.timestamps import AmbiguousDate, PlaceholderDate, parse_timestamp
 
 

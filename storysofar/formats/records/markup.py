@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from html.entities import html5
 
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.engine.english.sentence_ends import SENTENCE_END, STOP, is_finished
+from storysofar.engine.language import SENTENCE_END, STOP, is_finished
 from storysofar.formats.limits import MAX_ATTRIBUTES, MAX_NESTING
 
 # Feeds escape HTML twice by mistake, and now and then three times.

@@ -4,8 +4,8 @@ import re
 
 from storysofar.engine.domain.article import Article
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.engine.english.sentence_ends import STOP
-from storysofar.formats.language import other_language
+from storysofar.engine.language import STOP
+from storysofar.formats.language_detection import other_language
 from storysofar.formats.limits import MAX_DAYS, MAX_SENTENCE
 
 _BREAK = re.compile(rf"[\r\n]|{STOP}\s")
@@ -29,8 +29,8 @@ def _may_name_too_many_days(text: str) -> bool:
 
 
 def _days_named(text: str, article: Article) -> int:
+    from storysofar.engine import language
     from storysofar.engine.domain.excerpt import is_day
-    from storysofar.engine.english import dates
 
-    named = {mention.value for mention in dates.tag(text, article.published.date())}
+    named = {mention.value for mention in language.tag(text, article.published.date())}
     return sum(len(value) > len("2024") and is_day(value) for value in named)

@@ -6,9 +6,9 @@ from typing import Annotated
 import msgspec
 from fastapi import APIRouter, Query, Response
 
-from storysofar.engine.domain.approvals import Proposal
 from storysofar.engine.domain.edits import Edit, EditHistory, Kind
 from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.engine.domain.proposal import Proposal
 from storysofar.engine.domain.timeline import Entry
 from storysofar.web.shared.access import EDITORS, Editor
 from storysofar.web.shared.context import Context, ServerContext
@@ -77,7 +77,7 @@ def make_edit(
 
 @router.delete("/stories/{story}/edits/{edit_id}")
 def undo_edit(story: str, edit_id: int, context: Context, editor: Editor, by: str = "") -> Edit:
-    """Take back an edit, and publish."""
+    """Take back an edit, a verdict or an undo, and publish."""
     return context.stories.undo(story, edit_id, by=editor.name_for_log(by))
 
 

@@ -11,7 +11,7 @@ from storysofar import sample
 from storysofar.consumers.stories.settings import check_name
 from storysofar.engine.domain.errors import Conflict
 from storysofar.formats import inputs
-from storysofar.web.shared.access import ADMINS, EDITORS
+from storysofar.web.shared.access import ADMINS, EDITORS, Editor
 from storysofar.web.shared.context import Context, ServerContext
 from storysofar.web.shared.request_bodies import RequestBody, json_body, openapi_body
 from storysofar.web.shared.responses import private_json
@@ -47,10 +47,13 @@ def list_stories(context: Context) -> Response:
     status_code=HTTPStatus.CREATED,
     openapi_extra=openapi_body(NewStory),
 )
-def create_story(new: Annotated[NewStory, json_body(NewStory)], context: Context) -> Response:
+def create_story(
+    new: Annotated[NewStory, json_body(NewStory)], context: Context, editor: Editor
+) -> Response:
     """Create `{"story": NAME}`, with any settings. A name that is in use is refused with 409."""
     _refuse_if_taken(context, new.story)
-    listing = context.stories.configure(archive=context.archive, **msgspec.to_builtins(new))
+    settings = msgspec.to_builtins(new) | {"by": editor.name_for_log("")}
+    listing = context.stories.configure(archive=context.archive, **settings)
     return private_json(listing, HTTPStatus.CREATED)
 
 
@@ -67,10 +70,13 @@ def add_sample(context: Context) -> Response:
 
 @router.patch("/stories/{story}", dependencies=[ADMINS], openapi_extra=openapi_body(SettingsChange))
 def configure_story(
-    story: str, change: Annotated[SettingsChange, json_body(SettingsChange)], context: Context
+    story: str,
+    change: Annotated[SettingsChange, json_body(SettingsChange)],
+    context: Context,
+    editor: Editor,
 ) -> Response:
     """Change the settings that are given, such as `{"approval": true}`, creating it if need be."""
-    settings = msgspec.to_builtins(change)
+    settings = msgspec.to_builtins(change) | {"by": editor.name_for_log("")}
     return private_json(context.stories.configure(story, archive=context.archive, **settings))
 
 

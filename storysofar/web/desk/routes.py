@@ -7,8 +7,8 @@ from fastapi import APIRouter, Request, Response
 from storysofar.consumers.editorial.approving import proposals
 from storysofar.consumers.editorial.editing import edit_history
 from storysofar.consumers.stories.settings import existing, settings_of
-from storysofar.engine.domain.approvals import Proposal
 from storysofar.engine.domain.edits import EditHistory
+from storysofar.engine.domain.proposal import Proposal
 from storysofar.state.store import StoryHead
 from storysofar.web.reader.story_page import (
     DayParameter,
@@ -58,13 +58,12 @@ def edit_page(
 
 def _desk_contents(context: ServerContext, head: StoryHead) -> DeskContents:
     where = context.store, context.publisher, head.story
-    found = proposals(*where)
-    waiting = [each for each in found if not each.rejected]
+    waiting = proposals(*where)
     return DeskContents(
         settings_of(head).approval,
         edit_history(*where, last=MAX_LISTED),
         waiting[:MAX_LISTED],
         len(waiting),
         head.pending_since,
-        [each for each in found if each.rejected][:MAX_LISTED],
+        proposals(*where, rejected=True)[:MAX_LISTED],
     )

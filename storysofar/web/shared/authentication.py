@@ -7,7 +7,7 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from storysofar.consumers.tokens import key_of
+from storysofar.consumers.tokens import hash_secret
 from storysofar.engine.domain.errors import Unavailable
 from storysofar.state.store import Store
 from storysofar.state.tokens import Role, Session
@@ -48,7 +48,7 @@ class Authenticator:
     def caller_with_token(self, token: str) -> Caller | None:
         if _same(token, self._token):
             return Caller("admin")
-        return self._named_caller(key_of(token))
+        return self._named_caller(hash_secret(token))
 
     def token_for_link(self, code: str) -> str | None:
         is_good = _same(code, self.link_code) and time.monotonic() < self._link_ends
@@ -58,18 +58,20 @@ class Authenticator:
         """Start a session for a token that has been checked, and return its cookie."""
         cookie, now, sessions = secrets.token_hex(24), time.time(), self._store.sessions
         is_own = _same(token, self._token)
-        session = Session(self._proof(cookie) if is_own else key_of(token), now + SESSION_SECONDS)
+        session = Session(
+            self._proof(cookie) if is_own else hash_secret(token), now + SESSION_SECONDS
+        )
         if is_own:
-            self._own_sessions[key_of(cookie)] = session
+            self._own_sessions[hash_secret(cookie)] = session
         with suppress(Unavailable) if is_own else nullcontext():
-            sessions.change(key_of(cookie), lambda _: session)
+            sessions.change(hash_secret(cookie), lambda _: session)
             for key, old in sessions.all().items():
                 if old.expires < now - SESSION_SECONDS:
                     sessions.change(key, lambda _: None)
         return cookie
 
     def caller_with_cookie(self, cookie: str) -> Caller | None:
-        key = key_of(cookie)
+        key = hash_secret(cookie)
         session = self._own_sessions.get(key)
         with suppress(Unavailable) if session else nullcontext():
             session = self._store.sessions.get(key) or session
@@ -83,7 +85,7 @@ class Authenticator:
 
     def sign_out(self, cookie: str) -> None:
         ended = Session("", time.time() - CLOCK_SKEW)
-        was_own = self._own_sessions.pop(key := key_of(cookie), None)
+        was_own = self._own_sessions.pop(key := hash_secret(cookie), None)
         self._store.sessions.change(key, lambda old: ended if old or was_own else None)
 
     def _named_caller(self, key: str) -> Caller | None:
@@ -92,7 +94,7 @@ class Authenticator:
 
     def _proof(self, cookie: str) -> str:
         """A hash of the server's token, salted with the cookie so that it cannot be cracked."""
-        return key_of(f"{cookie} {self._token}")
+        return hash_secret(f"{cookie} {self._token}")
 
 
 def _same(given: str, secret: str) -> bool:

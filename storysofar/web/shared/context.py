@@ -8,7 +8,7 @@ from fastapi import Depends, Request
 
 from storysofar.api import Stories
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.scheduling.story_cache import StoryCache
+from storysofar.consumers.steps.publish import Publisher, StoryCache
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.state.store import Store
 from storysofar.web.shared.authentication import Authenticator
@@ -37,7 +37,7 @@ class ServerContext:
         self.store, self.monitor, self.stop, self.auth = store, monitor, stop, auth
         self.models, self.archive, self.private_networks = models, archive, private_networks
         self.stories = Stories(store, cache=cache)
-        self.publisher = cache.publisher(store, models)
+        self.publisher = Publisher(store, models, cache=cache)
         self.published = PublishedStories(store, self.publisher)
         self.public_cache = PublicCache(store)
         self.streams = EventStreams(store, stop, every, max_subscribers)

@@ -11,7 +11,7 @@ from storysofar.consumers.newswire.following import follow
 from storysofar.consumers.newswire.routing import NewswireRouter
 from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.engine import filing
-from storysofar.engine.domain.article_versions import ArticleVersions, settle
+from storysofar.engine.domain.article_versions import ArticleVersions, apply_item
 from storysofar.engine.queries.query import parse_query, text_of
 from storysofar.models import shipped
 from storysofar.state.newswire import WIRE_SECONDS
@@ -44,7 +44,7 @@ def expected(records, query=QUERY, keywords=KEYWORDS):
     """`build`, given the articles whose final version matches."""
     versions = {}
     for arrival in arrivals(records):
-        versions[arrival.item.id] = settle(
+        versions[arrival.item.id] = apply_item(
             versions.get(arrival.item.id, ArticleVersions()), arrival.item
         )
     current = filter(None, (each.current for each in versions.values()))

@@ -3,7 +3,7 @@ from itertools import permutations
 
 import pytest
 
-from storysofar.engine.domain.article_versions import ArticleVersions, settle
+from storysofar.engine.domain.article_versions import ArticleVersions
 from tests.newsroom import arrivals, article
 
 FIRST = article("a", "2024-03-26T08:00Z", "Six are dead.")
@@ -17,7 +17,7 @@ AFTERNOON = {**FINAL, "updated": "2024-03-26T15:00Z"}
 
 
 def standing(*records):
-    current = reduce(settle, (a.item for a in arrivals(records)), ArticleVersions()).current
+    current = reduce(apply_item, (a.item for a in arrivals(records)), ArticleVersions()).current
     return current and current.text
 
 

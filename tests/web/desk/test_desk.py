@@ -378,3 +378,20 @@ def test_words_that_came_down_with_their_source_can_be_written_afresh(stories, s
     button(page, "Publish").click()
     expect(entries(page)).to_have_text([MINE, RAISED["text"]])
     expect(page.locator("#attention .alert")).to_have_count(0)
+
+
+def test_an_approval_is_undone_and_brought_back_from_the_log(stories, send, desk):
+    stories.configure("ferry", approval=True, sentences=1)
+    for record in (SANK, ELEVEN):
+        send(record)
+        stories.approve("ferry", stories.pending("ferry"))
+    page = desk()
+    page.get_by_text("Log", exact=True).click()
+    newest = page.locator("#log li").first
+    button(newest, "Undo").click()
+    expect(entries(page)).to_have_text([SANK["text"]])
+    expect(waiting(page)).to_have_text([ELEVEN["text"]])
+    button(newest, "Bring back").click()
+    expect(entries(page)).to_have_text([ELEVEN["text"]])
+    expect(page.locator("#log li").last).to_contain_text("approval-on")
+    expect(page.locator("#log li").last.get_by_role("button")).to_have_count(0)

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from storysofar.engine.domain.excerpt import Role
+from storysofar.engine.domain.excerpt import DayRole
 from storysofar.engine.english.verbs import main_verb
 
 # No rule looks further back than this many characters.
@@ -30,7 +30,7 @@ _SIDE_CLAUSE = re.compile(
 )
 
 
-def day_role(sentence: str, start: int, end: int, day: date, published: date) -> Role:
+def day_role(sentence: str, start: int, end: int, day: date, published: date) -> DayRole:
     """The role of `day`, which the sentence names between the offsets `start` and `end`."""
     before, after = sentence[max(start - _REACH, 0) : start].lower(), sentence[end:].lower()
     # Copy for the next day's paper reports that day in the past tense.

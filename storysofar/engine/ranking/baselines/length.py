@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from storysofar.engine.english.words import terms
+from storysofar.engine.language import terms
 from storysofar.engine.summarising.baselines.similarity import Matrix, tfidf_cosines
 
 # The share of a message kept from the last round. The customary 0.5 is more apt to oscillate.

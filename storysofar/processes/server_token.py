@@ -14,7 +14,7 @@ def token_file() -> Path:
     return Path(state, "storysofar", "token")
 
 
-def kept_token() -> str:
+def read_or_create_token() -> str:
     """The token in the file, which is created first if need be."""
     path = token_file()
     if not path.exists():
