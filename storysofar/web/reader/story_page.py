@@ -107,6 +107,7 @@ def page_values(
         "lines": fold_threads(line for log in logs for line in log.developments)[:LINES_A_PAGE],
         "chart": coverage_chart(coverage, {entry.date for entry in timeline.entries}),
         "settings": settings,
+        "has_edits": bool(head.config and head.config.edits),
         "typed": requested.typed,
         "max_sentences": MAX_SENTENCES,
     }

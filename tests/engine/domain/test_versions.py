@@ -3,7 +3,7 @@ from itertools import permutations
 
 import pytest
 
-from storysofar.engine.domain.article_versions import ArticleVersions
+from storysofar.engine.domain.article_versions import ArticleVersions, apply_item
 from tests.newsroom import arrivals, article
 
 FIRST = article("a", "2024-03-26T08:00Z", "Six are dead.")
