@@ -19,7 +19,7 @@ from storysofar.engine.editorial import credits
 from storysofar.engine.editorial.edit_history import history_of
 from storysofar.engine.editorial.edit_notes import EditNotes, ban_note
 from storysofar.engine.editorial.edited_story import EditedStory
-from storysofar.engine.editorial.verdicts import published_entry
+from storysofar.engine.editorial.verdicts import engines_entry
 from storysofar.state.store import Store, StoryHead
 
 # The same post within this long is one post, sent twice.
@@ -123,13 +123,13 @@ class _RequestedEdit:
         return [self._with_credits(edit, sources)]
 
     def entry_under(self, edit: Edit) -> tuple[ApprovedChange, ...]:
-        """The live entry that typed words replace, which must come back if they are undone.
+        """The live entry that the edit replaces, which must come back if the edit is undone.
 
         With approval off, no verdict holds it, and approval may be turned on before the undo.
         """
-        if self._story.settings.approval or not (edit.is_typed and edit.day):
+        if self._story.settings.approval or not (edit.sets_entry and edit.day):
             return ()
-        return (published_entry(self._story, self._published, edit.day),)
+        return (engines_entry(self._story, self._published, edit.day),)
 
     def _entry_sources(self, edit: Edit, day: date) -> list[Credit]:
         story, asked, sources = self._story, self._asked, []
@@ -153,7 +153,7 @@ class _RequestedEdit:
         """If the line has left its entry, `force` first picks the old entry, to keep it in view."""
         story, force = self._story, self._asked.force
         if (entry := self._lost_entry(edit)) and not force:
-            now = credits.entries_shown(story, story.draft_before_verdicts.timeline(), entry.date)
+            now = credits.entries_shown(story, story.draft.timeline(), entry.date)
             text = credits.text_of(now[-1]) if now else ""
             raise Conflict(f"the entry for {entry.date} does not have that line now", text)
         line = credits.line_to_reword(story, edit.replaces, force=force)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from storysofar.consumers.editorial.edit_requests import signed
 from storysofar.consumers.steps.publish import Publisher
@@ -41,6 +42,7 @@ def record(
             raise InvalidSetting(f"{head.story!r} has {most:,} {what} in force; undo some first")
     # Days that can no longer be summarised keep their digests, and publishing applies the ban.
     restamp = longer.bans != log.bans and not head.texts_dropped
+    decisions = [replace(d, approved=tuple(map(longer.as_seen_now, d.approved))) for d in decisions]
     return store.configure(head, old.with_log(longer), restamp=restamp, decisions=decisions)
 
 

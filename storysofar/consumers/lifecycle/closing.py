@@ -80,7 +80,7 @@ def _without_excerpts(
 def _replace_with_stubs(store: Store, head: StoryHead, ids: list[str]) -> bool:
     """False if an editor got there first. Undone edits count too, since they can come back."""
     read = store.snapshot(replace(head, decisions=0))
-    edits = [each.edit for each in read.decisions if each.part_of is None]
+    edits = [each.edit for each in read.decisions if each.part_of is None and not each.void]
     return change_articles(store, head, ids, partial(_stub, head, edits))
 
 

@@ -1,12 +1,15 @@
 """Joining an export's log of decisions with those that its story has been given since."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
+from storysofar.consumers.editorial.edit_requests import signed
 from storysofar.engine.domain.article_versions import ArticleVersions
-from storysofar.engine.domain.decisions import Decision, renumbered
-from storysofar.engine.editorial.erasure import Erasure, sentences_of
+from storysofar.engine.domain.decisions import UPGRADE, Decision, renumbered
+from storysofar.engine.domain.edits import Edit
+from storysofar.engine.editorial.erasure import ERASED, Erasure, sentences_of
 from storysofar.formats.links import as_exported
 from storysofar.state.store import StoredSettings, StoryHistory
 
@@ -19,16 +22,10 @@ def merged(
     erased: Mapping[str, ArticleVersions],
 ) -> tuple[StoredSettings, StoryHistory]:
     """The export's settings and history, followed by the decisions that only the story has."""
-    exported, since = {each.id: each for each in theirs.decisions}, []
-    for each in ours.decisions:
-        if each.id not in exported or not _is_same(each, exported[each.id]):
-            since.append(each)
-        elif each.erased:
-            exported[each.id] = each
-    # A store that went back has given out some ids a second time.
     fresh = count(max(theirs.generation, ours.generation))
-    ids = {each.id: next(fresh) for each in since if each.id in exported}
-    decisions = [*exported.values(), *(renumbered(each, ids) for each in since)]
+    decisions = _joined(theirs.decisions, ours.decisions, fresh)
+    if config.settings.approval and not held.settings.approval:
+        decisions.append(Decision(*signed(""), Edit(next(fresh), "approval-on")))
 
     # Now, so that no revision can show them. A ban or a rejection shows nothing, so it can wait.
     for id, versions in erased.items():
@@ -49,6 +46,49 @@ def merged(
     return config, replace(theirs, decisions=decisions, generation=next(fresh))
 
 
-def _is_same(one: Decision, other: Decision) -> bool:
-    ours, theirs = ((d.at, d.by, d.edit.kind, d.edit.day, d.undoes) for d in (one, other))
-    return ours == theirs and (one.edit.text == other.edit.text or one.erased or other.erased)
+def _joined(
+    theirs: Sequence[Decision], ours: Sequence[Decision], fresh: Iterator[int]
+) -> list[Decision]:
+    """Their decisions and then the rest of ours, renumbered where a store has reused an id."""
+    joined, unmatched = {each.id: each for each in theirs}, defaultdict(list)
+    for each in theirs:
+        unmatched[_occasion(each)].append(each)
+    ids, twins, since = {}, [], []
+    for each in ours:
+        same = unmatched[_occasion(each)]
+        if twin := next((other for other in same if _has_same_text(each, other)), None):
+            same.remove(twin)
+            twins.append((twin, each))
+            ids[each.id] = twin.id
+        else:
+            since.append(each)
+            ids[each.id] = next(fresh) if each.id in joined else each.id
+
+    # An upgrade put all earlier verdicts in one decision, and each side may know of more of them.
+    ours_knows_more = any(map(_is_old_verdict, since))
+    theirs_knows_more = any(_is_old_verdict(each) for rest in unmatched.values() for each in rest)
+    for twin, each in twins:
+        own = renumbered(each, ids)
+        if own.by == UPGRADE and ours_knows_more and theirs_knows_more:
+            approved, rejected = twin.approved + own.approved, twin.rejected + own.rejected
+            joined[twin.id] = replace(own, approved=approved, rejected=rejected)
+        elif own.void or (own.by == UPGRADE and ours_knows_more):
+            joined[twin.id] = own
+    return [*joined.values(), *(renumbered(each, ids) for each in since)]
+
+
+def _occasion(decision: Decision) -> object:
+    """What two logs' copies of one decision share. An upgrade gives some kinds new ids."""
+    edit = decision.edit
+    if decision.by == UPGRADE and decision.undoes is None:
+        return edit.kind.removesuffix("-on").removesuffix("-off")
+    id = edit.id if decision.undoes is None and decision.part_of is None else None
+    return decision.at, decision.by, edit.kind, edit.day, id, decision.undoes
+
+
+def _has_same_text(one: Decision, other: Decision) -> bool:
+    return one.edit.text == other.edit.text or ERASED in (one.edit.text, other.edit.text)
+
+
+def _is_old_verdict(decision: Decision) -> bool:
+    return decision.void and decision.edit.kind in ("approve", "reject")

@@ -123,7 +123,7 @@ class Publisher:
     def preview(self, story: str, **view: Unpack[ViewOptions]) -> Timeline:
         """The engine's draft, at any length or window. Nothing is summarised or stored."""
         with self._read(story) as copy:
-            fresh = self._edited(copy, **view).draft_before_verdicts.timeline()
+            fresh = self._edited(copy, **view).draft.timeline()
             return replace(fresh, story=story, revision=copy.head.revision)
 
     def log(self, story: str, day: date) -> DayLog:

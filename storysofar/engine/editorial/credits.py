@@ -30,8 +30,8 @@ def entries_shown(story: EditedStory, published: Timeline, day: date) -> list[En
     if day in overrides.entries:
         return [overrides.reworded_entry(Entry(day, overrides.entries[day]))]
     shown = [live] if (live := entries_by_day(published).get(day)) else []
-    if story.settings.approval and day in story.draft.entries:
-        shown.append(overrides.reworded_entry(story.draft.entries[day]))
+    if story.settings.approval and day in story.proposed_entries:
+        shown.append(overrides.reworded_entry(story.proposed_entries[day]))
     return shown
 
 
@@ -127,7 +127,7 @@ def line_to_reword(story: EditedStory, shown: str, *, force: bool) -> Quote:
 def lost_entry(story: EditedStory, line: Quote, seen: Entry | None) -> Entry | None:
     """If the line is no longer where its editor saw it, the entry that would put it back."""
     if seen:
-        drafts = story.draft.entries, story.draft_before_verdicts.entries
+        drafts = story.proposed_entries, story.draft.entries
         now = filter(None, (each.get(seen.date) for each in (story.live_entries, *drafts)))
         is_there = any(quote.text == line.text for entry in now for quote in entry.lines)
         return None if is_there else story.lines.as_reported(seen)

@@ -74,7 +74,7 @@ class EditNotes:
                 f"It is shown as coming up, because the newest article is of {as_of}. "
                 "It joins the timeline when an article of its day, or a later one, arrives."
             )
-        if day in story.draft.entries:
+        if day in story.proposed_entries:
             return "The day's entry waits for approval."
         if not (settings.start or day) <= day <= (settings.end or day):
             return "It is not shown, because its day is outside the story's From and To."
@@ -82,6 +82,8 @@ class EditNotes:
             return (
                 "It is not shown, because no report has a sentence for that day. Write its entry."
             )
+        if not edit.sets_entry and all(map(story.vetoes.is_rejected, story.lines.choices(day))):
+            return "It is not shown, because every sentence for that day was rejected."
         return "It is not shown, because earlier pinned days fill the timeline. Make it longer."
 
     def _disagreement(self, edit: Edit, day: date) -> str:

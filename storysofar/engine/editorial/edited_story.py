@@ -6,13 +6,21 @@ It is a pure function of its arguments, and works out each part when that is fir
 
 from dataclasses import replace
 from datetime import date
+from itertools import chain
 
 from storysofar.engine.day_logs.recent_news import RecentNews
 from storysofar.engine.domain.decisions import DecisionLog
 from storysofar.engine.domain.digest import CandidateLine, DayDigest, LogCandidate
 from storysofar.engine.domain.lazy import lazy_property
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.domain.timeline import DayLog, Entry, Timeline
+from storysofar.engine.domain.timeline import (
+    DayLog,
+    Entry,
+    Quote,
+    Timeline,
+    line_ids,
+    without_lines,
+)
 from storysofar.engine.editorial.approved_lines import approved_digests, approved_entries
 from storysofar.engine.editorial.available_lines import AvailableLines
 from storysofar.engine.editorial.edits_in_force import EditsInForce
@@ -39,13 +47,12 @@ class EditedStory:
         self.lines = AvailableLines(
             story.digests, self.edits, log.verdicts, withdrawals, self.vetoes
         )
-        # The engine's choice among the lines that are not rejected. With approval off it is live.
-        self.draft = EngineDraft(story, settings, replace(overrides, allows=self._allows), clock)
-        # What it would choose had nothing been rejected, so that an editor can change their mind.
-        self.draft_before_verdicts = self.draft
-        if settings.approval and log.verdicts.rejected_sentences:
-            everything = replace(overrides, allows=self._is_available)
-            self.draft_before_verdicts = EngineDraft(story, settings, everything, clock)
+        with_rejected, self._without_rejected = (
+            EngineDraft(story, settings, replace(overrides, allows=allows), clock)
+            for allows in (self._is_available, self._is_unrejected)
+        )
+        # With approval off it is live. Under approval a rejection changes no choice of day.
+        self.draft = with_rejected if settings.approval else self._without_rejected
 
     def timeline(self) -> Timeline:
         """What readers are to have."""
@@ -82,14 +89,18 @@ class EditedStory:
         return approved_digests(self.lines)
 
     @lazy_property
+    def proposed_entries(self) -> dict[date, Entry]:
+        """The draft's entries less their rejected lines, each opened by its best line left."""
+        entries = (self._unrejected(entry) for entry in self.draft.entries.values())
+        return {entry.date: entry for entry in entries if entry}
+
+    @lazy_property
     def texts_shown(self) -> set[str]:
         """The lines of all entries and logs, live or proposed, in their articles' words."""
-        draft, hidden, posts = (
-            self.draft_before_verdicts,
-            self.overrides.hidden,
-            self.overrides.posts,
+        draft, hidden, posts = self.draft, self.overrides.hidden, self.overrides.posts
+        entries = chain(
+            *(e.values() for e in (self.live_entries, self.proposed_entries, draft.entries))
         )
-        entries = *self.live_entries.values(), *self.draft.entries.values(), *draft.entries.values()
         logs = (self.digests[day].developments for day in self.digests.keys() - hidden)
         return {
             *(quote.text for entry in entries for quote in entry.lines),
@@ -101,11 +112,26 @@ class EditedStory:
     @lazy_property
     def _approved_news(self) -> RecentNews:
         """The key points and latest news are chosen as ever, but from approved lines alone."""
-        return self.draft_before_verdicts.recent_news(self.live_digests, sorted(self.live_digests))
+        return self.draft.recent_news(self.live_digests, sorted(self.live_digests))
+
+    def _unrejected(self, entry: Entry) -> Entry | None:
+        """If rejections leave the day nothing new to propose, its live entry stays as it is."""
+        live = self.live_entries.get(entry.date)
+        live_texts = {quote.text for quote in live.lines} if live else set()
+
+        def is_rejected(quote: Quote) -> bool:
+            return quote.text not in live_texts and self.vetoes.is_rejected(quote)
+
+        if not any(map(is_rejected, entry.lines)):
+            return entry
+        rest = without_lines(entry, is_rejected)
+        if is_rejected(entry.sentences[0]):
+            rest = self._without_rejected.next_best(entry, self.draft.entries.values())
+        return live if {*line_ids(rest)} <= {*line_ids(live)} else rest
 
     def _is_available(self, line: CandidateLine) -> bool:
         return not (self.withdrawals.has_line(line) or self.vetoes.is_hidden(line.quote))
 
-    def _allows(self, line: CandidateLine) -> bool:
+    def _is_unrejected(self, line: CandidateLine) -> bool:
         in_log = isinstance(line, LogCandidate)
         return self._is_available(line) and not self.vetoes.is_rejected(line.quote, in_log=in_log)

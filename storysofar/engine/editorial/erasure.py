@@ -52,7 +52,7 @@ class Erasure:
         """The decision without the article's words. Who did what, and when, stays."""
         if self.reaches(decision.edit):
             blank = replace(decision.edit, text=ERASED, replaces="", credits=())
-            decision = replace(decision, edit=blank, erased=True)
+            decision = replace(decision, edit=blank, void=True)
         rejected = tuple(
             replace(each, sentences=tuple(filterfalse(self.holds, each.sentences)))
             for each in decision.rejected

@@ -9,7 +9,6 @@ from storysofar.engine.domain.digest import DayDigest
 from storysofar.engine.domain.proposal import Proposal
 from storysofar.engine.domain.timeline import Entry, Quote, line_id, line_ids, short_hash
 from storysofar.engine.editorial.edited_story import EditedStory
-from storysofar.engine.selecting.draft import EngineDraft
 
 _NOT_CHOSEN = "The engine no longer chooses this day. Its entry stays unless this is approved."
 _CAME_DOWN = "An approved line of this day has come down: it was retracted, corrected or banned."
@@ -19,7 +18,7 @@ def waiting_proposals(story: EditedStory) -> list[Proposal]:
     """Entries and then log lines, each the newest first."""
     if not story.settings.approval:
         return []
-    entries = [each for each in _entry_changes(story, story.draft) if not each.rejected]
+    entries = [each for each in _entry_changes(story, story.proposed_entries) if not each.rejected]
     # A verdict on an entry is also one on its sentences where they are in a log.
     covered = {id for each in entries for id in line_ids(each.proposed)}
     lines = (each for each in _log_changes(story) if not each.rejected)
@@ -33,7 +32,7 @@ def rejected_proposals(story: EditedStory) -> list[Proposal]:
         story.settings.approval and (verdicts.rejected_sentences or verdicts.rejected_proposals)
     ):
         return []
-    drafts = dict.fromkeys((story.draft_before_verdicts, story.draft))
+    drafts = story.draft.entries, story.proposed_entries
     entries = {each.id: each for draft in drafts for each in _entry_changes(story, draft)}
     newest_first = sorted(entries.values(), key=lambda each: each.date, reverse=True)
     return [each for each in (*newest_first, *_log_changes(story)) if each.rejected]
@@ -45,9 +44,9 @@ def new_sentences(new: Entry | None, live: Entry | None) -> list[Quote]:
     return [quote for quote in new.lines if quote.text not in there] if new else []
 
 
-def _entry_changes(story: EditedStory, draft: EngineDraft) -> Iterator[Proposal]:
-    for day in sorted({*draft.entries, *story.live_entries}, reverse=True):
-        new, live = draft.entries.get(day), story.live_entries.get(day)
+def _entry_changes(story: EditedStory, proposed: dict[date, Entry]) -> Iterator[Proposal]:
+    for day in sorted({*proposed, *story.live_entries}, reverse=True):
+        new, live = proposed.get(day), story.live_entries.get(day)
         if line_ids(new) != line_ids(live):
             approved = None if day in story.edits.written else story.log.verdicts.entries.get(day)
             note = _CAME_DOWN if {*line_ids(approved)} - {*line_ids(live)} else ""

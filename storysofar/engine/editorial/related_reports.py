@@ -26,7 +26,7 @@ def rest_of_thread(story: EditedStory, shown: str) -> list[Quote]:
     ]
     members = set(related)
     for day in [*dict.fromkeys(reported_at(quotes[each]).date() for each in related)][:LOGS]:
-        lines = story.draft_before_verdicts.log(day).developments
+        lines = story.draft.log(day).developments
         log = {story.edits.original(each.text): each.thread for each in lines}
         threads = {log[each] for each in related if each in log}
         members |= {each for each in log if log[each] in threads}

@@ -58,7 +58,7 @@ class VerdictBatch:
                 return SkippedProposal(seen, REWORDED, now[line])
         self.rewordings |= {q.text: text for q, text in given.items() if text not in ("", now[q])}
         if emptied := [line for line, text in given.items() if not text]:
-            self.rejected.append(RejectedChange(tuple(line.text for line in emptied)))
+            self._reject_lines(seen, emptied)
 
         if kept := without_lines(new, emptied.__contains__):
             if seen.kind == "entry":
@@ -77,10 +77,14 @@ class VerdictBatch:
         if not new_sentences(new, old):
             self.rejected.append(RejectedChange(proposal=seen.id))
         elif lines := new_sentences(new, self._live(seen)):
-            self.rejected.append(RejectedChange(tuple(line.text for line in lines)))
+            self._reject_lines(seen, lines)
         else:
             return SkippedProposal(seen, APPROVED)
         return None
+
+    def _reject_lines(self, seen: Proposal, lines: list[Quote]) -> None:
+        texts = tuple(line.text for line in lines)
+        self.rejected.append(RejectedChange(texts, place=(seen.kind, seen.date)))
 
     def _objection(
         self, seen: Proposal, new: Entry | None, old: Entry | None, *, rewords: bool
@@ -99,7 +103,7 @@ class VerdictBatch:
             if {*line_ids(live)} - {*line_ids(old), *line_ids(new)}:
                 return REPLACED
             was_removed = new and not live and entry_id(new) in verdicts.removed_entries
-            if was_removed and line_ids(new) != line_ids(story.draft.entries.get(day)):
+            if was_removed and line_ids(new) != line_ids(story.proposed_entries.get(day)):
                 return REPLACED
         adds_a_line = {*line_ids(new)} - {*line_ids(old)}
         if new and adds_a_line and not rewords and self._is_live(seen, new):
@@ -141,8 +145,10 @@ class VerdictBatch:
 def approve_published(story: EditedStory, published: Timeline) -> Iterator[ApprovedChange]:
     """The changes that approve all that readers have and nothing else, to turn approval on."""
     verdicts = story.log.verdicts
-    days = sorted({*verdicts.entries, *entries_by_day(published)})
-    yield from (published_entry(story, published, day) for day in days)
+    for day in sorted({*verdicts.entries, *entries_by_day(published)}):
+        yield engines_entry(story, published, day)
+        if (pick := story.edits.written.get(day)) and pick.kind == "pick":  # It has a headline.
+            yield ApprovedChange("entry", day, _published(story, published, day), "", (pick.id,))
     for day in sorted({*verdicts.log_lines, *story.digests}):
         digest = None if day in story.overrides.hidden else story.digests.get(day)
         lines = story.draft.grader.standing((digest or DayDigest(day)).developments)
@@ -153,13 +159,17 @@ def approve_published(story: EditedStory, published: Timeline) -> Iterator[Appro
         yield from (_log_line(day, quote) for quote in shown.values())
 
 
-def published_entry(story: EditedStory, published: Timeline, day: date) -> ApprovedChange:
-    """Approves the day's published entry or, if an editor typed that, the one that it replaced."""
-    entry = entries_by_day(published).get(day)
-    if entry and story.overrides.is_typed(day):
+def engines_entry(story: EditedStory, published: Timeline, day: date) -> ApprovedChange:
+    """Approves the day's published entry or, if an editor set that, the one that it replaced."""
+    if day in story.edits.written and day in entries_by_day(published):
         return ApprovedChange("entry", day, story.log.verdicts.entries.get(day))
-    current = story.lines.current_entries([story.lines.as_reported(entry)] if entry else [])
-    return ApprovedChange("entry", day, current.get(day))
+    return ApprovedChange("entry", day, _published(story, published, day))
+
+
+def _published(story: EditedStory, published: Timeline, day: date) -> Entry | None:
+    """The day's published entry in its articles' words, less what has since been withdrawn."""
+    entry = entries_by_day(published).get(day)
+    return story.lines.current_entries([story.lines.as_reported(entry)] if entry else []).get(day)
 
 
 def _log_line(day: date, quote: Quote) -> ApprovedChange:

@@ -111,6 +111,21 @@ class EngineDraft:
         ranked = self.story.ranking.ranked(days, len(self.best_first), weights)
         return list(dict.fromkeys(chain((entry.date for entry in self.best_first), ranked)))
 
+    def next_best(self, entry: Entry, beside: Iterable[Entry]) -> Entry | None:
+        """The entry with the best lines that this draft allows, which repeat no other day's."""
+        settings, chosen = self.settings, self._no_lines_chosen()
+        for other in beside:
+            for quote in other.sentences if other.date != entry.date else ():
+                chosen.add(other.date, quote)
+        candidate = self._candidate_day(entry.date, 0, required=entry.pinned)
+        lines = LengthLimit(settings.most_sentences, settings.fills("sentences"))
+        graded = settings.parsed_method.grades_lines
+        for found in select(
+            [candidate], LengthLimit(1, fill=True), lines, chosen, is_graded=graded
+        ):
+            return replace(entry, sentences=found.sentences, headline=found.headline)
+        return None
+
     def _no_lines_chosen(self) -> ChosenLines:
         return ChosenLines(self.settings.parsed_method.redundancy, self.grader.pairs)
 

@@ -76,7 +76,7 @@ def upgraded(
         settings = replace(settings, sentences=None)
 
     signed = log[-1].at if log else _NO_TIME, UPGRADE
-    decisions = list(_logged(log, old.edits, generation, ids))
+    decisions = list(_logged(log, old.edits, ids))
     logged = {each.id for each in decisions}
     decisions += [Decision(*signed, edit) for edit in old.edits if edit.id not in logged]
 
@@ -84,37 +84,32 @@ def upgraded(
     approved = (*_approved(days), *_under_rewordings(old.edits, days, approval=settings.approval))
     if days or approved:
         switch = Edit(next(ids), "approval-on" if settings.approval else "approval-off")
-        for edit in (edit for each in days for edit in each.reworded):
+        for edit in dict.fromkeys(edit for each in days for edit in each.reworded):
             _insert_rewording(decisions, edit, next(ids), switch.id, signed)
         rejected = tuple(_rejected(days, approval=settings.approval))
+        approved = tuple(map(DecisionLog(decisions).as_seen_now, approved))
         decisions.append(Decision(*signed, switch, approved, rejected))
     config = replace(config, settings=settings).with_log(DecisionLog(decisions))
     return config, decisions, next(ids) + 1
 
 
 def _logged(
-    log: Sequence[OldLogEntry], in_force: Sequence[Edit], generation: int, ids: Iterator[int]
+    log: Sequence[OldLogEntry], in_force: Sequence[Edit], ids: Iterator[int]
 ) -> Iterator[Decision]:
-    """The old log as decisions, of which exactly the edits `in_force` have an effect."""
+    """The old log as decisions, of which exactly the edits `in_force` have an effect.
+
+    An edit that was undone cannot come back, since what it rests on may not have been kept.
+    """
     edits = {edit.id: edit for edit in in_force}
     made = {each.edit.id: each.edit.kind for each in log if each.action == "made"}
-    undone = {each.edit.id for each in log if each.action == "undone"}
-    taken, previous = {*made, *edits}, 0
     for each in log:
         edit = edits.get(id := each.edit.id, each.edit)
         if each.action == "made":
-            is_verdict = edit.kind in ("approve", "reject")
-            is_erased = not (is_verdict or id in edits or id in undone)
-            yield Decision(each.at, each.by, edit, erased=is_erased)
-            previous = id
+            yield Decision(each.at, each.by, edit, void=id not in edits)
         elif id not in edits:
             if made.get(id) != edit.kind:  # It was made with an approval, and logged only now.
-                yield Decision(each.at, each.by, replace(edit, id=(id := next(ids))))
-            # An undo used up a number too. With that one, a store and its old export still agree.
-            is_free = previous + 1 < generation and previous + 1 not in taken
-            previous = previous + 1 if is_free else next(ids)
-            taken.add(previous)
-            yield Decision(each.at, each.by, Edit(previous, "undo"), undoes=id)
+                yield Decision(each.at, each.by, replace(edit, id=(id := next(ids))), void=True)
+            yield Decision(each.at, each.by, Edit(next(ids), "undo"), undoes=id)
 
 
 def _insert_rewording(
@@ -129,8 +124,7 @@ def _insert_rewording(
 def _approved(days: Iterable[OldDayVerdicts]) -> Iterator[ApprovedChange]:
     for each in days:
         yield from (ApprovedChange("entry", each.day, removes=id) for id in each.taken_down)
-        if each.entry:
-            yield ApprovedChange("entry", each.day, each.entry)
+        yield ApprovedChange("entry", each.day, each.entry)
         yield from (ApprovedChange("line", each.day, Entry(each.day, (q,))) for q in each.log)
 
 

@@ -81,6 +81,70 @@ def test_nor_does_it_once_the_storys_texts_are_dropped(stories, send, undone):
     assert SANK["text"] not in texts(stories.show("ferry"))
 
 
+@pytest.mark.parametrize("undone", ["approve", "reword-line"])
+@pytest.mark.parametrize("later", ["verdict", "switch"])
+def test_no_undo_publishes_words_that_were_only_ever_seen_reworded(stories, send, undone, later):
+    stories.approve("ferry", send(SANK, approval=True), reword={SANK["text"]: MINE})
+    first = last(stories, undone)
+    if later == "verdict":
+        stories.ingest("ferry", [DIVERS], sentences=2)
+        stories.approve("ferry", stories.pending("ferry"))
+    else:
+        stories.configure("ferry", approval=False)
+        stories.configure("ferry", approval=True)
+    assert MINE in entry(stories)
+    stories.undo("ferry", first.id)
+    assert SANK["text"] not in repr((stories.show("ferry"), stories.day_log("ferry", DAY)))
+
+
+def test_no_undo_puts_back_a_line_that_was_rejected_since(stories, send):
+    stories.approve("ferry", send(SANK, approval=True))
+    stories.approve("ferry", send(ELEVEN))
+    stories.reject("ferry", of_kind(send({"id": "b", "status": "retracted"}), "entry"))
+    stories.undo("ferry", last(stories, "approve").id)
+    assert entry(stories) == []
+
+
+def test_an_erasure_does_not_bring_back_an_approval_that_was_undone(stories):
+    stories.configure("ferry", approval=True, sentences=2)
+    stories.ingest("ferry", [SANK, DIVERS])
+    stories.approve("ferry", stories.pending("ferry"), reword={SANK["text"]: MINE})
+    stories.undo("ferry", last(stories, "reword-line").id)
+    stories.erase("ferry", "a")
+    assert entry(stories) == []
+
+
+def test_only_the_last_undo_of_an_edit_can_be_undone(stories, send):
+    send(SANK)
+    edit = stories.edit("ferry", "write", day=DAY, text=MINE)
+    for _ in range(2):
+        stories.undo("ferry", edit.id)
+        assert [each.can_undo for each in stories.edits("ferry").log].count(True) == 1
+        stories.undo("ferry", stories.edits("ferry").log[-1].id)
+        assert entry(stories) == [MINE]
+
+
+def test_undoing_a_pick_made_before_approval_brings_back_the_entry(stories, send):
+    send(SANK, DIVERS | {"title": "Navy divers search hull of Port Ellery ferry"})
+    pick = stories.edit("ferry", "pick", day=DAY, text=DIVERS["text"])
+    before = stories.show("ferry")
+    send(approval=True)
+    assert stories.show("ferry") == before
+    stories.undo("ferry", pick.id)
+    assert entry(stories) == [SANK["text"]]
+
+
+def test_rejecting_entries_moves_no_day_in_or_out_of_the_timeline(stories):
+    stories.configure("ferry", approval=True)
+    stories.ingest("ferry", sample_records())
+    first = of_kind(stories.pending("ferry"), "entry")
+    stories.reject("ferry", first)
+    days = {each.date for each in of_kind(stories.pending("ferry"), "entry")}
+    well_reported = {each.date for each in first if len(stories.choices("ferry", each.date)) > 8}
+    assert len(well_reported) > 3
+    assert well_reported <= days <= {each.date for each in first}
+
+
 @pytest.mark.parametrize("kind", ["reword", "write"])
 @pytest.mark.parametrize("times", [1, 2])
 def test_undoing_words_typed_before_approval_brings_back_the_entry(stories, send, kind, times):
