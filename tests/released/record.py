@@ -9,6 +9,7 @@ from pathlib import Path
 
 import storysofar
 from tests.released import printed, records
+from tests.released.documented import documented
 from tests.released.surface import surface
 from tests.servers import Redis
 
@@ -59,7 +60,8 @@ def main(folder):
         redis.call("SAVE")
         shutil.copy(Path(name, "dump.rdb"), folder)
         both = {"sqlite": shown(sqlite), "redis": shown(redis.url)}
-        (folder / "surface.txt").write_text("\n".join(sorted(surface(folder, Path(name)))) + "\n")
+        promised = documented(surface(folder, Path(name)), Path(storysofar.__file__).parents[1])
+    (folder / "surface.txt").write_text("\n".join(sorted(promised)) + "\n")
     (folder / "shown.json").write_text(json.dumps(both) + "\n")
     storysofar.archive(records(folder / "wire.jsonl"), folder / "news.archive")
 

@@ -44,9 +44,9 @@ def fill(store):
 
 def shown(stories, story):
     """What readers and editors have, in the terms that every release shares."""
-    history = stories.edits(story)
+    history, entries = stories.edits(story), stories.publish(story).entries
     return {
-        "entries": [quote.text for each in stories.publish(story).entries for quote in each.lines],
+        "entries": [quote.text for each in entries for quote in each.sentences],
         "logs": [each.text for day in DAYS for each in stories.day_log(story, day).developments],
         "waiting": [each.id for each in stories.pending(story)],
         "in force": [[edit.id, edit.kind, edit.text] for edit in history.in_force],

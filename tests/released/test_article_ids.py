@@ -17,6 +17,7 @@ from tests.newsroom import atom
 
 FOLDER = Path(__file__).with_name("article-ids")
 FEED = (FOLDER / "feed.rss").read_bytes()
+REPORTED = "accepted", "updated", "retracted", "duplicates", "stale", "rejected", "not_found"
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def poll(tmp_path):
 
     def ingest(body):
         report = stories.ingest("ferry", read_body(body))
-        return {name: n for name, n in report.counts().items() if n} | report.warnings()
+        return {name: value for name in REPORTED if (value := getattr(report, name))}
 
     with storysofar.connect(shutil.copy(FOLDER / "store.sqlite", tmp_path)) as stories:
         yield ingest

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from storysofar import StorysofarError, connect
-from tests.newsroom import texts
-from tests.released.record_decisions import RAISED, REWORDED, RUMOUR, SANK, STORIES, shown
+from storysofar import StorysofarError, build, connect
+from tests.newsroom import article, texts
+from tests.released.record_decisions import ARTICLES, RAISED, REWORDED, RUMOUR, SANK, STORIES, shown
 from tests.servers import Redis
 
 FOLDERS = sorted(Path(__file__).parent.glob("decisions-*"))
@@ -57,7 +57,13 @@ def test_readers_and_editors_have_what_they_had(source, stories):
         assert now == then
         assert [each for each in log if each in old_log] == old_log
         assert sorted(each[0] for each in log if each not in old_log) == ["night desk", "upgrade"]
-    assert [each.settings["fills"] for each in stories.list_stories()] == [["dates"]] * 2
+
+
+def test_a_number_of_dates_that_was_asked_for_is_still_filled(stories):
+    thin = article("thin", "2024-04-20", "He said that it was too early to say.")
+    assert thin["text"] not in texts(build([*ARTICLES, thin]))
+    stories.ingest("open", [thin])
+    assert thin["text"] in texts(stories.publish("open"))
 
 
 def test_old_decisions_can_be_undone_or_say_that_they_cannot(stories):

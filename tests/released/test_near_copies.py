@@ -65,4 +65,6 @@ def test_a_rejections_near_copies_are_not_proposed(stories):
     stories.approve("rejected", stories.pending("rejected"))
     assert logged(stories, "rejected") == set(OTHERS)
     rejected = stories.pending("rejected", rejected=True)
-    assert {quote.text for each in rejected for quote in each.proposed.lines} >= set(NEAR_COPIES)
+    assert {quote.text for each in rejected for quote in each.proposed.sentences} >= set(
+        NEAR_COPIES
+    )

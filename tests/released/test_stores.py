@@ -8,7 +8,10 @@ import storysofar
 from tests.newsroom import article, content, texts
 from tests.released import RELEASES, fields, records
 from tests.released.record import shown
+from tests.released.surface import OPTIONS
 from tests.servers import Redis
+
+DOCUMENTED_SETTINGS = {*OPTIONS, "query", "approval"}
 
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
@@ -33,7 +36,7 @@ def test_every_revision_edit_and_setting_reads_as_it_did(kind, release, store_ur
     then, now = json.loads((release / "shown.json").read_text())[kind], shown(store_url)
     assert [len(each) > 3 for each in then["revisions"].values()] == [True, True]
     for each in then["stories"]:
-        each["settings"].pop("given", None)  # It was never documented.
+        each["settings"] = {k: v for k, v in each["settings"].items() if k in DOCUMENTED_SETTINGS}
     now = dict(fields(now))
     assert {path: now.get(path, "gone") for path, _ in fields(then)} == dict(fields(then))
 
