@@ -1,15 +1,19 @@
+import gc
 import os
 import subprocess
-import sys
 from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
 
 from storysofar import Stories
 from storysofar.consumers.sized_cache import DEFAULT_MEGABYTES, SizedCache
+from storysofar.engine import function_cache
 from storysofar.state import open_store
-from tests.servers import Kafka, Missing, Redis, RedisCluster
+from tests.environment import isolate
+from tests.servers import Kafka, Missing, Redis, RedisCluster, command
 from tests.servers.feeds import FeedServer
 from tests.servers.redis import QUICK
 
@@ -19,6 +23,37 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail if a server is missing.")
+
+
+def pytest_configure(config):
+    patch, folder = pytest.MonkeyPatch(), TemporaryDirectory()
+    config.add_cleanup(patch.undo)
+    config.add_cleanup(folder.cleanup)
+    # Each core has a worker already, and the idle threads of NumPy's BLAS spin.
+    patch.setenv("OPENBLAS_NUM_THREADS", "1")
+    isolate(patch, Path(folder.name))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Give each file to one worker, which then starts its browser and encodes its news only once.
+
+    A test may name a wider group. Those go first, with the web's, since they are the longest.
+    """
+    items.sort(key=lambda item: (not _group(item), not item.nodeid.startswith("tests/web/")))
+    for item in items:
+        if not _group(item):
+            item.add_marker(pytest.mark.xdist_group(item.module.__name__))
+
+
+def _group(item):
+    return item.get_closest_marker("xdist_group")
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from going through every test and module again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -35,12 +70,9 @@ def pytest_runtest_call(item):
 pytest_runtest_setup = pytest_runtest_call
 
 
-@pytest.fixture(scope="session", autouse=True)
-def state_home(tmp_path_factory):
-    """So that no server that a test starts uses the developer's own token."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
-        yield
+@pytest.fixture(autouse=True)
+def forked_unless_cold(request):
+    command.may_fork = not request.node.get_closest_marker("cold")
 
 
 @pytest.fixture(scope="session")
@@ -95,14 +127,19 @@ def nothing_kept():
 
 
 @pytest.fixture
+def encodings_spared(monkeypatch):
+    """A small cache then drops days and stories, but not the sentences that other tests encoded."""
+    monkeypatch.setattr(function_cache, "set_limit", lambda _: None)
+
+
+@pytest.fixture
 def stories(store):
     return Stories(store)
 
 
 @pytest.fixture
-def publisher(monkeypatch):
+def publisher():
     """A site on loopback that offers feeds."""
-    monkeypatch.setenv("no_proxy", "*")
     with FeedServer() as server:
         yield server
 
@@ -111,17 +148,17 @@ def publisher(monkeypatch):
 def cli(tmp_path):
     """Run the real command in an empty folder, and check that it shows no traceback."""
 
-    def run(*arguments, stdin=None, **variables):
-        result = subprocess.run(
-            [sys.executable, "-m", "storysofar", *map(str, arguments)],
-            input=stdin,
-            cwd=tmp_path,
-            env=os.environ | variables,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=120,
-        )
-        assert "Traceback" not in result.stderr
-        return result
+    def run(*arguments, stdin="", **variables):
+        with TemporaryDirectory() as folder:
+            given, *outputs = (Path(folder, name) for name in ("stdin", "stdout", "stderr"))
+            given.write_text(stdin, encoding="utf-8")
+            child = command.start(arguments, tmp_path, os.environ | variables, given, *outputs)
+            try:
+                status = child.wait(120)
+            finally:
+                child.kill()
+            stdout, stderr = (path.read_text(encoding="utf-8") for path in outputs)
+        assert "Traceback" not in stderr, stderr
+        return subprocess.CompletedProcess(arguments, status, stdout, stderr)
 
     return run

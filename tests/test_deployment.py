@@ -14,6 +14,9 @@ from tests.newsroom import content, sample_records
 from tests.servers import wait_for
 from tests.servers.process import program
 
+# A named group is handed out early, so these long tests do not end the run with one worker idle.
+pytestmark = pytest.mark.xdist_group("deployment")
+
 
 def test_the_compose_file_is_valid_checks_health_and_opens_only_loopback_ports(monkeypatch):
     monkeypatch.setenv("STORYSOFAR_TOKEN", "secret")
@@ -25,6 +28,7 @@ def test_the_compose_file_is_valid_checks_health_and_opens_only_loopback_ports(m
         assert all(port.startswith("127.0.0.1:") for port in service.get("ports", []))
 
 
+@pytest.mark.cold
 @pytest.mark.redis
 @pytest.mark.kafka
 def test_the_compose_files_commands_publish_a_timeline_and_pass_their_health_checks(tmp_path, cli):

@@ -2,12 +2,11 @@
 
 import os
 import pty
-import subprocess
-import sys
 
 import pytest
 
 from tests.newsroom import article
+from tests.servers.command import start
 
 SANK = article("a", "2024-03-26", "A ferry sank off Port Ellery.")
 
@@ -25,15 +24,15 @@ def store_url(tmp_path):
         "stories configure ferry --query strike",
     ],
 )
-def test_nothing_is_done_unless_the_answer_is_yes(stories, store_url, command):
+def test_nothing_is_done_unless_the_answer_is_yes(stories, store_url, tmp_path, command):
     stories.configure("ferry", approval=True, query="ellery")
     stories.route([SANK])
     stories.publish("ferry")
     for answer, waiting in ((b"n\n", 1), (b"y\n", 0)):
         keyboard, terminal = pty.openpty()
         os.write(keyboard, answer)
-        arguments = [sys.executable, "-m", "storysofar", *command.split(), "--store", store_url]
-        subprocess.run(arguments, stdin=terminal, stderr=terminal, stdout=terminal, timeout=120)
+        arguments, streams = [*command.split(), "--store", store_url], [os.ttyname(terminal)] * 3
+        start(arguments, tmp_path, dict(os.environ), *streams).wait(120)
         os.close(keyboard)
         os.close(terminal)
         assert stories.list_stories()[0].pending == waiting

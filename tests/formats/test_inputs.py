@@ -190,7 +190,8 @@ def test_text_files_of_one_name_and_day_from_two_outlets_are_two_articles(tmp_pa
 )
 def test_no_damage_to_a_file_crashes_its_reader(name, start, end, noise):
     body = (SAMPLES / name).read_bytes()
-    read(body[:start] + (noise.encode() if isinstance(noise, str) else noise) + body[end:])
+    found = read(body[:start] + (noise.encode() if isinstance(noise, str) else noise) + body[end:])
+    assert all(each.strip() if isinstance(each, str) else each.id for each in found)
 
 
 PIECES = ["<p>", "</p>", "&amp;", "&", "lt;", "#3;", "<", ">", "It sank. ", "… [+9 chars]", "\n"]

@@ -64,4 +64,5 @@ def test_no_part_of_a_date_is_guessed(written):
 @given(st.lists(st.sampled_from([*"0129/-:+. TZ", "Mar", "2024", "PST", "pm", "inf"])).map("".join))
 def test_anything_else_is_read_or_refused(written):
     with suppress(UnusableInput):
-        parse_timestamp(written)
+        moment = parse_timestamp(written)
+        assert parse_timestamp(moment.isoformat()) == moment

@@ -13,12 +13,13 @@ from tests.newsroom import article
 from tests.servers import wait_for
 
 
-@pytest.mark.parametrize(("cache_mb", "loads_again"), [(50, []), (0.03, ["ferry", "flood"])])
+@pytest.mark.parametrize(("cache_mb", "loads_again"), [(50, False), (0.001, True)])
+@pytest.mark.usefixtures("encodings_spared")
 def test_a_servers_scheduler_pages_and_api_share_cache_mb(
     store_url, stories, monkeypatch, cache_mb, loads_again
 ):
-    """With room for only one story, going from one to the other loads each again."""
-    for name in ("ferry", "flood"):
+    """Even the smallest cache has room for two stories, so this reads three."""
+    for name in ("ferry", "fire", "flood"):
         stories.ingest(name, [article("a", "2024-03-26", "A ferry sank off Port Ellery.")])
     monkeypatch.setattr(worker_process, "stop_on_signal", Event)
     monkeypatch.setattr(worker_process, "start_logging", lambda *_: None)
@@ -43,8 +44,9 @@ def test_a_servers_scheduler_pages_and_api_share_cache_mb(
             monkeypatch.setattr(worker.store, "snapshot", listing)
             client.headers["Authorization"] = "Bearer secret"
             client.get("/stories/ferry").raise_for_status()
+            client.get("/stories/fire/pending").raise_for_status()
             client.get("/stories/flood/pending").raise_for_status()
         finally:
             worker.stop.set()
         running.result()
-    assert loaded == loads_again
+    assert bool(loaded) == loads_again

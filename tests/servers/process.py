@@ -7,9 +7,10 @@ import shutil
 import signal
 import socket
 import subprocess
-import sys
 import time
 from contextlib import suppress
+
+from tests.servers import command as storysofar_command
 
 _given_out = set()
 
@@ -65,15 +66,7 @@ class Process:
         self.child = None
 
     def start(self):
-        with self.log.open("ab") as output:
-            self.child = subprocess.Popen(
-                self.command,
-                cwd=self.log.parent,
-                env=self.variables,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,  # Ctrl-C is for us; we stop the children in order.
-            )
+        self.child = self._spawn()
         if self.port:
             try:
                 wait_for(self._listening, what=self.command[0])
@@ -96,6 +89,17 @@ class Process:
     def __exit__(self, *_):
         self.kill()
 
+    def _spawn(self):
+        with self.log.open("ab") as output:
+            return subprocess.Popen(
+                self.command,
+                cwd=self.log.parent,
+                env=self.variables,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,  # Ctrl-C is for us; we stop the children in order.
+            )
+
     def _listening(self):
         if self.child.poll() is not None:
             raise RuntimeError(f"{self.command[0]} exited:\n{self.log.read_text()[-3000:]}")
@@ -107,7 +111,11 @@ class Worker(Process):
     """A long-running storysofar command."""
 
     def __init__(self, arguments, log, **options):
-        super().__init__([sys.executable, "-m", "storysofar", *arguments], log, **options)
+        super().__init__(["storysofar", *arguments], log, **options)
+
+    def _spawn(self):
+        streams = os.devnull, self.log, self.log
+        return storysofar_command.start(self.command[1:], self.log.parent, self.variables, *streams)
 
     def lines(self):
         """Its whole lines of output so far, each of which must be JSON."""

@@ -1,3 +1,4 @@
+import logging
 import re
 import threading
 from contextlib import ExitStack
@@ -23,7 +24,24 @@ expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
-def server(store, request):
+def server_errors():
+    """Raise, with its traceback, the first exception that made a server in this process say 500."""
+    errors, log = [], logging.getLogger("uvicorn.error")
+
+    def note(record):
+        if record.exc_info:
+            errors.append(record.exc_info[1])
+        return True
+
+    log.addFilter(note)
+    yield
+    log.removeFilter(note)
+    if errors:
+        raise errors[0]
+
+
+@pytest.fixture
+def server(store, request, server_errors):
     """Start the real server in this process, and return a client of it.
 
     Unless `anonymous`, the client and the test's page are signed in with its `token`.

@@ -11,8 +11,6 @@ from tests.newsroom import article
 from tests.servers import Worker, free_port
 from tests.web.newspaper import newspaper
 
-pytestmark = pytest.mark.xdist_group("chromium")
-
 SANK = article("a", "2024-03-26", "A ferry sank off Port Ellery.", url="https://gazette.example/a")
 RUMOUR = article("b", "2024-03-27", "Saboteurs were blamed for the disaster.")
 RAISED = article("c", "2024-03-28", "Salvage cranes lifted the wreck from the seabed.")

@@ -81,6 +81,7 @@ def test_a_crowd_leaves_a_limited_number_of_copies(store, whole_reads):
     assert len(whole_reads) == crowd + 3
 
 
+@pytest.mark.usefixtures("encodings_spared")
 def test_one_budget_covers_every_publisher(store, whole_reads):
     SizedCache.resize(0.001)  # So small that it has room for only two of anything.
     first, *others = (Publisher(store, shipped()) for _ in range(3))

@@ -12,8 +12,6 @@ from storysofar.consumers.newswire import following
 from tests.consumers.stepping import Crash, Watched
 from tests.newsroom import article
 
-pytestmark = pytest.mark.xdist_group("chromium")
-
 SANK = article("a", "2024-03-26", "A ferry that was built on 2 May 1989 sank off Port Ellery.")
 RUMOUR = article("b", "2024-03-27", "Saboteurs were blamed for the disaster.")
 RAISED = article("c", "2024-03-28", "Salvage cranes lifted the ferry from the seabed.")

@@ -13,8 +13,6 @@ from tests.servers.feeds import answer
 from tests.servers.process import program
 from tests.web.newspaper import newspaper
 
-pytestmark = pytest.mark.xdist_group("chromium")
-
 SANK = article("a", "2024-03-26", "A ferry sank off Port Ellery.")
 RAISED = article("c", "2024-03-28", "Salvage cranes lifted the wreck from the seabed.")
 
@@ -34,7 +32,7 @@ def sign_in(page, address, token):
 def paste(page, **variables):
     program("curl", "install it")
     command = ["sh", "-c", page.locator("pre.command").inner_text()]
-    subprocess.run(command, env=os.environ | variables | {"no_proxy": "*"}, capture_output=True)
+    subprocess.run(command, env=os.environ | variables, capture_output=True)
 
 
 def test_the_printed_link_leads_to_a_command_that_works_and_the_story_is_noticed(page, tmp_path):

@@ -134,7 +134,6 @@ def test_any_worker_notices_that_its_heartbeat_is_gone(store, back_up):
 
 
 @pytest.mark.redis
-@pytest.mark.xdist_group("chromium")
 def test_an_open_page_recovers_from_an_emptied_redis(launch, page, tmp_path):
     port = free_port()
     with launch(Redis) as redis:

@@ -7,8 +7,6 @@ from playwright.sync_api import expect
 
 from tests.newsroom import article
 
-pytestmark = pytest.mark.xdist_group("chromium")
-
 DAY = "2024-03-26"
 SANK = article("a", f"{DAY}T08:00", "A ferry sank off Port Ellery, killing four people.")
 ELEVEN = article("b", f"{DAY}T12:00", "The Port Ellery ferry's death toll rose to eleven.")

@@ -9,8 +9,6 @@ from storysofar.state.heartbeat import Heartbeat
 from tests.newsroom import article
 from tests.servers import Redis, Worker, free_port, wait_for
 
-pytestmark = pytest.mark.xdist_group("chromium")
-
 WELL = "Readers are getting current timelines"
 
 

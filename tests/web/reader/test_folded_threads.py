@@ -7,8 +7,6 @@ from playwright.sync_api import expect
 
 from tests.newsroom import article
 
-pytestmark = pytest.mark.xdist_group("chromium")
-
 DAY = "2024-03-26"
 TOLL = "At least {} people are dead after a ferry sank off Port Ellery, police said."
 RUMOUR = "The captain of the Port Ellery ferry had been drinking, a passenger said."

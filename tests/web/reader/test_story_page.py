@@ -14,8 +14,6 @@ from tests.engine.grading.test_quality import MINE
 from tests.newsroom import article, sample_records
 from tests.web.newspaper import newspaper
 
-pytestmark = pytest.mark.xdist_group("chromium")
-
 SANK = article("a", "2024-03-26T08:00", "A ferry sank off Port Ellery, killing four people.")
 RUMOUR = article("b", "2024-03-27T09:00", "Saboteurs were blamed for the Ellery ferry disaster.")
 RAISED = article("c", "2024-03-28T10:00", "Salvage cranes lifted the café deck of the ferry.")

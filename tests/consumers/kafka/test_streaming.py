@@ -1,6 +1,5 @@
 """The streaming commands, against Apache Kafka."""
 
-import io
 import json
 import uuid
 from concurrent.futures import ThreadPoolExecutor
@@ -11,45 +10,21 @@ from threading import Event
 import kafka
 import pytest
 
-from scripts import sharing
 from scripts.chaos import read_topic
-from storysofar import Stories, StorysofarError, build, sample, search
+from storysofar import Stories, build, sample, search
 from storysofar.consumers.kafka import clients
 from storysofar.consumers.kafka.article_consumer import ArticleConsumer
-from storysofar.consumers.kafka.scheduler_group import (
-    ALL_PARTITIONS,
-    PartitionShare,
-    SchedulerGroup,
-)
-from storysofar.consumers.kafka.sender import Message, Sender
-from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.kafka.timelines_topic import TimelineTopic
 from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.steps.publish import Publisher
 from storysofar.engine.english import dates
 from storysofar.models import shipped
-from storysofar.state import open_store
 from storysofar.state.sqlite.archive import Archive
-from tests.newsroom import article, content, sample_records, story, write_lines
+from tests.consumers.kafka.topics import GOOD, create, produce
+from tests.newsroom import article, content, sample_records, write_lines
 from tests.servers import Worker, wait_for
 from tests.servers.feeds import answer
 from tests.servers.kafka import PASSWORD, USER
 
 pytestmark = [pytest.mark.kafka, pytest.mark.xdist_group("kafka")]
-
-GOOD = article("good", "2024-03-26", "A ferry sank off Port Ellery.")
-
-
-@pytest.fixture
-def store_url(tmp_path):
-    return str(tmp_path / "news.db")
-
-
-@pytest.fixture
-def settings(broker):
-    own = uuid.uuid4().hex
-    topics = {f"{name}_topic": f"{own}.{name}" for name in ("articles", "timelines", "rejected")}
-    return KafkaSettings(kafka=broker.address, group=own, partitions=1, **topics)
 
 
 def variables(settings):
@@ -69,28 +44,6 @@ def start(tmp_path, store_url):
             return running.enter_context(Worker(arguments, log, variables=named))
 
         yield worker
-
-
-@pytest.fixture
-def admin(settings):
-    with closing(kafka.KafkaAdminClient(bootstrap_servers=settings.kafka)) as client:
-        yield client
-
-
-def produce(settings, *records, topic=None, **options):
-    topic = topic or settings.articles_topic
-    clients.create_topics(settings, topic)
-    limit = {"max_request_size": 2 * clients.MAX_RECORD}
-    with closing(kafka.KafkaProducer(bootstrap_servers=settings.kafka, **limit, **options)) as out:
-        for key, value in records:
-            out.send(
-                topic, json.dumps(value).encode() if isinstance(value, dict) else value, key
-            ).get(30)
-
-
-def create(admin, topic, limit):
-    layout = {"num_partitions": 1, "configs": {"max.message.bytes": str(limit)}}
-    admin.create_topics({topic: layout}, wait_for_metadata=True)
 
 
 def test_sent_articles_reach_a_follower_as_build_would_have_them_over_tls_and_sasl(
@@ -265,37 +218,6 @@ def test_send_skips_a_record_too_large_for_the_topic_and_sends_the_rest(
     assert [record["id"] for record in sent] == ["good", "next"]
 
 
-def published(settings):
-    return [json.loads(r.value)["revision"] for r in read_topic(settings, settings.timelines_topic)]
-
-
-def test_an_old_revision_left_last_on_the_topic_is_followed_by_the_newest(settings, store, stories):
-    with closing(TimelineTopic(store, settings)) as topic:
-        for record in story(seed=1)[:1] + sample_records()[:1]:
-            stories.ingest("flood", [record])
-            Publisher(store, shipped(), topic.deliver).publish("flood")
-        topic.repair()
-        assert published(settings) == [1, 2]
-        topic.deliver(store.revisions("flood", 1, 1))  # As a slow scheduler would.
-        topic.repair()
-        topic.repair()
-    assert published(settings) == [1, 2, 1, 2]
-
-
-def test_a_revision_too_large_for_the_topic_is_set_aside_and_blocks_no_later_one(
-    settings, store, stories, admin
-):
-    create(admin, settings.timelines_topic, 10_000)
-    with closing(TimelineTopic(store, settings)) as topic:
-        for length in (20, 1):
-            stories.ingest("flood", sample_records(), dates=length)
-            Publisher(store, shipped(), topic.deliver).publish("flood")
-            topic.repair()
-    assert published(settings) == [2]
-    [note] = read_topic(settings, settings.rejected_topic)
-    assert json.loads(note.value)["origin"] == "revision 1 of flood"
-
-
 def test_a_newswire_topic_feeds_the_archive_and_a_story_followed_halfway(
     settings, start, cli, stories, tmp_path
 ):
@@ -355,12 +277,6 @@ def test_the_topic_gets_only_what_is_approved_and_follows_edits_on_redis(
     assert "Saboteurs" not in json.dumps(follower.lines())
 
 
-def test_our_topics_refuse_a_small_batch_that_unpacks_past_the_limit(settings):
-    produce(settings, (b"ferry", GOOD), compression_type="gzip")
-    with pytest.raises(kafka.errors.MessageSizeTooLargeError):
-        produce(settings, (b"ferry", bytes(clients.MAX_RECORD + 1)), compression_type="gzip")
-
-
 def test_a_transactions_markers_are_not_taken_for_expired_records(settings, start, store, admin):
     clients.create_topics(settings, settings.articles_topic)
     partition = kafka.TopicPartition(settings.articles_topic, 0)
@@ -387,154 +303,3 @@ def test_a_transactions_markers_are_not_taken_for_expired_records(settings, star
 def test_a_refusal_that_will_not_pass_ends_the_worker(settings, cli, store_url, change, cause):
     result = cli("consume", "--store", store_url, **variables(replace(settings, **change)))
     assert result.returncode == 1 and cause in result.stderr.splitlines()[-1]
-
-
-def test_a_topic_that_cannot_be_configured_so_is_not_tried_again(settings, monkeypatch):
-    monkeypatch.setattr(clients, "_ARTICLES_CONFIG", {"compression.type": "unheard-of"})
-    with pytest.raises(StorysofarError, match=r"Kafka refused us.*InvalidConfiguration"):
-        clients.create_topics(settings, settings.articles_topic)
-
-
-@pytest.mark.parametrize("revisions_since", [0, 1, 3])
-def test_a_new_store_numbers_on_from_the_topic(settings, tmp_path, admin, revisions_since):
-    def revise(store, topic, *tolls):
-        for toll in tolls:
-            Stories(store).ingest("ferry", [{**GOOD, "text": f"A ferry sank with {toll} aboard."}])
-            Publisher(store, shipped(), topic.deliver).publish("ferry")
-
-    with (
-        closing(open_store(str(tmp_path / "a"))) as old,
-        closing(TimelineTopic(old, settings)) as t,
-    ):
-        revise(old, t, 1, 2, 3)
-    signs = []
-    with (
-        closing(open_store(str(tmp_path / "b"))) as new,
-        closing(TimelineTopic(new, settings, signs.append)) as topic,
-    ):
-        revise(new, topic, *range(10, 10 + revisions_since))
-        wait_for(lambda: topic.repair() or signs)
-        assert published(settings)[3:] == list(range(1, revisions_since + 1))
-        revise(new, topic, 40)
-        topic.repair()
-    assert (published(settings)[-1], len(signs)) == (4, 1)
-    resource = kafka.admin.ConfigResource("TOPIC", settings.timelines_topic)
-    configs = admin.describe_configs([resource])["topic"][settings.timelines_topic]
-    assert configs["max.compaction.lag.ms"]["value"] == "86400000"
-
-
-def test_the_old_copy_of_a_moved_story_does_not_outbid_the_new(settings, store, stories, tmp_path):
-    with (
-        closing(TimelineTopic(store, settings)) as old_topic,
-        closing(open_store(str(tmp_path / "new"))) as new,
-        closing(TimelineTopic(new, settings)) as new_topic,
-    ):
-        stories.ingest("ferry", [GOOD])
-        (old_publisher := Publisher(store, shipped(), old_topic.deliver)).publish("ferry")
-        Stories(new).import_story(io.BytesIO(b"".join(stories.export_story("ferry"))))
-        Stories(new).ingest("ferry", [{"id": "good", "status": "retracted"}])
-        Publisher(new, shipped(), new_topic.deliver).publish("ferry")
-        wait_for(lambda: old_topic.repair() or store.head("ferry").revision_floor)
-        old_publisher.publish("ferry")
-    assert published(settings) == [1, 2]
-
-
-def test_two_schedulers_share_the_stories_and_one_takes_over(settings, store_url, tmp_path):
-    tally = sharing.run(tmp_path, store_url, replace(settings, partitions=4), stories=40)
-    assert sum(tally["ranked_by_each"]) == 40
-
-
-def test_a_share_holds_the_stories_whose_revisions_go_to_its_partitions(settings):
-    settings, names = replace(settings, partitions=5), [f"færge {n}" for n in range(30)]
-    with closing(Sender(settings, settings.timelines_topic)) as sender:
-        sender.send([Message(name.encode(), b"{}") for name in names])
-    records, share = (
-        read_topic(settings, settings.timelines_topic),
-        PartitionShare(frozenset({1, 3}), 5),
-    )
-    placed = {record.key.decode() for record in records if record.partition in (1, 3)}
-    assert placed == {name for name in names if name in share} != set()
-
-
-def test_a_stuck_scheduler_gives_up_its_share_until_it_gets_on_again(settings):
-    settings, stop = replace(settings, partitions=2, session_timeout=3), Event()
-    monitors = [Monitor("schedule", 600) for _ in range(2)]
-    stuck, fit = pair = [SchedulerGroup(settings, monitor, stop) for monitor in monitors]
-    with ThreadPoolExecutor(2) as threads, ExitStack() as running:
-        running.callback(stop.set)
-        for each in pair:
-            threads.submit(each.run)
-        wait_for(lambda: len(stuck.share.partitions) == len(fit.share.partitions) == 1, 90)
-        monitors[0].progress("publishing", -601)
-        wait_for(lambda: fit.share.partitions == {0, 1} and stuck.share == ALL_PARTITIONS, 90)
-        monitors[0].progress("publishing")
-        wait_for(lambda: len(stuck.share.partitions) == len(fit.share.partitions) == 1, 90)
-
-
-def test_no_story_is_left_without_a_scheduler_when_the_topic_grows(settings, admin):
-    settings, stop = replace(settings, partitions=2, session_timeout=3), Event()
-    leader, follower = pair = [
-        SchedulerGroup(settings, Monitor("schedule", 600), stop) for _ in range(2)
-    ]
-    with ThreadPoolExecutor(2) as threads, ExitStack() as running:
-        running.callback(stop.set)
-        threads.submit(leader.run)
-        wait_for(lambda: leader.share.total, 90)
-        admin.create_partitions({settings.timelines_topic: 5})
-        wait_for(
-            lambda: len(admin.describe_topics([settings.timelines_topic])[0]["partitions"]) == 5
-        )
-        threads.submit(follower.run)
-        wait_for(lambda: follower.share.total and leader.share.total == follower.share.total, 90)
-        wait_for(lambda: all(sum(each.owns(f"s{n}") for each in pair) == 1 for n in range(50)), 90)
-
-
-def erase_after_delivery(stories, store, topic, name="ferry"):
-    publisher = Publisher(store, shipped(), topic.deliver)
-    stories.ingest(name, [GOOD, article("libel", "2024-03-27", "Police arrested Zorblatt.")])
-    publisher.publish(name)
-    yield
-    stories.erase(name, "libel")
-    publisher.publish(name)
-
-
-def quoting_the_erased(settings):
-    return [r for r in read_topic(settings, settings.timelines_topic) if b"Zorblatt" in r.value]
-
-
-def create_quickly_compacted(admin, topic):
-    """As an earlier release made it: with no limit on how long compaction may be put off."""
-    configs = {"cleanup.policy": "compact", "segment.ms": 1_000, "min.cleanable.dirty.ratio": 0}
-    layout = {"num_partitions": 1, "configs": {name: str(v) for name, v in configs.items()}}
-    admin.create_topics({topic: layout}, wait_for_metadata=True)
-
-
-def test_erased_text_leaves_a_quiet_partition(settings, store, stories, admin):
-    create_quickly_compacted(admin, settings.timelines_topic)
-    with closing(TimelineTopic(store, settings)) as topic:
-        list(erase_after_delivery(stories, store, topic))
-        wait_for(lambda: topic.repair() or not quoting_the_erased(settings), 40)
-        sent = len(published(settings))
-        topic.repair()
-    assert (published(settings)[-1], len(published(settings)) <= sent) == (2, True)
-    resource = kafka.admin.ConfigResource("TOPIC", settings.timelines_topic)
-    configs = admin.describe_configs([resource])["topic"][settings.timelines_topic]
-    assert configs["max.compaction.lag.ms"]["value"] == "86400000"
-
-
-def test_erased_text_leaves_the_partition_that_its_story_has_left(settings, store, stories, admin):
-    name = next(n for n in map(str, range(9)) if n in PartitionShare(frozenset({1}), 2))
-    create_quickly_compacted(admin, settings.timelines_topic)
-    with closing(TimelineTopic(store, settings)) as topic:
-        next(steps := erase_after_delivery(stories, store, topic, name))
-        topic.close()
-        admin.create_partitions({settings.timelines_topic: 2})
-        wait_for(
-            lambda: len(admin.describe_topics([settings.timelines_topic])[0]["partitions"]) == 2
-        )
-        list(steps)
-        wait_for(lambda: topic.repair() or not quoting_the_erased(settings), 40)
-    last = {
-        r.partition: json.loads(r.value) for r in read_topic(settings, settings.timelines_topic)
-    }
-    assert [(last[n]["revision"], len(last[n]["entries"])) for n in (0, 1)] == [(0, 0), (2, 1)]
