@@ -22,7 +22,7 @@ def isolate(patch, folder):
     if encoder := os.environ.get(KEPT):  # Commands run in other folders.
         patch.setenv(KEPT, str(Path(encoder).expanduser().resolve()))
     patch.setenv("no_proxy", "*")  # Or macOS would supply the system's.
-    patch.setenv("USER", "tester")  # The default author of an edit.
+    patch.delenv("USER", raising=False)  # The default author of an edit.
     patch.setenv("XDG_STATE_HOME", str(folder))  # The server's token is kept there.
     patch.setenv("CURL_HOME", str(folder))
     (folder / ".curlrc").touch()

@@ -16,7 +16,4 @@ def test_a_reference_gives_only_its_length_and_window(lengths, sentences):
     base = Settings(keywords=("ferry",))
     reference = {LAST: ["Cranes arrive."] * lengths[0], FIRST: ["A ferry sinks."] * lengths[1]}
     told = settings_for(reference, base)
-    assert replace(told, given=()) == replace(
-        base, dates=2, sentences=sentences, start=FIRST, end=LAST
-    )
-    assert told.fills("dates") and told.fills("sentences")
+    assert told == replace(base, dates=2, sentences=sentences, start=FIRST, end=LAST)

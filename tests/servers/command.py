@@ -40,7 +40,8 @@ def start(arguments, folder, variables, stdin, stdout, stderr):
 
 def _is_heeded_by_a_fork(variable):
     """Not so one that is read at start-up, such as the hash seed or where the encoder is."""
-    return variable.startswith(("STORYSOFAR_", "XDG_")) and variable != "STORYSOFAR_EMBEDDINGS"
+    read_later = "STORYSOFAR_", "XDG_", "PYTEST_"
+    return variable.startswith(read_later) and variable != "STORYSOFAR_EMBEDDINGS"
 
 
 def _open(stdin, stdout, stderr):

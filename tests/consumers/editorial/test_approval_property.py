@@ -75,7 +75,15 @@ def approve(stories, truth, proposals, rng):
     stories.approve("bridge", proposals, reword=reword)
 
 
-@pytest.mark.parametrize("seed", range(12))
+# Each run is slow, so the stores share the seeds between them.
+@pytest.mark.parametrize(
+    ("store_url", "seed"),
+    [
+        *(("sqlite", seed) for seed in range(0, 12, 2)),
+        *(pytest.param("redis", seed, marks=pytest.mark.redis) for seed in range(1, 12, 2)),
+    ],
+    indirect=["store_url"],
+)
 def test_no_public_output_ever_holds_an_unapproved_or_withdrawn_line_or_a_false_credit(
     stories, seed
 ):

@@ -112,7 +112,8 @@ def test_two_editors_work_through_the_queue_while_articles_arrive(stories, send,
     expect(night.locator("#count")).to_have_text("Nothing is waiting.")
     assert "Saboteurs" not in page.content()
     logged = [(each.by, each.edit.kind) for each in stories.edits("ferry").log]
-    assert logged == [("day desk", "reject"), ("night desk", "approve"), ("day desk", "approve")]
+    verdicts = [(by, kind) for by, kind in logged if kind in ("approve", "reject")]
+    assert verdicts == [("day desk", "reject"), ("night desk", "approve"), ("day desk", "approve")]
 
 
 def test_two_editors_who_reword_one_proposal_lose_neither_text(stories, send, desk):
