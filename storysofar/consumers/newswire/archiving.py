@@ -8,7 +8,6 @@ from itertools import chain
 from storysofar.consumers.process_pool import ProcessPool
 from storysofar.consumers.steps.ingest import by_article
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.consumers.stories.optimistic_writes import WriteAttempt, until_written
 from storysofar.engine.domain.article import IncomingRecord, Rejection
 from storysofar.engine.domain.article_versions import (
     ArticleVersions,
@@ -20,9 +19,6 @@ from storysofar.engine.filing import file_article
 from storysofar.engine.queries.query import text_of
 from storysofar.state import codec
 from storysofar.state.sqlite.archive import Archive, ArchiveRow
-
-# An article's id, its versions as they were read, and its versions now.
-_Change = tuple[str, bytes, ArticleVersions]
 
 
 class Archiver:
@@ -40,16 +36,20 @@ class Archiver:
 
     def apply_updates(self, items: Mapping[str, Sequence[VersionUpdate]]) -> Counter[Outcome]:
         """Apply and tag items whose ids are already resolved, and count their outcomes."""
-
-        def attempt(ids: list[str]) -> WriteAttempt[_Change, list[Outcome]]:
-            decisions = {}
-            for id, read in zip(ids, self._archive.read(ids), strict=True):
-                known = codec.versions(read)
-                versions, outcomes = apply_items(known, items[id], time.time())
-                decisions[id] = None if versions is known else (id, read, versions), outcomes
-            return WriteAttempt(decisions, self._write)
-
-        return Counter(chain.from_iterable(until_written(items, attempt).values()))
+        outcomes: dict[str, list[Outcome]] = {}
+        ids = list(items)
+        while ids:
+            reads, changed = dict(zip(ids, self._archive.read(ids), strict=True)), []
+            for id in ids:
+                known = codec.versions(reads[id])
+                versions, outcomes[id] = apply_items(known, items[id], time.time())
+                if versions is not known:
+                    changed.append((id, versions))
+            rows = self._pool.map(_tagged_row, changed)
+            applied = self._archive.write([(reads[row.id], row) for row in rows]) if rows else []
+            # Where another writer came first, read and decide again.
+            ids = [row.id for row, done in zip(rows, applied, strict=True) if not done]
+        return Counter(chain.from_iterable(outcomes.values()))
 
     def close(self) -> None:
         self._pool.close()
@@ -57,10 +57,6 @@ class Archiver:
     def stored(self, ids: list[str]) -> list[ArticleVersions | None]:
         """The archived versions under each id, or None where there are none."""
         return [codec.versions(body) if body else None for body in self._archive.read(ids)]
-
-    def _write(self, changes: list[_Change]) -> list[bool]:
-        rows = self._pool.map(_tagged_row, [(id, versions) for id, _, versions in changes])
-        return self._archive.write([(c[1], row) for c, row in zip(changes, rows, strict=True)])
 
 
 def _tagged_row(change: tuple[str, ArticleVersions]) -> ArchiveRow:

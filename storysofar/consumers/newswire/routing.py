@@ -12,7 +12,6 @@ from typing import Any
 from storysofar.consumers.newswire.retracting import retract_in_stories
 from storysofar.consumers.steps.ingest import by_article, ingest, ingest_items
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.consumers.stories.optimistic_writes import WriteAttempt, until_written
 from storysofar.consumers.stories.rejections import note_rejections
 from storysofar.consumers.stories.settings import up_to_date, with_checked_story
 from storysofar.engine.domain.article import Article, IncomingRecord, Rejection, Retraction
@@ -30,8 +29,6 @@ from storysofar.engine.queries.router import QueryRouter
 from storysofar.state import codec
 from storysofar.state.newswire import StoryEpoch, WireChange, WireRecord
 from storysofar.state.store import Store, StoryHead
-
-_WireResult = tuple[WireRecord, list[Outcome]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,29 +161,30 @@ class NewswireRouter:
         self, items: Mapping[str, Sequence[VersionUpdate]], follower: StoryEpoch | None = None
     ) -> tuple[dict[str, WireRecord], Counter[Outcome]]:
         """Apply the items on the wire, and note which stories hold each: `follower`, if given."""
-        wire = self._store.wire
+        records: dict[str, WireRecord] = {}
+        outcomes: dict[str, list[Outcome]] = {}
 
-        def decide(id: str, stored: bytes) -> tuple[WireChange | None, _WireResult]:
+        def decide(id: str, stored: bytes) -> WireChange | None:
             known = codec.wire_record(stored)
             if follower:  # A backfilled article counts as having arrived before the wire's.
-                versions, outcomes = apply_items(ArticleVersions(), [*items[id], known.versions])
+                earlier_first = [*items[id], known.versions]
+                versions, outcomes[id] = apply_items(ArticleVersions(), earlier_first)
             else:
-                versions, outcomes = apply_items(known.versions, items[id], time.time())
+                versions, outcomes[id] = apply_items(known.versions, items[id], time.time())
             # An index record gets its article's holders, so that it is kept for as long.
             linked = [item for name in versions.leads_to for item in items.get(name, ())]
             article = apply_items(versions, linked)[0].current
             holders = [follower] if follower else self._matching_stories(article)
-            record = WireRecord(versions, tuple(sorted({*known.holders, *holders})))
-            same = versions is known.versions and record.holders == known.holders
-            return None if same else WireChange(id, stored, record), (record, outcomes)
+            records[id] = WireRecord(versions, tuple(sorted({*known.holders, *holders})))
+            same = versions is known.versions and records[id].holders == known.holders
+            return None if same else WireChange(id, stored, records[id])
 
-        def attempt(ids: list[str]) -> WriteAttempt[WireChange, _WireResult]:
-            decisions = dict(zip(ids, map(decide, ids, wire.read(ids)), strict=True))
-            return WriteAttempt(decisions, partial(wire.write, at=time.time()))
-
-        settled = until_written(items, attempt)
-        counts = Counter(chain.from_iterable(outcomes for _, outcomes in settled.values()))
-        return {id: record for id, (record, _) in settled.items()}, counts
+        wire, ids = self._store.wire, list(items)
+        while ids and (changes := list(filter(None, map(decide, ids, wire.read(ids))))):
+            applied = wire.write(changes, time.time())
+            # Where another writer came first, read and decide again.
+            ids = [c.article_id for c, done in zip(changes, applied, strict=True) if not done]
+        return records, Counter(chain.from_iterable(outcomes.values()))
 
     def _matching_stories(self, article: Article | None) -> set[StoryEpoch]:
         return self._router.route(text_of(article)) if article else set()

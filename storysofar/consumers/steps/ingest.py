@@ -5,17 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from functools import partial
 from typing import NamedTuple, TypeGuard
 
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.consumers.steps.summarise import summarise_days
-from storysofar.consumers.stories.optimistic_writes import (
-    WRITE_SIZE,
-    WriteAttempt,
-    batches,
-    until_written,
-)
+from storysofar.consumers.stories.optimistic_writes import WRITE_SIZE, batches
 from storysofar.consumers.stories.rejections import note_rejections
 from storysofar.consumers.stories.settings import configure, settings_of
 from storysofar.consumers.upgrades.near_copy_bans import upgrade
@@ -102,18 +96,6 @@ def ingest_items(
     `current_head` is called before each write, and returns None to stop the ingest.
     """
     head = None
-
-    def attempt(ids: list[str]) -> WriteAttempt[ArticleChange, _ArticleResult] | None:
-        nonlocal head
-        if not (head := current_head()):
-            return None
-        upgrade(store, head)  # If this changes the story, the write is refused and retried.
-        # 1. Settle versions and tag, outside any transaction.
-        stored = zip(ids, store.articles(head.story, ids), strict=True)
-        decisions = {id: _decide(head, id, read, items[id], filings) for id, read in stored}
-        # 2. File each article unless another writer got there first; if so, decide again.
-        return WriteAttempt(decisions, partial(store.file, head, arrived=arrived))
-
     # A large batch is tagged in advance, so that several processes can share the work.
     if len(items) > WRITE_SIZE and models.spread is not map and (head := current_head()):
         stored = zip(items.values(), store.articles(head.story, list(items)), strict=True)
@@ -123,7 +105,14 @@ def ingest_items(
         filings.prepare(filter(None, new), settings_of(head).timezone, models.spread)
     results: dict[str, _ArticleResult] = {}
     for ids in batches(items, WRITE_SIZE):
-        results |= until_written(ids, attempt)
+        while ids and (head := current_head()):
+            upgrade(store, head)  # If this changes the story, the write is refused and retried.
+            # 1. Settle versions and tag, outside any transaction.
+            reads = zip(ids, store.articles(head.story, ids), strict=True)
+            decided = {id: _decide(head, id, read, items[id], filings) for id, read in reads}
+            # 2. File each article unless another writer got there first; if so, decide again.
+            ids = file_changes(store, head, (change for change, _ in decided.values()), arrived)
+            results |= {id: result for id, (_, result) in decided.items() if id not in ids}
     counts = Counter(outcome for each in results.values() for outcome in each.outcomes)
     touched = {period for each in results.values() for period in each.touched}
     not_found = [id for id, each in results.items() if each.not_found]
@@ -135,6 +124,15 @@ def ingest_items(
         summarise_days(store, models, head.story, days)
     report = IngestReport.of(counts, [])
     return replace(report, days_recomputed=days, not_found=not_found, no_sentence=no_sentence)
+
+
+def file_changes(
+    store: Store, head: StoryHead, changes: Iterable[ArticleChange | None], arrived: float
+) -> list[str]:
+    """Write the changes. Returns the ids of those that were refused, as their reads were stale."""
+    made = list(filter(None, changes))
+    applied = store.file(head, made, arrived) if made else []
+    return [change.article_id for change, done in zip(made, applied, strict=True) if not done]
 
 
 def by_article(

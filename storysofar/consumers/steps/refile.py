@@ -5,13 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from storysofar.consumers.steps.ingest import excerpts_for
-from storysofar.consumers.stories.optimistic_writes import (
-    WRITE_SIZE,
-    WriteAttempt,
-    batches,
-    until_written,
-)
+from storysofar.consumers.steps.ingest import excerpts_for, file_changes
+from storysofar.consumers.stories.optimistic_writes import WRITE_SIZE, batches
 from storysofar.consumers.stories.settings import up_to_date
 from storysofar.engine.filing import FilingCache
 from storysofar.state.store import ArticleChange, Store, StoredArticle, StoryHead
@@ -38,15 +33,10 @@ def change_articles(
     change: Callable[[str, StoredArticle], ArticleChange | None],
 ) -> bool:
     """Apply `change` to each article. False if the story's config changed before all were done."""
-
-    def attempt(waiting: list[str]) -> WriteAttempt[ArticleChange, None] | None:
-        if store.head(head.story).generation != head.generation:
-            return None
-        stored = zip(waiting, store.articles(head.story, waiting), strict=True)
-        decisions = {id: (change(id, old), None) for id, old in stored}
-        return WriteAttempt(decisions, partial(store.file, head, arrived=time.time()))
-
-    return len(until_written(ids, attempt)) == len(ids)
+    while ids and store.head(head.story).generation == head.generation:
+        changes = map(change, ids, store.articles(head.story, ids))
+        ids = file_changes(store, head, changes, time.time())
+    return not ids
 
 
 def _refiled(head: StoryHead, id: str, old: StoredArticle) -> ArticleChange:
