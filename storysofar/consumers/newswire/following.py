@@ -17,7 +17,7 @@ from storysofar.engine.filing import FilingCache
 from storysofar.engine.queries.query import Query, keywords_of, parse_query, text_of
 from storysofar.state import codec
 from storysofar.state.sqlite.archive import Archive
-from storysofar.state.store import BackfillProgress, Store, StoredSettings
+from storysofar.state.store import BackfillProgress, Store
 
 # Progress is saved after each batch, but each summarises its days again, so aim for only STEPS.
 STEPS, SMALLEST_BATCH, BATCH = 5, 250, 1_000
@@ -40,7 +40,9 @@ def follow(
     """
 
     def save_progress(filling: BackfillProgress | None) -> None:
-        amend(store, story, partial(_with_progress, query, filling))
+        """Save it, unless the story has since been given another query."""
+        with_progress = partial(replace, filling=filling)
+        amend(store, story, lambda old: with_progress(old) if old.settings.query == query else old)
 
     parsed, old = parse_query(query), settings_of(before := store.head(story))
     # Keywords that came from the old query are replaced. Those that a user chose are kept.
@@ -73,13 +75,6 @@ def follow(
     # An unfinished fill from the archive stays marked, if there was no archive to finish it from.
     earlier_fill = before.filling if old.query == query else None
     save_progress(earlier_fill if earlier_fill and earlier_fill.total and not archive else None)
-
-
-def _with_progress(
-    query: str, filling: BackfillProgress | None, config: StoredSettings
-) -> StoredSettings:
-    """The config with this progress, unless the story has since been given another query."""
-    return replace(config, filling=filling) if config.settings.query == query else config
 
 
 def _merged_with_archive(

@@ -7,6 +7,7 @@ from functools import partial
 
 from storysofar.consumers.steps.ingest import ingest_items, stored_in
 from storysofar.consumers.steps.ingest_report import IngestReport
+from storysofar.consumers.stories.settings import up_to_date
 from storysofar.engine.domain.article import IncomingRecord, Rejection, Retraction
 from storysofar.engine.domain.article_identity import identify, retraction_keys
 from storysofar.engine.domain.article_versions import ArticleVersions, VersionUpdate, traces
@@ -44,9 +45,8 @@ def retract_in_stories(
                 if any(known and _is_target(known, record, on_wire) for known in read([id])):
                     items[id].append(item)
                     found.add(record.item.id)
-        report = ingest_items(
-            store, models, partial(_head_unless_deleted, store, head), items, arrived, FilingCache()
-        )
+        current_head = partial(head_unless_deleted, store, head.story, head.epoch)
+        report = ingest_items(store, models, current_head, items, arrived, FilingCache())
         if report.retracted:
             reports[head.story] = replace(report, duplicates=0, stale=0)
     return found, reports
@@ -63,5 +63,8 @@ def _is_target(
     return not on_wire.any_version or not traces(known).isdisjoint(traces(on_wire))
 
 
-def _head_unless_deleted(store: Store, read: StoryHead) -> StoryHead | None:
-    return head if (head := store.head(read.story)).epoch == read.epoch else None
+def head_unless_deleted(store: Store, story: str, epoch: int) -> StoryHead | None:
+    """The story's head, or None once it has been deleted: routing never brings one back."""
+    head = store.head(story)
+    up_to_date(head)  # Refuses a story that a newer release has rebuilt.
+    return head if head.epoch == epoch else None

@@ -9,11 +9,11 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from storysofar.consumers.newswire.retracting import retract_in_stories
+from storysofar.consumers.newswire.retracting import head_unless_deleted, retract_in_stories
 from storysofar.consumers.steps.ingest import by_article, ingest, ingest_items
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.consumers.stories.rejections import note_rejections
-from storysofar.consumers.stories.settings import up_to_date, with_checked_story
+from storysofar.consumers.stories.settings import with_checked_story
 from storysofar.engine.domain.article import Article, IncomingRecord, Rejection, Retraction
 from storysofar.engine.domain.article_versions import (
     ArticleVersions,
@@ -28,7 +28,7 @@ from storysofar.engine.queries.query import parse_query, text_of
 from storysofar.engine.queries.router import QueryRouter
 from storysofar.state import codec
 from storysofar.state.newswire import StoryEpoch, WireChange, WireRecord
-from storysofar.state.store import Store, StoryHead
+from storysofar.state.store import Store
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +75,10 @@ class NewswireRouter:
         self, batch: Sequence[IncomingRecord | Rejection], arrived: float | None = None
     ) -> RoutingResult:
         """Store a batch. Acknowledge it only once this returns; after a failure, repeat it."""
-        arrived, named = arrived or time.time(), _by_story(batch)
+        arrived = arrived or time.time()
+        named: dict[str | None, list[IncomingRecord | Rejection]] = defaultdict(list)
+        for record in map(with_checked_story, batch):
+            named[record.story if isinstance(record, IncomingRecord) else None].append(record)
         routed = self._route_unaddressed(named.get(None, []), arrived)
         into = partial(ingest, self._store, self._models)
         reports = {name: into(name, named[name], arrived) for name in named if name}
@@ -135,10 +138,10 @@ class NewswireRouter:
 
     def backfill(
         self, follower: StoryEpoch, articles: Mapping[str, ArticleVersions], filings: FilingCache
-    ) -> IngestReport:
+    ) -> None:
         """Give one story past articles, by way of the wire so that their corrections reach it."""
         records, _ = self._write_to_wire({id: [each] for id, each in articles.items()}, follower)
-        return self._deliver(records, time.time(), filings).get(follower, IngestReport())
+        self._deliver(records, time.time(), filings)
 
     def stored(self, ids: list[str]) -> list[ArticleVersions | None]:
         """The wire's versions under each id, or None where there are none."""
@@ -199,25 +202,9 @@ class NewswireRouter:
                 versions = ImpliedUpdate(pointer=versions.pointer, linked=versions.linked)
             for follower in record.holders:
                 wanted[follower][id] = [versions]
-        into = partial(ingest_items, self._store, self._models)
-        return {
-            follower: into(partial(self._head_of, follower), items, arrived, filings)
-            for follower, items in sorted(wanted.items())
-            if self._head_of(follower)
-        }
-
-    def _head_of(self, follower: StoryEpoch) -> StoryHead | None:
-        """The story's head, or None once it has been deleted: routing never brings one back."""
-        head = self._store.head(follower[0])
-        up_to_date(head)  # Refuses a story that a newer release has rebuilt.
-        return head if head.epoch == follower[1] else None
-
-
-def _by_story(
-    batch: Sequence[IncomingRecord | Rejection],
-) -> dict[str | None, list[IncomingRecord | Rejection]]:
-    """The records by the story that they name. Rejections and the rest go under None."""
-    stories: dict[str | None, list[IncomingRecord | Rejection]] = defaultdict(list)
-    for record in map(with_checked_story, batch):
-        stories[record.story if isinstance(record, IncomingRecord) else None].append(record)
-    return stories
+        store, reports = self._store, {}
+        for follower, items in sorted(wanted.items()):
+            head = partial(head_unless_deleted, store, *follower)
+            if head():
+                reports[follower] = ingest_items(store, self._models, head, items, arrived, filings)
+        return reports
