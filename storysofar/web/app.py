@@ -2,8 +2,10 @@
 
 from http import HTTPStatus
 from importlib.metadata import version
+from typing import cast
 
 from fastapi import FastAPI, Request
+from fastapi.routing import APIRoute
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -27,6 +29,7 @@ from storysofar.web.ops import routes as ops
 from storysofar.web.reader import routes as reader
 from storysofar.web.shared.context import ServerContext
 from storysofar.web.shared.rendering import WEB_FOLDER
+from storysofar.web.shared.request_bodies import describe_json_body
 
 
 def create_app(context: ServerContext) -> FastAPI:
@@ -42,6 +45,8 @@ def create_app(context: ServerContext) -> FastAPI:
         *(articles, timelines, events, edits, stories, feeds, lifecycle, tokens, reference),
         *(reader, desk, story_list, archive_search, sign_in, ops),
     ):
+        for route in cast(list[APIRoute], routes.router.routes):
+            describe_json_body(route)
         app.include_router(routes.router)
     for folder in WEB_FOLDER.glob("*/static"):
         app.mount(f"/static/{folder.parent.name}", StaticFiles(directory=folder))

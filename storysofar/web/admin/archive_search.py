@@ -15,7 +15,7 @@ from storysofar.formats.exports import export_named
 from storysofar.web.shared.access import ADMINS, EDITORS
 from storysofar.web.shared.context import Context
 from storysofar.web.shared.rendering import private_page, wants_page
-from storysofar.web.shared.request_bodies import RequestBody, json_body, openapi_body
+from storysofar.web.shared.request_bodies import json_field
 from storysofar.web.shared.responses import PRIVATE, private_json
 from storysofar.web.shared.view_parameters import View
 
@@ -23,10 +23,6 @@ from storysofar.web.shared.view_parameters import View
 MAX_LIMIT = 5_000
 
 router = APIRouter(tags=["Newswire"])
-
-
-class FollowRequest(RequestBody, frozen=True):
-    query: str
 
 
 @router.get("/search", dependencies=[EDITORS])
@@ -72,14 +68,9 @@ def _search_page(request: Request, q: str, archive: str, limit: int, view: ViewO
     return page(found=found, nothing=found and nothing_found(found.covers), problem="")
 
 
-@router.post(
-    "/stories/{story}/follow", dependencies=[ADMINS], openapi_extra=openapi_body(FollowRequest)
-)
+@router.post("/stories/{story}/follow", dependencies=[ADMINS])
 def follow(
-    story: str,
-    body: Annotated[FollowRequest, json_body(FollowRequest)],
-    context: Context,
-    view: View,
+    story: str, query: Annotated[str, json_field("query")], context: Context, view: View
 ) -> Response:
     """Give the story the query in `{"query": …}`, fill it from the archive, and keep it current.
 
@@ -92,7 +83,7 @@ def follow(
             raise Unavailable("the server is stopping")
 
     timeline = context.stories.follow(
-        story, body.query, archive=context.archive, progress=unless_stopping, **view
+        story, query, archive=context.archive, progress=unless_stopping, **view
     )
-    hint = hint_for(body.query)
+    hint = hint_for(query)
     return private_json(timeline.to_dict() | ({"hint": hint} if hint else {}))

@@ -16,7 +16,7 @@ from storysofar.web.shared.request_bodies import (
     MAX_PROPOSALS_BODY,
     RequestBody,
     json_body,
-    openapi_body,
+    json_field,
 )
 from storysofar.web.shared.responses import private_json
 
@@ -34,10 +34,6 @@ class NewEdit(RequestBody, frozen=True):
     seen: Entry | None = None
     force: bool = False
     by: str = ""
-
-
-class ThreadRequest(RequestBody, frozen=True):
-    text: str
 
 
 class RejectRequest(RequestBody, frozen=True):
@@ -58,9 +54,7 @@ def list_edits(story: str, context: Context) -> EditHistory:
     return context.stories.edits(story)
 
 
-@router.post(
-    "/stories/{story}/edits", status_code=HTTPStatus.CREATED, openapi_extra=openapi_body(NewEdit)
-)
+@router.post("/stories/{story}/edits", status_code=HTTPStatus.CREATED)
 def make_edit(
     story: str, new: Annotated[NewEdit, json_body(NewEdit)], context: Context, editor: Editor
 ) -> Edit:
@@ -87,15 +81,13 @@ def list_choices(story: str, day: str, context: Context) -> Response:
     return private_json(context.stories.choices(story, day))
 
 
-@router.post("/stories/{story}/thread", openapi_extra=openapi_body(ThreadRequest))
-def list_thread(
-    story: str, line: Annotated[ThreadRequest, json_body(ThreadRequest)], context: Context
-) -> Response:
+@router.post("/stories/{story}/thread")
+def list_thread(story: str, text: Annotated[str, json_field("text")], context: Context) -> Response:
     """The other reports on the same question as the line `{"text"}`, which its ban would spare.
 
     It changes nothing. The line goes in the body, to keep it out of a proxy's log.
     """
-    return private_json(context.stories.thread(story, line.text))
+    return private_json(context.stories.thread(story, text))
 
 
 @router.get("/stories/{story}/pending")
@@ -109,7 +101,7 @@ def list_pending(
     return private_json(context.stories.pending(story, day, rejected=rejected))
 
 
-@router.post("/stories/{story}/approve", openapi_extra=openapi_body(ApproveRequest))
+@router.post("/stories/{story}/approve")
 def approve(
     story: str,
     body: Annotated[ApproveRequest, json_body(ApproveRequest, MAX_PROPOSALS_BODY)],
@@ -125,7 +117,7 @@ def approve(
     return private_json(result)
 
 
-@router.post("/stories/{story}/reject", openapi_extra=openapi_body(RejectRequest))
+@router.post("/stories/{story}/reject")
 def reject(
     story: str,
     body: Annotated[RejectRequest, json_body(RejectRequest, MAX_PROPOSALS_BODY)],

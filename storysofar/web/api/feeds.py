@@ -10,7 +10,7 @@ from storysofar.consumers.feeds.settings import POLL_SECONDS
 from storysofar.web.api.articles import receipt
 from storysofar.web.shared.access import ADMINS
 from storysofar.web.shared.context import Context
-from storysofar.web.shared.request_bodies import RequestBody, json_body, openapi_body
+from storysofar.web.shared.request_bodies import RequestBody, json_body
 from storysofar.web.shared.responses import private_json
 
 router = APIRouter(prefix="/stories/{story}/feeds", tags=["Stories"], dependencies=[ADMINS])
@@ -21,7 +21,7 @@ class NewFeed(RequestBody, frozen=True):
     every: float = POLL_SECONDS
 
 
-@router.post("", status_code=HTTPStatus.CREATED, openapi_extra=openapi_body(NewFeed))
+@router.post("", status_code=HTTPStatus.CREATED)
 def add_feed(story: str, new: Annotated[NewFeed, json_body(NewFeed)], context: Context) -> Response:
     """Poll the feed at `url` now, and then `every` so many seconds, creating the story if need be.
 

@@ -14,9 +14,7 @@ from storysofar.web.shared.context import Context
 from storysofar.web.shared.request_bodies import (
     MAX_EXPORT_BODY,
     MAX_FORM_BODY,
-    RequestBody,
-    json_body,
-    openapi_body,
+    json_field,
     receive_into,
 )
 from storysofar.web.shared.responses import PRIVATE, attachment, private_json
@@ -24,14 +22,6 @@ from storysofar.web.shared.responses import PRIVATE, attachment, private_json
 EXPORT_MEDIA_TYPE = "application/jsonl"
 
 router = APIRouter(tags=["Stories"], dependencies=[ADMINS])
-
-
-class EraseRequest(RequestBody, frozen=True):
-    article_id: str
-
-
-class DropTextsRequest(RequestBody, frozen=True):
-    confirm: str
 
 
 @router.get("/stories/{story}/export")
@@ -65,12 +55,12 @@ async def import_story(
     return private_json(made, HTTPStatus.CREATED)
 
 
-@router.post("/stories/{story}/erase", openapi_extra=openapi_body(EraseRequest))
+@router.post("/stories/{story}/erase")
 def erase(
-    story: str, body: Annotated[EraseRequest, json_body(EraseRequest)], context: Context
+    story: str, article_id: Annotated[str, json_field("article_id")], context: Context
 ) -> Response:
     """Take `{"article_id": ID}` down for good, and remove its words from the store and archive."""
-    return private_json(context.stories.erase(story, body.article_id, archive=context.archive))
+    return private_json(context.stories.erase(story, article_id, archive=context.archive))
 
 
 @router.post("/stories/{story}/close")
@@ -85,11 +75,11 @@ def reopen_story(story: str, context: Context) -> Response:
     return private_json(context.stories.reopen_story(story, archive=context.archive))
 
 
-@router.post("/stories/{story}/drop-texts", openapi_extra=openapi_body(DropTextsRequest))
+@router.post("/stories/{story}/drop-texts")
 def drop_texts(
-    story: str, body: Annotated[DropTextsRequest, json_body(DropTextsRequest)], context: Context
+    story: str, confirm: Annotated[str, json_field("confirm")], context: Context
 ) -> Response:
     """Free most of a closed story's space, for good. Confirm with its name: `{"confirm": NAME}`."""
-    if body.confirm != story:
+    if confirm != story:
         raise InvalidSetting("this cannot be undone, so 'confirm' must be the story's name")
     return private_json(context.stories.drop_texts(story))

@@ -13,7 +13,7 @@ from storysofar.engine.domain.errors import Conflict
 from storysofar.formats import inputs
 from storysofar.web.shared.access import ADMINS, EDITORS, Editor
 from storysofar.web.shared.context import Context, ServerContext
-from storysofar.web.shared.request_bodies import RequestBody, json_body, openapi_body
+from storysofar.web.shared.request_bodies import RequestBody, json_body
 from storysofar.web.shared.responses import private_json
 
 router = APIRouter(tags=["Stories"])
@@ -41,12 +41,7 @@ def list_stories(context: Context) -> Response:
     return private_json(context.stories.list_stories())
 
 
-@router.post(
-    "/stories",
-    dependencies=[ADMINS],
-    status_code=HTTPStatus.CREATED,
-    openapi_extra=openapi_body(NewStory),
-)
+@router.post("/stories", dependencies=[ADMINS], status_code=HTTPStatus.CREATED)
 def create_story(
     new: Annotated[NewStory, json_body(NewStory)], context: Context, editor: Editor
 ) -> Response:
@@ -68,7 +63,7 @@ def add_sample(context: Context) -> Response:
     return private_json(context.stories.configure(sample.STORY), HTTPStatus.CREATED)
 
 
-@router.patch("/stories/{story}", dependencies=[ADMINS], openapi_extra=openapi_body(SettingsChange))
+@router.patch("/stories/{story}", dependencies=[ADMINS])
 def configure_story(
     story: str,
     change: Annotated[SettingsChange, json_body(SettingsChange)],

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Response
 from storysofar.state.tokens import Role
 from storysofar.web.shared.access import ADMINS
 from storysofar.web.shared.context import Context
-from storysofar.web.shared.request_bodies import RequestBody, json_body, openapi_body
+from storysofar.web.shared.request_bodies import RequestBody, json_body
 from storysofar.web.shared.responses import private_json
 
 router = APIRouter(prefix="/tokens", tags=["Tokens"], dependencies=[ADMINS])
@@ -25,7 +25,7 @@ def list_tokens(context: Context) -> Response:
     return private_json(context.stories.list_tokens())
 
 
-@router.post("", status_code=HTTPStatus.CREATED, openapi_extra=openapi_body(NewToken))
+@router.post("", status_code=HTTPStatus.CREATED)
 def add_token(new: Annotated[NewToken, json_body(NewToken)], context: Context) -> Response:
     """Make a token from `{"name", "role"}`. Only this answer holds its secret, as `token`."""
     secret = context.stories.add_token(new.name, new.role)

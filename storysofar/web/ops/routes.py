@@ -16,16 +16,12 @@ from storysofar.engine.domain.errors import StorysofarError
 from storysofar.web.shared.access import EDITORS
 from storysofar.web.shared.context import Context
 from storysofar.web.shared.rendering import private_page
-from storysofar.web.shared.request_bodies import RequestBody, json_body, openapi_body
+from storysofar.web.shared.request_bodies import json_field
 from storysofar.web.shared.responses import PRIVATE, private_json
 
 MAX_ROWS = 50
 
 router = APIRouter(tags=["Operations"], default_response_class=Response)
-
-
-class DismissRequest(RequestBody, frozen=True):
-    name: str
 
 
 @router.get("/ops", dependencies=[EDITORS])
@@ -59,18 +55,13 @@ def ops(
     return private_json(msgspec.to_builtins(seen) | failure, status)
 
 
-@router.post(
-    "/ops/dismiss",
-    dependencies=[EDITORS],
-    status_code=HTTPStatus.NO_CONTENT,
-    openapi_extra=openapi_body(DismissRequest),
-)
-def dismiss(body: Annotated[DismissRequest, json_body(DismissRequest)], context: Context) -> None:
+@router.post("/ops/dismiss", dependencies=[EDITORS], status_code=HTTPStatus.NO_CONTENT)
+def dismiss(name: Annotated[str, json_field("name")], context: Context) -> None:
     """Stop counting a retired worker, or a loss that has been made good, as trouble.
 
     The `name` is what `/ops` gives as that trouble's `dismiss`.
     """
-    overview.dismiss(context.store, body.name, context.monitor.heartbeat())
+    overview.dismiss(context.store, name, context.monitor.heartbeat())
     context.monitor.heartbeat_due.set()
 
 

@@ -2,11 +2,13 @@
 
 import asyncio
 import io
+from dataclasses import dataclass
 from http import HTTPStatus
 from typing import IO, Any
 
 import msgspec
 from fastapi import Depends, HTTPException, Request
+from fastapi.routing import APIRoute
 
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.formats.limits import MAX_ARTICLES_BODY
@@ -47,20 +49,40 @@ async def receive_into(file: IO[bytes], request: Request, limit: int) -> None:
         raise HTTPException(HTTPStatus.REQUEST_TIMEOUT, message) from None
 
 
-def json_body(kind: type[msgspec.Struct], limit: int = MAX_FORM_BODY) -> Any:
-    """A dependency that reads the body as a `kind`. It runs after the route's role is checked."""
+@dataclass(frozen=True)
+class _JsonReader:
+    kind: type[msgspec.Struct]
+    limit: int
+    field: str = ""  # if set, the route is given only this field
 
-    async def read(request: Request) -> msgspec.Struct:
+    async def __call__(self, request: Request) -> object:
         try:
-            return msgspec.json.decode(await receive_body(request, limit), type=kind)
+            body = msgspec.json.decode(await receive_body(request, self.limit), type=self.kind)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise InvalidSetting(f"cannot use the body: {error}") from None
+        return getattr(body, self.field) if self.field else body
 
-    return Depends(read)
+
+def json_body(kind: type[msgspec.Struct], limit: int = MAX_FORM_BODY) -> Any:
+    """A dependency that reads the body as a `kind`. It runs after the route's role is checked."""
+    return Depends(_JsonReader(kind, limit))
 
 
-def openapi_body(kind: type[msgspec.Struct]) -> dict[str, object]:
-    """A route's `openapi_extra` for a JSON body, with nested schemas inlined."""
+def json_field(name: str) -> Any:
+    """As `json_body`, for a body that has only this field, a string."""
+    kind = msgspec.defstruct(f"{name}_body", [(name, str)], bases=(RequestBody,))
+    return Depends(_JsonReader(kind, MAX_FORM_BODY, name))
+
+
+def describe_json_body(route: APIRoute) -> None:
+    """Add any JSON body to the route's OpenAPI, as FastAPI knows only of bodies that it reads."""
+    for each in route.dependant.dependencies:
+        if isinstance(each.call, _JsonReader):
+            content = {"application/json": {"schema": _inlined_schema(each.call.kind)}}
+            route.openapi_extra = {"requestBody": {"content": content}}
+
+
+def _inlined_schema(kind: type[msgspec.Struct]) -> object:
     whole = msgspec.json.schema(kind)
 
     def inlined(part: object) -> object:
@@ -70,4 +92,4 @@ def openapi_body(kind: type[msgspec.Struct]) -> dict[str, object]:
             return {name: inlined(value) for name, value in part.items()}
         return list(map(inlined, part)) if isinstance(part, list) else part
 
-    return {"requestBody": {"content": {"application/json": {"schema": inlined(whole)}}}}
+    return inlined(whole)
