@@ -2,15 +2,12 @@
 
 import math
 import shlex
-from dataclasses import dataclass
-from datetime import date
 from time import time
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from storysofar.consumers.stories.settings import StoryListing, last_revision, listed
-from storysofar.state.store import Store, StoryHead
+from storysofar.consumers.stories.settings import last_revision
 from storysofar.web.api.examples import TOKEN_VARIABLE, curl, first_article
 from storysofar.web.shared.access import EDITORS
 from storysofar.web.shared.authentication import Authenticator, Caller
@@ -20,15 +17,6 @@ from storysofar.web.shared.rendering import private_page
 STORIES_A_PAGE = 100
 
 router = APIRouter(tags=["Pages"], default_response_class=Response)
-
-
-@dataclass(frozen=True, slots=True)
-class StoryListItem:
-    story: StoryListing
-    lead: str
-    as_of: date | None
-    news_ago: float | None
-    cut_short: bool  # filling it from the archive was interrupted
 
 
 @router.get("/", dependencies=[EDITORS])
@@ -49,7 +37,8 @@ def index(
     return private_page(
         request,
         "admin/templates/story_list.html",
-        rows=[_list_item(context.store, head) for head in shown],
+        rows=[(head, last_revision(context.store, head)) for head in shown],
+        now=time(),
         total=len(heads),
         found=len(found),
         name=name,
@@ -70,18 +59,6 @@ def _token_expression(user: Caller, auth: Authenticator) -> str:
     if auth.token_file and not user.name:
         return f"$(cat {shlex.quote(str(auth.token_file))})"
     return TOKEN_VARIABLE
-
-
-def _list_item(store: Store, head: StoryHead) -> StoryListItem:
-    timeline, now = last_revision(store, head), time()
-    quotes = timeline.key_points or timeline.latest.sentences
-    return StoryListItem(
-        story=listed(head),
-        lead=quotes[0].text if quotes else "",
-        as_of=timeline.as_of,
-        news_ago=head.news_at and now - head.news_at,
-        cut_short=bool(head.filling and head.filling.is_cut_short(now)),
-    )
 
 
 def _searchable(name: str) -> str:

@@ -1,15 +1,10 @@
 """The route of the editors' desk. Its buttons call the routes in `api/edits.py`."""
 
-from dataclasses import dataclass
-
 from fastapi import APIRouter, Request, Response
 
 from storysofar.consumers.editorial.approving import proposals
 from storysofar.consumers.editorial.editing import edit_history
 from storysofar.consumers.stories.settings import existing, settings_of
-from storysofar.engine.domain.edits import EditHistory
-from storysofar.engine.domain.proposal import Proposal
-from storysofar.state.store import StoryHead
 from storysofar.web.reader.story_page import (
     DayParameter,
     PageParameter,
@@ -17,7 +12,7 @@ from storysofar.web.reader.story_page import (
     parse_page_request,
 )
 from storysofar.web.shared.access import EDITORS
-from storysofar.web.shared.context import Context, ServerContext
+from storysofar.web.shared.context import Context
 from storysofar.web.shared.rendering import render
 from storysofar.web.shared.responses import PRIVATE_PAGE, TaggedBody, etag_response
 from storysofar.web.shared.view_parameters import View
@@ -26,16 +21,6 @@ from storysofar.web.shared.view_parameters import View
 MAX_LISTED = 100
 
 router = APIRouter(tags=["Pages"], default_response_class=Response)
-
-
-@dataclass(frozen=True, slots=True)
-class DeskContents:
-    approval: bool
-    history: EditHistory
-    waiting: list[Proposal]  # the first of them
-    total: int  # of all that wait
-    since: float | None  # when the oldest began to wait
-    rejected: list[Proposal]
 
 
 @router.get("/stories/{story}/edit", dependencies=[EDITORS])
@@ -50,20 +35,15 @@ def edit_page(
     """The same page, with an editor's tools."""
     head = existing(context.store, story)
     requested = parse_page_request(view, day, page, settings_of(head))
-    desk = _desk_contents(context, head)
-    values = page_values(context.published, head, requested, is_editor=True)
-    html = render(request, "desk/templates/desk.html", editing=True, desk=desk, **values)
-    return etag_response(request, TaggedBody.of(html), "text/html", PRIVATE_PAGE)
-
-
-def _desk_contents(context: ServerContext, head: StoryHead) -> DeskContents:
-    where = context.store, context.publisher, head.story
-    waiting = proposals(*where)
-    return DeskContents(
-        settings_of(head).approval,
-        edit_history(*where, last=MAX_LISTED),
-        waiting[:MAX_LISTED],
-        len(waiting),
-        head.pending_since,
-        proposals(*where, rejected=True)[:MAX_LISTED],
+    where = context.store, context.publisher, story
+    html = render(
+        request,
+        "desk/templates/desk.html",
+        editing=True,
+        waiting=proposals(*where),
+        rejected=proposals(*where, rejected=True),
+        history=edit_history(*where, last=MAX_LISTED),
+        shown=MAX_LISTED,
+        **page_values(context.published, head, requested, is_editor=True),
     )
+    return etag_response(request, TaggedBody.of(html), "text/html", PRIVATE_PAGE)

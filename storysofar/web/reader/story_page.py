@@ -80,12 +80,13 @@ def page_values(
     """The values that `story.html` and `day.html` are rendered with."""
     timeline = published.timeline(head, requested.view, is_editor=is_editor)
     coverage = published.coverage(head)
+    settings = settings_of(head).with_options(**requested.view)
     values = {
         "path": f"stories/{quote(head.story, safe='')}",
         "ranked": ranking_number(head),
         "is_editor": is_editor,
-        "closed": head.is_closed,
-        "partial": bool(head.filling),
+        "head": head,
+        "settings": settings,
         "requested": requested,
         "timeline": timeline,
         # Not the revision's count, which leaves out later articles that made no new revision.
@@ -96,7 +97,6 @@ def page_values(
     }
     if requested.day:
         return values | _day_values(published, head, requested.day, requested.page, timeline)
-    settings = settings_of(head).with_options(**requested.view)
     newest = timeline.latest.date
     if "end" in requested.view and settings.end and newest and settings.end < newest:
         timeline = replace(timeline, key_points=(), logs=(), upcoming=())
@@ -106,8 +106,6 @@ def page_values(
         "logs": logs,
         "lines": fold_threads(line for log in logs for line in log.developments)[:LINES_A_PAGE],
         "chart": coverage_chart(coverage, {entry.date for entry in timeline.entries}),
-        "settings": settings,
-        "has_edits": bool(head.config and head.config.edits),
         "typed": requested.typed,
         "max_sentences": MAX_SENTENCES,
     }
