@@ -8,7 +8,6 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from storysofar.engine.domain.settings import required_day
-from storysofar.engine.domain.timeline import DayLog, Timeline
 from storysofar.formats.exports import EXPORTS, export, export_named
 from storysofar.state.store import StoryHead
 from storysofar.web.shared.access import IsEditor, OptionalCaller, require_role
@@ -51,19 +50,16 @@ async def get_timeline(
     if revision is not None or proposed or (view and is_editor):
         request.state.user = require_role(caller, "edit")
         show = partial(context.stories.show, story, revision=revision, proposed=proposed, **view)
-        text = await run_in_threadpool(lambda: _export_text(show(), format, saved_as))
+        text = await run_in_threadpool(lambda: export(show(), format))
         return _export_response(request, TaggedBody.of(text), format, PRIVATE, saved_as)
 
     def make(head: StoryHead) -> str:
-        return _export_text(
-            context.published.timeline(head, view, is_editor=False), format, saved_as
-        )
+        return export(context.published.timeline(head, view, is_editor=False), format)
 
-    name, head = ("timeline", repr(view), format, download), await context.public_cache.head(story)
+    name, head = ("timeline", repr(view), format), await context.public_cache.head(story)
     body = await context.public_cache.get(head, name, make, is_usual=not view)
-    return _export_response(
-        request, body, format, PUBLIC | VARY_BY_CALLER if view else PUBLIC, saved_as
-    )
+    headers = PUBLIC | VARY_BY_CALLER if view else PUBLIC
+    return _export_response(request, body, format, headers, saved_as)
 
 
 @router.get("/stories/{story}/days/{day}")
@@ -82,17 +78,11 @@ async def get_day(
     saved_as = f"{story}-{wanted}" if download else None
 
     def make(head: StoryHead) -> str:
-        return _export_text(
-            context.published.log(head, wanted).page(offset, limit), format, saved_as
-        )
+        return export(context.published.log(head, wanted).page(offset, limit), format)
 
-    name = "log", wanted, offset, limit, format, download
+    name = "log", wanted, offset, limit, format
     body = await context.public_cache.get(head, name, make, is_usual=False)
     return _export_response(request, body, format, PUBLIC, saved_as)
-
-
-def _export_text(result: Timeline | DayLog, format: str, saved_as: str | None) -> str:
-    return (export_named(format).signature if saved_as else "") + export(result, format)
 
 
 def _export_response(
@@ -100,6 +90,7 @@ def _export_response(
 ) -> Response:
     kind = export_named(format)
     if saved_as:
+        body = TaggedBody(kind.signature.encode() + body.content, body.etag)
         headers = headers | attachment(f"{saved_as}.{kind.suffix}")
     return etag_response(request, body, kind.media_type, headers)
 
