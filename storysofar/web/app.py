@@ -54,32 +54,20 @@ def create_app(context: ServerContext) -> FastAPI:
     app.mount("/static", StaticFiles(directory=WEB_FOLDER / "reader" / "static"))
     for kind in HANDLED_ERRORS:
         app.add_exception_handler(kind, error_response)
-    app.add_middleware(_HeadAsGet)
-    app.add_middleware(_RefuseEscapedSlash)
+    app.add_middleware(_before_routing)
     return app
 
 
-class _HeadAsGet:
-    """Answers HEAD, which uptime monitors use, as GET with no body. Streams are left out."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") == "HEAD" and not scope["path"].endswith("/events"):
-            scope = {**scope, "method": "GET"}
-        await self._app(scope, receive, send)
-
-
-class _RefuseEscapedSlash:
-    """The router reads `%2F` as a slash and a browser does not, which breaks relative links."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+def _before_routing(app: ASGIApp) -> ASGIApp:
+    async def handle(scope: Scope, receive: Receive, send: Send) -> None:
+        # The router reads `%2F` as a slash and a browser does not, which breaks relative links.
         if scope["type"] == "http" and b"%2f" in scope["raw_path"].lower():
             refusal = HTTPException(HTTPStatus.NOT_FOUND, f"a story's name must be {NAME_RULE}")
             await (await error_response(Request(scope), refusal))(scope, receive, send)
+        # Uptime monitors use HEAD. It is answered as GET with no body, except for a stream.
+        elif scope.get("method") == "HEAD" and not scope["path"].endswith("/events"):
+            await app({**scope, "method": "GET"}, receive, send)
         else:
-            await self._app(scope, receive, send)
+            await app(scope, receive, send)
+
+    return handle

@@ -10,10 +10,7 @@ from fastapi.responses import RedirectResponse
 from storysofar.web.shared import access
 from storysofar.web.shared.context import Context
 from storysofar.web.shared.rendering import private_page
-from storysofar.web.shared.request_bodies import (
-    MAX_FORM_BODY,
-    receive_body,
-)
+from storysofar.web.shared.request_bodies import MAX_FORM_BODY, receive_body
 from storysofar.web.shared.responses import PRIVATE, private_json
 
 router = APIRouter(include_in_schema=False)

@@ -13,9 +13,7 @@ from storysofar.state.store import StoryHead
 from storysofar.web.shared.access import IsEditor
 from storysofar.web.shared.context import Context, ServerContext
 from storysofar.web.shared.event_streams import BUFFERED_REVISIONS, revision_event, revision_in
-from storysofar.web.shared.responses import (
-    CORS,
-)
+from storysofar.web.shared.responses import CORS
 
 # Idle streams get a comment this often, so that proxies keep them open.
 PING_SECONDS = 15

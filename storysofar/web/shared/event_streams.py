@@ -117,18 +117,13 @@ class EventStreams:
     def _poll(self) -> None:
         for story, channel in list(self._channels.items()):
             with suppress(StorysofarError):  # The scheduler reports an outage; we poll again.
-                ranked, fresh = self._new_revisions(story, channel)
-                if fresh or ranked != channel.ranked:
-                    channel.revision = fresh[-1].revision if fresh else channel.revision
-                    _notify(
-                        channel, ranked, [(each.revision, revision_event(each)) for each in fresh]
-                    )
+                self._poll_story(story, channel)
 
     def _wake_all(self) -> None:
         for channel in list(self._channels.values()):
             _notify(channel, channel.ranked, [])
 
-    def _new_revisions(self, story: str, channel: _Channel) -> tuple[int, list[Timeline]]:
+    def _poll_story(self, story: str, channel: _Channel) -> None:
         head, revision = self._store.head(story), channel.revision
         if head.revision < revision:  # The store has lost what these subscribers hold.
             channel.events = deque(maxlen=BUFFERED_REVISIONS)
@@ -136,4 +131,7 @@ class EventStreams:
         first = max(revision + 1, head.revision - BUFFERED_REVISIONS + 1)
         behind = head.revision > revision
         fresh = self._store.revisions(story, first, head.revision) if behind else []
-        return ranking_number(head), fresh
+        if fresh or ranking_number(head) != channel.ranked:
+            channel.revision = fresh[-1].revision if fresh else revision
+            events = [(each.revision, revision_event(each)) for each in fresh]
+            _notify(channel, ranking_number(head), events)
