@@ -5,17 +5,14 @@ import threading
 import time
 from collections import deque
 from collections.abc import Mapping
-from contextlib import ExitStack, suppress
 from typing import Any
 
 from kafka import IsolationLevel, OffsetSpec, TopicPartition
 
-from storysofar.consumers.jobs import PeriodicJobs
 from storysofar.consumers.kafka.clients import TIMEOUT_MS, open_admin
 from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.scheduling.backoff import Backoff
-from storysofar.engine.domain.errors import StorysofarError
 from storysofar.state.heartbeat import KafkaBacklog
 
 EVERY_SECONDS = 2
@@ -29,29 +26,20 @@ def watch_backlog(settings: KafkaSettings, monitor: Monitor, stop: threading.Eve
     """Report the backlog to `monitor` until `stop`. No work depends on it, so errors are logged."""
     samples: deque[tuple[float, Offsets]] = deque()  # times, with the topics' end offsets then
     topics = settings.consumed_topics
+    measured = " ".join([settings.group, *topics])
     backoff = Backoff(EVERY_SECONDS, 60)
-    connection = ExitStack()
-    admin: Any = None
-
-    def measure() -> float:
-        nonlocal admin
+    while not stop.is_set():
         try:
-            opening = open_admin(settings, request_timeout_ms=TIMEOUT_MS)
-            admin = admin or connection.enter_context(opening)
-            records, waited = _unread(samples, *_offsets(admin, settings.group, topics))
+            with open_admin(settings, request_timeout_ms=TIMEOUT_MS) as admin:
+                while not stop.is_set():
+                    records, waited = _unread(samples, *_offsets(admin, settings.group, topics))
+                    monitor.backlog = KafkaBacklog(records, waited, measured)
+                    backoff.succeeded()
+                    stop.wait(EVERY_SECONDS)
         except Exception as error:
             logging.getLogger("storysofar").warning("lag unknown", extra={"error": str(error)})
-            monitor.set_backlog(None)
-            admin = None
-            with suppress(StorysofarError):
-                connection.close()
-            return backoff.failed()
-        monitor.set_backlog(KafkaBacklog(records, waited, " ".join([settings.group, *topics])))
-        backoff.succeeded()
-        return EVERY_SECONDS
-
-    with suppress(StorysofarError), connection:
-        PeriodicJobs(stop).run(measure)
+            monitor.backlog = None
+            stop.wait(backoff.failed())
 
 
 def _unread(

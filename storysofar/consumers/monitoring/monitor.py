@@ -54,7 +54,7 @@ class Monitor:
         self._duties: dict[Duty, float] = {}
         self._failing: dict[str, RecentFailure] = {}
         self._feeds: dict[int, FeedState] = {}
-        self._backlog: KafkaBacklog | None = None
+        self.backlog: KafkaBacklog | None = None
         self._expired_at: float | None = None
         self._store_error = ""
         self._stored_at = self._started
@@ -138,9 +138,6 @@ class Monitor:
         self._lag = records
         self.metrics.lag.set(records)
 
-    def set_backlog(self, backlog: KafkaBacklog | None) -> None:
-        self._backlog = backlog
-
     def records_expired(self, records: int) -> None:
         self._expired_at = time.time()
         self.metrics.expired.inc(records)
@@ -191,7 +188,7 @@ class Monitor:
                 failing=dict(self._failing),
                 feeds=tuple(self._feeds.values()),
                 lag=self._lag,
-                backlog=self._backlog,
+                backlog=self.backlog,
                 articles_per_second=sum(articles for _, articles, _ in self._batches) / span,
                 days_per_second=sum(days for _, _, days in self._batches) / span,
                 delays=tuple(delay for at, delay in self._delays if at >= now - RATE_WINDOW),
