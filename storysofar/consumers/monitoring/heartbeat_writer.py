@@ -48,17 +48,19 @@ class HeartbeatWriter:
 
     def beat(self, *, stopped: bool = False) -> None:
         try:
-            self._set_trouble_metrics(self._beat(self._store(), stopped))
+            troubles = Counter(self._beat(self._store(), stopped))
         except StorysofarError as error:  # The work itself logs an outage.
             self._monitor.heartbeat_failed(error)
-            self._set_trouble_metrics(["StoreUnreachable"])
+            troubles = Counter(["StoreUnreachable"])
+        for kind in TROUBLE_KINDS:
+            self._monitor.metrics.trouble.labels(kind).set(troubles[kind])
 
     def _beat(self, store: Store, stopped: bool) -> list[TroubleKind]:
         monitor, stored = self._monitor, store.heartbeats()
         if self._last and _is_missing(self._last, stored):
             self._last = None
             monitor.heartbeat_losses += monitor.store_lost("this worker's last heartbeat is gone")
-        heartbeat = replace(monitor.heartbeat(stopped=stopped), store_error="")
+        heartbeat = replace(monitor.heartbeat(), stopped=stopped, store_error="")
         store.put_heartbeat(heartbeat)
         self._last = heartbeat
         monitor.heartbeat_stored(heartbeat)
@@ -69,11 +71,6 @@ class HeartbeatWriter:
             _tidy(store, presence, heads)
             self._tidied_at = time.monotonic()
         return [trouble.kind for trouble in find_troubles(presence, heads)]
-
-    def _set_trouble_metrics(self, kinds: Iterable[TroubleKind]) -> None:
-        counts = Counter(kinds)
-        for kind in TROUBLE_KINDS:
-            self._monitor.metrics.trouble.labels(kind).set(counts[kind])
 
 
 def _is_missing(last: Heartbeat, stored: Iterable[Heartbeat]) -> bool:

@@ -169,7 +169,7 @@ class Monitor:
         if not (old and feed and old.succeeded_at) or old.failing_since != feed.failing_since:
             self.heartbeat_due.set()
 
-    def heartbeat(self, *, stopped: bool = False) -> Heartbeat:
+    def heartbeat(self) -> Heartbeat:
         problems, now = self.problems(), time.time()
         span = min(max(now - self._started, 1), RATE_WINDOW)
         with self._lock:
@@ -179,7 +179,6 @@ class Monitor:
                 role=self.role,
                 at=now,
                 started=self._started,
-                stopped=stopped,
                 duties=tuple(self._duties),
                 patience=self._stuck_after + max(self._duties.values(), default=0),
                 problems=tuple(problems),
