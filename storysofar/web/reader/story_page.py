@@ -21,7 +21,6 @@ from storysofar.engine.domain.settings import (
 from storysofar.engine.domain.timeline import Timeline, entries_by_day
 from storysofar.formats.exports import EXPORTS
 from storysofar.state.store import StoryHead
-from storysofar.web.reader.coverage_chart import coverage_chart
 from storysofar.web.reader.folded_threads import fold_threads
 from storysofar.web.shared.event_streams import ranking_number
 from storysofar.web.shared.published_stories import PublishedStories
@@ -105,7 +104,7 @@ def page_values(
         "timeline": timeline,
         "logs": logs,
         "lines": fold_threads(line for log in logs for line in log.developments)[:LINES_A_PAGE],
-        "chart": coverage_chart(coverage, {entry.date for entry in timeline.entries}),
+        "chosen": {entry.date for entry in timeline.entries},
         "typed": requested.typed,
         "max_sentences": MAX_SENTENCES,
     }
