@@ -1,5 +1,5 @@
 // Filters the list of stories as one types, and starts stories.
-import { request, element, onRequestButton, pathOf } from "../shared/requests.js";
+import { request, element, pathOf } from "../shared/requests.js";
 import { refresh } from "../shared/auto_refresh.js";
 import "../shared/curl_commands.js";
 
@@ -91,5 +91,3 @@ document.querySelector("#filter").addEventListener("input", ({ target }) => {
   history.replaceState(null, "", target.value ? `?${new URLSearchParams({ name: target.value })}` : location.pathname);
   refresh();
 });
-
-onRequestButton(refresh);

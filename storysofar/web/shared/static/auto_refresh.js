@@ -1,5 +1,6 @@
 // Reloads the page's #fresh element every few seconds, and warns if it cannot, as stale figures mislead.
 // Only what differs is changed, so selections, focus and scrolled tables stay as they are.
+import { request } from "./requests.js";
 
 const EVERY_MS = 3000;
 const keyOf = (node) => `${node.nodeName} ${node.id || node.dataset?.key || ""}`;
@@ -53,5 +54,15 @@ export async function refresh() {
   }
   timer = setTimeout(refresh, EVERY_MS);
 }
+
+// A button with data-ask="METHOD path" sends that request, with any data-body, and then refreshes.
+document.addEventListener("click", async ({ target }) => {
+  const { ask: call, body, confirm: question } = target.dataset;
+  if (!call || (question && !confirm(question))) return;
+  target.disabled = true;
+  await request(...call.split(" "), body && JSON.parse(body)).catch((error) => alert(`Not done: ${error.message}.`));
+  target.disabled = false;
+  refresh();
+});
 
 timer = setTimeout(refresh, EVERY_MS);

@@ -23,15 +23,3 @@ export const element = (tag, properties, ...children) => {
   made.append(...children);
   return made;
 };
-
-// A button with data-ask="METHOD path" sends that request, with any data-body, and then `done` runs.
-export function onRequestButton(done) {
-  document.addEventListener("click", async ({ target }) => {
-    const { ask: call, body, confirm: question } = target.dataset;
-    if (!call || (question && !confirm(question))) return;
-    target.disabled = true;
-    await request(...call.split(" "), body && JSON.parse(body)).catch((error) => alert(`Not done: ${error.message}.`));
-    target.disabled = false;
-    done();
-  });
-}
