@@ -11,7 +11,7 @@ from storysofar import sample
 from storysofar.consumers.stories.settings import check_name
 from storysofar.engine.domain.errors import Conflict
 from storysofar.formats import inputs
-from storysofar.web.shared.access import ADMINS, EDITORS, Editor
+from storysofar.web.shared.access import ADMINS, EDITORS, Admin
 from storysofar.web.shared.context import Context, ServerContext
 from storysofar.web.shared.request_bodies import RequestBody, json_body
 from storysofar.web.shared.responses import private_json
@@ -41,14 +41,14 @@ def list_stories(context: Context) -> Response:
     return private_json(context.stories.list_stories())
 
 
-@router.post("/stories", dependencies=[ADMINS], status_code=HTTPStatus.CREATED)
+@router.post("/stories", status_code=HTTPStatus.CREATED)
 def create_story(
-    new: Annotated[NewStory, json_body(NewStory)], context: Context, editor: Editor
+    new: Annotated[NewStory, json_body(NewStory)], context: Context, admin: Admin
 ) -> Response:
     """Create `{"story": NAME}`, with any settings. A name that is in use is refused with 409."""
     _refuse_if_taken(context, new.story)
-    settings = msgspec.to_builtins(new) | {"by": editor.name_for_log("")}
-    listing = context.stories.configure(archive=context.archive, **settings)
+    settings = msgspec.to_builtins(new)
+    listing = context.stories.configure(archive=context.archive, by=admin.name, **settings)
     return private_json(listing, HTTPStatus.CREATED)
 
 
@@ -63,15 +63,15 @@ def add_sample(context: Context) -> Response:
     return private_json(context.stories.configure(sample.STORY), HTTPStatus.CREATED)
 
 
-@router.patch("/stories/{story}", dependencies=[ADMINS])
+@router.patch("/stories/{story}")
 def configure_story(
     story: str,
     change: Annotated[SettingsChange, json_body(SettingsChange)],
     context: Context,
-    editor: Editor,
+    admin: Admin,
 ) -> Response:
     """Change the settings that are given, such as `{"approval": true}`, creating it if need be."""
-    settings = msgspec.to_builtins(change) | {"by": editor.name_for_log("")}
+    settings = msgspec.to_builtins(change) | {"by": admin.name}
     return private_json(context.stories.configure(story, archive=context.archive, **settings))
 
 

@@ -64,6 +64,7 @@ def _guard_for(role: Role) -> Any:
 
 SENDERS, EDITORS, ADMINS = _guard_for("send"), _guard_for("edit"), _guard_for("admin")
 Editor = Annotated[Caller, EDITORS]
+Admin = Annotated[Caller, ADMINS]
 
 
 def refuse_other_sites(request: Request) -> None:
