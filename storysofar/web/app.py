@@ -2,8 +2,10 @@
 
 from http import HTTPStatus
 from importlib.metadata import version
+from typing import cast
 
 from fastapi import FastAPI, Request
+from fastapi.routing import APIRoute
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -27,6 +29,7 @@ from storysofar.web.ops import routes as ops
 from storysofar.web.reader import routes as reader
 from storysofar.web.shared.context import ServerContext
 from storysofar.web.shared.rendering import WEB_FOLDER
+from storysofar.web.shared.request_bodies import describe_json_body
 
 
 def create_app(context: ServerContext) -> FastAPI:
@@ -42,6 +45,8 @@ def create_app(context: ServerContext) -> FastAPI:
         *(articles, timelines, events, edits, stories, feeds, lifecycle, tokens, reference),
         *(reader, desk, story_list, archive_search, sign_in, ops),
     ):
+        for route in cast(list[APIRoute], routes.router.routes):
+            describe_json_body(route)
         app.include_router(routes.router)
     for folder in WEB_FOLDER.glob("*/static"):
         app.mount(f"/static/{folder.parent.name}", StaticFiles(directory=folder))
@@ -49,32 +54,20 @@ def create_app(context: ServerContext) -> FastAPI:
     app.mount("/static", StaticFiles(directory=WEB_FOLDER / "reader" / "static"))
     for kind in HANDLED_ERRORS:
         app.add_exception_handler(kind, error_response)
-    app.add_middleware(_HeadAsGet)
-    app.add_middleware(_RefuseEscapedSlash)
+    app.add_middleware(_before_routing)
     return app
 
 
-class _HeadAsGet:
-    """Answers HEAD, which uptime monitors use, as GET with no body. Streams are left out."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") == "HEAD" and not scope["path"].endswith("/events"):
-            scope = {**scope, "method": "GET"}
-        await self._app(scope, receive, send)
-
-
-class _RefuseEscapedSlash:
-    """The router reads `%2F` as a slash and a browser does not, which breaks relative links."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+def _before_routing(app: ASGIApp) -> ASGIApp:
+    async def handle(scope: Scope, receive: Receive, send: Send) -> None:
+        # The router reads `%2F` as a slash and a browser does not, which breaks relative links.
         if scope["type"] == "http" and b"%2f" in scope["raw_path"].lower():
             refusal = HTTPException(HTTPStatus.NOT_FOUND, f"a story's name must be {NAME_RULE}")
             await (await error_response(Request(scope), refusal))(scope, receive, send)
+        # Uptime monitors use HEAD. It is answered as GET with no body, except for a stream.
+        elif scope.get("method") == "HEAD" and not scope["path"].endswith("/events"):
+            await app({**scope, "method": "GET"}, receive, send)
         else:
-            await self._app(scope, receive, send)
+            await app(scope, receive, send)
+
+    return handle

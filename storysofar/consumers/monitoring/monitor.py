@@ -54,7 +54,7 @@ class Monitor:
         self._duties: dict[Duty, float] = {}
         self._failing: dict[str, RecentFailure] = {}
         self._feeds: dict[int, FeedState] = {}
-        self._backlog: KafkaBacklog | None = None
+        self.backlog: KafkaBacklog | None = None
         self._expired_at: float | None = None
         self._store_error = ""
         self._stored_at = self._started
@@ -138,9 +138,6 @@ class Monitor:
         self._lag = records
         self.metrics.lag.set(records)
 
-    def set_backlog(self, backlog: KafkaBacklog | None) -> None:
-        self._backlog = backlog
-
     def records_expired(self, records: int) -> None:
         self._expired_at = time.time()
         self.metrics.expired.inc(records)
@@ -172,7 +169,7 @@ class Monitor:
         if not (old and feed and old.succeeded_at) or old.failing_since != feed.failing_since:
             self.heartbeat_due.set()
 
-    def heartbeat(self, *, stopped: bool = False) -> Heartbeat:
+    def heartbeat(self) -> Heartbeat:
         problems, now = self.problems(), time.time()
         span = min(max(now - self._started, 1), RATE_WINDOW)
         with self._lock:
@@ -182,7 +179,6 @@ class Monitor:
                 role=self.role,
                 at=now,
                 started=self._started,
-                stopped=stopped,
                 duties=tuple(self._duties),
                 patience=self._stuck_after + max(self._duties.values(), default=0),
                 problems=tuple(problems),
@@ -191,7 +187,7 @@ class Monitor:
                 failing=dict(self._failing),
                 feeds=tuple(self._feeds.values()),
                 lag=self._lag,
-                backlog=self._backlog,
+                backlog=self.backlog,
                 articles_per_second=sum(articles for _, articles, _ in self._batches) / span,
                 days_per_second=sum(days for _, _, days in self._batches) / span,
                 delays=tuple(delay for at, delay in self._delays if at >= now - RATE_WINDOW),

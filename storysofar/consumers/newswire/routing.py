@@ -9,12 +9,11 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from storysofar.consumers.newswire.retracting import retract_in_stories
+from storysofar.consumers.newswire.retracting import head_unless_deleted, retract_in_stories
 from storysofar.consumers.steps.ingest import by_article, ingest, ingest_items
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.consumers.stories.optimistic_writes import WriteAttempt, until_written
 from storysofar.consumers.stories.rejections import note_rejections
-from storysofar.consumers.stories.settings import up_to_date, with_checked_story
+from storysofar.consumers.stories.settings import with_checked_story
 from storysofar.engine.domain.article import Article, IncomingRecord, Rejection, Retraction
 from storysofar.engine.domain.article_versions import (
     ArticleVersions,
@@ -29,9 +28,7 @@ from storysofar.engine.queries.query import parse_query, text_of
 from storysofar.engine.queries.router import QueryRouter
 from storysofar.state import codec
 from storysofar.state.newswire import StoryEpoch, WireChange, WireRecord
-from storysofar.state.store import Store, StoryHead
-
-_WireResult = tuple[WireRecord, list[Outcome]]
+from storysofar.state.store import Store
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +75,10 @@ class NewswireRouter:
         self, batch: Sequence[IncomingRecord | Rejection], arrived: float | None = None
     ) -> RoutingResult:
         """Store a batch. Acknowledge it only once this returns; after a failure, repeat it."""
-        arrived, named = arrived or time.time(), _by_story(batch)
+        arrived = arrived or time.time()
+        named: dict[str | None, list[IncomingRecord | Rejection]] = defaultdict(list)
+        for record in map(with_checked_story, batch):
+            named[record.story if isinstance(record, IncomingRecord) else None].append(record)
         routed = self._route_unaddressed(named.get(None, []), arrived)
         into = partial(ingest, self._store, self._models)
         reports = {name: into(name, named[name], arrived) for name in named if name}
@@ -138,10 +138,10 @@ class NewswireRouter:
 
     def backfill(
         self, follower: StoryEpoch, articles: Mapping[str, ArticleVersions], filings: FilingCache
-    ) -> IngestReport:
+    ) -> None:
         """Give one story past articles, by way of the wire so that their corrections reach it."""
         records, _ = self._write_to_wire({id: [each] for id, each in articles.items()}, follower)
-        return self._deliver(records, time.time(), filings).get(follower, IngestReport())
+        self._deliver(records, time.time(), filings)
 
     def stored(self, ids: list[str]) -> list[ArticleVersions | None]:
         """The wire's versions under each id, or None where there are none."""
@@ -164,29 +164,30 @@ class NewswireRouter:
         self, items: Mapping[str, Sequence[VersionUpdate]], follower: StoryEpoch | None = None
     ) -> tuple[dict[str, WireRecord], Counter[Outcome]]:
         """Apply the items on the wire, and note which stories hold each: `follower`, if given."""
-        wire = self._store.wire
+        records: dict[str, WireRecord] = {}
+        outcomes: dict[str, list[Outcome]] = {}
 
-        def decide(id: str, stored: bytes) -> tuple[WireChange | None, _WireResult]:
+        def decide(id: str, stored: bytes) -> WireChange | None:
             known = codec.wire_record(stored)
             if follower:  # A backfilled article counts as having arrived before the wire's.
-                versions, outcomes = apply_items(ArticleVersions(), [*items[id], known.versions])
+                earlier_first = [*items[id], known.versions]
+                versions, outcomes[id] = apply_items(ArticleVersions(), earlier_first)
             else:
-                versions, outcomes = apply_items(known.versions, items[id], time.time())
+                versions, outcomes[id] = apply_items(known.versions, items[id], time.time())
             # An index record gets its article's holders, so that it is kept for as long.
             linked = [item for name in versions.leads_to for item in items.get(name, ())]
             article = apply_items(versions, linked)[0].current
             holders = [follower] if follower else self._matching_stories(article)
-            record = WireRecord(versions, tuple(sorted({*known.holders, *holders})))
-            same = versions is known.versions and record.holders == known.holders
-            return None if same else WireChange(id, stored, record), (record, outcomes)
+            records[id] = WireRecord(versions, tuple(sorted({*known.holders, *holders})))
+            same = versions is known.versions and records[id].holders == known.holders
+            return None if same else WireChange(id, stored, records[id])
 
-        def attempt(ids: list[str]) -> WriteAttempt[WireChange, _WireResult]:
-            decisions = dict(zip(ids, map(decide, ids, wire.read(ids)), strict=True))
-            return WriteAttempt(decisions, partial(wire.write, at=time.time()))
-
-        settled = until_written(items, attempt)
-        counts = Counter(chain.from_iterable(outcomes for _, outcomes in settled.values()))
-        return {id: record for id, (record, _) in settled.items()}, counts
+        wire, ids = self._store.wire, list(items)
+        while ids and (changes := list(filter(None, map(decide, ids, wire.read(ids))))):
+            applied = wire.write(changes, time.time())
+            # Where another writer came first, read and decide again.
+            ids = [c.article_id for c, done in zip(changes, applied, strict=True) if not done]
+        return records, Counter(chain.from_iterable(outcomes.values()))
 
     def _matching_stories(self, article: Article | None) -> set[StoryEpoch]:
         return self._router.route(text_of(article)) if article else set()
@@ -201,25 +202,9 @@ class NewswireRouter:
                 versions = ImpliedUpdate(pointer=versions.pointer, linked=versions.linked)
             for follower in record.holders:
                 wanted[follower][id] = [versions]
-        into = partial(ingest_items, self._store, self._models)
-        return {
-            follower: into(partial(self._head_of, follower), items, arrived, filings)
-            for follower, items in sorted(wanted.items())
-            if self._head_of(follower)
-        }
-
-    def _head_of(self, follower: StoryEpoch) -> StoryHead | None:
-        """The story's head, or None once it has been deleted: routing never brings one back."""
-        head = self._store.head(follower[0])
-        up_to_date(head)  # Refuses a story that a newer release has rebuilt.
-        return head if head.epoch == follower[1] else None
-
-
-def _by_story(
-    batch: Sequence[IncomingRecord | Rejection],
-) -> dict[str | None, list[IncomingRecord | Rejection]]:
-    """The records by the story that they name. Rejections and the rest go under None."""
-    stories: dict[str | None, list[IncomingRecord | Rejection]] = defaultdict(list)
-    for record in map(with_checked_story, batch):
-        stories[record.story if isinstance(record, IncomingRecord) else None].append(record)
-    return stories
+        store, reports = self._store, {}
+        for follower, items in sorted(wanted.items()):
+            head = partial(head_unless_deleted, store, *follower)
+            if head():
+                reports[follower] = ingest_items(store, self._models, head, items, arrived, filings)
+        return reports

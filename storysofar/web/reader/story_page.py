@@ -21,7 +21,6 @@ from storysofar.engine.domain.settings import (
 from storysofar.engine.domain.timeline import Timeline, entries_by_day
 from storysofar.formats.exports import EXPORTS
 from storysofar.state.store import StoryHead
-from storysofar.web.reader.coverage_chart import coverage_chart
 from storysofar.web.reader.folded_threads import fold_threads
 from storysofar.web.shared.event_streams import ranking_number
 from storysofar.web.shared.published_stories import PublishedStories
@@ -80,12 +79,13 @@ def page_values(
     """The values that `story.html` and `day.html` are rendered with."""
     timeline = published.timeline(head, requested.view, is_editor=is_editor)
     coverage = published.coverage(head)
+    settings = settings_of(head).with_options(**requested.view)
     values = {
         "path": f"stories/{quote(head.story, safe='')}",
         "ranked": ranking_number(head),
         "is_editor": is_editor,
-        "closed": head.is_closed,
-        "partial": bool(head.filling),
+        "head": head,
+        "settings": settings,
         "requested": requested,
         "timeline": timeline,
         # Not the revision's count, which leaves out later articles that made no new revision.
@@ -96,7 +96,6 @@ def page_values(
     }
     if requested.day:
         return values | _day_values(published, head, requested.day, requested.page, timeline)
-    settings = settings_of(head).with_options(**requested.view)
     newest = timeline.latest.date
     if "end" in requested.view and settings.end and newest and settings.end < newest:
         timeline = replace(timeline, key_points=(), logs=(), upcoming=())
@@ -105,9 +104,7 @@ def page_values(
         "timeline": timeline,
         "logs": logs,
         "lines": fold_threads(line for log in logs for line in log.developments)[:LINES_A_PAGE],
-        "chart": coverage_chart(coverage, {entry.date for entry in timeline.entries}),
-        "settings": settings,
-        "has_edits": bool(head.config and head.config.edits),
+        "chosen": {entry.date for entry in timeline.entries},
         "typed": requested.typed,
         "max_sentences": MAX_SENTENCES,
     }
