@@ -14,7 +14,12 @@ from storysofar.engine.grading.story_subject import subject_of
 from storysofar.engine.language import has_keyword, is_boilerplate
 from storysofar.engine.summarising.developments import DevelopmentFinder
 from storysofar.engine.summarising.period_excerpts import ArticleSentences, PeriodExcerpts
-from storysofar.engine.summarising.shortlist import MAX_CANDIDATES, Shortlister, baseline_shortlist
+from storysofar.engine.summarising.sentence_features import SentenceFeatures
+from storysofar.engine.summarising.shortlist import (
+    MAX_CANDIDATES,
+    baseline_shortlist,
+    fitted_shortlist,
+)
 from storysofar.engine.summarising.syndication import SyndicationFilter
 
 # As measured on real stories.
@@ -53,15 +58,11 @@ class DaySummariser:
     """
 
     def __init__(self, day: date, settings: Settings, models: Models) -> None:
-        self._day, self._basis = day, _basis(settings, models)
+        self._day, self._settings, self._models = day, settings, models
         self.excerpts = PeriodExcerpts(settings.bans)
         self._syndication = SyndicationFilter()
         keywords = settings.keywords
-        self._shortlist = (
-            Shortlister(day, keywords, models).of
-            if settings.parsed_method.summariser == "fitted"
-            else partial(baseline_shortlist, day, settings=settings, models=models)
-        )
+        self._features = SentenceFeatures(day, keywords)
         self._developments = DevelopmentFinder()
         self._thinned = cache(partial(_thinned, day))
         self._ballot = cache(partial(_ballot, day, keywords))
@@ -73,7 +74,7 @@ class DaySummariser:
         return EMPTY_BYTES + BYTES_A_CHARACTER * self.excerpts.characters
 
     def suits(self, settings: Settings, models: Models) -> bool:
-        return self._basis == _basis(settings, models)
+        return settings.summarises_like(self._settings) and models == self._models
 
     def digest(self) -> DayDigest:
         ordered = thinned = self.excerpts.articles()
@@ -81,7 +82,10 @@ class DaySummariser:
             depth = max(MAX_CANDIDATES // len(ordered), 1)
             thinned = [self._thinned(article, depth) for article in ordered]
         deduplicated = self._syndication.deduplicate(thinned)
-        best = self._shortlist(deduplicated)
+        if self._settings.parsed_method.summariser == "fitted":
+            best = fitted_shortlist(self._day, deduplicated, self._features, self._models)
+        else:
+            best = baseline_shortlist(self._day, deduplicated, self._settings, self._models)
         published = [article for article in ordered if article.excerpt.day == self._day]
         log, omitted = self._developments.of(published)
         return DayDigest(
@@ -104,10 +108,6 @@ class DaySummariser:
                 ballots[article.excerpt.day].append(ballot)
         totals = ((day, map(sum, zip(*each, strict=True))) for day, each in sorted(ballots.items()))
         return tuple([DayReference(origin, *counts) for origin, counts in totals])
-
-
-def _basis(settings: Settings, models: Models) -> object:
-    return settings.parsed_method.summariser, settings.keywords, settings.bans, models
 
 
 def _thinned(day: date, article: ArticleSentences, depth: int) -> ArticleSentences:

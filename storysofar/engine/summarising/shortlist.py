@@ -1,14 +1,9 @@
 """A day's best sentences and titles, by the method's summariser."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
-from itertools import filterfalse, islice
-from typing import NamedTuple
 
-import numpy as np
-
-from storysofar.engine.domain.digest import CandidateLine, Corroboration
+from storysofar.engine.domain.digest import CandidateLine
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.settings import MAX_SENTENCES, Settings
 from storysofar.engine.language import has_deaths, has_keyword, stands_alone
@@ -35,30 +30,19 @@ class Shortlist:
     agreement: float = 0.0  # how far the day's reports agree on their wording
 
 
-class _ScoredSentence(NamedTuple):
-    sourced: SourcedSentence
-    weight: float
-    corroboration: Corroboration
-
-
 def baseline_shortlist(
     day: date, deduplicated: DeduplicatedSentences, settings: Settings, models: Models
 ) -> Shortlist:
     # They need scipy, which is slow to load.
     from storysofar.engine.summarising.baselines import SUMMARISERS
 
-    pool = baseline_candidates(day, deduplicated)
+    pool, copies = baseline_candidates(day, deduplicated), deduplicated.copies
     texts = [sourced.sentence.text for sourced in pool]
     summariser = SUMMARISERS[settings.parsed_method.summariser]
-    order = summariser(texts, SHORTLIST, models.embed)[:SHORTLIST] if pool else []
-    order.sort(key=lambda index: not has_keyword(texts[index], settings.keywords))
-    best = [pool[index] for index in order]
-    return Shortlist(
-        tuple(
-            CandidateLine(quoted(s, deduplicated.copies.get(s, ())), s.excerpt.version)
-            for s in best
-        )
-    )
+    best = [pool[index] for index in summariser(texts, SHORTLIST, models.embed)[:SHORTLIST]]
+    best.sort(key=lambda sourced: not has_keyword(sourced.sentence.text, settings.keywords))
+    lines = (CandidateLine(quoted(s, copies.get(s, ())), s.excerpt.version) for s in best)
+    return Shortlist(tuple(lines))
 
 
 def baseline_candidates(day: date, deduplicated: DeduplicatedSentences) -> list[SourcedSentence]:
@@ -91,49 +75,35 @@ def _capped(pool: list[SourcedSentence]) -> list[SourcedSentence]:
     return pool[:MAX_CANDIDATES]
 
 
-class Shortlister:
-    """The default summariser, for one day. It scores again only if the candidates change."""
+def fitted_shortlist(
+    day: date, deduplicated: DeduplicatedSentences, measure: SentenceFeatures, models: Models
+) -> Shortlist:
+    """The default summariser."""
+    if not (pool := candidates(day, deduplicated)):
+        return Shortlist()
+    features, words = measure.of(pool), measure.words(pool)
+    weights = weighted_sum(features, models.sentence_weights).round(PLACES)
+    weights[[_leads_with_deaths(day, sourced) for sourced in pool]] += DEATH_TOLL_BONUS
 
-    def __init__(self, day: date, keywords: tuple[str, ...], models: Models) -> None:
-        self._day, self._models = day, models
-        self._features = SentenceFeatures(day, keywords)
-        self._pool: list[SourcedSentence] = []
-        self._best: tuple[list[_ScoredSentence], list[_ScoredSentence], float] = [], [], 0.0
+    def line(index: int) -> CandidateLine:
+        sourced = pool[index]
+        return CandidateLine(
+            quoted(sourced, deduplicated.copies.get(sourced, ())),
+            sourced.excerpt.version,
+            weight=float(weights[index]),
+            foreseen=sourced.sentence.tells_of(day),
+            gist=sourced.excerpt.gist,
+            echo=corroboration_of(index, pool, words, day),
+        )
 
-    def of(self, deduplicated: DeduplicatedSentences) -> Shortlist:
-        if (pool := candidates(self._day, deduplicated)) != self._pool:
-            self._pool, self._best = pool, self._score(pool) if pool else ([], [], 0.0)
-
-        def candidate(scored: _ScoredSentence) -> CandidateLine:
-            sourced, weight, corroboration = scored
-            excerpt, tells = sourced.excerpt, sourced.sentence.tells_of(self._day)
-            quote = quoted(sourced, deduplicated.copies.get(sourced, ()))
-            return CandidateLine(quote, excerpt.version, weight, tells, excerpt.gist, corroboration)
-
-        sentences, titles, agreement = self._best
-        return Shortlist(tuple(map(candidate, sentences)), tuple(map(candidate, titles)), agreement)
-
-    def _score(
-        self, pool: list[SourcedSentence]
-    ) -> tuple[list[_ScoredSentence], list[_ScoredSentence], float]:
-        """The best sentences, the best titles, and how far the day's reports agree."""
-        day, features = self._day, self._features.of(pool)
-        weights = weighted_sum(features, self._models.sentence_weights).round(PLACES)
-        weights[[_leads_with_deaths(day, sourced) for sourced in pool]] += DEATH_TOLL_BONUS
-        order, words = best_first(weights), self._features.words(pool)
-        marked = np.flatnonzero(features["title"]).tolist()
-        titles = {index for index in marked if pool[index].sentence is pool[index].excerpt.title}
-
-        def best(indexes: Iterable[int], most: int) -> list[_ScoredSentence]:
-            some = islice(indexes, most)
-            return [
-                _ScoredSentence(pool[n], float(weights[n]), corroboration_of(n, pool, words, day))
-                for n in some
-            ]
-
-        agreement = float(features["shared_phrases"].max())
-        sentences = best(filterfalse(titles.__contains__, order), SHORTLIST)
-        return sentences, best(filter(titles.__contains__, order), HEADLINES), agreement
+    order = best_first(weights)
+    sentences = [n for n in order if pool[n].sentence is not pool[n].excerpt.title]
+    titles = [n for n in order if pool[n].sentence is pool[n].excerpt.title]
+    return Shortlist(
+        tuple(map(line, sentences[:SHORTLIST])),
+        tuple(map(line, titles[:HEADLINES])),
+        agreement=float(features["shared_phrases"].max()),
+    )
 
 
 def _leads_with_deaths(day: date, sourced: SourcedSentence) -> bool:
