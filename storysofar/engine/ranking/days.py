@@ -13,7 +13,13 @@ from storysofar.engine.domain.excerpt import Excerpt, PeriodKey, month_of
 from storysofar.engine.domain.methods import Method
 from storysofar.engine.ranking.day_features import Counts, day_counts, day_features
 from storysofar.engine.ranking.graph import DateGraph, edge_weights
-from storysofar.engine.ranking.months import SUMMARY_SENTENCES, MonthVoters, Votes, month_votes
+from storysofar.engine.ranking.months import (
+    SUMMARY_SENTENCES,
+    MonthVoter,
+    Votes,
+    month_voters,
+    month_votes,
+)
 from storysofar.engine.scoring import PLACES, Vector, best_first, weighted_sum
 
 # A day gains up to this much for being far from every better day, and gains it all at a month.
@@ -33,7 +39,7 @@ class DayRanking:
         self._digests: dict[date, DayDigest] = {}
         self._days: list[date] = []  # those with a shortlist, in order
         self._counts: list[Counts] = []  # and their counts
-        self.months: dict[PeriodKey, MonthVoters] = {}
+        self._voters: dict[PeriodKey, list[MonthVoter]] = {}
         self._summaries: dict[PeriodKey, dict[date, list[str]]] = defaultdict(dict)
 
     def update(
@@ -54,18 +60,15 @@ class DayRanking:
 
         for month in changed_months if self.method.months != "off" else ():
             if month in months:
-                if month not in self.months or self.months[month].excerpts.needs_rebuilding:
-                    self.months[month] = MonthVoters(self.bans)
-                self.months[month].update(months[month])
+                self._voters[month] = month_voters(months[month], self.bans)
             changed_days.update(self._count_votes(month))
         for day in sorted(changed_days):
             self._recount(self._digests[day])
 
     def _count_votes(self, month: PeriodKey) -> list[date]:
         """Share out a month's votes again, and return the days whose votes changed."""
-        voters = self.months[month].voters if month in self.months else ()
         days, set_references = self._summaries[month], self.graph.set_references
-        votes = month_votes(voters, days, self.method)
+        votes = month_votes(self._voters.get(month, ()), days, self.method)
         return [day for day in days if set_references(day, "month", votes.get(day, {}))]
 
     def _recount(self, digest: DayDigest) -> None:

@@ -34,11 +34,12 @@ class LoadedStory:
         self._lines = 0
         self.models, self._relevance = models, relevance
         self._months: dict[PeriodKey, Sequence[Excerpt]] = {}
+        self._month_characters: dict[PeriodKey, int] = {}
 
     @property
     def size(self) -> int:
         """Roughly, in bytes."""
-        months = sum(each.excerpts.characters for each in self.ranking.months.values())
+        months = sum(self._month_characters.values())
         parts = 1, len(self.digests), self._lines, self.ranking.graph.size, months
         return sum(map(mul, parts, _BYTES))
 
@@ -58,6 +59,7 @@ class LoadedStory:
             place = slice(bisect_left(self.published, day), bisect_right(self.published, day))
             self.published[place] = [day] if fresh[day].published else []
         self._months |= months
+        self._month_characters |= {m: sum(e.characters for e in months[m]) for m in months}
         basis = settings.parsed_method, settings.bans
         if basis != (self.ranking.method, self.ranking.bans):
             self.ranking = DayRanking(*basis, self._relevance)

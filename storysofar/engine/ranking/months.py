@@ -15,8 +15,8 @@ from storysofar.engine.domain.edits import Bans
 from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.methods import Method
 from storysofar.engine.language import bigrams
-from storysofar.engine.summarising.period_excerpts import PeriodExcerpts
-from storysofar.engine.summarising.syndication import SyndicationFilter
+from storysofar.engine.similarity.bans import unbanned
+from storysofar.engine.summarising.syndication import deduplicate_excerpts
 
 # A reference is compared with what a reader would see of a day, not with its whole shortlist.
 SUMMARY_SENTENCES = 3
@@ -33,19 +33,12 @@ class MonthVoter:
     sentences: list[Sequence[Bigram]]
 
 
-class MonthVoters:
+def month_voters(excerpts: Iterable[Excerpt], bans: Bans) -> list[MonthVoter]:
     """The articles that name a month, less copies, which have no vote."""
-
-    def __init__(self, bans: Bans) -> None:
-        self.excerpts, self._syndication = PeriodExcerpts(bans), SyndicationFilter()
-        self.voters: list[MonthVoter] = []
-
-    def update(self, excerpts: Iterable[Excerpt]) -> None:
-        self.excerpts.update(excerpts)
-        self.voters = [
-            MonthVoter(each.excerpt.day, [bigrams(s.sentence.text) for s in each.sentences])
-            for each in self._syndication.deduplicate(self.excerpts.articles()).originals
-        ]
+    return [
+        MonthVoter(each.excerpt.day, [bigrams(s.sentence.text) for s in each.sentences])
+        for each in deduplicate_excerpts(unbanned(excerpts, bans)).originals
+    ]
 
 
 def month_votes(

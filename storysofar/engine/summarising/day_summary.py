@@ -20,7 +20,7 @@ from storysofar.engine.summarising.shortlist import (
     baseline_shortlist,
     fitted_shortlist,
 )
-from storysofar.engine.summarising.syndication import SyndicationFilter
+from storysofar.engine.summarising.syndication import deduplicate
 
 # As measured on real stories.
 EMPTY_BYTES, BYTES_A_CHARACTER = 25_000, 20
@@ -60,7 +60,6 @@ class DaySummariser:
     def __init__(self, day: date, settings: Settings, models: Models) -> None:
         self._day, self._settings, self._models = day, settings, models
         self.excerpts = PeriodExcerpts(settings.bans)
-        self._syndication = SyndicationFilter()
         keywords = settings.keywords
         self._features = SentenceFeatures(day, keywords)
         self._developments = DevelopmentFinder()
@@ -81,7 +80,7 @@ class DaySummariser:
         if sum([len(article.sentences) for article in ordered]) > 2 * MAX_CANDIDATES:
             depth = max(MAX_CANDIDATES // len(ordered), 1)
             thinned = [self._thinned(article, depth) for article in ordered]
-        deduplicated = self._syndication.deduplicate(thinned)
+        deduplicated = deduplicate(thinned)
         if self._settings.parsed_method.summariser == "fitted":
             best = fitted_shortlist(self._day, deduplicated, self._features, self._models)
         else:

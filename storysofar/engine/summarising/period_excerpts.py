@@ -1,4 +1,4 @@
-"""A day's or a month's excerpts, kept from one summary to the next.
+"""A day's excerpts, kept from one summary to the next.
 
 `SourcedSentence` and `ArticleSentences` compare by identity, which makes them cheap cache keys.
 """
@@ -23,7 +23,7 @@ class SourcedSentence:
 class ArticleSentences:
     """The sentences of one article that are filed under the period, or some of them."""
 
-    __slots__ = ("excerpt", "order", "sentences", "title")
+    __slots__ = ("_subsets", "excerpt", "order", "sentences", "title")
 
     def __init__(
         self,
@@ -33,9 +33,13 @@ class ArticleSentences:
     ) -> None:
         self.excerpt, self.sentences, self.title = excerpt, sentences, title
         self.order = earliest_first(excerpt)
+        self._subsets: dict[tuple[SourcedSentence, ...], ArticleSentences] = {}
 
     def only(self, sentences: tuple[SourcedSentence, ...]) -> "ArticleSentences":
-        return ArticleSentences(self.excerpt, sentences, self.title)
+        """The same subset is always the same object, since caches key on it."""
+        if sentences not in self._subsets:
+            self._subsets[sentences] = ArticleSentences(self.excerpt, sentences, self.title)
+        return self._subsets[sentences]
 
 
 def sentences_of(excerpt: Excerpt) -> ArticleSentences:

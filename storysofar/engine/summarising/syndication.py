@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.timeline import Quote
@@ -33,42 +32,35 @@ def quoted(sourced: SourcedSentence, copies: Sequence[SourcedSentence] = ()) -> 
     return replace(quote, also=tuple(others[:MAX_OUTLETS])) if others else quote
 
 
-class SyndicationFilter:
-    """Removes the copies among one period's sentences, each time that the period changes."""
+def deduplicate(ordered: Sequence[ArticleSentences]) -> DeduplicatedSentences:
+    """Separate originals from copies, given the articles earliest first.
 
-    def __init__(self) -> None:
-        # Not for speed: the same subset must be the same object, since other caches key on it.
-        self._only = cache(ArticleSentences.only)
-
-    def deduplicate(self, ordered: Sequence[ArticleSentences]) -> DeduplicatedSentences:
-        """Separate originals from copies, given the articles earliest first.
-
-        An article has no vote if half of its sentences here are copies, or half of its opening ones
-        are. So a wire story is one vote, though each outlet has touched up its lead.
-        """
-        deduplicated = DeduplicatedSentences([], [], {})
-        known, openings = CopyIndex[SourcedSentence](), set[int]()
-        for article in ordered:
-            own = []
-            for sourced in article.sentences:
-                if not (original := known.original_of(sourced.sentence.text)):
-                    known.add(sourced.sentence.text, sourced)
-                    deduplicated.sentences.append(sourced)
-                    own.append(sourced)
-                elif original.value.excerpt is article.excerpt:
-                    own.append(sourced)
-                elif original.is_whole:
-                    deduplicated.copies.setdefault(original.value, []).append(sourced)
-            checksums = article.excerpt.checksums
-            if not checksums or 2 * len(openings.intersection(checksums)) < len(checksums):
-                if len(own) == len(article.sentences):
-                    deduplicated.originals.append(article)
-                elif 2 * len(own) > len(article.sentences):
-                    deduplicated.originals.append(self._only(article, tuple(own)))
-            openings.update(checksums)
-        return deduplicated
+    An article has no vote if half of its sentences here are copies, or half of its opening ones
+    are. So a wire story is one vote, though each outlet has touched up its lead.
+    """
+    deduplicated = DeduplicatedSentences([], [], {})
+    known, openings = CopyIndex[SourcedSentence](), set[int]()
+    for article in ordered:
+        own = []
+        for sourced in article.sentences:
+            if not (original := known.original_of(sourced.sentence.text)):
+                known.add(sourced.sentence.text, sourced)
+                deduplicated.sentences.append(sourced)
+                own.append(sourced)
+            elif original.value.excerpt is article.excerpt:
+                own.append(sourced)
+            elif original.is_whole:
+                deduplicated.copies.setdefault(original.value, []).append(sourced)
+        checksums = article.excerpt.checksums
+        if not checksums or 2 * len(openings.intersection(checksums)) < len(checksums):
+            if len(own) == len(article.sentences):
+                deduplicated.originals.append(article)
+            elif 2 * len(own) > len(article.sentences):
+                deduplicated.originals.append(article.only(tuple(own)))
+        openings.update(checksums)
+    return deduplicated
 
 
 def deduplicate_excerpts(excerpts: Iterable[Excerpt]) -> DeduplicatedSentences:
     """For a caller that does not keep the period."""
-    return SyndicationFilter().deduplicate(in_order(map(sentences_of, excerpts)))
+    return deduplicate(in_order(map(sentences_of, excerpts)))
