@@ -18,6 +18,8 @@ TERMS_A_DAY = 60
 CORE_TERMS, KNOWN_TERMS = 10, 30
 # Fewer articles than this cannot show that one of them is the odd one out.
 FEWEST_ARTICLES = 5
+# A term is novel if only one article opens with it, or no more than one in this many.
+NOVEL_ONE_IN = 100
 _OVERLAP_NAMES = [
     f"{place} {name}"
     for place in ("line", "opening")
@@ -61,36 +63,20 @@ class StorySubject:
 
     def update(self, old: Iterable[DayDigest], new: Iterable[DayDigest]) -> None:
         """Take out the counts of the `old` digests, and add those of the `new`."""
-        before, changes = self.articles, Counter[str]()
         for sign, digests in ((-1, old), (1, new)):
             for digest in digests:
                 self.articles += sign * digest.published
                 for term, count in digest.subject:
-                    changes[term] += sign * count
-        changed = {term: change for term, change in changes.items() if change}
-        if not changed and self.articles == before:
-            return
-        # Unless a known term has lost weight, no term can have passed it but by changing.
-        steady = len(self._known) == KNOWN_TERMS and all(changes[t] >= 0 for t in self._known)
-        self._counts.update(changed)
-        counts, rarity = self._counts, self._rarity
-        terms = self._known.keys() | changed if steady else counts
-        weights = [(n * rarity.get(term, 1.0), term) for term in terms if (n := counts[term]) > 1]
-        best = [pair for pair in nlargest(KNOWN_TERMS, weights) if pair[0]]
+                    self._counts[term] += sign * count
+        counts, novel_up_to = self._counts, max(1, self.articles // NOVEL_ONE_IN)
+        shared = [(term, n, self._rarity.get(term, 1.0)) for term, n in counts.items() if n > 1]
+        best = nlargest(KNOWN_TERMS, [(n * rarity, term) for term, n, rarity in shared if rarity])
         core = sum(weight for weight, _ in best[:CORE_TERMS])
         self._known = {term: weight for weight, term in best}
         self._core = {term: weight / core for weight, term in best[:CORE_TERMS]}
         self._usual = sum(weight * counts[term] for weight, term in best) / (self.articles or 1)
-        self._reweigh(
-            changed if _novelty_limit(before) == _novelty_limit(self.articles) else counts
-        )
-
-    def _reweigh(self, terms: Iterable[str]) -> None:
-        limit = _novelty_limit(self.articles)
-        for term in terms:
-            count, rarity = self._counts[term], self._rarity.get(term, 1.0)
-            self._typical[term] = rarity * math.sqrt(max(count - 1, 0))
-            self._established[term] = rarity * (count > limit)
+        self._typical = {term: rarity * math.sqrt(n - 1) for term, n, rarity in shared}
+        self._established = {term: rarity for term, n, rarity in shared if n > novel_up_to}
 
     def measures(self, candidate: CandidateLine, keywords: tuple[str, ...]) -> dict[str, float]:
         """How well a line matches the subject, each roughly from 0 to 1. Needs `is_known`."""
@@ -131,11 +117,6 @@ class StorySubject:
 
     def _cover(self, terms: Iterable[str]) -> float:
         return sum(filter(None, map(self._core.get, terms)))
-
-
-def _novelty_limit(articles: int) -> int:
-    """A term is novel if no more articles than this open with it."""
-    return max(1, articles // 100)
 
 
 @cached_function(bytes_per_character=3)

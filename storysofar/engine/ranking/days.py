@@ -107,16 +107,11 @@ class DayRanking:
 
 def _spaced_out(days: Sequence[date], scores: Vector) -> Iterator[date]:
     """The days by falling score, with a bonus for being far from those already taken."""
-    # Whatever the best days take from each other, no day that is this far behind can pass them.
-    last_place = np.sort(scores)[-SPACED_PLACES:][0]
-    within_reach = np.flatnonzero(scores >= last_place - 1.01 * SPACING_BONUS)
-    contenders, own = [days[index] for index in within_reach.tolist()], scores[within_reach]
-    ordinals = np.fromiter(map(date.toordinal, contenders), int)
-    distance, picked = np.full(len(own), SPACING_DAYS), set()
-    for _ in range(min(SPACED_PLACES, len(own))):
-        best = (own + SPACING_BONUS * distance / SPACING_DAYS).round(PLACES).argmax()
-        yield contenders[best]
-        picked.add(contenders[best])
-        own[best] = -np.inf
+    ordinals, left = np.fromiter(map(date.toordinal, days), int), scores.copy()
+    distance = np.full(len(days), SPACING_DAYS)
+    for _ in range(min(SPACED_PLACES, len(days))):
+        best = (left + SPACING_BONUS * distance / SPACING_DAYS).round(PLACES).argmax()
+        yield days[best]
+        left[best] = -np.inf
         np.minimum(distance, np.abs(ordinals - ordinals[best]), out=distance)
-    yield from (days[index] for index in best_first(scores) if days[index] not in picked)
+    yield from (days[index] for index in best_first(left)[:-SPACED_PLACES])
