@@ -100,10 +100,8 @@ def _step(parts: dict[str, str]) -> DateOffset:
     """Read "last month", "that night" or "the following year"."""
     unit, _size = words.SPANS[parts["noun"]]
     if parts.get("step"):
-        return DateOffset(words.PUBLICATION_STEPS[parts["step"]], unit, OffsetOrigin.PUBLICATION)
-    return DateOffset(
-        words.NARRATIVE_STEPS[parts["narrative"] or "same"], unit, OffsetOrigin.NARRATIVE
-    )
+        return DateOffset(words.PUBLICATION_STEPS[parts["step"]], unit, "publication")
+    return DateOffset(words.NARRATIVE_STEPS[parts["narrative"] or "same"], unit, "narrative")
 
 
 def _day_number(day: str) -> int:
@@ -228,7 +226,7 @@ def _read_named_day(match: Match, prose: ScannableText) -> list[DateExpression]:
     if not lookalikes.is_named_day(match, prose):
         return []
     days = words.NAMED_DAYS[match["name"]] * (2 if match["further"] else 1)
-    return _whole(match, DateOffset(days, PeriodUnit.DAY, OffsetOrigin.PUBLICATION))
+    return _whole(match, DateOffset(days, PeriodUnit.DAY, "publication"))
 
 
 @_form(
@@ -243,7 +241,7 @@ def _read_counted(match: Match, prose: ScannableText) -> list[DateExpression]:
     count = int(match["count"]) if match["count"].isdigit() else words.COUNTS.get(match["count"], 1)
     unit, size = words.SPANS[match["noun"]]
     sign = 1 if match["way"] in ("later", "after") else -1
-    origin = OffsetOrigin.PUBLICATION if match["way"] == "ago" else OffsetOrigin.NARRATIVE
+    origin: OffsetOrigin = "publication" if match["way"] == "ago" else "narrative"
     return _whole(match, DateOffset(sign * count * size, unit, origin))
 
 

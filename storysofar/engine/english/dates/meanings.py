@@ -1,24 +1,14 @@
 """What a date expression says by itself, before context places it on the calendar."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from typing import Literal
 
 from storysofar.engine.english.dates.periods import PeriodUnit
 
-
-class Direction(Enum):
-    """The word that picks one Friday, or one May, out of many."""
-
-    LAST = auto()
-    THIS = auto()
-    NEXT = auto()
-
-
-class OffsetOrigin(Enum):
-    """What an offset counts from."""
-
-    PUBLICATION = auto()  # "yesterday", "three months ago"
-    NARRATIVE = auto()  # "the next day", "three months later"
+# The word that picks one Friday, or one May, out of many.
+Direction = Literal["last", "this", "next"]
+# What an offset counts from: publication ("yesterday") or the narrative ("the next day").
+OffsetOrigin = Literal["publication", "narrative"]
 
 
 @dataclass(frozen=True, slots=True)

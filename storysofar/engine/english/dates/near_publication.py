@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from storysofar.engine.english.dates.meanings import CalendarDate, Direction, Weekday
+from storysofar.engine.english.dates.meanings import CalendarDate, Weekday
 from storysofar.engine.english.dates.periods import (
     DAYS_IN_WEEK,
     CalendarPeriod,
@@ -16,39 +16,28 @@ from storysofar.engine.english.dates.tense import Tense
 
 # A date with no year falls in the twelve months that start this many days from publication. News
 # looks mostly back; even a future cue leaves room for "was due on 2 March".
-_EARLIEST_BY_TENSE = {
-    Tense.PAST: -305,
-    Tense.UNMARKED: -270,
-    Tense.DOUBTFUL: -182,
-    Tense.FUTURE: -60,
-}
-_EARLIEST_BY_POINTER = {Direction.LAST: -366, Direction.NEXT: 1}
+_EARLIEST_BY_TENSE = {"past": -305, "unmarked": -270, "doubtful": -182, "future": -60}
+_EARLIEST_BY_POINTER = {"last": -366, "next": 1}
 # Eleven months: a weekday settles the year of any date nearer than this.
 _WEEKDAY_REACH_DAYS = 335
 
 
-def place_weekday(
-    named: Weekday, tense: Tense, published: date, looks_back: bool
-) -> CalendarPeriod | None:
+def days_to_weekday(named: Weekday, tense: Tense, today: int, looks_back: bool) -> int:
     """`looks_back` says that a past event on tomorrow's weekday is six days old."""
-    return shift(published, _days_to(named, tense, published.weekday(), looks_back), PeriodUnit.DAY)
-
-
-def _days_to(named: Weekday, tense: Tense, today: int, looks_back: bool) -> int:
     if named.weeks is not None:
         return named.weekday - today + named.weeks * DAYS_IN_WEEK
     ahead = (named.weekday - today) % DAYS_IN_WEEK
-    if named.pointer is Direction.LAST:
+    if named.pointer == "last":
         return ahead - DAYS_IN_WEEK
-    if named.pointer is Direction.NEXT:
+    if named.pointer == "next":
         return ahead or DAYS_IN_WEEK
-    if ahead == 1 and tense is Tense.PAST and looks_back:
+    if ahead == 1 and tense == "past" and looks_back:
         return ahead - DAYS_IN_WEEK
     # Otherwise tomorrow's name means tomorrow even in the past tense, because fresh copy is filed
     # for the next day's paper and across time zones.
-    if ahead <= 1 or tense is Tense.FUTURE:
+    if ahead <= 1 or tense == "future":
         return ahead
-    if named.pointer is Direction.THIS and tense is not Tense.PAST:
+    if named.pointer == "this" and tense != "past":
         return ahead
     return ahead - DAYS_IN_WEEK
 
@@ -58,7 +47,7 @@ def place_calendar_date(
 ) -> CalendarPeriod | None:
     if period := _on_its_weekday(named, published):
         return period
-    if named.pointer is Direction.THIS:
+    if named.pointer == "this":
         return period_of(published.year, named.month, named.day)
     earliest = _EARLIEST_BY_POINTER[named.pointer] if named.pointer else _EARLIEST_BY_TENSE[tense]
     return first_occurrence(named.month, named.day, published, earliest)
@@ -67,9 +56,9 @@ def place_calendar_date(
 def place_day_of_month(day: int, tense: Tense, origin: date) -> CalendarPeriod | None:
     """The day in the month of `origin`, or in the month beside it if the tense demands."""
     months = 0
-    if tense is Tense.FUTURE and day < origin.day:
+    if tense == "future" and day < origin.day:
         months = 1
-    elif tense is Tense.PAST and day > origin.day + 1:
+    elif tense == "past" and day > origin.day + 1:
         months = -1
     month = shift(origin, months, PeriodUnit.MONTH)
     return month and period_of(month.first.year, month.first.month, day)

@@ -16,7 +16,6 @@ from storysofar.engine.english.dates.meanings import (
     DateExpression,
     DateOffset,
     DayOfMonth,
-    OffsetOrigin,
     PartOfPeriod,
     Weekday,
     Year,
@@ -31,7 +30,7 @@ from storysofar.engine.english.dates.periods import (
     shift,
 )
 from storysofar.engine.english.dates.scannable_text import LINE_START, ScannableText
-from storysofar.engine.english.dates.tense import Tense, tense_of, tense_of_date
+from storysofar.engine.english.dates.tense import tense_of, tense_of_date
 
 # A history has at least this many old dates, and this many for each sign of the present.
 _HISTORY_RATIO = 4
@@ -174,12 +173,10 @@ def _is_history(expressions: list[DateExpression], prose: ScannableText, publish
             case Year(year) if year < published.year:
                 # Only a heading counts: news names old years in passing all the time.
                 old += prose.follows(LINE_START, expression.start)
-            case Weekday() | DateOffset(origin=OffsetOrigin.PUBLICATION) | CalendarDate() if (
-                in_lead
-            ):
+            case Weekday() | DateOffset(origin="publication") | CalendarDate() if in_lead:
                 # It opens in the present, so it is news, however much background follows.
                 return False
-            case Weekday() | DateOffset(origin=OffsetOrigin.PUBLICATION):
+            case Weekday() | DateOffset(origin="publication"):
                 present += not prose.is_quoted(expression.start)
     return old >= _HISTORY_RATIO * max(present, 1)
 
@@ -212,15 +209,12 @@ class _Placer:
         """Place an expression. `upcoming` is the next date that the text gives with its year."""
         period = self._place(expression, upcoming)
         if period and not isinstance(expression.meaning, PartOfPeriod):
-            self._remember(_PlacedDate(expression, period))
+            self._latest = _PlacedDate(expression, period)
+            if isinstance(expression.meaning, Weekday):
+                self._first_weekday = self._first_weekday or period
+            if self._sets_scene(expression, period):
+                self._former_scene, self._scene = self._scene, self._latest
         return period
-
-    def _remember(self, placed: _PlacedDate) -> None:
-        self._latest = placed
-        if isinstance(placed.expression.meaning, Weekday):
-            self._first_weekday = self._first_weekday or placed.period
-        if self._sets_scene(placed.expression, placed.period):
-            self._former_scene, self._scene = self._scene, placed
 
     def _place(
         self, expression: DateExpression, upcoming: CalendarPeriod | None
@@ -228,10 +222,10 @@ class _Placer:
         match expression.meaning:
             case Year(year):
                 return period_of(year)
-            case Weekday() | DateOffset(origin=OffsetOrigin.PUBLICATION) if (
-                self._is_quoted_in_history(expression)
+            case Weekday() | DateOffset(origin="publication") if (
+                self._is_history and self._prose.is_quoted(expression.start)
             ):
-                return None
+                return None  # In a history, a quoted "today" is the speaker's and not the writer's.
             case DateOffset() as offset:
                 return self._place_offset(offset, expression)
             case Weekday() as named:
@@ -252,10 +246,6 @@ class _Placer:
             case CalendarDate() as named:
                 return self._place_in_news(named, expression)
 
-    def _is_quoted_in_history(self, expression: DateExpression) -> bool:
-        """In a history, a quoted "today" is the speaker's and not the writer's."""
-        return self._is_history and self._prose.is_quoted(expression.start)
-
     def _place_event_name(
         self, named: CalendarDate, expression: DateExpression
     ) -> CalendarPeriod | None:
@@ -267,7 +257,7 @@ class _Placer:
     def _place_offset(
         self, offset: DateOffset, expression: DateExpression
     ) -> CalendarPeriod | None:
-        if offset.origin is OffsetOrigin.PUBLICATION:
+        if offset.origin == "publication":
             return shift(self._published, offset.amount, offset.unit)
         scene = self._within_reach(self._latest, expression)
         # "The next day" cannot be counted from a month.
@@ -280,7 +270,8 @@ class _Placer:
         is_stale = first is not None and days_from(self._published, first) <= -_STALE_DAYS
         looks_back = is_stale or self._prose.follows(_SINCE, expression.start)
         tense = tense_of(expression, self._prose)
-        return near_publication.place_weekday(named, tense, self._published, looks_back)
+        days = near_publication.days_to_weekday(named, tense, self._published.weekday(), looks_back)
+        return shift(self._published, days, PeriodUnit.DAY)
 
     def _place_day_of_month(self, day: int, expression: DateExpression) -> CalendarPeriod | None:
         """Use the month last named. In news that has named none, go by the day of publication."""
@@ -294,10 +285,10 @@ class _Placer:
 
     def _place_part(self, unit: PeriodUnit, expression: DateExpression) -> CalendarPeriod | None:
         """Use the day or month last named. In news that has named none, use the current one."""
-        latest = self._place_offset(DateOffset(0, unit, OffsetOrigin.NARRATIVE), expression)
+        latest = self._place_offset(DateOffset(0, unit, "narrative"), expression)
         if self._is_history:
             return latest
-        looks_ahead = unit is PeriodUnit.MONTH and tense_of(expression, self._prose) is Tense.FUTURE
+        looks_ahead = unit is PeriodUnit.MONTH and tense_of(expression, self._prose) == "future"
         if looks_ahead or self._latest is None:
             return shift(self._published, 0, unit)
         # News returns from background to this week's events without saying so.
@@ -341,7 +332,7 @@ class _Placer:
         as_background = _place_in_scene(named, scene.period)
         if as_news is None:
             return as_background
-        if as_background is None or tense in (Tense.FUTURE, Tense.DOUBTFUL):
+        if as_background is None or tense in ("future", "doubtful"):
             return as_news
         continues = self._continues(scene, expression, as_background, as_news)
         return as_background if continues else as_news

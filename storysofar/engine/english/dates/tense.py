@@ -1,18 +1,13 @@
 """Whether the words around a date put it in the past or the future."""
 
 import re
-from enum import Enum, auto
+from typing import Literal
 
 from storysofar.engine.english.dates.meanings import DateExpression
 from storysofar.engine.english.dates.scannable_text import ScannableText
 
-
-class Tense(Enum):
-    PAST = auto()
-    FUTURE = auto()
-    UNMARKED = auto()
-    DOUBTFUL = auto()  # the sentence looks ahead, but perhaps not to this date
-
+# It is doubtful if the sentence looks ahead, but perhaps not to this date.
+Tense = Literal["past", "future", "unmarked", "doubtful"]
 
 _FUTURE_WORDS = """
     will ll wo won't shall should would due expect expected expects supposed scheduled slated
@@ -24,9 +19,10 @@ _PAST_WORDS = """
     got sent spoke wrote broke became led found struck shot sank flew fled paid sold bought
     brought fought caught drew threw knew kept ran withdrew since been
 """
-_CUES = dict.fromkeys(_FUTURE_WORDS.split(), Tense.FUTURE) | dict.fromkeys(
-    _PAST_WORDS.split(), Tense.PAST
-)
+_CUES: dict[str, Tense] = {
+    **dict.fromkeys(_FUTURE_WORDS.split(), "future"),
+    **dict.fromkeys(_PAST_WORDS.split(), "past"),
+}
 # Future only in front of "to": "is to meet", "is set to open".
 _INFINITIVE_WORDS = """
     is are set going plan likely hope hopes aim aims intends prepares preparing poised
@@ -64,7 +60,7 @@ _WORD = re.compile(r"won't|[a-z]+")
 
 def tense_of(expression: DateExpression, prose: ScannableText) -> Tense:
     """The tense around a weekday or a day of the month. A limit ("until Friday") is future."""
-    return Tense.FUTURE if _is_limit(expression, prose) else _tense_of_verb(expression, prose)
+    return "future" if _is_limit(expression, prose) else _tense_of_verb(expression, prose)
 
 
 def _is_limit(expression: DateExpression, prose: ScannableText) -> bool:
@@ -72,7 +68,7 @@ def _is_limit(expression: DateExpression, prose: ScannableText) -> bool:
     if not prose.follows(_BEFORE_LIMIT, start):
         return False
     before = _WORD.findall(prose.lower, prose.sentence_start(start), start)
-    if _tense_of_verb(expression, prose) is not Tense.PAST:
+    if _tense_of_verb(expression, prose) != "past":
         return True
     return not _SETS_A_LIMIT.isdisjoint(before) and _NEGATIONS.isdisjoint(before)
 
@@ -88,19 +84,19 @@ def _tense_of_verb(expression: DateExpression, prose: ScannableText) -> Tense:
     for index in range(len(after)):
         if tense := _cue(after, index):
             in_another_clause = not _PRESENT.isdisjoint(after[: max(index - _VERB_GROUP, 0)])
-            return Tense.UNMARKED if tense is Tense.FUTURE and in_another_clause else tense
-    return Tense.UNMARKED
+            return "unmarked" if tense == "future" and in_another_clause else tense
+    return "unmarked"
 
 
 def tense_of_date(expression: DateExpression, prose: ScannableText) -> Tense:
     """The tense around a calendar date. One that names an event or is a label is never future."""
     tense, start = _tense_of_verb(expression, prose), expression.start
-    if tense is not Tense.FUTURE:
+    if tense != "future":
         may_be_ahead = _is_limit(expression, prose) or prose.follows(_BEFORE_DEADLINE, start)
-        return Tense.DOUBTFUL if may_be_ahead else tense
+        return "doubtful" if may_be_ahead else tense
     if start == prose.sentence_start(start) and prose.precedes(_ENDS_LABEL, expression.end):
-        return Tense.UNMARKED
-    return Tense.DOUBTFUL if prose.follows(_BEFORE_EVENT, start) else tense
+        return "unmarked"
+    return "doubtful" if prose.follows(_BEFORE_EVENT, start) else tense
 
 
 def _cue(words: list[str], index: int) -> Tense | None:
@@ -108,15 +104,15 @@ def _cue(words: list[str], index: int) -> Tense | None:
     word = words[index]
     previous = words[index - 1] if index else ""
     if (word == "to" and previous in _BEFORE_INFINITIVE) or (previous, word) in _FUTURE_PAIRS:
-        return Tense.FUTURE
+        return "future"
     tense = _CUES.get(word)
-    if tense is Tense.FUTURE:
+    if tense == "future":
         because = word == "due" and _means_because(words[index + 1 : index + 3])
         return None if because or previous in _BEFORE_COMPARISON else tense
     if previous in _BEFORE_PARTICIPLE:
         return None
     if len(word) >= _SHORTEST_REGULAR_PAST and word.endswith("ed") and not word.endswith("eed"):
-        return Tense.PAST
+        return "past"
     return tense
 
 

@@ -49,14 +49,13 @@ HOLIDAYS = {
     "new year's day": (1, 1),
 }
 
-POINTERS = {
-    "last": Direction.LAST,
-    "past": Direction.LAST,
-    "this": Direction.THIS,
-    "next": Direction.NEXT,
-    "coming": Direction.NEXT,
+POINTERS: dict[str, Direction] = {
+    "last": "last",
+    "past": "last",
+    "this": "this",
+    "next": "next",
+    "coming": "next",
 }
-
 # Steps from publication ("last month") and from the date last named ("the following month").
 PUBLICATION_STEPS = {"last": -1, "this": 0, "next": 1}
 NARRATIVE_STEPS = {"previous": -1, "preceding": -1, "same": 0, "next": 1, "following": 1}
