@@ -1,6 +1,7 @@
 """Reading reference timelines, in tilse's text format and in news-tls's JSON Lines."""
 
 import re
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
@@ -48,13 +49,10 @@ def _news_tls_timeline(line: str, origin: str) -> SentencesByDay:
 
 
 def _day(time: str, origin: str) -> date:
-    problem = UnusableInput(f"{origin}: {time!r} is not a day; write YYYY-MM-DD")
-    if not (written := _DAY.match(time)):
-        raise problem
-    try:
-        return date(*map(int, written.groups()))
-    except ValueError:
-        raise problem from None
+    if written := _DAY.match(time):
+        with suppress(ValueError):
+            return date(*map(int, written.groups()))
+    raise UnusableInput(f"{origin}: {time!r} is not a day; write YYYY-MM-DD")
 
 
 def _numbered_lines(file: Path) -> list[tuple[str, str]]:

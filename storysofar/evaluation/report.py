@@ -47,7 +47,7 @@ def as_text(results: EvaluationResults) -> str:
         columns.append(("p", results["p_values"]))
     heading = [counted(results["timelines"], "timeline"), *(title for title, _ in columns)]
     rows = [
-        [label, *(_figure(figures[name]) for _, figures in columns)]
+        [label, *(f"{figures[name]:.{DECIMALS}f}" for _, figures in columns)]
         for name, label in LABELS.items()
     ]
     return "\n\n".join([*tables, _table([heading, *rows])])
@@ -72,14 +72,10 @@ def _by_reference(results: EvaluationResults) -> str:
     # The three figures that papers lead with, because all ten would not fit a terminal.
     names = ("date_f1", "align_r1", "align_r2")
     rows = [
-        [printable(reference), *(_figure(figures[name]) for name in names)]
+        [printable(reference), *(f"{figures[name]:.{DECIMALS}f}" for name in names)]
         for reference, figures in results["each"].items()
     ]
     return _table([[results["method"], *(LABELS[name] for name in names)], *rows])
-
-
-def _figure(value: float) -> str:
-    return f"{value:.{DECIMALS}f}"
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:

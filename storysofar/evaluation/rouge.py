@@ -60,10 +60,7 @@ class RougeStemmer:
 
 
 def share(matched: float, possible: float) -> float:
-    """`matched / possible`, or 0 for an empty text."""
-    if possible == 0:
-        return 0.0
-    return matched / possible
+    return matched / possible if possible else 0.0
 
 
 def ngram_counts(text: Sequence[str], n: int) -> NgramCounts:

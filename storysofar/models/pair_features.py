@@ -4,8 +4,6 @@ An encoder hardly tells 4 from 11, Austria from Australia, or "A sued B" from "B
 measures show such differences, and the fit decides what each is worth.
 """
 
-from typing import NamedTuple
-
 from storysofar.engine.language import (
     cosine,
     distinct_terms,
@@ -19,40 +17,27 @@ from storysofar.engine.language import (
 OPENING_TERMS = 4
 
 
-class _SentenceFacts(NamedTuple):
-    terms: frozenset[str]
-    names: tuple[str, ...]  # in order
-    opening: frozenset[str]
-    is_negated: bool
-
-
 def differences(text: str, other: str) -> list[float]:
     """Measures of a pair of sentences, each from 0 to 1 and the same in either order."""
-    ours, theirs = _facts_of(text), _facts_of(other)
+    ours, theirs = term_set(text), term_set(other)
+    our_names, their_names = name_terms(text), name_terms(other)
+    our_start, their_start = (set(distinct_terms(each)[:OPENING_TERMS]) for each in (text, other))
     numbers = bool(figures(text) - figures(other)), bool(figures(other) - figures(text))
-    names = not theirs.terms.issuperset(ours.names), not ours.terms.issuperset(theirs.names)
-    shared = [name for name in ours.names if name in theirs.names]
-    is_reordered = shared != [name for name in theirs.names if name in shared]
+    names = not theirs.issuperset(our_names), not ours.issuperset(their_names)
+    shared = [name for name in our_names if name in their_names]
+    is_reordered = shared != [name for name in their_names if name in shared]
     overlap = cosine(text, other)
-    opening_shared = len(ours.opening & theirs.terms), len(theirs.opening & ours.terms)
-    changes = [all(numbers), all(names), is_reordered, ours.is_negated != theirs.is_negated]
+    opening_shared = sorted((len(our_start & theirs), len(their_start & ours)))
+    changes = [all(numbers), all(names), is_reordered, is_negated(text) != is_negated(other)]
     return [
         overlap,
-        1 / (1 + len(ours.terms ^ theirs.terms)),
+        1 / (1 + len(ours ^ theirs)),
         bool(figures(text) & figures(other)),
         bool(figures(text)) and figures(text) == figures(other),
         any(numbers),
         any(names),
-        *(
-            count / OPENING_TERMS
-            for count in (*sorted(opening_shared), len(ours.opening & theirs.opening))
-        ),
+        *(count / OPENING_TERMS for count in (*opening_shared, len(our_start & their_start))),
         *changes,
         # A change says more where little else has changed.
         *(change * overlap**2 for change in changes),
     ]
-
-
-def _facts_of(text: str) -> _SentenceFacts:
-    opening = frozenset(distinct_terms(text)[:OPENING_TERMS])
-    return _SentenceFacts(term_set(text), name_terms(text), opening, is_negated(text))

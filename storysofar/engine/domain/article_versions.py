@@ -210,16 +210,16 @@ def _merge(known: ArticleVersions, other: ArticleVersions) -> ArticleVersions:
     # What the other has superseded must not come back, even if it never arrived here.
     current_hash = known.undated and fingerprint(known.undated)
     unseen = [old for old in other.superseded if old not in (*known.superseded, current_hash)]
-    merged = {
-        "superseded": () if known.erased else (*known.superseded, *unseen),
-        "outdated": () if known.erased else tuple(sorted({*known.outdated, *other.outdated})),
-        "refused": tuple(sorted({*known.refused, *other.refused})),
-        "guid": known.guid or other.guid,
-        "pointer": known.pointer or other.pointer,
-        "linked": tuple(dict.fromkeys(known.linked + other.linked))[:MAX_LINKED],
-    }
-    changes = {name: value for name, value in merged.items() if value != getattr(known, name)}
-    return replace(known, **changes) if changes else known  # type: ignore[arg-type]
+    merged = replace(
+        known,
+        superseded=() if known.erased else (*known.superseded, *unseen),
+        outdated=() if known.erased else tuple(sorted({*known.outdated, *other.outdated})),
+        refused=tuple(sorted({*known.refused, *other.refused})),
+        guid=known.guid or other.guid,
+        pointer=known.pointer or other.pointer,
+        linked=tuple(dict.fromkeys(known.linked + other.linked))[:MAX_LINKED],
+    )
+    return known if merged == known else merged
 
 
 def _outcome(item: VersionUpdate, before: ArticleVersions, after: ArticleVersions) -> Outcome:

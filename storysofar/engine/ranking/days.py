@@ -100,9 +100,11 @@ class DayRanking:
         if ranker == "in-degree":
             return np.array([graph.in_degree(d, "day") + graph.in_degree(d, "month") for d in days])
         # It needs scipy, which is slow to load.
-        from storysofar.engine.ranking.baselines.rankers import scores_by
+        from storysofar.engine.ranking.baselines.rankers import graph_scores, recency_scores
 
-        return scores_by(ranker, graph.merged(days), days, length)
+        if ranker == "recency":
+            return recency_scores(graph.merged(days), days, length)
+        return graph_scores(graph.merged(days), ranker, days)
 
 
 def _spaced_out(days: Sequence[date], scores: Vector) -> Iterator[date]:

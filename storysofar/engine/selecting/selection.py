@@ -12,7 +12,7 @@ from datetime import date
 from itertools import chain, islice
 from typing import NamedTuple
 
-from storysofar.engine.domain.timeline import Entry, Quote
+from storysofar.engine.domain.timeline import Entry, Quote, rounded
 from storysofar.engine.selecting.repeats import ChosenLines
 
 # This many of the best days compete at first, and each one chosen lets in this many more.
@@ -158,8 +158,3 @@ def _choose_pinned(
         chosen_lines.add(candidate.day, each)
     own = importance if quotes == [quote] else None  # An editor's words are not graded.
     return candidate, quotes, rounded(max(own or 0, MIN_PINNED_IMPORTANCE)) if is_graded else None
-
-
-def rounded(importance: float) -> float:
-    """An importance to one decimal place, since each change to it makes a new revision."""
-    return round(min(importance, 1.0), 1)

@@ -14,12 +14,6 @@ ALPHAS = (0.1, 0.3, 0.5, 0.7, 0.9)
 HITS_STEPS = 100
 
 
-def scores_by(ranker: str, graph: "nx.DiGraph[date]", days: Sequence[date], length: int) -> Vector:
-    if ranker == "recency":
-        return recency_scores(graph, days, length)
-    return graph_scores(graph, ranker, days)
-
-
 def graph_scores(graph: "nx.DiGraph[date]", ranker: str, days: Sequence[date]) -> Vector:
     if ranker == "pagerank":
         return _as_vector(nx.pagerank(graph, max_iter=1_000), days)
