@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import timedelta
 
-from storysofar.engine.day_logs.threaded_logs import DayLogs, LogLine
+from storysofar.engine.day_logs.threaded_logs import DayLogs, LogLine, updates_of
 from storysofar.engine.domain.digest import Corroboration, LogCandidate
 from storysofar.engine.domain.timeline import Development, rounded
 from storysofar.engine.grading.importance import DayPosition, LineGrade
@@ -118,7 +118,7 @@ def _line_for(thread: list[LogLine], weights: dict[LogLine, float], grader: Line
     An earlier report that is still current is shown instead if the newest is a post, is unfit to
     print, or only repeats it in passing.
     """
-    newest, *earlier = (line for line in reversed(thread) if not line.development.rerun)
+    newest, *earlier = updates_of(thread)
     is_fit = not newest.reported.quote.edited and _is_fit(newest, grader)
 
     def is_better(line: LogLine) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 
 from storysofar.engine.day_logs.key_points import key_points, window_start
-from storysofar.engine.day_logs.threaded_logs import DayLogs, LogLine, newest_update
+from storysofar.engine.day_logs.threaded_logs import DayLogs, LogLine, updates_of
 from storysofar.engine.domain.digest import DayDigest
 from storysofar.engine.domain.lazy import lazy_property
 from storysofar.engine.domain.overrides import Overrides
@@ -80,12 +80,7 @@ class RecentNews:
         """The thread's newest update that is not comment or a preview, unless it is overtaken."""
         if not any(self._grader.is_on_story(line.reported) for line in thread):
             return None
-        updates = (line for line in reversed(thread) if not line.development.rerun)
-        found = next(
-            (line for line in updates if self._grader.is_report(line.day, line.reported)), None
-        )
-        return (
-            found
-            if found is newest_update(thread) or (found and found.overtaken < LIKELY)
-            else None
-        )
+        for age, line in enumerate(updates_of(thread)):
+            if self._grader.is_report(line.day, line.reported):
+                return line if age == 0 or line.overtaken < LIKELY else None
+        return None

@@ -113,6 +113,6 @@ def around(days: Collection[date], reach: int = DAYS_AROUND) -> list[date]:
     return [date.fromordinal(n) for n in sorted(numbers, reverse=True) if 0 < n <= _LAST_DAY]
 
 
-def newest_update(thread: list[LogLine]) -> LogLine:
-    """The thread's newest line that does not just tell older news again."""
-    return next(line for line in reversed(thread) if not line.development.rerun)
+def updates_of(thread: list[LogLine]) -> list[LogLine]:
+    """The thread's lines that do not just tell older news again, newest first."""
+    return [line for line in reversed(thread) if not line.development.rerun]

@@ -20,11 +20,6 @@ CORE_TERMS, KNOWN_TERMS = 10, 30
 FEWEST_ARTICLES = 5
 # A term is novel if only one article opens with it, or no more than one in this many.
 NOVEL_ONE_IN = 100
-_OVERLAP_NAMES = [
-    f"{place} {name}"
-    for place in ("line", "opening")
-    for name in ("cover", "best term", "against the usual", "typical", "novel")
-]
 
 
 class _TextTerms(NamedTuple):
@@ -84,9 +79,7 @@ class StorySubject:
         measures = {"themes cover": self._cover(gist.themes), "keywords given": bool(keywords)}
         line = _text_terms(candidate.quote.text, keywords, rarity_of)
         opening = _text_terms(gist.opening, keywords, rarity_of)
-        measures.update(
-            zip(_OVERLAP_NAMES, self._overlap(line) + self._overlap(opening), strict=True)
-        )
+        measures |= self._overlap("line", line) | self._overlap("opening", opening)
         if keywords:
             measures["opening keywords"] = opening.keyword_score
             themes = _text_terms(" ".join(gist.themes), keywords, rarity_of)
@@ -101,19 +94,20 @@ class StorySubject:
             measures["brief novel"] = measures["opening novel"]
         return measures
 
-    def _overlap(self, text: _TextTerms) -> tuple[float, ...]:
-        """How the text's terms overlap the story's, in the order of `_OVERLAP_NAMES`."""
+    def _overlap(self, place: str, text: _TextTerms) -> dict[str, float]:
+        """How the text's terms overlap the story's."""
         terms, total, known = text.terms, text.rarity, self._known
         shared = list(filter(known.__contains__, terms))
         weights = list(map(known.__getitem__, shared))
         typical = sum(filter(None, map(self._typical.get, terms))) / math.sqrt(self.articles)
-        return (
-            self._cover(shared),
-            max(weights) / next(iter(known.values())) if weights else 0,
-            math.sqrt(sum(weights) / self._usual) / 2,
-            4 * typical / len(terms),
-            (total - sum(filter(None, map(self._established.get, terms)))) / (total or 1),
-        )
+        established = sum(filter(None, map(self._established.get, terms)))
+        return {
+            f"{place} cover": self._cover(shared),
+            f"{place} best term": max(weights) / next(iter(known.values())) if weights else 0,
+            f"{place} against the usual": math.sqrt(sum(weights) / self._usual) / 2,
+            f"{place} typical": 4 * typical / len(terms),
+            f"{place} novel": (total - established) / (total or 1),
+        }
 
     def _cover(self, terms: Iterable[str]) -> float:
         return sum(filter(None, map(self._core.get, terms)))
