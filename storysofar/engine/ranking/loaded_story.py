@@ -14,6 +14,7 @@ from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline import DayCoverage
 from storysofar.engine.grading.story_subject import StorySubject
+from storysofar.engine.ranking.baselines.length import count_events
 from storysofar.engine.ranking.days import DayRanking
 from storysofar.engine.ranking.months import Votes
 
@@ -98,9 +99,6 @@ class LoadedStory:
 
     def natural_length(self, days: list[date]) -> int:
         """As many entries as the days' summaries have clusters (WILSON section 3.2.3)."""
-        # It needs scipy, which is slow to load.
-        from storysofar.engine.ranking.baselines.length import count_events
-
         most_named = sorted(days, key=lambda day: -self.digests[day].named_by)[:CLUSTERED_DAYS]
         return count_events(
             [self.digests[day].shortlist[0].quote.text for day in sorted(most_named)]

@@ -8,6 +8,7 @@ from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.settings import MAX_SENTENCES, Settings
 from storysofar.engine.language import has_deaths, has_keyword, stands_alone
 from storysofar.engine.scoring import PLACES, best_first, weighted_sum
+from storysofar.engine.summarising.baselines import SUMMARISERS
 from storysofar.engine.summarising.corroboration import corroboration_of
 from storysofar.engine.summarising.period_excerpts import SourcedSentence
 from storysofar.engine.summarising.sentence_features import SentenceFeatures
@@ -33,9 +34,6 @@ class Shortlist:
 def baseline_shortlist(
     day: date, deduplicated: DeduplicatedSentences, settings: Settings, models: Models
 ) -> Shortlist:
-    # They need scipy, which is slow to load.
-    from storysofar.engine.summarising.baselines import SUMMARISERS
-
     pool, copies = baseline_candidates(day, deduplicated), deduplicated.copies
     texts = [sourced.sentence.text for sourced in pool]
     summariser = SUMMARISERS[settings.parsed_method.summariser]
