@@ -13,7 +13,13 @@ from storysofar.engine.domain.excerpt import Excerpt, PeriodKey, month_of
 from storysofar.engine.domain.methods import Method
 from storysofar.engine.ranking.day_features import Counts, day_counts, day_features
 from storysofar.engine.ranking.graph import DateGraph, edge_weights
-from storysofar.engine.ranking.months import SUMMARY_SENTENCES, MonthVoters, Votes, month_votes
+from storysofar.engine.ranking.months import (
+    SUMMARY_SENTENCES,
+    MonthVoter,
+    Votes,
+    month_voters,
+    month_votes,
+)
 from storysofar.engine.scoring import PLACES, Vector, best_first, weighted_sum
 
 # A day gains up to this much for being far from every better day, and gains it all at a month.
@@ -33,7 +39,7 @@ class DayRanking:
         self._digests: dict[date, DayDigest] = {}
         self._days: list[date] = []  # those with a shortlist, in order
         self._counts: list[Counts] = []  # and their counts
-        self.months: dict[PeriodKey, MonthVoters] = {}
+        self._voters: dict[PeriodKey, list[MonthVoter]] = {}
         self._summaries: dict[PeriodKey, dict[date, list[str]]] = defaultdict(dict)
 
     def update(
@@ -54,18 +60,15 @@ class DayRanking:
 
         for month in changed_months if self.method.months != "off" else ():
             if month in months:
-                if month not in self.months or self.months[month].excerpts.needs_rebuilding:
-                    self.months[month] = MonthVoters(self.bans)
-                self.months[month].update(months[month])
+                self._voters[month] = month_voters(months[month], self.bans)
             changed_days.update(self._count_votes(month))
         for day in sorted(changed_days):
             self._recount(self._digests[day])
 
     def _count_votes(self, month: PeriodKey) -> list[date]:
         """Share out a month's votes again, and return the days whose votes changed."""
-        voters = self.months[month].voters if month in self.months else ()
         days, set_references = self._summaries[month], self.graph.set_references
-        votes = month_votes(voters, days, self.method)
+        votes = month_votes(self._voters.get(month, ()), days, self.method)
         return [day for day in days if set_references(day, "month", votes.get(day, {}))]
 
     def _recount(self, digest: DayDigest) -> None:
@@ -97,23 +100,20 @@ class DayRanking:
         if ranker == "in-degree":
             return np.array([graph.in_degree(d, "day") + graph.in_degree(d, "month") for d in days])
         # It needs scipy, which is slow to load.
-        from storysofar.engine.ranking.baselines.rankers import scores_by
+        from storysofar.engine.ranking.baselines.rankers import graph_scores, recency_scores
 
-        return scores_by(ranker, graph.merged(days), days, length)
+        if ranker == "recency":
+            return recency_scores(graph.merged(days), days, length)
+        return graph_scores(graph.merged(days), ranker, days)
 
 
 def _spaced_out(days: Sequence[date], scores: Vector) -> Iterator[date]:
     """The days by falling score, with a bonus for being far from those already taken."""
-    # Whatever the best days take from each other, no day that is this far behind can pass them.
-    last_place = np.sort(scores)[-SPACED_PLACES:][0]
-    within_reach = np.flatnonzero(scores >= last_place - 1.01 * SPACING_BONUS)
-    contenders, own = [days[index] for index in within_reach.tolist()], scores[within_reach]
-    ordinals = np.fromiter(map(date.toordinal, contenders), int)
-    distance, picked = np.full(len(own), SPACING_DAYS), set()
-    for _ in range(min(SPACED_PLACES, len(own))):
-        best = (own + SPACING_BONUS * distance / SPACING_DAYS).round(PLACES).argmax()
-        yield contenders[best]
-        picked.add(contenders[best])
-        own[best] = -np.inf
+    ordinals, left = np.fromiter(map(date.toordinal, days), int), scores.copy()
+    distance = np.full(len(days), SPACING_DAYS)
+    for _ in range(min(SPACED_PLACES, len(days))):
+        best = (left + SPACING_BONUS * distance / SPACING_DAYS).round(PLACES).argmax()
+        yield days[best]
+        left[best] = -np.inf
         np.minimum(distance, np.abs(ordinals - ordinals[best]), out=distance)
-    yield from (days[index] for index in best_first(scores) if days[index] not in picked)
+    yield from (days[index] for index in best_first(left)[:-SPACED_PLACES])

@@ -14,6 +14,7 @@ from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline import DayCoverage
 from storysofar.engine.grading.story_subject import StorySubject
+from storysofar.engine.ranking.baselines.length import count_events
 from storysofar.engine.ranking.days import DayRanking
 from storysofar.engine.ranking.months import Votes
 
@@ -34,11 +35,12 @@ class LoadedStory:
         self._lines = 0
         self.models, self._relevance = models, relevance
         self._months: dict[PeriodKey, Sequence[Excerpt]] = {}
+        self._month_characters: dict[PeriodKey, int] = {}
 
     @property
     def size(self) -> int:
         """Roughly, in bytes."""
-        months = sum(each.excerpts.characters for each in self.ranking.months.values())
+        months = sum(self._month_characters.values())
         parts = 1, len(self.digests), self._lines, self.ranking.graph.size, months
         return sum(map(mul, parts, _BYTES))
 
@@ -58,6 +60,7 @@ class LoadedStory:
             place = slice(bisect_left(self.published, day), bisect_right(self.published, day))
             self.published[place] = [day] if fresh[day].published else []
         self._months |= months
+        self._month_characters |= {m: sum(e.characters for e in months[m]) for m in months}
         basis = settings.parsed_method, settings.bans
         if basis != (self.ranking.method, self.ranking.bans):
             self.ranking = DayRanking(*basis, self._relevance)
@@ -96,9 +99,6 @@ class LoadedStory:
 
     def natural_length(self, days: list[date]) -> int:
         """As many entries as the days' summaries have clusters (WILSON section 3.2.3)."""
-        # It needs scipy, which is slow to load.
-        from storysofar.engine.ranking.baselines.length import count_events
-
         most_named = sorted(days, key=lambda day: -self.digests[day].named_by)[:CLUSTERED_DAYS]
         return count_events(
             [self.digests[day].shortlist[0].quote.text for day in sorted(most_named)]
