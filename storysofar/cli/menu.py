@@ -38,8 +38,10 @@ COMMANDS = {
 
 class _LazyCommands(Mapping[str, Any]):
     def __getitem__(self, name: str) -> Any:
+        from storysofar.cli.options import Commands
+
         module = import_module(f"storysofar.cli.{COMMANDS[name][0]}")
-        holder = typer.Typer(rich_markup_mode=None)
+        holder = Commands(rich_markup_mode=None)
         if group := getattr(module, "app", None):
             holder.add_typer(group, name=name)
         else:

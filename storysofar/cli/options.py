@@ -1,18 +1,25 @@
 """The arguments and options that several commands share."""
 
 from collections.abc import Callable
-from functools import wraps
+from contextlib import ExitStack
+from functools import partial, wraps
 from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, cast, get_args
 
-from typer import Argument, BadParameter, Option
+from typer import Argument, BadParameter, Option, Typer
 
 from storysofar.api import Stories
-from storysofar.engine.domain.settings import MAX_SENTENCES, METHODS, Settings, StoryOptions
+from storysofar.engine.domain.settings import (
+    MAX_SENTENCES,
+    METHODS,
+    Settings,
+    StoryOptions,
+    ViewOptions,
+)
 from storysofar.formats.exports import EXPORTS
 from storysofar.formats.read_options import ReadOptions
-from storysofar.processes.deployment import load
+from storysofar.processes.deployment import Deployment, load
 from storysofar.state import open_store
 
 FORMATS = ("text", *EXPORTS)
@@ -39,10 +46,10 @@ Store = Annotated[
 ConfigFile = Annotated[
     Path | None, Option(metavar="FILE", envvar="STORYSOFAR_CONFIG", help="A TOML file of settings.")
 ]
-Archive = Annotated[str | None, Option(metavar="FILE", help="The archive.")]
 Kafka = Annotated[str | None, Option(metavar="HOST:PORT", help="The broker.")]
-Every = Annotated[float | None, Option(metavar="SECONDS", help="Between re-ranks. [default: 2]")]
+Archive = Annotated[str | None, Option(metavar="FILE", help="The archive.")]
 MetricsPort = Annotated[int | None, Option(metavar="P", help="Serve /metrics and /healthz here.")]
+Every = Annotated[float | None, Option(metavar="SECONDS", help="Between re-ranks. [default: 2]")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Dates = Annotated[
     str | None,
@@ -91,7 +98,65 @@ Processes = Annotated[
 Strict = Annotated[bool, Option("--strict", help="Exit with 1 if any record was skipped.")]
 
 
-def typed_story_options(**options: object) -> StoryOptions:
+class OptionGroup:
+    """Optional flags that commands share, and the function that makes one value from them.
+
+    A command's parameter of the type `Annotated[T, OptionGroup(…)]` is replaced on the command
+    line by the group's options, and receives that value.
+    """
+
+    def __init__(self, make: Callable[..., object], **options: object) -> None:
+        self.make, self.options = make, options
+
+
+class Commands(Typer):
+    """A set of commands that may take option groups."""
+
+    def command(self, *args: Any, **kwargs: Any) -> Callable[[Any], Any]:
+        register = super().command(*args, **kwargs)
+        return lambda command: register(_with_groups_expanded(command))
+
+
+def _with_groups_expanded(command: Callable[..., None]) -> Callable[..., None]:
+    own = signature(command).parameters
+    groups = {
+        name: group
+        for name, parameter in own.items()
+        for group in get_args(parameter.annotation)
+        if isinstance(group, OptionGroup)
+    }
+
+    @wraps(command)
+    def run(**typed: Any) -> None:
+        with ExitStack() as to_close:
+            for name, group in groups.items():
+                value = group.make(**{option: typed.pop(option) for option in group.options})
+                typed[name] = to_close.enter_context(value) if isinstance(value, Stories) else value
+            command(**typed)
+
+    parameters = [parameter for name, parameter in own.items() if name not in groups]
+    parameters += (
+        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        for group in groups.values()
+        for name, annotation in group.options.items()
+    )
+    # Typer finds a command's options in these two.
+    run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def settings(*, needs_kafka: bool = False, **flags: object) -> OptionGroup:
+    """The deployment's settings: `--config`, and flags named for the settings that they set."""
+    return OptionGroup(partial(load, needs_kafka=needs_kafka), **flags, config=ConfigFile)
+
+
+def stored(deployment: Deployment) -> Stories:
+    """Open the store, which must exist already."""
+    return Stories(open_store(deployment.store, create=False), processes=None)
+
+
+def _story_options(**options: object) -> StoryOptions:
     """The options that were typed, checked before any work is done."""
     typed = cast(
         StoryOptions, {name: value for name, value in options.items() if value is not None}
@@ -100,55 +165,21 @@ def typed_story_options(**options: object) -> StoryOptions:
     return typed
 
 
-def story_options(
-    dates: Dates = None,
-    sentences: Sentences = None,
-    start: Start = None,
-    end: End = None,
-    keywords: Keywords = None,
-    method: Method = None,
-    timezone: Timezone = None,
-) -> StoryOptions:
-    return typed_story_options(**locals())
+def _read_options(map: list[str] | None, **others: Any) -> ReadOptions:
+    return ReadOptions(tuple(map or ()), **others)
 
 
-def read_options(
-    mappings: Map = None, encoding: Encoding = None, day_first: DayFirst = None
-) -> ReadOptions:
-    return ReadOptions(tuple(mappings or ()), encoding, day_first)
-
-
-Command = Callable[..., None]
-
-
-def grouped(**groups: Callable[..., object]) -> Callable[[Command], Command]:
-    """A decorator that lets commands share a set of options.
-
-    With `grouped(options=story_options)`, the command's `options` parameter is replaced on the
-    command line by the parameters of `story_options`, and receives that function's result.
-    """
-    members = {name: signature(group).parameters for name, group in groups.items()}
-
-    def decorate(command: Command) -> Command:
-        @wraps(command)
-        def run(**typed: Any) -> None:
-            for name, group in groups.items():
-                typed[name] = group(**{option: typed.pop(option) for option in members[name]})
-            command(**typed)
-
-        parameters = [
-            parameter.replace(kind=Parameter.KEYWORD_ONLY)
-            for name, own in signature(command).parameters.items()
-            for parameter in members.get(name, {name: own}).values()
-        ]
-        # Typer finds a command's options in these two.
-        run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        return run
-
-    return decorate
-
-
-def stored(store: str | None, config: Path | None) -> Stories:
-    """Open the store, which must exist already."""
-    return Stories(open_store(load(config, store=store).store, create=False), processes=None)
+_VIEW = {"dates": Dates, "sentences": Sentences, "start": Start, "end": End}
+View = Annotated[ViewOptions, OptionGroup(_story_options, **_VIEW)]
+StorySettings = Annotated[
+    StoryOptions,
+    OptionGroup(_story_options, **_VIEW, keywords=Keywords, method=Method, timezone=Timezone),
+]
+Reading = Annotated[
+    ReadOptions, OptionGroup(_read_options, map=Map, encoding=Encoding, day_first=DayFirst)
+]
+WithStore = Annotated[Deployment, settings(store=Store)]
+WithStoreAndArchive = Annotated[Deployment, settings(store=Store, archive=Archive)]
+StoredStories = Annotated[
+    Stories, OptionGroup(lambda **flags: stored(load(**flags)), store=Store, config=ConfigFile)
+]

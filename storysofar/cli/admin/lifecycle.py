@@ -16,28 +16,25 @@ from storysofar.cli.admin.stories import app, story_line
 from storysofar.cli.console import ask, print_json, warn
 from storysofar.formats.display_text import counted, printable
 from storysofar.formats.inputs import STDIN
-from storysofar.processes.deployment import load
 
 
 @app.command()
 def export(
     story: o.StoryArgument,
+    stories: o.StoredStories,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="In place of standard output. It may end in .gz.")
     ] = None,
     with_keys: Annotated[
         bool, Option("--with-keys", help="Keep its feeds' whole addresses, which may hold keys.")
     ] = False,
-    store: o.Store = None,
-    config: o.ConfigFile = None,
 ) -> None:
     """Write the whole story as one file: articles, settings, edits, approvals and revisions."""
-    with o.stored(store, config) as stories:
-        lines = stories.export_story(story, with_keys=with_keys)
-        if out:
-            _write_atomically(out, lines)
-        else:
-            sys.stdout.buffer.writelines(lines)
+    lines = stories.export_story(story, with_keys=with_keys)
+    if out:
+        _write_atomically(out, lines)
+    else:
+        sys.stdout.buffer.writelines(lines)
 
 
 def _write_atomically(path: Path, lines: Iterable[bytes]) -> None:
@@ -62,15 +59,14 @@ def _write(path: Path, lines: Iterable[bytes]) -> None:
 @app.command("import")
 def import_story(
     file: Annotated[Path, Argument(metavar="FILE", help="An export, or -.", allow_dash=True)],
+    deployment: o.WithStore,
     story: Annotated[str | None, Option(metavar="NAME", help="In place of its own name.")] = None,
     merge: Annotated[
         bool, Option("--merge", help="If the story exists, give it what it lacks.")
     ] = False,
-    store: o.Store = None,
-    config: o.ConfigFile = None,
 ) -> None:
     """Make a story from its export."""
-    with api.connect(load(config, store=store).store) as stories:
+    with api.connect(deployment.store) as stories:
         source = sys.stdin.buffer if file == STDIN else file
         print(story_line(stories.import_story(source, story=story, merge=merge)))
 
@@ -79,18 +75,15 @@ def import_story(
 def erase(
     story: o.StoryArgument,
     article: Annotated[str, Option(metavar="ID", help="The article's id, link or guid.")],
+    deployment: o.WithStoreAndArchive,
     yes: o.Yes = False,
-    archive: o.Archive = None,
     as_json: o.Json = False,
-    store: o.Store = None,
-    config: o.ConfigFile = None,
 ) -> None:
     """Take an article down for good, and remove its words from the store and the archive."""
-    archive_path = load(config, store=store, archive=archive).archive
-    with o.stored(store, config) as stories:
+    with o.stored(deployment) as stories:
         if not yes:
             ask(f"Erase {article!r} from {story!r}, and the edits that rest on it, for good?")
-        erased = stories.erase(story, article, archive=archive_path)
+        erased = stories.erase(story, article, archive=deployment.archive)
     if as_json:
         print_json(erased)
         return
@@ -102,31 +95,21 @@ def erase(
 
 
 @app.command()
-def close(story: o.StoryArgument, store: o.Store = None, config: o.ConfigFile = None) -> None:
+def close(story: o.StoryArgument, stories: o.StoredStories) -> None:
     """Take no new articles. Corrections, retractions and edits go on."""
-    with o.stored(store, config) as stories:
-        print(story_line(stories.close_story(story)))
+    print(story_line(stories.close_story(story)))
 
 
 @app.command()
-def reopen(
-    story: o.StoryArgument,
-    archive: o.Archive = None,
-    store: o.Store = None,
-    config: o.ConfigFile = None,
-) -> None:
+def reopen(story: o.StoryArgument, deployment: o.WithStoreAndArchive) -> None:
     """Take new articles again."""
-    archive_path = load(config, store=store, archive=archive).archive
-    with o.stored(store, config) as stories:
-        print(story_line(stories.reopen_story(story, archive=archive_path)))
+    with o.stored(deployment) as stories:
+        print(story_line(stories.reopen_story(story, archive=deployment.archive)))
 
 
 @app.command("drop-texts")
-def drop_texts(
-    story: o.StoryArgument, yes: o.Yes = False, store: o.Store = None, config: o.ConfigFile = None
-) -> None:
+def drop_texts(story: o.StoryArgument, stories: o.StoredStories, yes: o.Yes = False) -> None:
     """Free most of a closed story's space, for good. It keeps its page."""
-    with o.stored(store, config) as stories:
-        if not yes:
-            ask(f"Drop the texts of {story!r} for good? It can then never be reopened.")
-        print(story_line(stories.drop_texts(story)))
+    if not yes:
+        ask(f"Drop the texts of {story!r} for good? It can then never be reopened.")
+    print(story_line(stories.drop_texts(story)))

@@ -18,12 +18,10 @@ from storysofar.cli.console import (
     warn_of_rejections,
 )
 from storysofar.consumers.stories.settings import StoryListing, check_name, every_article
-from storysofar.engine.domain.settings import StoryOptions
 from storysofar.formats.display_text import counted, printable
-from storysofar.processes.deployment import load
 from storysofar.state import open_store
 
-app = typer.Typer(rich_markup_mode=None)
+app = o.Commands(rich_markup_mode=None)
 
 
 @app.callback(invoke_without_command=True)
@@ -34,28 +32,25 @@ def _stories(
     config: o.ConfigFile = None,
 ) -> None:
     """List, configure, move, close and delete stories. On its own, list them."""
+    typed = {"store": store, "config": config, "as_json": as_json}
     if context.invoked_subcommand is None:
-        list_stories(store, as_json, config)
+        list_stories(**typed)
     else:  # Options typed before the subcommand count as typed after it.
-        typed = {"store": store, "config": config, "as_json": as_json}
         context.default_map = {context.invoked_subcommand: {k: v for k, v in typed.items() if v}}
 
 
 @app.command("list")
-def list_stories(
-    store: o.Store = None, as_json: o.Json = False, config: o.ConfigFile = None
-) -> None:
+def list_stories(stories: o.StoredStories, as_json: o.Json = False) -> None:
     """List the stories, each with its revision and settings."""
-    with o.stored(store, config) as stories:
-        found = stories.list_stories()
+    found = stories.list_stories()
     print_list(found, map(story_line, found), "There are no stories yet.", as_json=as_json)
 
 
 @app.command()
-@o.grouped(options=o.story_options)
 def configure(
     story: o.StoryArgument,
-    options: StoryOptions,
+    options: o.StorySettings,
+    deployment: o.WithStoreAndArchive,
     query: Annotated[
         str | None, typer.Option(metavar="Q", help="Take the newswire's articles that match.")
     ] = None,
@@ -66,13 +61,9 @@ def configure(
         str | None, typer.Option(metavar="URL", help="Poll it now, and then in every `serve`.")
     ] = None,
     remove_feed: Annotated[str | None, typer.Option(metavar="URL", help="Stop polling it.")] = None,
-    archive: o.Archive = None,
     by: o.By = "",
-    store: o.Store = None,
-    config: o.ConfigFile = None,
 ) -> None:
     """Change a story's settings, creating it if need be, and rebuild what they affect."""
-    deployment = load(config, store=store, archive=archive)
     switch = None if approval is None else approval == "on"
     warn_of_query(query)
     with api.connect(deployment.store) as stories:
@@ -101,11 +92,9 @@ def _ask_before_changing(story: StoryListing, approval: bool | None, query: str 
 
 
 @app.command()
-def delete(
-    story: o.StoryArgument, store: o.Store = None, yes: o.Yes = False, config: o.ConfigFile = None
-) -> None:
+def delete(story: o.StoryArgument, deployment: o.WithStore, yes: o.Yes = False) -> None:
     """Delete a story's articles and settings. Its subscribers get an empty timeline."""
-    with closing(open_store(load(config, store=store).store, create=False)) as opened:
+    with closing(open_store(deployment.store, create=False)) as opened:
         if not yes and opened.head(check_name(story)).config:
             held = sum(bool(each.versions.current) for _, each in every_article(opened, story))
             ask(f"Delete {story!r} and its {counted(held, 'article')} for good?")

@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
 from storysofar import api
@@ -12,7 +11,7 @@ from storysofar.processes.deployment import load
 from storysofar.processes.server_token import read_or_create_token
 from storysofar.state.tokens import Role
 
-app = typer.Typer(
+app = o.Commands(
     rich_markup_mode=None,
     no_args_is_help=True,
     help="Show the server's token, and manage named ones.",
@@ -29,30 +28,23 @@ def show(config: o.ConfigFile = None) -> None:
 
 @app.command()
 def add(
-    name: Name,
-    role: Annotated[Role, Option(help="What it may do.")],
-    store: o.Store = None,
-    config: o.ConfigFile = None,
+    name: Name, role: Annotated[Role, Option(help="What it may do.")], deployment: o.WithStore
 ) -> None:
     """Make a token, and print its secret."""
-    with api.connect(load(config, store=store).store) as stories:
+    with api.connect(deployment.store) as stories:
         print(stories.add_token(name, role))
     warn("Keep it now, because it cannot be shown again.")
 
 
 @app.command("list")
-def list_tokens(
-    as_json: o.Json = False, store: o.Store = None, config: o.ConfigFile = None
-) -> None:
+def list_tokens(stories: o.StoredStories, as_json: o.Json = False) -> None:
     """List the tokens, without their secrets."""
-    with o.stored(store, config) as stories:
-        tokens = stories.list_tokens()
+    tokens = stories.list_tokens()
     lines = (f"{t.name}: {t.role}, made {t.created}{', revoked' * t.revoked}" for t in tokens)
     print_list(tokens, lines, "There are no named tokens.", as_json=as_json)
 
 
 @app.command()
-def revoke(name: Name, store: o.Store = None, config: o.ConfigFile = None) -> None:
+def revoke(name: Name, stories: o.StoredStories) -> None:
     """Refuse a token from now on."""
-    with o.stored(store, config) as stories:
-        print(f"{stories.revoke_token(name).name}: revoked")
+    print(f"{stories.revoke_token(name).name}: revoked")

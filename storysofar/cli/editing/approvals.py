@@ -35,25 +35,24 @@ Seen = Annotated[
 
 def pending(
     story: o.StoryArgument,
+    stories: o.StoredStories,
     day: Day = None,
     rejected: Annotated[bool, Option("--rejected", help="List the rejected instead.")] = False,
     as_json: o.Json = False,
-    store: o.Store = None,
-    config: o.ConfigFile = None,
 ) -> None:
     """List what waits for approval, beside what is live."""
-    with o.stored(store, config) as stories:
-        found = stories.pending(story, day, rejected=rejected)
-        if as_json:
-            print_json(found)
-        elif found or _is_under_approval(stories, story):
-            _print_all(found, "rejected" if rejected else "waiting")
-        else:
-            print(APPROVAL_IS_OFF)
+    found = stories.pending(story, day, rejected=rejected)
+    if as_json:
+        print_json(found)
+    elif found or _is_under_approval(stories, story):
+        _print_all(found, "rejected" if rejected else "waiting")
+    else:
+        print(APPROVAL_IS_OFF)
 
 
 def approve(
     story: o.StoryArgument,
+    stories: o.StoredStories,
     day: Day = None,
     everything: All = False,
     ids: Ids = None,
@@ -63,33 +62,28 @@ def approve(
         Option(metavar="OLD NEW", help="Publish this line in your words, or with none, reject it."),
     ] = None,
     by: o.By = "",
-    store: o.Store = None,
-    config: o.ConfigFile = None,
 ) -> None:
     """Publish what waits: all of it, one day's, or one proposal."""
-    with o.stored(store, config) as stories:
-        chosen = _chosen(stories, story, day, everything, ids, seen)
-        if chosen and not (ids or seen) and is_interactive():  # More may have come since `pending`.
-            _print_all(chosen, "waiting")
-            ask("Publish these?")
-        words = dict([reword]) if reword else None
-        _report("approved", stories.approve(story, chosen, reword=words, by=by))
+    chosen = _chosen(stories, story, day, everything, ids, seen)
+    if chosen and not (ids or seen) and is_interactive():  # More may have come since `pending`.
+        _print_all(chosen, "waiting")
+        ask("Publish these?")
+    words = dict([reword]) if reword else None
+    _report("approved", stories.approve(story, chosen, reword=words, by=by))
 
 
 def reject(
     story: o.StoryArgument,
+    stories: o.StoredStories,
     day: Day = None,
     everything: All = False,
     ids: Ids = None,
     seen: Seen = None,
     by: o.By = "",
-    store: o.Store = None,
-    config: o.ConfigFile = None,
 ) -> None:
     """Turn down what waits, so that it is not proposed again."""
-    with o.stored(store, config) as stories:
-        chosen = _chosen(stories, story, day, everything, ids, seen)
-        _report("rejected", stories.reject(story, chosen, by=by))
+    chosen = _chosen(stories, story, day, everything, ids, seen)
+    _report("rejected", stories.reject(story, chosen, by=by))
 
 
 def _is_under_approval(stories: Stories, story: str) -> bool:

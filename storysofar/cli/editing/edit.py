@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any
 
-import typer
 from typer import Argument, Option
 
 from storysofar.api import Stories
@@ -17,7 +16,7 @@ from storysofar.engine.domain.wording import wording
 from storysofar.formats.display_text import printable
 from storysofar.formats.exports.labels import credit
 
-app = typer.Typer(
+app = o.Commands(
     rich_markup_mode=None,
     no_args_is_help=True,
     help="Approve, post, pin, hide, write or ban. Edits last, are logged, and can be undone.",
@@ -39,14 +38,8 @@ Force = Annotated[bool, Option("--force", help="Even if it has changed since you
 
 def _add_day_command(kind: Kind, help: str) -> None:
     @app.command(kind, help=help)
-    def command(
-        story: o.StoryArgument,
-        day: Day,
-        by: o.By = "",
-        store: o.Store = None,
-        config: o.ConfigFile = None,
-    ) -> None:
-        _make(o.stored(store, config), story, kind, day=day, by=by)
+    def command(story: o.StoryArgument, day: Day, stories: o.StoredStories, by: o.By = "") -> None:
+        _make(stories, story, kind, day=day, by=by)
 
 
 def _add_entry_command(kind: Kind, help: str) -> None:
@@ -55,27 +48,22 @@ def _add_entry_command(kind: Kind, help: str) -> None:
         story: o.StoryArgument,
         day: Day,
         text: Text,
+        stories: o.StoredStories,
         article: ArticleToCredit = None,
         read: RevisionRead = None,
         force: Force = False,
         by: o.By = "",
-        store: o.Store = None,
-        config: o.ConfigFile = None,
     ) -> None:
         fields = {"day": day, "text": text, "article_id": article, "force": force, "by": by}
-        _make(o.stored(store, config), story, kind, read, **fields)
+        _make(stories, story, kind, read, **fields)
 
 
 def _add_text_command(kind: Kind, help: str) -> None:
     @app.command(kind, help=help)
     def command(
-        story: o.StoryArgument,
-        text: Text,
-        by: o.By = "",
-        store: o.Store = None,
-        config: o.ConfigFile = None,
+        story: o.StoryArgument, text: Text, stories: o.StoredStories, by: o.By = ""
     ) -> None:
-        _make(o.stored(store, config), story, kind, text=text, by=by)
+        _make(stories, story, kind, text=text, by=by)
 
 
 for decision in (approvals.pending, approvals.approve, approvals.reject):
@@ -90,16 +78,11 @@ _add_text_command("key-point", "Pin a post, or any line of a day's log, as a key
 
 @app.command("ban-sentence")
 def ban_sentence(
-    story: o.StoryArgument,
-    text: Text,
-    by: o.By = "",
-    store: o.Store = None,
-    config: o.ConfigFile = None,
+    story: o.StoryArgument, text: Text, stories: o.StoredStories, by: o.By = ""
 ) -> None:
     """Keep a sentence and its copies from appearing or voting."""
-    _make(o.stored(store, config), story, "ban-sentence", text=text, by=by)
-    with o.stored(store, config) as stories:
-        rest = stories.thread(story, text)
+    _make(stories, story, "ban-sentence", text=text, by=by)
+    rest = stories.thread(story, text)
     if rest:
         warn("These reports on the same question are not copies of it. Ban any that should go too:")
         for quote in rest:
@@ -108,15 +91,10 @@ def ban_sentence(
 
 @app.command()
 def thread(
-    story: o.StoryArgument,
-    text: Text,
-    as_json: o.Json = False,
-    store: o.Store = None,
-    config: o.ConfigFile = None,
+    story: o.StoryArgument, text: Text, stories: o.StoredStories, as_json: o.Json = False
 ) -> None:
     """List the other reports on the same question as a line, newest first."""
-    with o.stored(store, config) as stories:
-        quotes = stories.thread(story, text)
+    quotes = stories.thread(story, text)
     print_list(quotes, map(_credited, quotes), "Its thread has no other report.", as_json=as_json)
 
 
@@ -125,28 +103,22 @@ def reword_line(
     story: o.StoryArgument,
     old: Annotated[str, Argument(metavar="OLD")],
     new: Annotated[str, Argument(metavar="NEW")],
+    stories: o.StoredStories,
     read: RevisionRead = None,
     force: Force = False,
     by: o.By = "",
-    store: o.Store = None,
-    config: o.ConfigFile = None,
 ) -> None:
     """Reword a headline, key point or any other line, wherever it appears."""
     fields = {"replaces": old, "text": new, "force": force, "by": by}
-    _make(o.stored(store, config), story, "reword-line", read, **fields)
+    _make(stories, story, "reword-line", read, **fields)
 
 
 @app.command()
 def choices(
-    story: o.StoryArgument,
-    day: Day,
-    as_json: o.Json = False,
-    store: o.Store = None,
-    config: o.ConfigFile = None,
+    story: o.StoryArgument, day: Day, stories: o.StoredStories, as_json: o.Json = False
 ) -> None:
     """List the sentences that may be picked for a day's entry, best first."""
-    with o.stored(store, config) as stories:
-        quotes = stories.choices(story, day)
+    quotes = stories.choices(story, day)
     lines = map(_credited, quotes)
     print_list(quotes, lines, "No report has a sentence for that day.", as_json=as_json)
 
@@ -156,6 +128,7 @@ def pick(
     story: o.StoryArgument,
     day: Day,
     text: Text,
+    stories: o.StoredStories,
     replaces: Annotated[
         str, Option(metavar="OLD", help="The sentence to swap. [default: the whole entry]")
     ] = "",
@@ -163,30 +136,26 @@ def pick(
     read: RevisionRead = None,
     force: Force = False,
     by: o.By = "",
-    store: o.Store = None,
-    config: o.ConfigFile = None,
 ) -> None:
     """Put another of the day's sentences in its entry, with its source."""
     fields = {"day": day, "text": text, "replaces": replaces, "article_id": article}
-    _make(o.stored(store, config), story, "pick", read, force=force, by=by, **fields)
+    _make(stories, story, "pick", read, force=force, by=by, **fields)
 
 
 @app.command()
 def post(
     story: o.StoryArgument,
     text: Text,
+    stories: o.StoredStories,
     at: Annotated[
         str | None, Option(metavar="TIME", help="Such as 14:30 or 2024-03-26T14:30. [default: now]")
     ] = None,
     pin: Annotated[bool, Option("--pin", help="Make it a key point too.")] = False,
     article: ArticleToCredit = None,
     by: o.By = "",
-    store: o.Store = None,
-    config: o.ConfigFile = None,
 ) -> None:
     """Add your own words to the day's log."""
-    with o.stored(store, config) as stories:
-        edit = stories.edit(story, "post", text=text, at=at, pin=pin, article_id=article, by=by)
+    edit = stories.edit(story, "post", text=text, at=at, pin=pin, article_id=article, by=by)
     print(_describe(edit))
     if edit.note:
         warn(printable(edit.note))
@@ -196,26 +165,18 @@ def post(
 def undo(
     story: o.StoryArgument,
     edit: Annotated[int, Argument(metavar="ID")],
+    stories: o.StoredStories,
     by: o.By = "",
-    store: o.Store = None,
-    config: o.ConfigFile = None,
 ) -> None:
     """Take back an edit, a verdict or an undo, by the number that `log` gives it."""
-    with o.stored(store, config) as stories:
-        undone = stories.undo(story, edit, by=by)
+    undone = stories.undo(story, edit, by=by)
     print("undid" if undone.id == edit else f"undid undo {edit} of", _describe(undone))
 
 
 @app.command()
-def log(
-    story: o.StoryArgument,
-    as_json: o.Json = False,
-    store: o.Store = None,
-    config: o.ConfigFile = None,
-) -> None:
+def log(story: o.StoryArgument, stories: o.StoredStories, as_json: o.Json = False) -> None:
     """List every edit, verdict and undo, and the edits in force that need attention."""
-    with o.stored(store, config) as stories:
-        history = stories.edits(story)
+    history = stories.edits(story)
     if as_json:
         print_json(history)
         return
@@ -230,20 +191,19 @@ def log(
 
 
 def _make(stories: Stories, story: str, kind: Kind, read: int | None = None, **fields: Any) -> None:
-    with stories:
-        before = stories.publish(story).revision
-        if read is not None:
-            fields["seen"] = _entry_read(stories.show(story, revision=read), fields)
-        try:
-            edit = stories.edit(story, kind, **fields)
-        except Conflict as error:
-            now = f", which now reads {error.current!r}" if error.current else ""
-            raise Conflict(f"{error}{now}; give --force to save yours all the same") from None
-        print(_describe(edit))
-        if edit.note:
-            warn(printable(edit.note))
-        elif stories.show(story).revision == before:
-            warn("It is in force, but has not changed the timeline. If it should have, check it.")
+    before = stories.publish(story).revision
+    if read is not None:
+        fields["seen"] = _entry_read(stories.show(story, revision=read), fields)
+    try:
+        edit = stories.edit(story, kind, **fields)
+    except Conflict as error:
+        now = f", which now reads {error.current!r}" if error.current else ""
+        raise Conflict(f"{error}{now}; give --force to save yours all the same") from None
+    print(_describe(edit))
+    if edit.note:
+        warn(printable(edit.note))
+    elif stories.show(story).revision == before:
+        warn("It is in force, but has not changed the timeline. If it should have, check it.")
 
 
 def _entry_read(timeline: Timeline, fields: dict[str, Any]) -> Entry | None:

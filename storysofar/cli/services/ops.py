@@ -10,18 +10,16 @@ from storysofar.formats.display_text import printable
 
 
 def ops(
+    stories: o.StoredStories,
     dismiss: Annotated[
         str | None, typer.Option(metavar="NAME", help="A retired worker, or a loss made good.")
     ] = None,
-    store: o.Store = None,
     as_json: o.Json = False,
-    config: o.ConfigFile = None,
 ) -> None:
     """Say whether readers are getting current timelines, and what is wrong. If not, exit with 1."""
-    with o.stored(store, config) as stories:
-        if dismiss is not None:
-            stories.dismiss(dismiss)
-        seen = stories.ops()
+    if dismiss is not None:
+        stories.dismiss(dismiss)
+    seen = stories.ops()
     if as_json:
         print_json(seen)
     else:

@@ -5,24 +5,23 @@ from typing import Annotated
 from typer import Option
 
 from storysofar.cli import options as o
-from storysofar.processes.deployment import load
+from storysofar.processes.deployment import Deployment
+
+_SETTINGS = o.settings(
+    port=Annotated[int | None, Option(metavar="P", help="[default: 8000]")],
+    host=Annotated[str | None, Option(metavar="ADDRESS", help="[default: 127.0.0.1]")],
+    store=o.Store,
+    every=o.Every,
+    kafka=o.Kafka,
+    archive=o.Archive,
+)
 
 
-def serve(
-    port: Annotated[int | None, Option(metavar="P", help="[default: 8000]")] = None,
-    host: Annotated[str | None, Option(metavar="ADDRESS", help="[default: 127.0.0.1]")] = None,
-    store: o.Store = None,
-    every: o.Every = None,
-    kafka: o.Kafka = None,
-    archive: o.Archive = None,
-    config: o.ConfigFile = None,
-) -> None:
+def serve(deployment: Annotated[Deployment, _SETTINGS]) -> None:
     """Serve live pages and the API, poll any feeds, and publish; with a broker, consume too."""
     from storysofar.processes import entry_points
 
-    entry_points.serve(
-        load(config, port=port, host=host, store=store, every=every, kafka=kafka, archive=archive)
-    )
+    entry_points.serve(deployment)
 
 
 def demo(

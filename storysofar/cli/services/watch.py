@@ -15,9 +15,8 @@ from storysofar.formats.read_options import ReadOptions
 from storysofar.processes.deployment import Deployment, checked, load
 
 
-@o.grouped(how=o.read_options)
 def watch(
-    how: ReadOptions,
+    how: o.Reading,
     urls: Annotated[
         list[str] | None,
         Argument(metavar="[URL]...", help="Feeds. With none, the [[feeds]] of the settings."),

@@ -14,17 +14,13 @@ from storysofar.cli.input_reader import InputReader
 from storysofar.cli.tracked_ingest import TrackedIngest
 from storysofar.consumers.stories.settings import check_name
 from storysofar.engine.domain.article import Article
-from storysofar.engine.domain.settings import StoryOptions
 from storysofar.formats.display_text import counted
-from storysofar.formats.read_options import ReadOptions
-from storysofar.processes.deployment import load
 
 
-@o.grouped(options=o.story_options, read_options=o.read_options)
 def build(
     inputs: o.Inputs,
-    options: StoryOptions,
-    read_options: ReadOptions,
+    options: o.StorySettings,
+    read_options: o.Reading,
     day: o.Day = None,
     format: o.Format = "text",
     processes: o.Processes = None,
@@ -39,8 +35,7 @@ def build(
     reader.finish(strict)
 
 
-@o.grouped(read_options=o.read_options)
-def tag(inputs: o.Inputs, read_options: ReadOptions, strict: o.Strict = False) -> None:
+def tag(inputs: o.Inputs, read_options: o.Reading, strict: o.Strict = False) -> None:
     """Print the dates in each article's text, as JSON Lines."""
     from storysofar.engine import language
 
@@ -54,13 +49,12 @@ def tag(inputs: o.Inputs, read_options: ReadOptions, strict: o.Strict = False) -
     reader.finish(strict)
 
 
-@o.grouped(options=o.story_options, read_options=o.read_options)
 def ingest(
     inputs: o.Inputs,
     story: o.Story,
-    options: StoryOptions,
-    read_options: ReadOptions,
-    store: o.Store = None,
+    options: o.StorySettings,
+    read_options: o.Reading,
+    deployment: o.WithStore,
     batch_size: Annotated[
         int, Option(metavar="N", min=1, help="Records a batch; a batch summarises each day once.")
     ] = api.DEFAULT_BATCH,
@@ -70,7 +64,6 @@ def ingest(
     ] = None,
     processes: o.Processes = None,
     strict: o.Strict = False,
-    config: o.ConfigFile = None,
 ) -> None:
     """Add articles to a stored story, and publish it.
 
@@ -80,7 +73,7 @@ def ingest(
     reader = InputReader(inputs, read_options)
     tracked = TrackedIngest(reader, "ingest", story)
     with (
-        tracked.store_and_records(load(config, store=store).store) as (opened, records),
+        tracked.store_and_records(deployment.store) as (opened, records),
         api.Stories(opened, processes=processes) as stories,
     ):
         report = stories.ingest(story, records, batch_size=batch_size, **options)

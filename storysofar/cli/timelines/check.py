@@ -13,19 +13,17 @@ from storysofar.engine.domain.article import Article, iso
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.display_text import counted, printable
 from storysofar.formats.input_check import CheckedInput
-from storysofar.formats.read_options import ReadOptions
 from storysofar.processes.deployment import load
 
 # Characters shown of a text: enough to tell an article from a caption or a notice.
 SHOWN = 240
 
 
-@o.grouped(read_options=o.read_options)
 def check(
     inputs: Annotated[
         list[str], typer.Argument(metavar="INPUT|URL...", help="Files, folders, - or a feed's URL.")
     ],
-    read_options: ReadOptions,
+    read_options: o.Reading,
     as_json: o.Json = False,
     strict: o.Strict = False,
     config: o.ConfigFile = None,

@@ -23,24 +23,19 @@ from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.settings import StoryOptions
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.formats.display_text import counted
-from storysofar.formats.read_options import ReadOptions
 from storysofar.processes.deployment import Deployment, load
 
 
-@o.grouped(read_options=o.read_options)
 def route(
     inputs: o.Inputs,
-    read_options: ReadOptions,
-    store: o.Store = None,
-    archive: o.Archive = None,
+    read_options: o.Reading,
+    deployment: o.WithStoreAndArchive,
     processes: o.Processes = None,
     as_json: o.Json = False,
     strict: o.Strict = False,
-    config: o.ConfigFile = None,
 ) -> None:
     """Add each article to every story whose query it matches, and publish those."""
     reader = InputReader(inputs, read_options)
-    deployment = load(config, store=store, archive=archive)
     tracked = TrackedIngest(reader, "route")
     with (
         tracked.store_and_records(deployment.store) as (opened, records),
@@ -60,9 +55,8 @@ def route(
     reader.finish(strict)
 
 
-@o.grouped(read_options=o.read_options)
 def archive(
-    read_options: ReadOptions,
+    read_options: o.Reading,
     inputs: Annotated[
         list[Path] | None,
         Argument(metavar="[INPUT...]", help="With none, keep reading Kafka.", allow_dash=True),
@@ -92,26 +86,22 @@ def archive(
     reader.finish(strict)
 
 
-@o.grouped(options=o.story_options)
 def search(
     query: Annotated[str, Argument(metavar="QUERY", help='Such as: "oil spill" AND (bp OR rig)')],
-    options: StoryOptions,
-    archive: o.Archive = None,
+    options: o.StorySettings,
+    deployment: o.WithStoreAndArchive,
     limit: Annotated[
         int, Option(metavar="N", min=1, help="Use at most this many, the best-matching.")
     ] = api.DEFAULT_LIMIT,
     follow: Annotated[
         str | None, Option(metavar="STORY", help="Make it a live story of this name.")
     ] = None,
-    store: o.Store = None,
     format: o.Format = "text",
     processes: o.Processes = None,
-    config: o.ConfigFile = None,
 ) -> None:
     """Print a timeline of the archived articles that match."""
     from storysofar.consumers.newswire.search import nothing_found
 
-    deployment = load(config, archive=archive, store=store)
     warn_of_query(query)
     if follow:
         write(_follow(deployment, follow, query, options, processes), format)

@@ -11,28 +11,23 @@ from storysofar.engine.domain.errors import InvalidSetting
 
 def show(
     story: o.StoryArgument,
-    store: o.Store = None,
+    view: o.View,
+    deployment: o.WithStore,
     revision: Annotated[int | None, Option(metavar="N", help="An earlier revision.")] = None,
     proposed: Annotated[
         bool, Option("--proposed", help="Under approval, what the engine would publish.")
     ] = False,
-    dates: o.Dates = None,
-    sentences: o.Sentences = None,
-    start: o.Start = None,
-    end: o.End = None,
     day: o.Day = None,
     format: o.Format = "text",
-    config: o.ConfigFile = None,
 ) -> None:
     """Print a stored story's last revision, or one day's log.
 
     Given a length or a window, rank its days afresh and publish nothing.
     """
-    view = o.typed_story_options(dates=dates, sentences=sentences, start=start, end=end)
     if day is not None and (view or proposed or revision is not None):
         raise InvalidSetting("a day's log takes no revision, length or window, nor --proposed")
-    with o.stored(store, config) as stories:
+    with o.stored(deployment) as stories:
         if day is None:
-            write(stories.show(story, revision=revision, proposed=proposed, **view), format)  # type: ignore[misc]
+            write(stories.show(story, revision=revision, proposed=proposed, **view), format)
         else:
             write(stories.day_log(story, day), format)
