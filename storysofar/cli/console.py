@@ -2,8 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -57,14 +56,6 @@ def warn_of_misses(report: "IngestReport") -> None:
 def warn_of_query(query: str | None) -> None:
     if hint := hint_for(query):
         warn(f"note: {hint}")
-
-
-@contextmanager
-def progress_callback(work: str) -> Iterator[Callable[[int, int], None]]:
-    """Show a progress bar, and yield a function that takes (done, total) to move it."""
-    with progress_bar() as bar:
-        task = bar.add_task(work, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def progress_bar(*, wanted: bool = True) -> "Progress":

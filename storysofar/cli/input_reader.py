@@ -1,6 +1,6 @@
 """Reading a command's files of articles."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,14 +14,14 @@ from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.display_text import counted
 from storysofar.formats.inputs import list_files, read_file
 from storysofar.formats.limits import LISTED_REJECTIONS
-from storysofar.formats.read_options import DEFAULTS, ReadOptions
+from storysofar.formats.read_options import ReadOptions
 
 
 class InputReader:
     """One pass over a command's inputs, with a progress bar and warnings of bad records."""
 
     def __init__(
-        self, inputs: Iterable[Path], options: ReadOptions = DEFAULTS, *, progress: bool = True
+        self, inputs: Iterable[Path], options: ReadOptions, *, progress: bool = True
     ) -> None:
         self._files = list_files(inputs)
         self._options = options
@@ -67,13 +67,9 @@ class InputReader:
             for file in self._files:
                 yield from read_file(file, partial(bar.wrap_file, task_id=task), self._options)
                 first_unlisted = self._rejections_before_file + LISTED_REJECTIONS - 1
-                if unlisted := self.rejections[first_unlisted:]:
-                    _warn_of_unlisted(unlisted)
+                unlisted = self.rejections[first_unlisted:]
+                if (more := len(unlisted) - 1) > 0:
+                    warn(f"skipped {more:,} more; `storysofar check` groups them by cause")
+                if unlisted:  # The last may say why the reading ended.
+                    warn(f"skipped {unlisted[-1]}")
                 self._rejections_before_file = len(self.rejections)
-
-
-def _warn_of_unlisted(rejections: Sequence[Rejection]) -> None:
-    """Count the rejections, and print only the last, which may say that the reading ended."""
-    if len(rejections) > 1:
-        warn(f"skipped {len(rejections) - 1:,} more; `storysofar check` groups them by cause")
-    warn(f"skipped {rejections[-1]}")

@@ -19,7 +19,7 @@ from storysofar.engine.domain.article import Article, IncomingRecord, Rejection
 from storysofar.engine.domain.errors import ShutdownRequested
 from storysofar.formats.inputs import read_file
 from storysofar.processes.deployment import Deployment
-from storysofar.processes.sign_in_link import sign_in_link
+from storysofar.processes.server import sign_in_link
 from storysofar.processes.worker_process import WorkerProcess, start_worker
 from storysofar.web.server import address_of, listen
 from storysofar.web.shared.authentication import Authenticator

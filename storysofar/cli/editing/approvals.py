@@ -130,7 +130,7 @@ def _report(verdict: str, decided: VerdictResult) -> None:
     _print_all(decided.done, verdict)
     for each in decided.skipped:
         theirs = each.current and f" as {each.current!r}; use reword-line to change that"
-        warn(printable(f"{each.proposal.id} was not {verdict}: {each.reason}{theirs}"))
+        warn(f"{each.proposal.id} was not {verdict}: {each.reason}{theirs}")
     if decided.skipped:
         raise typer.Exit(1)
 

@@ -158,7 +158,7 @@ def post(
     edit = stories.edit(story, "post", text=text, at=at, pin=pin, article_id=article, by=by)
     print(_describe(edit))
     if edit.note:
-        warn(printable(edit.note))
+        warn(edit.note)
 
 
 @app.command()
@@ -201,7 +201,7 @@ def _make(stories: Stories, story: str, kind: Kind, read: int | None = None, **f
         raise Conflict(f"{error}{now}; give --force to save yours all the same") from None
     print(_describe(edit))
     if edit.note:
-        warn(printable(edit.note))
+        warn(edit.note)
     elif stories.show(story).revision == before:
         warn("It is in force, but has not changed the timeline. If it should have, check it.")
 

@@ -19,9 +19,9 @@ _SETTINGS = o.settings(
 
 def serve(deployment: Annotated[Deployment, _SETTINGS]) -> None:
     """Serve live pages and the API, poll any feeds, and publish; with a broker, consume too."""
-    from storysofar.processes import entry_points
+    from storysofar.processes.server import run_server
 
-    entry_points.serve(deployment)
+    run_server(deployment)
 
 
 def demo(

@@ -53,16 +53,18 @@ def consume(
     deployment: Annotated[Deployment, o.settings(needs_kafka=True, **_WORKER_FLAGS)],
 ) -> None:
     """Ingest the articles topic into the store, as one of a consumer group."""
-    from storysofar.processes import entry_points
+    from storysofar.processes.worker_process import start_worker
 
-    entry_points.consume(deployment)
+    with start_worker("consume", deployment) as worker:
+        worker.run(worker.consume)
 
 
 def schedule(deployment: Annotated[Deployment, o.settings(every=o.Every, **_WORKER_FLAGS)]) -> None:
     """Keep publishing the stories that change; with a broker, to the timelines topic too."""
-    from storysofar.processes import entry_points
+    from storysofar.processes.worker_process import start_worker
 
-    entry_points.schedule(deployment)
+    with start_worker("schedule", deployment) as worker:
+        worker.run(worker.schedule)
 
 
 def follow(

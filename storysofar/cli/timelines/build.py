@@ -1,15 +1,14 @@
 """`storysofar build`, `tag` and `ingest`: the commands that read files of articles."""
 
-import json
 import sys
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Option
 
 from storysofar import api
 from storysofar.cli import options as o
-from storysofar.cli.console import counts_line, warn, warn_of_misses, write
+from storysofar.cli.console import counts_line, print_json, warn, warn_of_misses, write
 from storysofar.cli.input_reader import InputReader
 from storysofar.cli.tracked_ingest import TrackedIngest
 from storysofar.consumers.stories.settings import check_name
@@ -45,7 +44,7 @@ def tag(inputs: o.Inputs, read_options: o.Reading, strict: o.Strict = False) -> 
     for record in reader:
         if isinstance(article := record.item, Article):
             mentions = language.tag(article.text, article.published.date())
-            print(json.dumps({"id": article.id, "dates": list(map(asdict, mentions))}))
+            print_json({"id": article.id, "dates": mentions})
     reader.finish(strict)
 
 
@@ -82,7 +81,7 @@ def ingest(
 
     warn_of_misses(report)
     if as_json:
-        print(json.dumps(report.to_dict()))
+        print_json(report.to_dict())
     else:
         days = counted(len(report.days_recomputed), "day")
         summary = f"{counts_line(report)}; {days} recomputed; revision {timeline.revision}"

@@ -1,6 +1,6 @@
 """Commands for a whole newswire: routing by query, the archive, and searching it."""
 
-import json
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +11,8 @@ from storysofar import api
 from storysofar.cli import options as o
 from storysofar.cli.console import (
     counts_line,
-    progress_callback,
+    print_json,
+    progress_bar,
     warn,
     warn_of_misses,
     warn_of_query,
@@ -19,11 +20,12 @@ from storysofar.cli.console import (
 )
 from storysofar.cli.input_reader import InputReader
 from storysofar.cli.tracked_ingest import TrackedIngest
-from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.engine.domain.errors import InvalidSetting, ShutdownRequested
 from storysofar.engine.domain.settings import StoryOptions
 from storysofar.engine.domain.timeline import Timeline
 from storysofar.formats.display_text import counted
 from storysofar.processes.deployment import Deployment, load
+from storysofar.state.sqlite.archive import Archive
 
 
 def route(
@@ -47,7 +49,7 @@ def route(
             stories.publish(story)
     warn_of_misses(routed.records)
     if as_json:
-        print(json.dumps(routed.to_dict()))
+        print_json(routed.to_dict())
     else:
         print(f"{counts_line(routed.records)}; {routed.unmatched:,} matched no story")
         for story, report in routed.stories.items():
@@ -74,15 +76,23 @@ def archive(
     if bool(inputs) == bool(kafka or (deployment.kafka and not inputs)):
         raise InvalidSetting("give either files to archive or --kafka HOST:PORT")
     if not inputs:
-        from storysofar.processes import entry_points
+        from storysofar.consumers.kafka.archive_consumer import keep_archive
+        from storysofar.processes.worker_process import monitored
 
-        entry_points.archive(deployment, _archive_path(deployment), processes)
+        with (
+            closing(Archive(_archive_path(deployment))) as opened,
+            monitored("archive", deployment) as (monitor, stop),
+            suppress(ShutdownRequested),
+        ):
+            keep_archive(opened, deployment, monitor, stop, processes)
         return
     reader = InputReader(inputs, read_options)
     report = api.archive(reader, _archive_path(deployment), processes=processes)
     report = reader.with_all_rejections(report)
-    counts = report.counts() | report.warnings()
-    print(json.dumps(counts) if as_json else f"{deployment.archive}: {counts_line(report)}")
+    if as_json:
+        print_json(report.counts() | report.warnings())
+    else:
+        print(f"{deployment.archive}: {counts_line(report)}")
     reader.finish(strict)
 
 
@@ -123,9 +133,14 @@ def _follow(
     options = {"start": None, "end": None, **options}
     with api.connect(deployment.store, processes=processes) as stories:
         old = next((s.settings["query"] for s in stories.list_stories() if s.story == story), None)
-        with progress_callback("Filling from the archive") as show:
+        with progress_bar() as bar:
+            task = bar.add_task("Filling from the archive", total=None)
             timeline = stories.follow(
-                story, query, archive=_archive_path(deployment), progress=show, **options
+                story,
+                query,
+                archive=_archive_path(deployment),
+                progress=lambda done, total: bar.update(task, completed=done, total=total),
+                **options,
             )
     if old not in (None, query):
         warn(

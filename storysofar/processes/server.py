@@ -1,20 +1,37 @@
-"""Giving a server its own token, and telling whoever started it how to get in."""
+"""The `serve` process: its loops, its own token, and the link that signs its user in."""
 
 import logging
 import socket
 import sys
 from urllib.parse import urlencode
 
+from storysofar import api
 from storysofar.consumers.tokens import new_secret
+from storysofar.processes.deployment import Deployment
 from storysofar.processes.server_token import read_or_create_token, token_file
+from storysofar.processes.worker_process import start_worker
 from storysofar.state.store import Store
-from storysofar.web.server import address_of
+from storysofar.web.server import address_of, listen
 from storysofar.web.shared.authentication import Authenticator
 
 _log = logging.getLogger("storysofar")
 
 
-def authenticator_for(store: Store, token: str | None, listener: socket.socket) -> Authenticator:
+def run_server(deployment: Deployment) -> None:
+    if deployment.archive:
+        api.archive([], deployment.archive)  # Creates it, or says now that it is no archive.
+    listener = listen(deployment.host, deployment.port)
+    with listener, start_worker("serve", deployment) as worker:
+        auth = _authenticator(worker.store, deployment.token, listener)
+        loops = [lambda: worker.serve(listener, auth), worker.schedule, worker.watch_stored_feeds]
+        if deployment.kafka:
+            loops.append(worker.consume)
+        if deployment.feeds:
+            loops.append(worker.watch_configured_feeds)
+        worker.run(*loops)
+
+
+def _authenticator(store: Store, token: str | None, listener: socket.socket) -> Authenticator:
     """A server that is given no `token` makes one, and prints a link that signs its user in."""
     if token:
         return Authenticator(store, token)
