@@ -9,51 +9,30 @@ from rich.table import Table
 from rich.text import Text
 
 from storysofar.engine.domain.timeline import DayLog, Entry, Quote, Timeline
-from storysofar.formats.display_text import (
-    day_name,
-    day_of,
-    days_meant,
-    printable,
-    time_of,
-    time_within_day,
-    when,
-)
-from storysofar.formats.exports.labels import (
-    NO_DEVELOPMENTS,
-    NO_ENTRIES,
-    credit,
-    key_points,
-    log_subtitle,
-    notice,
-    subtitle,
-    title,
-)
+from storysofar.formats.display_text import day_name, day_of, days_meant, printable, time_of
+from storysofar.formats.exports import labels
 
 
 def render(timeline: Timeline) -> RenderableType:
-    heading = Text.assemble((title(timeline), "bold"), (f"  {subtitle(timeline)}", "dim"))
-    parts: list[RenderableType] = [heading]
-
-    day = timeline.latest.date
-    if points := key_points(timeline):
-        parts += _section("Key points", ((when(q, day), [_credited(q, day_of(q))]) for q in points))
-    if latest := timeline.latest.sentences:
-        parts += _section(
-            "Latest", ((time_within_day(q, day), [_credited(q, day_of(q))]) for q in latest)
-        )
+    title = Text.assemble(
+        (labels.title(timeline), "bold"), (f"  {labels.subtitle(timeline)}", "dim")
+    )
+    parts: list[RenderableType] = [title]
+    for heading, rows in labels.top_sections(timeline).items():
+        parts += _section(heading, ((time, [_credited(q, day_of(q))]) for time, q in rows))
     if timeline.entries:
         parts += _section("Timeline", map(_row, timeline.entries))
     else:
-        parts.append(Text(f"\n{NO_ENTRIES}"))
+        parts.append(Text(f"\n{labels.NO_ENTRIES}"))
     if timeline.upcoming:
         parts += _section("Upcoming", map(_row, timeline.upcoming))
     return Group(*parts)
 
 
 def render_log(log: DayLog) -> RenderableType:
-    heading = Text.assemble((day_name(log.date), "bold"), (f"  {log_subtitle(log)}", "dim"))
+    heading = Text.assemble((day_name(log.date), "bold"), (f"  {labels.log_subtitle(log)}", "dim"))
     if not log.total:
-        return Group(heading, Text(f"\n{NO_DEVELOPMENTS}"))
+        return Group(heading, Text(f"\n{labels.NO_DEVELOPMENTS}"))
     rows = ((time_of(each), [_credited(each, log.date)]) for each in log.developments)
     return Group(heading, *_section("Newest first", rows))
 
@@ -73,7 +52,7 @@ def _section(name: str, rows: Iterable[tuple[str, list[Text]]]) -> list[Renderab
 
 
 def _credited(quote: Quote, day: date | None, style: str = "") -> Text:
-    about = f"{credit(quote)} {notice(quote)}".strip()
+    about = f"{labels.credit(quote)} {labels.notice(quote)}".strip()
     meant = days_meant(quote, day)
     notes = (meant and f" {meant}") + (about and f"  — {about}")
     return Text.assemble((printable(quote.text), style), (notes, "dim"))

@@ -1,7 +1,7 @@
 """One HTML file that runs no script and requests nothing."""
 
 from storysofar.engine.domain.timeline import Timeline
-from storysofar.formats.display_text import day_name, day_of, time_within_day, when
+from storysofar.formats.display_text import day_name, day_of
 from storysofar.formats.exports import labels
 
 
@@ -18,10 +18,5 @@ def write(timeline: Timeline) -> str:
         keep_trailing_newline=True,
     )
     return environment.get_template("page.html").render(
-        timeline=timeline,
-        labels=labels,
-        day_name=day_name,
-        day_of=day_of,
-        time_within_day=time_within_day,
-        when=when,
+        timeline=timeline, labels=labels, day_name=day_name, day_of=day_of
     )

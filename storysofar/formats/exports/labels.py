@@ -14,6 +14,8 @@ from storysofar.formats.display_text import (
     outlet,
     printable,
     safe_url,
+    time_within_day,
+    when,
 )
 
 NO_ENTRIES = "No entries yet."
@@ -52,6 +54,16 @@ def key_points(timeline: Timeline) -> tuple[Development, ...]:
     points = timeline.key_points
     repeat = set(points) == set(timeline.latest.sentences)
     return () if repeat and not any(each.pinned for each in points) else points
+
+
+def top_sections(timeline: Timeline) -> dict[str, list[tuple[str, Quote]]]:
+    """The key points and the latest, by heading, as (time, quote). An empty one is left out."""
+    day = timeline.latest.date
+    sections: dict[str, list[tuple[str, Quote]]] = {
+        "Key points": [(when(quote, day), quote) for quote in key_points(timeline)],
+        "Latest": [(time_within_day(quote, day), quote) for quote in timeline.latest.sentences],
+    }
+    return {heading: rows for heading, rows in sections.items() if rows}
 
 
 def credit(quote: Quote) -> str:

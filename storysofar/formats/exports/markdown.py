@@ -12,8 +12,6 @@ from storysofar.formats.display_text import (
     printable,
     safe_url,
     time_of,
-    time_within_day,
-    when,
 )
 from storysofar.formats.exports import labels
 
@@ -31,13 +29,9 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 
 def write(timeline: Timeline) -> str:
     blocks = [f"# {_escape(labels.title(timeline))}", labels.subtitle(timeline)]
-    day = timeline.latest.date
-    if points := labels.key_points(timeline):
-        items = (_list_item(q, day_of(q), when(q, day)) for q in points)
-        blocks += ["## Key points", "\n".join(items)]
-    if latest := timeline.latest.sentences:
-        items = (_list_item(q, day_of(q), time_within_day(q, day)) for q in latest)
-        blocks += ["## Latest", "\n".join(items)]
+    for heading, rows in labels.top_sections(timeline).items():
+        items = (_list_item(quote, day_of(quote), time) for time, quote in rows)
+        blocks += [f"## {heading}", "\n".join(items)]
     blocks += ["## Timeline", *(_entry_blocks(timeline.entries) or [labels.NO_ENTRIES])]
     if timeline.upcoming:
         blocks += ["## Upcoming", *_entry_blocks(timeline.upcoming)]

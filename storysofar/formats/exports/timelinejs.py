@@ -20,11 +20,9 @@ def write(timeline: Timeline) -> str:
 
 def _title(timeline: Timeline) -> Slide:
     text = f"<p>{labels.subtitle(timeline)}</p>"
-    sections = {"Key points": labels.key_points(timeline), "Latest": timeline.latest.sentences}
-    for name, quotes in sections.items():
-        if quotes:
-            text += f"<p><strong>{name}</strong></p>"
-            text += labels.paragraphs(quotes, timeline.latest.date)
+    for heading, rows in labels.top_sections(timeline).items():
+        text += f"<p><strong>{heading}</strong></p>"
+        text += labels.paragraphs((quote for _, quote in rows), timeline.latest.date)
     return _slide("title", labels.title(timeline), text)
 
 
