@@ -138,7 +138,8 @@ class _InputCounter:
             for each in _SHOWN_FIELDS
             if each in self.names
         }
-        ignored = [n[:SAMPLE_SIZE] for n in self.seen_names if n not in self.used_names]
+        unused = [n[:SAMPLE_SIZE] for n in self.seen_names if n not in self.used_names]
+        ignored = [each.encode(errors="replace").decode() for each in unused[:SAMPLE_SIZE]]
         return CheckedInput(
             name,
             self.format,
@@ -146,12 +147,8 @@ class _InputCounter:
             retractions=self.counts["retractions"],
             rejected=self.counts["rejected"],
             fields=fields,
-            ignored=[] if elements else [_encodable(each) for each in ignored[:SAMPLE_SIZE]],
+            ignored=[] if elements else ignored,
             first=self.first,
             notes=dict(self.notes.most_common(LISTED_REJECTIONS)),
             skipped=list(self.skipped.values()),
         )
-
-
-def _encodable(name: str) -> str:
-    return name.encode(errors="replace").decode()

@@ -31,14 +31,11 @@ def api_error_message(reply: object) -> str:
         or named.get("success") is False
         or any(named.get(name) for name in _ERROR_FIELDS)
     )
-    if not failed and not (named.keys() <= _STATUS_FIELDS or _is_wordpress(named)):
+    is_wordpress = str(named.get("code")).startswith("rest_")
+    if not (failed or is_wordpress or named.keys() <= _STATUS_FIELDS):
         return ""
     message = next(_messages(reply, 0), "it gave no message" if failed else "")
     return " ".join(message[:MAX_MESSAGE].encode(errors="replace").decode().split())
-
-
-def _is_wordpress(named: Mapping[str, object]) -> bool:
-    return str(named.get("code")).startswith("rest_")
 
 
 def _messages(value: object, depth: int, in_message_field: bool = False) -> Iterator[str]:

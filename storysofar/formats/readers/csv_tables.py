@@ -3,7 +3,6 @@
 import csv
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 
 from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import UnusableInput
@@ -19,14 +18,8 @@ HEADER_WITHIN_LINES = 30
 LONGEST_HEADER = 100_000
 
 
-@dataclass(frozen=True, slots=True)
-class TableHeader:
-    names: list[str]
-    delimiter: str
-
-
-def find_header(lines: list[str], table: FieldNameTable) -> TableHeader | None:
-    """The first line that names the columns which an article or a retraction needs."""
+def find_header(lines: list[str], table: FieldNameTable) -> tuple[list[str], str] | None:
+    """The names and delimiter of the first line with the columns that a record needs."""
     for line in (each for each in lines if len(each) <= LONGEST_HEADER):
         for delimiter in filter(line.__contains__, DELIMITERS):
             with suppress(csv.Error):
@@ -35,23 +28,23 @@ def find_header(lines: list[str], table: FieldNameTable) -> TableHeader | None:
                 if (found["published"] and (found["text"] or found["title"])) or (
                     found["status"] and (found["id"] or found["url"])
                 ):
-                    return TableHeader(_nonblank(names), delimiter)
+                    return _nonblank(names), delimiter
     return None
 
 
-def read_table(source: PeekableText, header: TableHeader) -> RawRecords:
+def read_table(source: PeekableText, header: list[str], delimiter: str) -> RawRecords:
     names: list[str] = []
-    for origin, cells in _rows(source, header.delimiter):
+    for origin, cells in _rows(source, delimiter):
         if isinstance(cells, str):
             yield Rejection(origin, cells)
         # The header comes again wherever two exports were joined.
-        elif (nonblank := _nonblank(cells)) == header.names:
+        elif (nonblank := _nonblank(cells)) == header:
             names = cells
         elif not names or nonblank in ([], ["```"]):  # A Markdown fence opened above the header.
             continue
         elif _nonblank(cells[len(names) :]):
             reason = f"the row has {len(cells)} cells and the header {len(names)}"
-            yield Rejection(origin, f"{reason}; quote any cell that holds {header.delimiter!r}")
+            yield Rejection(origin, f"{reason}; quote any cell that holds {delimiter!r}")
         else:
             # Backwards, so that the first of two columns with one name counts.
             yield RawRecord(origin, dict(reversed(list(zip(names, cells, strict=False)))))

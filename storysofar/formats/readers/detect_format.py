@@ -56,7 +56,8 @@ def find_records(
 
     opening = source.peek(HEADER_WITHIN_LINES)
     if header := find_header(opening, table):
-        return f"a table, split at {header.delimiter!r}", read_table(source, header)
+        names, delimiter = header
+        return f"a table, split at {delimiter!r}", read_table(source, names, delimiter)
     if path_fields:
         return "a text file", read_text(source, path_fields)
     if first.startswith("<"):

@@ -17,13 +17,6 @@ _BBC_GUID = re.compile(r"(https?://www\.bbc\.[^#]+)#\d+")
 @dataclass(frozen=True, slots=True)
 class FeedItem:
     record: RecordDict
-    base_url: str  # for a relative link
-    raw_texts: RecordDict | None = None  # its title and texts as the feed has them, if they differ
-    original_link: str = ""  # the outlet's own, if the feed's link is a click-counting redirect
-
-
-@dataclass(frozen=True, slots=True)
-class _ItemKeys:
     url: str
     id: str
     # Its id by the link as written. It is stored under this if it was first read without its feed's
@@ -40,22 +33,21 @@ def with_ids(items: list[FeedItem]) -> Iterator[RecordDict]:
     Different items at one link get a hash of their content appended. Which items share a link
     changes from poll to poll, so each lists the id that it would otherwise have as an alias.
     """
-    all_keys = list(map(_keys_of, items))
-    shared_ids = _ambiguous((each.id, each.content_hash) for each in all_keys)
-    shared_guids = _ambiguous((each.guid, each.content_hash) for each in all_keys)
-    shared_titles = _ambiguous((e.id + e.title_and_date, e.content_hash) for e in all_keys)
-    for item, keys in zip(items, all_keys, strict=True):
-        plain_ids = [id for id in (keys.id, keys.unresolved_id) if id]
-        hashed_ids = [f"{id}#{keys.content_hash}" for id in plain_ids]
-        id = hashed_ids[0] if keys.id in shared_ids else keys.id
+    shared_ids = _ambiguous((each.id, each.content_hash) for each in items)
+    shared_guids = _ambiguous((each.guid, each.content_hash) for each in items)
+    shared_titles = _ambiguous((e.id + e.title_and_date, e.content_hash) for e in items)
+    for item in items:
+        plain_ids = [id for id in (item.id, item.unresolved_id) if id]
+        hashed_ids = [f"{id}#{item.content_hash}" for id in plain_ids]
+        id = hashed_ids[0] if item.id in shared_ids else item.id
         # Items with one link, title and date would all match the article stored at that link.
-        is_lookalike = keys.id + keys.title_and_date in shared_titles
+        is_lookalike = item.id + item.title_and_date in shared_titles
         aliases = hashed_ids if is_lookalike else plain_ids + hashed_ids
         yield {
             **item.record,
-            **({"url": keys.url} if keys.url else {}),
+            **({"url": item.url} if item.url else {}),
             "id": id,
-            "feed_guid": None if keys.guid in shared_guids else keys.guid,
+            "feed_guid": None if item.guid in shared_guids else item.guid,
             "former_ids": [each for each in dict.fromkeys(aliases) if each != id],
         }
 
@@ -68,8 +60,14 @@ def _ambiguous(keys_and_hashes: Iterable[tuple[str, str]]) -> set[str]:
     return {key for key in hashes if key and len(hashes[key]) > 1}
 
 
-def _keys_of(item: FeedItem) -> _ItemKeys:
-    fields = candidates_in({**item.record, **(item.raw_texts or {})}, table_for(()))
+def feed_item(
+    record: RecordDict, base_url: str, raw_texts: RecordDict | None = None, original_link: str = ""
+) -> FeedItem:
+    """The record with what identifies it. `raw_texts` are its title and texts as the feed has them.
+
+    `original_link` is the outlet's own, if the feed's link is a click-counting redirect.
+    """
+    fields = candidates_in({**record, **(raw_texts or {})}, table_for(()))
     link, guid, title, published = (
         str(next(iter(fields[name].values()), "")).strip()
         for name in ("url", "id", "title", "published")
@@ -82,8 +80,8 @@ def _keys_of(item: FeedItem) -> _ItemKeys:
             return guid or f"{link}#{content_hash}"
         return without_tracking(link) or guid
 
-    url = resolve_link(item.original_link.strip() or link, item.base_url)
+    url = resolve_link(original_link.strip() or link, base_url)
     id = id_for(url)
     stable_guid = bbc[1] if (bbc := _BBC_GUID.fullmatch(guid)) else guid
     own_guid = "" if id in (stable_guid, without_tracking(stable_guid)) else stable_guid
-    return _ItemKeys(url, id, id_for(link), own_guid, content_hash, title + published)
+    return FeedItem(record, url, id, id_for(link), own_guid, content_hash, title + published)

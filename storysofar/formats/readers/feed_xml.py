@@ -22,7 +22,6 @@ DECLARATION_BYTES = 400
 _STRAY_BYTES = {
     0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)
 }
-_UNDECODED = re.compile("[\udc80-\udcff]")
 _ITEM_END = re.compile(r"</(?:\w+:)?(?:item|entry|deleted-entry)\s*>")
 _ITEM = re.compile(r"<(?:\w{1,20}:)?(?:item|entry|deleted-entry)[\s/>]")
 _FEED_END = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>")
@@ -70,7 +69,7 @@ def _decoded(data: bytes, options: ReadOptions, encoding: str | None) -> str:
         xml = data.decode(encoding, "surrogateescape").removeprefix("\N{BYTE ORDER MARK}")
     except ValueError:
         raise UnusableInput(options.wrong_encoding_message()) from None
-    return xml.translate(_STRAY_BYTES) if _UNDECODED.search(xml) else xml
+    return xml.translate(_STRAY_BYTES)
 
 
 def _check_limits(xml: str) -> None:

@@ -9,7 +9,7 @@ from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.limits import MAX_FEED_ITEMS, MAX_LABEL
 from storysofar.formats.links import is_click_redirect, resolve_link, without_tracking
 from storysofar.formats.read_options import ReadOptions
-from storysofar.formats.readers.feed_ids import FeedItem, with_ids
+from storysofar.formats.readers.feed_ids import FeedItem, feed_item, with_ids
 from storysofar.formats.readers.feed_xml import parse_feed
 from storysofar.formats.records.field_names import RecordDict
 from storysofar.formats.records.markup import plain_text
@@ -57,7 +57,7 @@ def json_feed_items(feed: RecordDict, items: list[object]) -> list[object]:
     records = [{"source": feed.get("title"), **item} for item in items if isinstance(item, dict)]
     for record in records:
         record.setdefault("date_published", record.get("date_modified"))
-    found = with_ids([FeedItem(record, base) for record in records])
+    found = with_ids([feed_item(record, base) for record in records])
     return [*found, *(item for item in items if not isinstance(item, dict))]
 
 
@@ -91,7 +91,7 @@ def _item(entry: dict[str, Any], outlet: str, base: str, is_atom: bool) -> FeedI
             record["updated"] = f"{modified}Z"
     longest = max((each["value"] for each in contents), key=len, default=None)
     raw_texts = {"title": entry.get("title"), "text": longest, "summary": entry.get("summary")}
-    return FeedItem(record, base, raw_texts, str(entry.get("feedburner_origlink", "")))
+    return feed_item(record, base, raw_texts, str(entry.get("feedburner_origlink", "")))
 
 
 def _why_not_a_post(entry: dict[str, Any]) -> str:

@@ -29,7 +29,7 @@ def validate_records(
     held = 0
     with SpooledTemporaryFile(MAX_BYTES_IN_MEMORY) as waiting:
         for record in records:
-            mapped = _mapped(record, options)
+            mapped = map_fields(record, options) if isinstance(record, RawRecord) else record
             orders = _date_orders(mapped) if options.day_first is None else []
             proven_orders.update(*(each for each in orders if len(each) == 1))
             if held or {True, False} in orders:
@@ -43,13 +43,6 @@ def validate_records(
         waiting.seek(0)
         for _ in range(held):
             yield _checked(pickle.load(waiting), options)
-
-
-def _mapped(record: RawRecord | IncomingRecord | Rejection, options: ReadOptions) -> _Mapped:
-    if not isinstance(record, RawRecord):
-        return record
-    fields = map_fields(record, options)
-    return fields if isinstance(fields, Rejection) else (record.origin, fields)
 
 
 def _date_orders(mapped: _Mapped) -> list[set[bool]]:

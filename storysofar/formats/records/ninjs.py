@@ -23,11 +23,12 @@ _MEDIA_TYPES = ("picture", "graphic", "video", "audio")
 
 def parts_of(record: Mapping[Any, object]) -> Iterator[tuple[str, str, object]]:
     """Each usable part, best first, as (its key in the table of names, its name, its value)."""
+    is_media = record.get("type") in _MEDIA_TYPES
     for kind, listed in _LISTS.items():
         parts = islice(_parts(record, kind, listed), MAX_PARTS)
         for role, name, value in sorted(parts, key=lambda part: _rank(part[0])):
             # A caption is the text of a picture, and never of a story that has one.
-            if not _IGNORED_ROLE.search(role) and ("caption" not in role or _is_media(record)):
+            if not _IGNORED_ROLE.search(role) and ("caption" not in role or is_media):
                 yield f"{kind}_*", name, value
 
 
@@ -47,7 +48,3 @@ def _parts(
 
 def _rank(role: str) -> int:
     return 2 if _MINOR_ROLE.search(role) else 0 if _MAIN_ROLE.search(role) else 1
-
-
-def _is_media(record: Mapping[Any, object]) -> bool:
-    return record.get("type") in _MEDIA_TYPES

@@ -18,14 +18,10 @@ def check_text(article: Article) -> None:
     for text in (article.text, article.title):
         if len(text) > MAX_SENTENCE and max(map(len, _BREAK.split(text))) > MAX_SENTENCE:
             raise UnusableInput(f"a sentence is over the limit of {MAX_SENTENCE:,} characters")
-        if _may_name_too_many_days(text) and (days := _days_named(text, article)) > MAX_DAYS:
+        # Words alone name only the days around publication, so few numerals mean few days.
+        has_many_numerals = len(_NUMERAL.findall(text)) > MAX_DAYS
+        if has_many_numerals and (days := _days_named(text, article)) > MAX_DAYS:
             raise UnusableInput(f"the article names {days:,} days; the limit is {MAX_DAYS}")
-
-
-def _may_name_too_many_days(text: str) -> bool:
-    # Words alone name only the days around publication. Counting digits is the fastest bound.
-    digits = sum(map(text.count, "0123456789"))
-    return digits > MAX_DAYS and len(_NUMERAL.findall(text)) > MAX_DAYS
 
 
 def _days_named(text: str, article: Article) -> int:

@@ -51,8 +51,8 @@ class RawRecord:
 RawRecords = Iterator[RawRecord | Rejection]
 
 
-def map_fields(found: RawRecord, options: ReadOptions) -> FieldCandidates | Rejection:
-    """The record's candidates for each field, or a rejection if it is not an object."""
+def map_fields(found: RawRecord, options: ReadOptions) -> tuple[str, FieldCandidates] | Rejection:
+    """The record's origin and candidates for each field, or a rejection if it is not an object."""
     if not isinstance(record := found.record, Mapping):
         kind = type(record).__name__
         return Rejection(found.origin, f"expected an object with fields, not {kind}")
@@ -65,7 +65,7 @@ def map_fields(found: RawRecord, options: ReadOptions) -> FieldCandidates | Reje
             for name, value in record.items()
             if name not in fields["title"] and _may_be_text(value)
         }
-    return fields
+    return found.origin, fields
 
 
 def check_fields(
