@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from storysofar.api.inputs import DEFAULT_BATCH, Input, checked_articles
+from storysofar.consumers.newswire.known_archives import note_archive
+from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.engine.domain.settings import StoryOptions
+from storysofar.state.sqlite.archive import Archive
 from storysofar.state.store import Store
 
 if TYPE_CHECKING:
     from storysofar.consumers.newswire.search import SearchResult
-    from storysofar.consumers.steps.ingest_report import IngestReport
-    from storysofar.state.sqlite.archive import Archive
 
 # A search's timeline from this many articles takes a second or two.
 DEFAULT_LIMIT = 1_000
@@ -22,11 +23,9 @@ DEFAULT_LIMIT = 1_000
 
 def archive(
     articles: Iterable[Input], archive: str | PathLike[str], *, processes: int | None = 1
-) -> "IngestReport":
+) -> IngestReport:
     """Tag articles into an archive file, new or not. `processes=None` uses every core."""
     from storysofar.consumers.newswire.archiving import Archiver
-    from storysofar.consumers.steps.ingest_report import IngestReport
-    from storysofar.state.sqlite.archive import Archive
 
     records = checked_articles(articles)
     with (
@@ -47,18 +46,14 @@ def search(
     """A timeline from the `limit` best-matching archived articles about days in the window."""
     from storysofar.api.model_loading import models_on
     from storysofar.consumers.newswire.search import search
-    from storysofar.state.sqlite.archive import Archive
 
     with closing(Archive(Path(archive), create=False)) as opened, models_on(processes) as models:
         return search(opened, models, query, limit, **options)
 
 
 @contextmanager
-def open_archive(store: Store, path: str | PathLike[str] | None) -> Iterator["Archive | None"]:
+def open_archive(store: Store, path: str | PathLike[str] | None) -> Iterator[Archive | None]:
     """Open an existing archive, if a path is given. The store notes the path, for erasing."""
-    from storysofar.consumers.newswire.known_archives import note_archive
-    from storysofar.state.sqlite.archive import Archive
-
     with closing(Archive(Path(path), create=False)) if path else nullcontext() as opened:
         if path:
             note_archive(store, path)

@@ -5,17 +5,13 @@ import logging
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, cast
+from typing import IO, cast
 
 from storysofar.engine.domain.article import Article, IncomingRecord, Rejection
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.limits import LISTED_REJECTIONS
-
-if TYPE_CHECKING:
-    from storysofar.formats.records.validation import RawRecord
 
 # A batch summarises each of its days once, so larger is cheaper; this many fit easily in memory.
 DEFAULT_BATCH = 1_000
@@ -30,23 +26,9 @@ def checked_articles(articles: Iterable[Input]) -> Iterator[IncomingRecord | Rej
     if isinstance(articles, str | bytes | Mapping | Article | PathLike):
         raise UnusableInput(f"expected a list of articles, not one {type(articles).__name__}")
     # The readers are slow to load, and a program that only shows stories needs none.
-    from storysofar.formats.read_options import DEFAULTS
-    from storysofar.formats.records.day_month_order import validate_records
+    from storysofar.formats.inputs import read_objects
 
-    return validate_records(_raw_records(articles), DEFAULTS)
-
-
-def _raw_records(articles: Iterable[Input]) -> "Iterator[RawRecord | IncomingRecord | Rejection]":
-    from storysofar.formats.read_options import DEFAULTS
-    from storysofar.formats.readers.envelopes import unpack
-    from storysofar.formats.records.field_names import table_for
-
-    for number, article in enumerate(articles, start=1):
-        if isinstance(article, IncomingRecord | Rejection):
-            yield article
-        else:
-            record = asdict(article) if isinstance(article, Article) else article
-            yield from unpack(f"record {number}", record, table_for(DEFAULTS.map))
+    return read_objects(articles)
 
 
 def usable_articles(articles: Iterable[Input]) -> Iterator[IncomingRecord]:

@@ -13,6 +13,8 @@ from storysofar.api.archives import open_archive
 from storysofar.api.inputs import DEFAULT_BATCH, Input, checked_articles, open_export
 from storysofar.consumers.editorial.edit_requests import EditRequest, checked_name, clean_text
 from storysofar.consumers.feeds.settings import POLL_SECONDS, Feed
+from storysofar.consumers.newswire.known_archives import known_archives, note_archive
+from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.consumers.stories.settings import (
     StoryListing,
@@ -46,7 +48,6 @@ if TYPE_CHECKING:
     from storysofar.consumers.lifecycle.erasing import ErasureResult
     from storysofar.consumers.monitoring.overview import Overview
     from storysofar.consumers.newswire.routing import NewswireRouter, RoutingResult
-    from storysofar.consumers.steps.ingest_report import IngestReport
     from storysofar.consumers.steps.publish import Publisher, StoryCache
     from storysofar.engine.domain.model_protocols import Models
 
@@ -86,10 +87,9 @@ class Stories:
         *,
         batch_size: int = DEFAULT_BATCH,
         **options: Unpack[StoryOptions],
-    ) -> "IngestReport":
+    ) -> IngestReport:
         """Add articles, corrections and retractions. Options become the story's settings."""
         from storysofar.consumers.steps.ingest import ingest
-        from storysofar.consumers.steps.ingest_report import IngestReport
 
         if batch_size < 1:
             raise InvalidSetting(f"batch_size must be 1 or more, not {batch_size}")
@@ -108,9 +108,7 @@ class Stories:
 
         With an `archive`, they are kept there too.
         """
-        from storysofar.consumers.newswire.known_archives import note_archive
         from storysofar.consumers.newswire.routing import RoutingResult
-        from storysofar.consumers.steps.ingest_report import IngestReport
 
         routed = RoutingResult(IngestReport(), 0, {})
         for batch in batches(checked_articles(articles), DEFAULT_BATCH):
@@ -361,7 +359,6 @@ class Stories:
         That covers every archive that the store has been used with, and the given `archive`.
         """
         from storysofar.consumers.lifecycle.erasing import Eraser
-        from storysofar.consumers.newswire.known_archives import known_archives
 
         store = self._store
         with open_archive(store, archive), known_archives(store) as known:
@@ -407,7 +404,7 @@ class Stories:
         every: float = POLL_SECONDS,
         trusted: bool = True,
         private_networks: str = "",
-    ) -> "IngestReport":
+    ) -> IngestReport:
         """Poll a feed into the story and publish. From then on, every `serve` polls it.
 
         The feed may be at a private address only if it is `trusted`, and may not redirect to one.

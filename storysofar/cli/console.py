@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import msgspec
 import typer
 
+from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.engine.domain.timeline import DayLog, Timeline
 from storysofar.engine.queries.hints import hint_for
 from storysofar.formats.display_text import abridged, counted, printable
@@ -17,7 +18,6 @@ from storysofar.formats.exports import export
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from storysofar.consumers.steps.ingest_report import IngestReport
 
 # Lines longer than this are tiring to read, however wide the window.
 MAX_WIDTH = 110
@@ -25,7 +25,7 @@ MAX_WIDTH = 110
 MAX_NOTES = 5
 
 
-def counts_line(report: "IngestReport") -> str:
+def counts_line(report: IngestReport) -> str:
     """The counts that are not zero, as in "3 accepted, 1 updated"."""
     counts = report.counts() | {
         "duplicates": report.duplicates - report.stale,
@@ -34,14 +34,14 @@ def counts_line(report: "IngestReport") -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
 
 
-def warn_of_rejections(report: "IngestReport") -> None:
+def warn_of_rejections(report: IngestReport) -> None:
     for rejection in (listed := abridged(report.rejections)):
         warn(f"skipped {rejection}")
     if unlisted := report.rejected - len(listed):
         warn(f"skipped {unlisted:,} more")
 
 
-def warn_of_misses(report: "IngestReport") -> None:
+def warn_of_misses(report: IngestReport) -> None:
     """Warn of stale versions, retractions that matched nothing, and articles with no sentence."""
     if report.stale:
         warn(f"{counted(report.stale, 'record')} lost to a later version or a retraction")

@@ -8,11 +8,12 @@ import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from storysofar.engine.domain.article import IncomingRecord, Rejection
+from storysofar.engine.domain.article import Article, IncomingRecord, Rejection
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.formats.limits import (
     MAX_BODY_LINES,
@@ -24,12 +25,13 @@ from storysofar.formats.limits import (
 )
 from storysofar.formats.read_options import DEFAULTS, ReadOptions
 from storysofar.formats.readers.detect_format import find_records
+from storysofar.formats.readers.envelopes import unpack
 from storysofar.formats.readers.feeds import read_feed
 from storysofar.formats.readers.peekable_text import NOT_READ, PeekableText
 from storysofar.formats.readers.text_files import fields_from_path
 from storysofar.formats.records.day_month_order import validate_records
-from storysofar.formats.records.field_names import RecordDict
-from storysofar.formats.records.validation import RawRecords
+from storysofar.formats.records.field_names import RecordDict, table_for
+from storysofar.formats.records.validation import RawRecord, RawRecords
 
 STDIN = Path("-")
 
@@ -93,6 +95,20 @@ def read_body(
             return iter([Rejection(name, f"over the limit of {limit:,} {what}; send it in parts")])
     records = validate_records(_read_raw_stream(name, io.BytesIO(body), options, observe), options)
     return _until_too_many_rejections(name, records, 0)
+
+
+def read_objects(objects: Iterable[object]) -> Iterator[IncomingRecord | Rejection]:
+    """Each record in a program's dicts and articles. Those that are checked already pass as is."""
+
+    def raw_records() -> Iterator[RawRecord | IncomingRecord | Rejection]:
+        for number, each in enumerate(objects, start=1):
+            if isinstance(each, IncomingRecord | Rejection):
+                yield each
+            else:
+                record = asdict(each) if isinstance(each, Article) else each
+                yield from unpack(f"record {number}", record, table_for(DEFAULTS.map))
+
+    return validate_records(raw_records(), DEFAULTS)
 
 
 def _holds_articles(file: Path, folder: Path) -> bool:
