@@ -21,7 +21,7 @@ from storysofar.consumers.stories.settings import StoryListing, check_name, ever
 from storysofar.formats.display_text import counted, printable
 from storysofar.state import open_store
 
-app = o.Commands(rich_markup_mode=None)
+app = o.Commands()
 
 
 @app.callback(invoke_without_command=True)

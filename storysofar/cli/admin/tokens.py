@@ -11,11 +11,7 @@ from storysofar.processes.deployment import load
 from storysofar.processes.server_token import read_or_create_token
 from storysofar.state.tokens import Role
 
-app = o.Commands(
-    rich_markup_mode=None,
-    no_args_is_help=True,
-    help="Show the server's token, and manage named ones.",
-)
+app = o.Commands(no_args_is_help=True, help="Show the server's token, and manage named ones.")
 
 Name = Annotated[str, Argument(metavar="NAME")]
 

@@ -17,7 +17,6 @@ from storysofar.formats.display_text import printable
 from storysofar.formats.exports.labels import credit
 
 app = o.Commands(
-    rich_markup_mode=None,
     no_args_is_help=True,
     help="Approve, post, pin, hide, write or ban. Edits last, are logged, and can be undone.",
 )
@@ -82,8 +81,7 @@ def ban_sentence(
 ) -> None:
     """Keep a sentence and its copies from appearing or voting."""
     _make(stories, story, "ban-sentence", text=text, by=by)
-    rest = stories.thread(story, text)
-    if rest:
+    if rest := stories.thread(story, text):
         warn("These reports on the same question are not copies of it. Ban any that should go too:")
         for quote in rest:
             warn(_credited(quote))
