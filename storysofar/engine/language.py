@@ -7,9 +7,6 @@ Each name is loaded when it is first used: loading them all would add 0.2 s to e
 # mypy: implicit-reexport
 # ruff: noqa: F401
 
-import ast
-import inspect
-import sys
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -51,17 +48,41 @@ if TYPE_CHECKING:
         without_possessives,
     )
 
-else:
-    # The imports above never run. They are read as a table of where each name is.
-    _MODULES = {
-        alias.name: node.module
-        for node in ast.walk(ast.parse(inspect.getsource(sys.modules[__name__])))
-        if isinstance(node, ast.ImportFrom)
-        for alias in node.names
-    }
+_FOLDER = "storysofar.engine.english"
+_NAMES_BY_MODULE = {
+    "casualties": ("has_deaths", "has_toll"),
+    "cleaning.clutter": ("body_sentences", "title_sentence", "why_no_sentence"),
+    "cleaning.placeholder_text": ("filler_kind", "is_cut_off", "is_placeholder"),
+    "dates": ("TaggedDate", "tag"),
+    "dates.day_roles": ("day_role",),
+    "dates.vocabulary": ("CALENDAR_TERMS",),
+    "line_flaws": ("is_boilerplate", "stands_alone"),
+    "names": ("name_terms",),
+    "numbers": ("figures", "rise", "without_figures"),
+    "optional_clauses": ("shortened_versions", "without_neutral_attribution"),
+    "sentence_ends": ("SENTENCE_END", "STOP", "is_finished"),
+    "sentences": ("sentence_spans", "tidy"),
+    "verbs": ("main_verb",),
+    "words": (
+        "STOP_WORDS",
+        "bigrams",
+        "cosine",
+        "distinct_terms",
+        "has_keyword",
+        "is_negated",
+        "keywords_in",
+        "stem",
+        "term_set",
+        "terms",
+        "without_possessives",
+    ),
+}
+
+if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in _MODULES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        # Unlike `import_module`, this shows in `python -X importtime`.
-        return getattr(__import__(_MODULES[name], fromlist=[name]), name)
+        for module, names in _NAMES_BY_MODULE.items():
+            if name in names:
+                # Unlike `import_module`, this shows in `python -X importtime`.
+                return getattr(__import__(f"{_FOLDER}.{module}", fromlist=[name]), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
