@@ -12,7 +12,7 @@ from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.grading.story_subject import subject_of
 from storysofar.engine.language import has_keyword, is_boilerplate
-from storysofar.engine.summarising.developments import log_of
+from storysofar.engine.summarising.developments import DevelopmentFinder
 from storysofar.engine.summarising.period_excerpts import ArticleSentences, PeriodExcerpts
 from storysofar.engine.summarising.sentence_features import SentenceFeatures
 from storysofar.engine.summarising.shortlist import (
@@ -62,6 +62,7 @@ class DaySummariser:
         self.excerpts = PeriodExcerpts(settings.bans)
         keywords = settings.keywords
         self._features = SentenceFeatures(day, keywords)
+        self._developments = DevelopmentFinder()
         self._thinned = cache(partial(_thinned, day))
         self._ballot = cache(partial(_ballot, day, keywords))
         self._reports = cache(partial(_reports, day, keywords))
@@ -85,7 +86,7 @@ class DaySummariser:
         else:
             best = baseline_shortlist(self._day, deduplicated, self._settings, self._models)
         published = [article for article in ordered if article.excerpt.day == self._day]
-        log, omitted = log_of(published)
+        log, omitted = self._developments.of(published)
         return DayDigest(
             day=self._day,
             published=len(published),

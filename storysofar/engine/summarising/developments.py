@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from storysofar.engine.domain.digest import LogCandidate
 from storysofar.engine.domain.excerpt import Sentence
@@ -23,35 +24,40 @@ class _LogItem:
     whole: list[SourcedSentence] = field(default_factory=list)  # the copies that cut nothing
 
 
-def log_of(published: Sequence[ArticleSentences]) -> tuple[tuple[LogCandidate, ...], int]:
-    """From a day's articles, earliest first: its log, newest first, and how many were cut."""
-    found = _items(published)
-    found.sort(key=lambda item: item.lead.excerpt.moment, reverse=True)
-    older = sorted(found[NEWEST:], key=_priority)
-    omitted = set(older[: max(len(found) - MAX_DEVELOPMENTS, 0)])
-    kept = [item for item in found if item not in omitted]
-    # Of those of one moment, a clean lead goes on top, and so is its thread's current report.
-    kept.sort(key=lambda each: (-each.lead.excerpt.moment, *_lead_order(each.lead.sentence)))
-    return tuple(map(_log_candidate, kept)), len(omitted)
+class DevelopmentFinder:
+    """Finds one day's log, each time that the day changes."""
 
+    def __init__(self) -> None:
+        self._opening = cache(_opening)
 
-def _items(published: Sequence[ArticleSentences]) -> list[_LogItem]:
-    """Each article's lead or, if that is a copy, its next new sentence; and any toll."""
-    found, logged, passed_over = [], CopyIndex[_LogItem](), CopyIndex[None]()
-    for article in published:
-        lead = None
-        for place, sourced in enumerate(_opening(article)):
-            text = sourced.sentence.text
-            if original := logged.original_of(text):
-                original.value.reports.append(sourced)
-                original.value.whole += [sourced] * original.is_whole
-            elif not place or has_toll(text) or not (lead or passed_over.original_of(text)):
-                lead = lead or sourced
-                found.append(_LogItem(lead, [sourced]))
-                logged.add(text, found[-1])
-            else:
-                passed_over.add(text, None)
-    return found
+    def of(self, published: Sequence[ArticleSentences]) -> tuple[tuple[LogCandidate, ...], int]:
+        """From a day's articles, earliest first: its log, newest first, and how many were cut."""
+        found = self._items(published)
+        found.sort(key=lambda item: item.lead.excerpt.moment, reverse=True)
+        older = sorted(found[NEWEST:], key=_priority)
+        omitted = set(older[: max(len(found) - MAX_DEVELOPMENTS, 0)])
+        kept = [item for item in found if item not in omitted]
+        # Of those of one moment, a clean lead goes on top, and so is its thread's current report.
+        kept.sort(key=lambda each: (-each.lead.excerpt.moment, *_lead_order(each.lead.sentence)))
+        return tuple(map(_log_candidate, kept)), len(omitted)
+
+    def _items(self, published: Sequence[ArticleSentences]) -> list[_LogItem]:
+        """Each article's lead or, if that is a copy, its next new sentence; and any toll."""
+        found, logged, passed_over = [], CopyIndex[_LogItem](), CopyIndex[None]()
+        for article in published:
+            lead = None
+            for place, sourced in enumerate(self._opening(article)):
+                text = sourced.sentence.text
+                if original := logged.original_of(text):
+                    original.value.reports.append(sourced)
+                    original.value.whole += [sourced] * original.is_whole
+                elif not place or has_toll(text) or not (lead or passed_over.original_of(text)):
+                    lead = lead or sourced
+                    found.append(_LogItem(lead, [sourced]))
+                    logged.add(text, found[-1])
+                else:
+                    passed_over.add(text, None)
+        return found
 
 
 def _opening(article: ArticleSentences) -> tuple[SourcedSentence, ...]:
