@@ -11,8 +11,8 @@ from statistics import median, median_low
 import storysofar
 from benchmarks import corpus
 from benchmarks.measure import Row, clear_caches, seconds
+from storysofar.consumers.batches import batches
 from storysofar.consumers.newswire.routing import NewswireRouter
-from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.consumers.stories.settings import configure
 from storysofar.engine.language import STOP_WORDS
 from storysofar.models import shipped

@@ -10,10 +10,10 @@ from pathlib import Path
 from benchmarks import corpus
 from benchmarks.measure import Plot, Row
 from scripts.chaos import interleave
+from storysofar.consumers.batches import batches
 from storysofar.consumers.kafka.clients import create_topics
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.formats.records.validation import encode
 from storysofar.state import open_store
 from tests.servers import Kafka, Redis, Worker, wait_for

@@ -10,12 +10,12 @@ from benchmarks import corpus
 from benchmarks.measure import Plot, Row, clear_caches, seconds
 from benchmarks.textbook import candidate_days, textbook_textrank
 from storysofar import build
+from storysofar.consumers.batches import batches
 from storysofar.consumers.monitoring.monitor import Monitor
 from storysofar.consumers.scheduling.scheduler import Scheduler
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.summarise import kept_days
-from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.consumers.stories.settings import configure
 from storysofar.engine.language import terms
 from storysofar.models import shipped

@@ -26,11 +26,11 @@ from kafka.errors import KafkaError
 
 import storysofar
 from scripts import sharing
+from storysofar.consumers.batches import batches
 from storysofar.consumers.kafka.clients import open_consumer, partitions_of
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.scheduling.backoff import retry_during_outage
-from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.engine.domain.article import IncomingRecord
 from storysofar.engine.domain.article_versions import ArticleVersions, apply_item
 from storysofar.formats.inputs import read_file

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from storysofar.api.inputs import DEFAULT_BATCH, Input, checked_articles
+from storysofar.consumers.batches import batches
 from storysofar.consumers.newswire.known_archives import note_archive
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.engine.domain.settings import StoryOptions
 from storysofar.state.sqlite.archive import Archive
 from storysofar.state.store import Store

@@ -11,11 +11,11 @@ from typing import IO, TYPE_CHECKING, Self, Unpack, cast
 from storysofar.api import archives
 from storysofar.api.archives import open_archive
 from storysofar.api.inputs import DEFAULT_BATCH, Input, checked_articles, open_export
+from storysofar.consumers.batches import batches
 from storysofar.consumers.editorial.edit_requests import EditRequest, checked_name, clean_text
 from storysofar.consumers.feeds.settings import POLL_SECONDS, Feed
 from storysofar.consumers.newswire.known_archives import known_archives, note_archive
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.consumers.stories.settings import (
     StoryListing,
     check_name,

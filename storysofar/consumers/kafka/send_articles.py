@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
 
+from storysofar.consumers.batches import batches
 from storysofar.consumers.kafka.clients import create_topics
 from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.scheduling.backoff import retry_during_outage
-from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.engine.domain.article import IncomingRecord, Rejection
 from storysofar.formats.records.validation import encode
 

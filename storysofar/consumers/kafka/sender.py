@@ -9,6 +9,7 @@ from typing import Any
 
 from kafka import errors as kafka_errors
 
+from storysofar.consumers.batches import batches
 from storysofar.consumers.kafka.clients import (
     TIMEOUT_MS,
     create_topics,
@@ -17,7 +18,6 @@ from storysofar.consumers.kafka.clients import (
 )
 from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.scheduling.backoff import Backoff
-from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.engine.domain.errors import Unavailable
 
 # A refusal fails whatever else is in flight, so a record that might be too large travels alone.

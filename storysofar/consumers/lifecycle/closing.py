@@ -3,12 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
+from storysofar.consumers.batches import WRITE_SIZE, batches
 from storysofar.consumers.steps.ingest import as_filed
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.refile import change_articles
 from storysofar.consumers.steps.source_checks import source_changes
 from storysofar.consumers.stories.history import rewrite
-from storysofar.consumers.stories.optimistic_writes import WRITE_SIZE, batches
 from storysofar.consumers.stories.settings import (
     amend,
     check_has_texts,

@@ -6,6 +6,7 @@ from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
+from storysofar.consumers.batches import WRITE_SIZE, batches
 from storysofar.consumers.editorial.approving import switch
 from storysofar.consumers.lifecycle.erasing import Eraser
 from storysofar.consumers.lifecycle.merging import merged
@@ -16,7 +17,6 @@ from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.refile import change_articles
 from storysofar.consumers.steps.summarise import summarise_days
 from storysofar.consumers.stories.history import rewrite
-from storysofar.consumers.stories.optimistic_writes import WRITE_SIZE, batches
 from storysofar.consumers.stories.settings import check_has_texts, check_name
 from storysofar.consumers.upgrades.near_copy_bans import upgrade, with_own_bans
 from storysofar.engine.domain.article_versions import ArticleVersions, apply_item

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Unpack
 
+from storysofar.consumers.batches import batches
 from storysofar.consumers.newswire.routing import NewswireRouter
 from storysofar.consumers.newswire.search import archived_filings
-from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.consumers.stories.settings import amend, check_open, configure, settings_of
 from storysofar.engine.domain.article_versions import ArticleVersions, apply_item
 from storysofar.engine.domain.model_protocols import Models

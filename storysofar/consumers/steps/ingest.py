@@ -7,9 +7,9 @@ from dataclasses import replace
 from datetime import date
 from typing import NamedTuple, TypeGuard
 
+from storysofar.consumers.batches import WRITE_SIZE, batches
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.consumers.steps.summarise import summarise_days
-from storysofar.consumers.stories.optimistic_writes import WRITE_SIZE, batches
 from storysofar.consumers.stories.rejections import note_rejections
 from storysofar.consumers.stories.settings import configure, settings_of
 from storysofar.consumers.upgrades.near_copy_bans import upgrade

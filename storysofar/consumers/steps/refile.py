@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from storysofar.consumers.batches import WRITE_SIZE, batches
 from storysofar.consumers.steps.ingest import excerpts_for, file_changes
-from storysofar.consumers.stories.optimistic_writes import WRITE_SIZE, batches
 from storysofar.consumers.stories.settings import up_to_date
 from storysofar.engine.filing import FilingCache
 from storysofar.state.store import ArticleChange, Store, StoredArticle, StoryHead

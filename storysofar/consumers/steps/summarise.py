@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from datetime import date
 
+from storysofar.consumers.batches import WRITE_SIZE, batches
 from storysofar.consumers.sized_cache import SizedCache
-from storysofar.consumers.stories.optimistic_writes import WRITE_SIZE, batches
 from storysofar.consumers.stories.settings import settings_of
 from storysofar.consumers.upgrades.near_copy_bans import upgrade
 from storysofar.engine.domain.digest import DayDigest

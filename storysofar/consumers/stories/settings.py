@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 import msgspec
 
-from storysofar.consumers.stories.optimistic_writes import WRITE_SIZE, batches
+from storysofar.consumers.batches import WRITE_SIZE, batches
 from storysofar.engine.domain.article import IncomingRecord, Rejection
 from storysofar.engine.domain.edits import NO_BANS
 from storysofar.engine.domain.errors import Conflict, InvalidSetting, NotFound, StoreError

@@ -7,9 +7,9 @@ import pytest
 from rank_bm25 import BM25Okapi
 
 import storysofar
+from storysofar.consumers.batches import batches
 from storysofar.consumers.newswire.following import follow
 from storysofar.consumers.newswire.routing import NewswireRouter
-from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.engine import filing
 from storysofar.engine.domain.article_versions import ArticleVersions, apply_item
 from storysofar.engine.queries.query import parse_query, text_of

@@ -7,9 +7,9 @@ from itertools import pairwise
 import pytest
 
 from storysofar import build
+from storysofar.consumers.batches import batches
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.consumers.stories.optimistic_writes import batches
 from storysofar.consumers.stories.settings import configure, settings_of
 from storysofar.engine.domain.article import IncomingRecord
 from storysofar.models import shipped
