@@ -11,8 +11,10 @@ import storysofar
 from storysofar.cli import app
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-LIBRARY = ROOT / "docs" / "library.md"
+README = ROOT / "README.md"
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "CHANGELOG.md", *sorted(DOCS.rglob("*.md"))]
+LIBRARY = DOCS / "integrators" / "library.md"
 
 
 def prose(page):
@@ -33,15 +35,30 @@ def resolves(page, link):
     return target.exists() and (not anchor or anchor in anchors(target))
 
 
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [README, *PAGES], ids=lambda page: page.name)
 def test_every_relative_link_resolves(page):
     links = re.findall(r"\]\((?!\w+:)([^)\s]+)", prose(page))
     assert [link for link in links if not resolves(page, link)] == []
 
 
 def test_the_readme_lists_every_page():
-    readme, *manual = PAGES
-    assert [page.name for page in manual if f"](docs/{page.name}) |" not in prose(readme)] == []
+    paths = [page.relative_to(ROOT).as_posix() for page in PAGES]
+    assert [path for path in paths if f"]({path}) |" not in prose(README)] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_source_path_that_a_page_names_exists(page):
+    paths = re.findall(r"`((?:storysofar|tests|scripts|docker)/[\w./-]*)", prose(page))
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def test_every_row_of_the_layout_names_what_exists():
+    page = prose(DOCS / "contributors" / "architecture.md")
+    tables = re.findall(r"(?m)^\| `([\w/]+)…` .*\n((?:\|.*\n)+)", page)
+    paths = [folder + name for folder, rows in tables for name in re.findall(r"`([\w./]+)`", rows)]
+    paths = [path for path in paths if path.endswith(("/", ".py"))]
+    assert paths
+    assert [path for path in paths if not (ROOT / path).exists()] == []
 
 
 def commands(group):
@@ -52,7 +69,7 @@ def commands(group):
 
 
 def test_every_command_and_option_is_in_the_manual():
-    manual = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+    manual = (DOCS / "commands.md").read_text(encoding="utf-8")
     for name, command in commands(typer.main.get_command(app)):
         assert f"storysofar {name}" in manual
         for flag in (flag for option in command.params for flag in option.opts if flag[0] == "-"):
