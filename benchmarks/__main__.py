@@ -1,4 +1,4 @@
-"""Measure everything, and with --write put the table and plots into docs/performance.md.
+"""Measure everything. --write puts the tables and plots into docs/operators/performance.md.
 
 DATA holds timeline17/ and entities/, each TOPIC/articles.jsonl.gz, and reuters21578.jsonl.gz.
 """
@@ -18,7 +18,7 @@ PARTS = (
 # These check a change against an earlier commit. They run only on request, and are never written.
 COMPARING = "against", "identical"
 LAST_RELEASE = "21156c4"
-DOCS = Path(__file__).parents[1] / "docs"
+DOCS = Path(__file__).parents[1] / "docs" / "operators"
 
 
 def line(row: Row) -> str:
@@ -43,8 +43,8 @@ def draw(plot: Plot) -> str:
 
 
 def write(part: str, results: list[Row | Plot]) -> None:
-    table = ["| Measure | Result | Target | Met |", "|---|---|---|---|"]
-    table += [line(each) for each in results if isinstance(each, Row)]
+    table = ["| Measure | Result |", "|---|---|"]
+    table += [f"| {each.measure} | {each.result} |" for each in results if isinstance(each, Row)]
     blocks = ["\n".join(table), *(draw(each) for each in results if isinstance(each, Plot))]
     page = DOCS / "performance.md"
     between = re.compile(rf"(?<=<!-- {part} -->\n).*?(?=<!-- end -->)", re.DOTALL)

@@ -1,4 +1,4 @@
-# One machine's worth of the streaming deployment. See docs/operations.md.
+# One machine's worth of the streaming deployment. See docs/operators/operations.md.
 name: storysofar
 
 x-worker: &worker

@@ -1,4 +1,4 @@
-"""The tables of docs/method.md that need no fitting.
+"""The tables of docs/contributors/quality.md that need no fitting.
 
 python -m scripts.compare DATA/timeline17 DATA/entities [--tables presets,parts,...]
 """

@@ -98,7 +98,7 @@ def day_samples(topic, story):
 
 
 def write(sentence_weights, day_weights):
-    lines = ["# The default method's weights, written by scripts/fit.py. See docs/method.md."]
+    lines = ["# The default weights, written by scripts/fit.py. See docs/contributors/method.md."]
     for table, weights in (("sentences", sentence_weights), ("days", day_weights)):
         lines += ["", f"[{table}]", *(f"{name} = {weight}" for name, weight in weights.items())]
     WEIGHTS.write_text("\n".join(lines) + "\n")

@@ -138,3 +138,13 @@ def test_the_library_page_runs_and_describes_what_is_returned(tmp_path, monkeypa
         exec(code, {}, made)
     assert "2024-03-26 A container ship" in capsys.readouterr().out
     assert [names for names in set(shapes(made)) if not is_described(names)] == []
+
+
+def test_every_page_that_the_source_names_exists():
+    folders = (ROOT / name for name in ("storysofar", "scripts", "benchmarks", "docker"))
+    kinds = {".py", ".toml", ".html", ".yaml", ".yml"}
+    files = (file for folder in folders for file in folder.rglob("*") if file.suffix in kinds)
+    text = " ".join(file.read_text(encoding="utf-8") for file in files)
+    named = set(re.findall(r"docs/[\w/-]+\.md", text))
+    assert named
+    assert [path for path in named if not (ROOT / path).exists()] == []

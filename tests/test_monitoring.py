@@ -99,7 +99,7 @@ def test_every_worker_in_the_compose_file_is_scraped_on_its_metrics_port():
 
 
 def test_every_metric_and_alert_is_in_the_manual():
-    manual = (ROOT / "docs" / "monitoring.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "operators" / "monitoring.md").read_text(encoding="utf-8")
     metrics = [m.name for m in Metrics().registry.collect() if m.name.startswith("storysofar_")]
     names = metrics + [rule["alert"] for rule in alerts()]
     assert [name for name in names if f"`{name}" not in manual] == []

@@ -1,6 +1,6 @@
 # Each alert is a kind of trouble that /ops names. The workers decide what counts as one, so the
 # page and the alerts agree; `for` only keeps a passing fault from paging anyone.
-# Every worker reports the whole deployment: hence max. docs/monitoring.md says what to do.
+# Every worker reports the whole deployment: hence max. See docs/operators/monitoring.md.
 groups:
   - name: storysofar
     rules:

@@ -1,4 +1,4 @@
-"""The date tagger, under the name that programs import it by. `docs/dates.md` has the rules."""
+"""The date tagger, under the name that programs import. See `docs/integrators/dates.md`."""
 
 from storysofar.engine.language import TaggedDate, tag
 

@@ -1,1 +1,4 @@
-"""Scoring methods against journalists' timelines, as the papers do. See docs/evaluation.md."""
+"""Scoring methods against journalists' timelines, as the papers do.
+
+See docs/contributors/evaluation.md.
+"""

@@ -54,7 +54,9 @@ def load(config: Path | None, *, needs_kafka: bool = False, **flags: object) -> 
     names = [each.name for each in fields(Deployment)]
     values = _read(config) if config else {}
     if unknown := sorted(values.keys() - set(names)):
-        raise InvalidSetting(f"{config}: unknown setting {unknown[0]!r}; see docs/commands.md")
+        raise InvalidSetting(
+            f"{config}: unknown setting {unknown[0]!r}; see docs/operators/settings.md"
+        )
     for name in names:
         if variable := os.environ.get(f"STORYSOFAR_{name.upper()}"):
             values[name] = variable.strip() or variable if name == "token" else variable
@@ -84,7 +86,7 @@ def checked(values: Mapping[str, object], kind: type[T]) -> T:
         return msgspec.convert(values, kind, strict=False)
     except msgspec.ValidationError as error:
         raise InvalidSetting(
-            f"bad setting: {str(error).replace('`$.', '`')}; see docs/commands.md"
+            f"bad setting: {str(error).replace('`$.', '`')}; see docs/operators/settings.md"
         ) from None
 
 

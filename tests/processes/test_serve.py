@@ -16,7 +16,7 @@ from tests.servers.process import certificate, program
 
 NEWS = article("a", "2024-03-26", "A ferry sank off Port Ellery.")
 BEARER = {"Authorization": "Bearer secret"}
-MANUAL = Path(__file__).parents[2] / "docs" / "http.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "integrators" / "http.md"
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ from tests.servers.redis import DURABLE
 
 pytestmark = pytest.mark.redis
 
-MANUAL = Path(__file__).parents[2] / "docs" / "operations.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "operators" / "operations.md"
 
 
 @contextmanager

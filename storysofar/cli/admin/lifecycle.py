@@ -91,7 +91,7 @@ def erase(
     print(printable(f"{', '.join(erased.stories) or story}: {what} erased"))
     if erased.copies:
         warn(f"These articles repeat some of it, and stay: {', '.join(erased.copies)}")
-    warn("Kafka, backups and exports may still hold the text; see docs/keeping.md.")
+    warn("Kafka, backups and exports may still hold the text; see docs/operators/lifecycle.md.")
 
 
 @app.command()

@@ -18,7 +18,7 @@ from storysofar.engine.language import figures, rise
 from storysofar.engine.scoring import PLACES, Vector, best_first
 from storysofar.engine.similarity.copies import CopyIndex
 
-# The pair model's chances that are acted on. docs/breaking-news.md says what each gives.
+# The pair model's chances that are acted on. See docs/editors/breaking-news.md.
 CONCEIVABLE, POSSIBLE, LIKELY, SURE = 0.1, 0.3, 0.5, 0.8
 # A report is compared with this many of the nearest before it, which keeps a flooded day linear.
 NEAREST = 8

@@ -1,4 +1,6 @@
-"""Finds the days, months and years that an English article names. `docs/dates.md` has the rules.
+"""Finds the days, months and years that an English article names.
+
+`docs/integrators/dates.md` has the rules.
 
 `expressions.py` finds each expression and says what it means by itself. A new kind of date
 expression is added there. `placing.py` then puts it on the calendar, from its context.

@@ -7,7 +7,8 @@ To add one:
    order of this file and the first that reads wins, so put a longer form before a shorter.
 2. If it starts with a new word, add that to `_OPENING`, since forms are tried only where that
    matches. Patterns see lower-case ASCII, and must span a bounded number of words.
-3. Add an example to `tests/engine/english/dates/test_dates.py` and to `docs/dates.md`.
+3. Add an example to `tests/engine/english/dates/test_dates.py` and to
+   `docs/integrators/dates.md`.
 """
 
 import re
