@@ -91,7 +91,7 @@ class _RequestedEdit:
             if other.kind in ("reword-line", "pick") and (other.replaces or other.text) == line:
                 return True
             if edit.day:
-                return other.day == edit.day
+                return other.day == edit.day and other.pins_or_hides == edit.pins_or_hides
             return not line and (other.kind, other.text) == (edit.kind, edit.text)
 
         last = next(filter(is_rival, reversed(story.edits.all)), None)

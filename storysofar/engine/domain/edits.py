@@ -51,6 +51,11 @@ class Edit:
         return self.kind in ("write", "reword", "pick")
 
     @property
+    def pins_or_hides(self) -> bool:
+        """Whether it decides if its day is in the timeline. Setting a day's entry pins the day."""
+        return self.kind in ("pin", "hide") or self.sets_entry
+
+    @property
     def is_typed(self) -> bool:
         """Whether its text is an entry or a post in the editor's own words."""
         return self.kind in ("write", "reword", "post")

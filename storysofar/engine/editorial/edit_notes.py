@@ -57,8 +57,8 @@ class EditNotes:
             points = (story.edits.original(each.text) for each in self._published.key_points)
             if wording(edit.text) not in map(wording, points):
                 return (
-                    "It is not shown: no standing line of the last 24 hours reads so, "
-                    "or five lead it."
+                    "It is not shown: either no standing line of the last 24 hours has those "
+                    "words, or five other pinned lines come first."
                 )
         return self._why_no_entry(edit, edit.day) if edit.day and edit.kind != "hide" else ""
 

@@ -69,7 +69,7 @@ class EditsInForce:
 
     def _day_edits(self) -> list[Edit]:
         """An entry that has come down gives its day to the engine, not to what it replaced."""
-        edits = [edit for edit in self.all if edit.day]
+        edits = [edit for edit in self.all if edit.pins_or_hides]
         fallen = {e.day: n for n, e in enumerate(edits) if e.sets_entry and not self.quotes(e)}
         return [e for n, e in enumerate(edits) if not e.sets_entry or n > fallen.get(e.day, -1)]
 

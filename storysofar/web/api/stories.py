@@ -41,7 +41,7 @@ def list_stories(context: Context) -> Response:
     return private_json(context.stories.list_stories())
 
 
-@router.post("/stories", status_code=HTTPStatus.CREATED)
+@router.post("/stories", dependencies=[ADMINS], status_code=HTTPStatus.CREATED)
 def create_story(
     new: Annotated[NewStory, json_body(NewStory)], context: Context, admin: Admin
 ) -> Response:
@@ -63,7 +63,7 @@ def add_sample(context: Context) -> Response:
     return private_json(context.stories.configure(sample.STORY), HTTPStatus.CREATED)
 
 
-@router.patch("/stories/{story}")
+@router.patch("/stories/{story}", dependencies=[ADMINS])
 def configure_story(
     story: str,
     change: Annotated[SettingsChange, json_body(SettingsChange)],
