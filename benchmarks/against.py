@@ -63,7 +63,7 @@ def run(data: Path, commit: str):
         with Redis(folder) as redis, Kafka(folder) as kafka:
 
             def staleness(release):
-                with streaming.Deployment(folder, kafka, redis, release.variables) as up:
+                with streaming.DeploymentSettings(folder, kafka, redis, release.variables) as up:
                     return streaming.flood(up, data, redis)[0]
 
             yield compared("Worst staleness on the 5,000-article day", pair, staleness, turns=1)

@@ -10,8 +10,8 @@ from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
 
-from storysofar.engine.domain.article import Article, IncomingRecord
-from storysofar.formats.inputs import read_file
+from storysofar.engine.domain.incoming_records import Article, IncomingRecord
+from storysofar.formats.input_reading import read_file
 from storysofar.formats.records.validation import encode
 
 # Moving by whole weeks keeps "on Tuesday" the same distance from publication.

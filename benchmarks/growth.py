@@ -11,7 +11,7 @@ import msgspec
 
 from benchmarks.measure import Row, clear_caches, seconds
 from storysofar.engine.language import body_sentences, stands_alone, tag
-from storysofar.formats.inputs import read_body
+from storysofar.formats.input_reading import read_body
 
 SIZE, MIXTURES, TRIES = 20_000, 60, 5
 # Linear work takes ten times as long and quadratic work a hundred. The rest is room for noise.

@@ -11,9 +11,9 @@ from statistics import median, median_low
 import storysofar
 from benchmarks import corpus
 from benchmarks.measure import Row, clear_caches, seconds
-from storysofar.consumers.batches import batches
+from storysofar.consumers.batching import batches
 from storysofar.consumers.newswire.routing import NewswireRouter
-from storysofar.consumers.stories.settings import configure
+from storysofar.consumers.stories.story_management import configure
 from storysofar.engine.language import STOP_WORDS
 from storysofar.models import shipped
 from storysofar.state import open_store

@@ -12,18 +12,18 @@ from benchmarks.measure import Plot, Row, clear_caches
 from benchmarks.updates import stores
 from storysofar.consumers.steps import ingest
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.consumers.stories.settings import configure
-from storysofar.engine import filing, language
+from storysofar.consumers.stories.story_management import configure
+from storysofar.engine import language, sentence_filing
 from storysofar.engine.ranking.loaded_story import LoadedStory
 from storysofar.engine.selecting.draft import EngineDraft
 from storysofar.engine.summarising.day_summary import DaySummariser
 from storysofar.models import shipped
 from storysofar.state.sqlite.store import SqliteStore
-from storysofar.state.store import Store
+from storysofar.state.store_protocol import Store
 
 # The functions that make up each stage. Filing calls the tagger, whose time is then taken off.
 STAGES = {
-    "splitting and cleaning": [(filing, "file_article")],
+    "splitting and cleaning": [(sentence_filing, "file_article")],
     "tagging": [(language, "tag")],
     "summarising": [(DaySummariser, "digest")],
     "ranking": [(LoadedStory, "update"), (EngineDraft, "timeline")],

@@ -10,10 +10,10 @@ from pathlib import Path
 from benchmarks import corpus
 from benchmarks.measure import Plot, Row
 from scripts.chaos import interleave
-from storysofar.consumers.batches import batches
+from storysofar.consumers.batching import batches
 from storysofar.consumers.kafka.clients import create_topics
-from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
+from storysofar.consumers.kafka.topic_producer import Message, TopicProducer
 from storysofar.formats.records.validation import encode
 from storysofar.state import open_store
 from tests.servers import Kafka, Redis, Worker, wait_for
@@ -23,7 +23,7 @@ FLOOD, FLOOD_RATE = 5_000, 50
 ROUNDS = 3
 
 
-class Deployment(ExitStack):
+class DeploymentSettings(ExitStack):
     """An empty store and a new topic, on servers that are already running."""
 
     def __init__(self, folder, kafka, redis, variables=()):
@@ -36,7 +36,7 @@ class Deployment(ExitStack):
         self.variables = {f"STORYSOFAR_{key}": value for key, value in named.items()} | dict(
             variables
         )
-        self.sender = self.enter_context(closing(Sender(settings, name)))
+        self.sender = self.enter_context(closing(TopicProducer(settings, name)))
         create_topics(settings, name)
 
     def start(self, *arguments):
@@ -152,9 +152,9 @@ def run(data: Path):
         Kafka(folder) as kafka,
     ):
         for count in (1, 2):
-            with Deployment(folder, kafka, redis) as up:
+            with DeploymentSettings(folder, kafka, redis) as up:
                 yield sustained(up, stories, count)
-        with Deployment(folder, kafka, redis) as up:
+        with DeploymentSettings(folder, kafka, redis) as up:
             yield breaking_news(up, data, redis)
-        with Deployment(folder, kafka, redis) as up:
+        with DeploymentSettings(folder, kafka, redis) as up:
             yield from long_stream(up, stories)

@@ -15,7 +15,7 @@ import httpx
 import storysofar
 from benchmarks import corpus
 from benchmarks.measure import Row
-from storysofar.engine.domain.article import IncomingRecord
+from storysofar.engine.domain.incoming_records import IncomingRecord
 from storysofar.formats.records.validation import encode
 from tests.servers import Worker, free_port
 

@@ -7,12 +7,12 @@ from datetime import date
 import networkx as nx
 from rank_bm25 import BM25Okapi
 
-from storysofar.engine.batch import file_all
-from storysofar.engine.domain.article import Article
+from storysofar.engine.batch_timeline import file_all
 from storysofar.engine.domain.excerpt import is_day
+from storysofar.engine.domain.incoming_records import Article
 from storysofar.engine.language import body_sentences, tag
+from storysofar.engine.summarising.copy_deduplication import deduplicate_excerpts
 from storysofar.engine.summarising.shortlist import baseline_candidates
-from storysofar.engine.summarising.syndication import deduplicate_excerpts
 
 
 def whole_days(articles: Iterable[Article]) -> dict[str, list[str]]:

@@ -10,13 +10,13 @@ from benchmarks import corpus
 from benchmarks.measure import Plot, Row, clear_caches, seconds
 from benchmarks.textbook import candidate_days, textbook_textrank
 from storysofar import build
-from storysofar.consumers.batches import batches
-from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.batching import batches
+from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.scheduling.scheduler import Scheduler
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.summarise import kept_days
-from storysofar.consumers.stories.settings import configure
+from storysofar.consumers.stories.story_management import configure
 from storysofar.engine.language import terms
 from storysofar.models import shipped
 from storysofar.state import open_store
@@ -142,7 +142,9 @@ def run(data: Path):
 
             for number in range(TICKED - len(store.heads())):
                 configure(store, f"idle-{number}", keywords=keywords)
-            scheduler = Scheduler(store, shipped(), Monitor("schedule", 60), 1, threading.Event())
+            scheduler = Scheduler(
+                store, shipped(), ProcessMonitor("schedule", 60), 1, threading.Event()
+            )
             scheduler.tick()
             tick = median(seconds(scheduler.tick) for _ in range(20))
             yield Row(

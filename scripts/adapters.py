@@ -1,4 +1,4 @@
-"""The sentence encoder in torch, with adapters to fit. `storysofar/models/encoder.py` runs them."""
+"""The sentence encoder in torch, with adapters to fit. `models/sentence_encoder.py` runs them."""
 
 import numpy as np
 import onnx
@@ -7,7 +7,7 @@ from torch import nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from storysofar.models import encoder
+from storysofar.models import sentence_encoder
 
 WIDTH, HEADS, LAYERS = 384, 12, 6
 RANK = 12
@@ -18,7 +18,7 @@ class AdaptedEncoder(nn.Module):
 
     def __init__(self):
         super().__init__()
-        file = encoder.read(encoder.MODEL_FILE)
+        file = sentence_encoder.read(sentence_encoder.MODEL_FILE)
         graph = onnx.load_from_string(file).graph
         stored = {each.name: each for each in graph.initializer}
         self.weights = {

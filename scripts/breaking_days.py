@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import storysofar
-from storysofar.formats.inputs import read_file
+from storysofar.formats.input_reading import read_file
 
 
 def replay(articles):

@@ -26,14 +26,14 @@ from kafka.errors import KafkaError
 
 import storysofar
 from scripts import sharing
-from storysofar.consumers.batches import batches
+from storysofar.consumers.batching import batches
 from storysofar.consumers.kafka.clients import open_consumer, partitions_of
-from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
+from storysofar.consumers.kafka.topic_producer import Message, TopicProducer
 from storysofar.consumers.scheduling.backoff import retry_during_outage
-from storysofar.engine.domain.article import IncomingRecord
 from storysofar.engine.domain.article_versions import ArticleVersions, apply_item
-from storysofar.formats.inputs import read_file
+from storysofar.engine.domain.incoming_records import IncomingRecord
+from storysofar.formats.input_reading import read_file
 from storysofar.formats.records.validation import encode
 from storysofar.state import codec, open_store
 from tests import newsroom
@@ -89,7 +89,7 @@ def run(folder, stories, kills, restarts, seed):
         victims = [rng.choice(workers) for _ in range(kills)] + [redis, kafka] * restarts
         rng.shuffle(victims)
 
-        sender = running.enter_context(closing(Sender(settings, settings.articles_topic)))
+        sender = running.enter_context(closing(TopicProducer(settings, settings.articles_topic)))
         sending = running.enter_context(ThreadPoolExecutor(1))
         running.callback((stop := Event()).set)
         messages, sent = interleave(stories), []

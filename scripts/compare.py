@@ -13,16 +13,16 @@ from pathlib import Path
 from statistics import fmean
 
 import storysofar
-from storysofar.engine.batch import file_all, summarise_all
+from storysofar.engine.batch_timeline import file_all, summarise_all
 from storysofar.engine.domain.settings import Settings, ViewOptions
 from storysofar.engine.selecting.draft import EngineDraft
 from storysofar.engine.summarising.baselines import SUMMARISERS
+from storysofar.evaluation.benchmark_rules import days_of, settings_for
 from storysofar.evaluation.datasets import read_topics
-from storysofar.evaluation.protocol import days_of, settings_for
+from storysofar.evaluation.rouge_word_lists import read_stems
 from storysofar.evaluation.scores import average, score
-from storysofar.evaluation.trials import trials_of
-from storysofar.evaluation.word_lists import read_stems
-from storysofar.formats.inputs import read_file
+from storysofar.evaluation.trial_runner import trials_of
+from storysofar.formats.input_reading import read_file
 from storysofar.models import shipped
 
 PARTS = (

@@ -15,7 +15,7 @@ import httpx
 import msgspec
 
 from storysofar.state import open_store
-from storysofar.state.heartbeat import Heartbeat
+from storysofar.state.heartbeat_types import Heartbeat
 from storysofar.web.api.examples import EXAMPLES_FILE, RouteExample, load_examples
 from tests.servers import Worker, free_port, wait_for
 from tests.servers.feeds import FeedServer, answer

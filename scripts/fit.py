@@ -20,16 +20,16 @@ import numpy as np
 from scripts.compare import add_word_lists, figures
 from scripts.reading import fold_models
 from scripts.reading.examples import fold_of_name
-from storysofar.engine.batch import file_all, summarise_all
+from storysofar.engine.batch_timeline import file_all, summarise_all
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.language import terms
+from storysofar.engine.summarising.copy_deduplication import deduplicate_excerpts
 from storysofar.engine.summarising.sentence_features import SentenceFeatures
 from storysofar.engine.summarising.shortlist import candidates
-from storysofar.engine.summarising.syndication import deduplicate_excerpts
+from storysofar.evaluation.benchmark_rules import settings_for
 from storysofar.evaluation.datasets import read_topics
-from storysofar.evaluation.protocol import settings_for
-from storysofar.evaluation.trials import save, trials_of
-from storysofar.evaluation.word_lists import read_stems
+from storysofar.evaluation.rouge_word_lists import read_stems
+from storysofar.evaluation.trial_runner import save, trials_of
 from storysofar.models import WEIGHTS, shipped
 
 # As a share of each feature's own variance, so that its scale does not matter.

@@ -16,9 +16,9 @@ import numpy as np
 from scripts.marks import SAMPLES, invented, read_labels
 from scripts.reading import FOLDS_FOLDER, network, regressions
 from scripts.reading.examples import FOLDS, NEVER_FITTED, file_story, read_examples, story_names
-from storysofar.engine.batch import summarise_all
+from storysofar.engine.batch_timeline import summarise_all
 from storysofar.engine.domain.settings import Settings
-from storysofar.models import LINE_WEIGHTS, reader, shipped
+from storysofar.models import LINE_WEIGHTS, line_scoring_model, shipped
 
 
 def fit_adapters(data, stories, folder):
@@ -36,7 +36,9 @@ def read_rows(data, stories, files, rarity):
     for name, story in stories.items():
         if name not in SAMPLES and name not in NEVER_FITTED:
             models = replace(
-                shipped(), reader=reader.FittedReader(files[story.fold]), rarity=rarity
+                shipped(),
+                reader=line_scoring_model.FittedLineScorer(files[story.fold]),
+                rarity=rarity,
             )
             summarised = summarise_all(story.filed, Settings(keywords=story.keywords), models)
             yield from regressions.rows_of(summarised, story.keywords, story.fold, labels[name])
@@ -61,7 +63,9 @@ def main():
     for name, area in regressions.areas(rows, held_out).items():
         print(f"{name}: area under the ROC curve on unseen stories {area:.3f}")
     if options.write:
-        np.savez_compressed(reader.WEIGHTS, **network.averaged([dict(np.load(f)) for f in files]))
+        np.savez_compressed(
+            line_scoring_model.WEIGHTS, **network.averaged([dict(np.load(f)) for f in files])
+        )
         regressions.write(regressions.fit(rows) | {"rarity": rarity}, LINE_WEIGHTS)
 
 

@@ -20,7 +20,7 @@ from scripts.adapters import descent
 from scripts.threads import APART, read_days, written_days
 from scripts.threads.network import PairNetwork
 from storysofar.engine.language import rise
-from storysofar.models import encoder
+from storysofar.models import sentence_encoder
 from storysofar.models.pair_features import differences
 
 EPOCHS, LEARNING_RATE = 5, 2e-3
@@ -72,7 +72,9 @@ class Batch:
 def fit(epochs, rate, start=None):
     """Train a network. `epochs` lists the days to read in each epoch."""
     torch.manual_seed(0)
-    tokenizer = Tokenizer.from_str(encoder.read(encoder.TOKENIZER_FILE).decode()).compile()
+    tokenizer = Tokenizer.from_str(
+        sentence_encoder.read(sentence_encoder.TOKENIZER_FILE).decode()
+    ).compile()
     batch_of, rng = cache(lambda day: Batch(day, tokenizer)), random.Random(0)
     network = PairNetwork(len(differences("", "")))
     if start:
@@ -91,7 +93,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with us-press and Reuters-21578")
     parser.add_argument("--refine", action="store_true")
-    parser.add_argument("--to", type=Path, default=Path(encoder.__file__).with_name("pairs.npz"))
+    parser.add_argument(
+        "--to", type=Path, default=Path(sentence_encoder.__file__).with_name("pairs.npz")
+    )
     arguments = parser.parse_args()
     days = [day for day in read_days(arguments.data) if not day.is_held_out]
     if arguments.refine:

@@ -13,7 +13,7 @@ from pathlib import Path
 from scripts.marks import press_stories
 from scripts.reading import FOLDS_FOLDER, fold_models
 from scripts.reading.examples import file_story
-from storysofar.engine.batch import summarise_all
+from storysofar.engine.batch_timeline import summarise_all
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.selecting.draft import EngineDraft
 

@@ -7,8 +7,8 @@ from itertools import combinations
 from pathlib import Path
 
 from scripts.threads import APART, CONFLICTS, read_days
-from storysofar.engine.domain.timeline import Quote
-from storysofar.engine.similarity.threads import SURE, Threads
+from storysofar.engine.domain.timeline_types import Quote
+from storysofar.engine.similarity.thread_grouping import SURE, Threads
 from storysofar.models import shipped
 
 # What is printed: each count, as a share of another.

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from storysofar.api import Stories, archive, build, build_log, connect, search
-    from storysofar.api.checking import check
-    from storysofar.engine.domain.article import Article
+    from storysofar.api.check_input import check
     from storysofar.engine.domain.errors import Conflict, StorysofarError
-    from storysofar.engine.domain.timeline import Timeline
+    from storysofar.engine.domain.incoming_records import Article
+    from storysofar.engine.domain.timeline_types import Timeline
 
 __all__ = [
     "Article",
@@ -26,11 +26,11 @@ __all__ = [
 
 # The module of each name that is not in `api`.
 _MODULES = {
-    "Article": "engine.domain.article",
+    "Article": "engine.domain.incoming_records",
     "Conflict": "engine.domain.errors",
     "StorysofarError": "engine.domain.errors",
-    "Timeline": "engine.domain.timeline",
-    "check": "api.checking",
+    "Timeline": "engine.domain.timeline_types",
+    "check": "api.check_input",
 }
 
 if not TYPE_CHECKING:

@@ -30,8 +30,8 @@ def isolate(patch, folder):
 
 def _fetch_the_encoder():
     """While the proxy, which may be the only way to the hub, is still set."""
-    from storysofar.models import encoder
+    from storysofar.models import sentence_encoder
 
     with suppress(StorysofarError):  # Each test that needs it will say so.
-        for name in encoder.SHA256:
-            encoder.read(name)
+        for name in sentence_encoder.SHA256:
+            sentence_encoder.read(name)

@@ -5,8 +5,8 @@ import random
 from datetime import date, datetime, timedelta, timezone
 
 from storysofar import sample
-from storysofar.engine.domain.article import IncomingRecord
-from storysofar.formats.inputs import read_body
+from storysofar.engine.domain.incoming_records import IncomingRecord
+from storysofar.formats.input_reading import read_body
 from storysofar.formats.read_options import DEFAULTS, ReadOptions
 from storysofar.formats.records.day_month_order import validate_records
 from storysofar.formats.records.validation import RawRecord

@@ -22,12 +22,12 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from storysofar.api.inputs import checked_articles
-from storysofar.engine.domain.article import IncomingRecord
-from storysofar.engine.queries.query import parse_query, text_of
+from storysofar.api.input_reading import checked_articles
+from storysofar.engine.domain.incoming_records import IncomingRecord
+from storysofar.engine.queries.query_language import parse_query, text_of
 from storysofar.evaluation.datasets import read_topics
-from storysofar.formats.inputs import read_file
-from storysofar.formats.records.markup import plain_text
+from storysofar.formats.input_reading import read_file
+from storysofar.formats.records.markup_stripping import plain_text
 
 FOLDER = Path(__file__).parent
 # Of each corpus that is sampled, one record in this many.

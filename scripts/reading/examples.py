@@ -7,10 +7,10 @@ from datetime import date
 
 from scripts.marks import SAMPLES, Label, line_hash, press_stories, read_labels, read_story
 from scripts.threads import written_days
-from storysofar.engine.batch import Filed, file_all
-from storysofar.engine.domain.digest import CandidateLine
+from storysofar.engine.batch_timeline import Filed, file_all
+from storysofar.engine.domain.day_digest import CandidateLine
 from storysofar.engine.domain.excerpt import ArticleGist, earliest_first
-from storysofar.engine.domain.timeline import NamedDay, Quote
+from storysofar.engine.domain.timeline_types import NamedDay, Quote
 from storysofar.engine.language import tag
 
 # The years of us-press that each fold leaves out. Other data is shared out by name.

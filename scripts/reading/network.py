@@ -12,9 +12,9 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from scripts.adapters import WIDTH, AdaptedEncoder, descent
-from storysofar.models import encoder
-from storysofar.models.reader import OUTPUTS, SEPARATOR_ID
-from storysofar.models.reader_input import reader_input
+from storysofar.models import sentence_encoder
+from storysofar.models.line_scoring_input import reader_input
+from storysofar.models.line_scoring_model import OUTPUTS, SEPARATOR_ID
 
 BATCH, LEARNING_RATE, DROPOUT = 16, 2e-3, 0.1
 # An editor marks a line with the first of these that it has, so later ones are then unknown.
@@ -60,7 +60,9 @@ def targets(label):
 
 def fit(examples):
     torch.manual_seed(0)
-    tokenizer = Tokenizer.from_str(encoder.read(encoder.TOKENIZER_FILE).decode()).compile()
+    tokenizer = Tokenizer.from_str(
+        sentence_encoder.read(sentence_encoder.TOKENIZER_FILE).decode()
+    ).compile()
     texts = [reader_input(each.day, each.line) for each in examples]
     wanted = torch.tensor([targets(each.label) for each in examples])
     rng, names, network = random.Random(0), _names(examples, texts), ReaderNetwork()

@@ -10,9 +10,15 @@ import numpy as np
 from scipy import optimize, special, stats
 
 from scripts.marks import Label, line_hash
-from storysofar.engine.domain.digest import CandidateLine
+from storysofar.engine.domain.day_digest import CandidateLine
 from storysofar.engine.domain.model_protocols import LineScores
-from storysofar.engine.grading.importance import INTERCEPT, DayPosition, chance, grade, measures
+from storysofar.engine.grading.line_importance import (
+    INTERCEPT,
+    DayPositionInStory,
+    chance,
+    grade,
+    measures,
+)
 from storysofar.engine.language import terms
 
 # How hard each weight is pulled towards zero.
@@ -32,7 +38,7 @@ class LabelledLine:
     scores: LineScores
     about: list[dict[str, float]]  # the subject's measures, with the story's keywords and without
     line: CandidateLine
-    position: DayPosition
+    position: DayPositionInStory
 
     def on_story(self, off_weights):
         return [1 - chance(off_weights, each) for each in self.about] or [1.0]
@@ -65,7 +71,7 @@ def rows_of(story, keywords, fold, labels):
             if (label := labels.get(day, {}).get(line_hash(line.quote.text))) and label.mark:
                 [scores], subject = story.models.reader.read([(day, line)]), story.subject
                 about = [subject.measures(line, k) for k in (keywords, ()) if subject.is_known]
-                position = DayPosition(rank, progress(day))
+                position = DayPositionInStory(rank, progress(day))
                 yield LabelledLine(fold, label, scores, about, line, position)
 
 

@@ -14,9 +14,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scripts.marks import line_hash
-from storysofar.engine.domain.article import IncomingRecord
+from storysofar.engine.domain.incoming_records import IncomingRecord
 from storysofar.engine.language import body_sentences, title_sentence
-from storysofar.formats.inputs import read_file
+from storysofar.formats.input_reading import read_file
 
 FOLDER = Path(__file__).parent
 # In the order of the pair model's outputs.

@@ -1,4 +1,4 @@
-"""The pair model in torch, for fitting. `storysofar/models/pairs.py` runs what it exports."""
+"""The pair model in torch, for fitting. `models/sentence_pair_model.py` runs what it exports."""
 
 import torch
 from torch import nn
@@ -12,7 +12,7 @@ TOPIC, TOKEN, HIDDEN = 128, 96, 96
 DROPOUT = 0.2
 
 
-class _SplitTokens:
+class _SharedAndUniqueTokens:
     """One sentence of each pair, parted into the tokens that the other has too, and its own."""
 
     def __init__(self, tokens, ids, others):
@@ -47,7 +47,7 @@ class PairNetwork(nn.Module):
         means = states.sum(1) / (ids != 0).sum(1, keepdim=True)
         topics, tokens = functional.normalize(self.topic(means)), self.token(states)
         ours, theirs = (
-            _SplitTokens(tokens[one], ids[one], ids[other])
+            _SharedAndUniqueTokens(tokens[one], ids[one], ids[other])
             for one, other in ((first, second), (second, first))
         )
         matches = ours.units @ theirs.units.transpose(1, 2)

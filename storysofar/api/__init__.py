@@ -5,8 +5,8 @@ that need them are imported where they are first used.
 """
 
 from storysofar.api.archives import DEFAULT_LIMIT, archive, search
-from storysofar.api.building import build, build_log
-from storysofar.api.inputs import DEFAULT_BATCH
+from storysofar.api.build_timeline import build, build_log
+from storysofar.api.input_reading import DEFAULT_BATCH
 from storysofar.api.stories import Stories, connect
 
 __all__ = [

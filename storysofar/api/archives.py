@@ -6,16 +6,16 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from storysofar.api.inputs import DEFAULT_BATCH, Input, checked_articles
-from storysofar.consumers.batches import batches
+from storysofar.api.input_reading import DEFAULT_BATCH, Input, checked_articles
+from storysofar.consumers.batching import batches
 from storysofar.consumers.newswire.known_archives import note_archive
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.engine.domain.settings import StoryOptions
 from storysofar.state.sqlite.archive import Archive
-from storysofar.state.store import Store
+from storysofar.state.store_protocol import Store
 
 if TYPE_CHECKING:
-    from storysofar.consumers.newswire.search import SearchResult
+    from storysofar.consumers.newswire.archive_search import SearchResult
 
 # A search's timeline from this many articles takes a second or two.
 DEFAULT_LIMIT = 1_000
@@ -45,7 +45,7 @@ def search(
 ) -> "SearchResult":
     """A timeline from the `limit` best-matching archived articles about days in the window."""
     from storysofar.api.model_loading import models_on
-    from storysofar.consumers.newswire.search import search
+    from storysofar.consumers.newswire.archive_search import search
 
     with closing(Archive(Path(archive), create=False)) as opened, models_on(processes) as models:
         return search(opened, models, query, limit, **options)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from storysofar.consumers.process_pool import ProcessPool
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.models import shipped
-from storysofar.models.reader import FittedReader
+from storysofar.models.line_scoring_model import FittedLineScorer
 
 
 @contextmanager
@@ -16,4 +16,4 @@ def models_on(processes: int | None) -> Iterator[Models]:
         yield shipped()
         return
     with closing(ProcessPool(processes)) as pool:
-        yield replace(shipped(), spread=pool.map, reader=FittedReader(threads=pool.processes))
+        yield replace(shipped(), spread=pool.map, reader=FittedLineScorer(threads=pool.processes))

@@ -10,13 +10,13 @@ from typing import IO, TYPE_CHECKING, Self, Unpack, cast
 
 from storysofar.api import archives
 from storysofar.api.archives import open_archive
-from storysofar.api.inputs import DEFAULT_BATCH, Input, checked_articles, open_export
-from storysofar.consumers.batches import batches
+from storysofar.api.input_reading import DEFAULT_BATCH, Input, checked_articles, open_export
+from storysofar.consumers.batching import batches
 from storysofar.consumers.editorial.edit_requests import EditRequest, checked_name, clean_text
 from storysofar.consumers.feeds.settings import POLL_SECONDS, Feed
 from storysofar.consumers.newswire.known_archives import known_archives, note_archive
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.consumers.stories.settings import (
+from storysofar.consumers.stories.story_management import (
     StoryListing,
     check_name,
     configure,
@@ -26,10 +26,10 @@ from storysofar.consumers.stories.settings import (
     listed,
     settings_of,
 )
-from storysofar.consumers.tokens import add_token, revoke_token
-from storysofar.engine.domain.edits import Edit, EditHistory, Kind
+from storysofar.consumers.token_management import add_token, revoke_token
+from storysofar.engine.domain.edit_types import Edit, EditHistory, Kind
 from storysofar.engine.domain.errors import InvalidSetting, NotFound
-from storysofar.engine.domain.proposal import Proposal, VerdictResult
+from storysofar.engine.domain.proposal_types import Proposal, VerdictResult
 from storysofar.engine.domain.settings import (
     StoryOptions,
     ViewOptions,
@@ -37,16 +37,16 @@ from storysofar.engine.domain.settings import (
     parse_day,
     required_day,
 )
-from storysofar.engine.domain.timeline import DayCoverage, DayLog, Entry, Quote, Timeline
-from storysofar.engine.queries.query import parse_query
+from storysofar.engine.domain.timeline_types import DayCoverage, DayLog, Entry, Quote, Timeline
+from storysofar.engine.queries.query_language import parse_query
 from storysofar.engine.selecting.shorter_views import cut
 from storysofar.state import open_store
-from storysofar.state.store import Store
-from storysofar.state.tokens import Role, Token
+from storysofar.state.store_protocol import Store
+from storysofar.state.token_types import Role, Token
 
 if TYPE_CHECKING:
     from storysofar.consumers.lifecycle.erasing import ErasureResult
-    from storysofar.consumers.monitoring.overview import Overview
+    from storysofar.consumers.monitoring.ops_overview import OpsOverview
     from storysofar.consumers.newswire.routing import NewswireRouter, RoutingResult
     from storysofar.consumers.steps.publish import Publisher, StoryCache
     from storysofar.engine.domain.model_protocols import Models
@@ -131,7 +131,7 @@ class Stories:
 
         `progress` is told how many of the archive's matches are done, and how many there are.
         """
-        from storysofar.consumers.newswire.following import follow
+        from storysofar.consumers.newswire.follow_query import follow
 
         options = self._checked_options(story, options)
         with open_archive(self._store, archive) as opened:
@@ -206,7 +206,7 @@ class Stories:
         entry that the editor worked from, whose sources are credited. If either has since been
         changed, it raises `Conflict` unless `force` is given.
         """
-        from storysofar.consumers.editorial.editing import make_edit, with_note
+        from storysofar.consumers.editorial.make_edit import make_edit, with_note
 
         if (at or pin) and kind != "post":
             raise InvalidSetting(f"only a post takes a time or a pin, and this is {kind!r}")
@@ -221,7 +221,7 @@ class Stories:
 
     def undo(self, story: str, edit_id: int, *, by: str = "") -> Edit:
         """Take back an edit, a verdict or an undo, and publish."""
-        from storysofar.consumers.editorial.recording import undo_edit
+        from storysofar.consumers.editorial.record_decisions import undo_edit
 
         edit = undo_edit(*self._of(story), edit_id, by)
         self._publisher.publish(story)
@@ -229,7 +229,7 @@ class Stories:
 
     def edits(self, story: str) -> EditHistory:
         """The edits in force, those that need an editor's attention, and the whole log."""
-        from storysofar.consumers.editorial.editing import edit_history
+        from storysofar.consumers.editorial.make_edit import edit_history
 
         return edit_history(*self._of(story))
 
@@ -345,9 +345,9 @@ class Stories:
 
         With `merge`, a story of that name is given what it lacks instead of being a `Conflict`.
         """
-        from storysofar.consumers.lifecycle.importing import Importer
+        from storysofar.consumers.lifecycle.importing import StoryImporter
 
-        importer = Importer(self._store, self._models, self._publisher)
+        importer = StoryImporter(self._store, self._models, self._publisher)
         with open_export(file) as opened:
             return self._listing(importer.load(opened, story, merge=merge))
 
@@ -358,11 +358,13 @@ class Stories:
 
         That covers every archive that the store has been used with, and the given `archive`.
         """
-        from storysofar.consumers.lifecycle.erasing import Eraser
+        from storysofar.consumers.lifecycle.erasing import ArticleEraser
 
         store = self._store
         with open_archive(store, archive), known_archives(store) as known:
-            return Eraser(store, self._models, self._publisher).erase(story, article_id, known)
+            return ArticleEraser(store, self._models, self._publisher).erase(
+                story, article_id, known
+            )
 
     def close_story(self, story: str) -> StoryListing:
         """Stop taking new articles. Corrections, retractions and edits go on."""
@@ -378,7 +380,7 @@ class Stories:
     ) -> StoryListing:
         """Take new articles again. A story with a query catches up from the wire and `archive`."""
         from storysofar.consumers.lifecycle.closing import set_closed
-        from storysofar.consumers.newswire.following import follow
+        from storysofar.consumers.newswire.follow_query import follow
 
         with open_archive(self._store, archive) as opened:
             set_closed(self._store, story, closed=False)
@@ -410,7 +412,7 @@ class Stories:
         The feed may be at a private address only if it is `trusted`, and may not redirect to one.
         Addresses in `private_networks` are always allowed.
         """
-        from storysofar.consumers.feeds.stored import add_feed
+        from storysofar.consumers.feeds.feed_management import add_feed
 
         feed = Feed(url.strip(), story, every, trusted=trusted, private_networks=private_networks)
         report = add_feed(self._store, self._models, feed)
@@ -419,19 +421,19 @@ class Stories:
 
     def remove_feed(self, story: str, url: str) -> None:
         """Stop polling a feed that was added. Its articles stay."""
-        from storysofar.consumers.feeds.stored import remove_feed
+        from storysofar.consumers.feeds.feed_management import remove_feed
 
         remove_feed(self._store, story, url.strip())
 
-    def ops(self) -> "Overview":
+    def ops(self) -> "OpsOverview":
         """Whether readers are getting current timelines, what is wrong, and the figures."""
-        from storysofar.consumers.monitoring.overview import read_overview
+        from storysofar.consumers.monitoring.ops_overview import read_overview
 
         return read_overview(self._store)
 
     def dismiss(self, name: str) -> None:
         """Stop reporting a worker that has gone, or a data loss that has been repaired."""
-        from storysofar.consumers.monitoring.overview import dismiss
+        from storysofar.consumers.monitoring.ops_overview import dismiss
 
         dismiss(self._store, name)
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from storysofar.cli.menu import CommandMenu
+from storysofar.cli.command_menu import CommandMenu
 from storysofar.engine.domain.errors import InvalidSetting, StorysofarError
 
 app = typer.Typer(

@@ -10,8 +10,8 @@ import msgspec
 import typer
 
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.engine.domain.timeline import DayLog, Timeline
-from storysofar.engine.queries.hints import hint_for
+from storysofar.engine.domain.timeline_types import DayLog, Timeline
+from storysofar.engine.queries.query_warnings import hint_for
 from storysofar.formats.display_text import abridged, counted, printable
 from storysofar.formats.exports import export
 
@@ -88,7 +88,7 @@ def write(result: Timeline | DayLog, format: str) -> None:
         return
     from rich.console import Console
 
-    from storysofar.formats.terminal import render, render_log
+    from storysofar.formats.terminal_layout import render, render_log
 
     console = Console()
     laid_out = render_log(result) if isinstance(result, DayLog) else render(result)

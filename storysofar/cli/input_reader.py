@@ -9,11 +9,11 @@ import typer
 
 from storysofar.cli.console import MAX_NOTES, progress_bar, warn
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.engine.domain.article import IncomingRecord, Rejection
 from storysofar.engine.domain.errors import UnusableInput
+from storysofar.engine.domain.incoming_records import IncomingRecord, Rejection
 from storysofar.formats.display_text import counted
-from storysofar.formats.inputs import list_files, read_file
-from storysofar.formats.limits import LISTED_REJECTIONS
+from storysofar.formats.input_limits import LISTED_REJECTIONS
+from storysofar.formats.input_reading import list_files, read_file
 from storysofar.formats.read_options import ReadOptions
 
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from itertools import chain
 
 from storysofar.cli.input_reader import InputReader
-from storysofar.consumers.monitoring.command_runs import note_run
+from storysofar.consumers.monitoring.command_heartbeat import note_run
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.consumers.stories.rejections import NO_STORY, note_rejections, sent_by
-from storysofar.engine.domain.article import IncomingRecord
+from storysofar.consumers.stories.rejection_counting import NO_STORY, note_rejections, sent_by
 from storysofar.engine.domain.errors import StorysofarError, UnusableInput
+from storysofar.engine.domain.incoming_records import IncomingRecord
 from storysofar.state import open_store
-from storysofar.state.store import Store
+from storysofar.state.store_protocol import Store
 
 
 @dataclass(frozen=True, slots=True)

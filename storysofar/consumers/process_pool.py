@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 import loky
 
-from storysofar.consumers.batches import batches
+from storysofar.consumers.batching import batches
 from storysofar.engine.domain.errors import InvalidSetting
 
 # A worker takes a few tenths of a second to start, so none does until this much work is done and

@@ -10,7 +10,7 @@ Each name is loaded when it is first used: loading them all would add 0.2 s to e
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from storysofar.engine.english.casualties import has_deaths, has_toll
+    from storysofar.engine.english.casualty_detection import has_deaths, has_toll
     from storysofar.engine.english.cleaning.clutter import (
         body_sentences,
         title_sentence,
@@ -21,20 +21,7 @@ if TYPE_CHECKING:
         is_cut_off,
         is_placeholder,
     )
-    from storysofar.engine.english.dates import TaggedDate, tag
-    from storysofar.engine.english.dates.day_roles import day_role
-    from storysofar.engine.english.dates.vocabulary import CALENDAR_TERMS
-    from storysofar.engine.english.line_flaws import is_boilerplate, stands_alone
-    from storysofar.engine.english.names import name_terms
-    from storysofar.engine.english.numbers import figures, rise, without_figures
-    from storysofar.engine.english.optional_clauses import (
-        shortened_versions,
-        without_neutral_attribution,
-    )
-    from storysofar.engine.english.sentence_ends import SENTENCE_END, STOP, is_finished
-    from storysofar.engine.english.sentences import sentence_spans, tidy
-    from storysofar.engine.english.verbs import main_verb
-    from storysofar.engine.english.words import (
+    from storysofar.engine.english.content_words import (
         STOP_WORDS,
         bigrams,
         cosine,
@@ -47,23 +34,36 @@ if TYPE_CHECKING:
         terms,
         without_possessives,
     )
+    from storysofar.engine.english.dates import TaggedDate, tag
+    from storysofar.engine.english.dates.day_roles import day_role
+    from storysofar.engine.english.dates.vocabulary import CALENDAR_TERMS
+    from storysofar.engine.english.line_flaws import is_boilerplate, stands_alone
+    from storysofar.engine.english.main_verb import main_verb
+    from storysofar.engine.english.name_detection import name_terms
+    from storysofar.engine.english.number_parsing import figures, rise, without_figures
+    from storysofar.engine.english.optional_clauses import (
+        shortened_versions,
+        without_neutral_attribution,
+    )
+    from storysofar.engine.english.sentence_end_patterns import SENTENCE_END, STOP, is_finished
+    from storysofar.engine.english.sentence_splitting import sentence_spans, tidy
 
 _FOLDER = "storysofar.engine.english"
 _NAMES_BY_MODULE = {
-    "casualties": ("has_deaths", "has_toll"),
+    "casualty_detection": ("has_deaths", "has_toll"),
     "cleaning.clutter": ("body_sentences", "title_sentence", "why_no_sentence"),
     "cleaning.placeholder_text": ("filler_kind", "is_cut_off", "is_placeholder"),
     "dates": ("TaggedDate", "tag"),
     "dates.day_roles": ("day_role",),
     "dates.vocabulary": ("CALENDAR_TERMS",),
     "line_flaws": ("is_boilerplate", "stands_alone"),
-    "names": ("name_terms",),
-    "numbers": ("figures", "rise", "without_figures"),
+    "name_detection": ("name_terms",),
+    "number_parsing": ("figures", "rise", "without_figures"),
     "optional_clauses": ("shortened_versions", "without_neutral_attribution"),
-    "sentence_ends": ("SENTENCE_END", "STOP", "is_finished"),
-    "sentences": ("sentence_spans", "tidy"),
-    "verbs": ("main_verb",),
-    "words": (
+    "sentence_end_patterns": ("SENTENCE_END", "STOP", "is_finished"),
+    "sentence_splitting": ("sentence_spans", "tidy"),
+    "main_verb": ("main_verb",),
+    "content_words": (
         "STOP_WORDS",
         "bigrams",
         "cosine",

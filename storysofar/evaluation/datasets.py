@@ -6,10 +6,10 @@ from pathlib import Path
 
 import msgspec
 
-from storysofar.engine.domain.article import Article, Rejection
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.evaluation.references import SentencesByDay, read_news_tls, read_tilse
-from storysofar.formats.inputs import read_file
+from storysofar.engine.domain.incoming_records import Article, Rejection
+from storysofar.evaluation.reference_readers import SentencesByDay, read_news_tls, read_tilse
+from storysofar.formats.input_reading import read_file
 
 # The first that exists is read. The preprocessed files repeat the text with tokens and HeidelTime's
 # dates, which are not used, so they are only slower.

@@ -5,7 +5,7 @@ from typing import Any
 
 from storysofar.evaluation.scores import average
 from storysofar.evaluation.significance import p_values
-from storysofar.evaluation.trials import Trial
+from storysofar.evaluation.trial_runner import Trial
 from storysofar.formats.display_text import counted, printable
 
 LABELS = {

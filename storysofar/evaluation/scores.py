@@ -6,8 +6,8 @@ from datetime import date
 from itertools import chain, pairwise
 from statistics import fmean, pstdev
 
-from storysofar.evaluation.alignment import align, matched_share
-from storysofar.evaluation.references import SentencesByDay
+from storysofar.evaluation.date_aligned_rouge import align, matched_share
+from storysofar.evaluation.reference_readers import SentencesByDay
 from storysofar.evaluation.rouge import RougeOverlap, RougeStemmer, ngram_counts, rouge_n, rouge_s
 
 # WILSON, section 2.2.2: an entry this many days either side of a reference day covers it.

@@ -1,5 +1,5 @@
 """Input and output formats.
 
-`inputs` is the way in: `readers/` finds the records in each file format, and `records/` turns them
-into valid articles. `exports/` writes timelines out.
+Start at `input_reading`: `readers/` finds the records in each file format, and `records/` turns
+them into valid articles. `exports/` writes timelines out.
 """

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from datetime import date
 from urllib.parse import quote as percent_encode
 
-from storysofar.engine.domain.article import Rejection, iso
-from storysofar.engine.domain.timeline import Quote, reported_at
-from storysofar.formats.limits import LISTED_REJECTIONS
+from storysofar.engine.domain.incoming_records import Rejection, iso
+from storysofar.engine.domain.timeline_types import Quote, reported_at
+from storysofar.formats.input_limits import LISTED_REJECTIONS
 
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")

@@ -9,12 +9,12 @@ from typing import Any
 
 import msgspec
 
-from storysofar.engine.domain.article import Article, IncomingRecord, Rejection
+from storysofar.engine.domain.article_comparison import OPENING_CHARACTERS
 from storysofar.engine.domain.article_identity import identify
-from storysofar.engine.domain.article_matching import OPENING_CHARACTERS
 from storysofar.engine.domain.article_versions import ArticleVersions, apply_item
-from storysofar.formats.inputs import RecordObserver
-from storysofar.formats.limits import LISTED_REJECTIONS
+from storysofar.engine.domain.incoming_records import Article, IncomingRecord, Rejection
+from storysofar.formats.input_limits import LISTED_REJECTIONS
+from storysofar.formats.input_reading import RecordObserver
 from storysofar.formats.read_options import ReadOptions
 from storysofar.formats.records.field_names import FieldNameTable, candidates_in, table_for
 from storysofar.formats.records.validation import RawRecord, RawRecords
@@ -69,14 +69,14 @@ def check_input(
     read: Callable[[RecordObserver], Iterable[IncomingRecord | Rejection]],
 ) -> CheckedInput:
     """Run `read` to its end, and describe what it found."""
-    counter = _InputCounter(table_for(options.map))
+    counter = _InputCheckTally(table_for(options.map))
     for record in read(counter.observe):
         counter.add(record)
     return counter.result(name)
 
 
 @dataclass(slots=True)
-class _InputCounter:
+class _InputCheckTally:
     table: FieldNameTable
     format: str | None = None
     seen_names: dict[str, None] = field(default_factory=dict)
@@ -103,7 +103,7 @@ class _InputCounter:
             yield found
 
     def add(self, record: IncomingRecord | Rejection) -> None:
-        from storysofar.engine.filing import why_unquotable
+        from storysofar.engine.sentence_filing import why_unquotable
 
         if isinstance(record, Rejection):
             self.counts["rejected"] += 1

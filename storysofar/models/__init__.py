@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from storysofar.engine.domain.model_protocols import Models
-from storysofar.models.encoder import embed
-from storysofar.models.pairs import FittedPairModel
-from storysofar.models.reader import FittedReader
+from storysofar.models.line_scoring_model import FittedLineScorer
+from storysofar.models.sentence_encoder import embed
+from storysofar.models.sentence_pair_model import FittedPairModel
 
 WEIGHTS = Path(__file__).with_name("weights.toml")
 LINE_WEIGHTS = Path(__file__).with_name("lines.toml")
@@ -17,7 +17,7 @@ LINE_WEIGHTS = Path(__file__).with_name("lines.toml")
 @cache
 def shipped() -> Models:
     weights = tomllib.loads(WEIGHTS.read_text(encoding="utf-8"))
-    fitted = FittedPairModel(), FittedReader()
+    fitted = FittedPairModel(), FittedLineScorer()
     return Models(weights["sentences"], weights["days"], *line_tables(LINE_WEIGHTS), embed, *fitted)
 
 

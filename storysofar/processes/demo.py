@@ -14,11 +14,11 @@ from urllib.parse import quote
 
 from storysofar import sample
 from storysofar.api import Stories
-from storysofar.consumers.tokens import new_secret
-from storysofar.engine.domain.article import Article, IncomingRecord, Rejection
+from storysofar.consumers.token_management import new_secret
 from storysofar.engine.domain.errors import ShutdownRequested
-from storysofar.formats.inputs import read_file
-from storysofar.processes.deployment import Deployment
+from storysofar.engine.domain.incoming_records import Article, IncomingRecord, Rejection
+from storysofar.formats.input_reading import read_file
+from storysofar.processes.deployment_settings import DeploymentSettings
 from storysofar.processes.server import sign_in_link
 from storysofar.processes.worker_process import WorkerProcess, start_worker
 from storysofar.web.server import address_of, listen
@@ -35,7 +35,9 @@ def run_demo(port: int, pause: float) -> None:
         tempfile.TemporaryDirectory() as folder,
         listen("127.0.0.1", port) as listener,
     ):
-        deployment = Deployment(store=str(Path(folder, "demo.db")), every=0.2, log_level="warning")
+        deployment = DeploymentSettings(
+            store=str(Path(folder, "demo.db")), every=0.2, log_level="warning"
+        )
         with start_worker("demo", deployment) as worker:
             stories = Stories(worker.store, cache=worker.cache)
             # Naming the method has its encoder fetched now, before the page opens.

@@ -6,28 +6,28 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache, partial
 
 from storysofar.api.stories import DEFAULT_STORE
+from storysofar.consumers.feeds.guarded_transport import FeedFailed
+from storysofar.consumers.feeds.kafka_destination import send_records
+from storysofar.consumers.feeds.poll_scheduling import watch_feeds
 from storysofar.consumers.feeds.poller import Destination, FeedPoller, RecordOrRejection
 from storysofar.consumers.feeds.settings import Feed
-from storysofar.consumers.feeds.topic import send_records
-from storysofar.consumers.feeds.transport import FeedFailed
-from storysofar.consumers.feeds.watcher import watch_feeds
-from storysofar.consumers.kafka.sender import Sender
+from storysofar.consumers.kafka.topic_producer import TopicProducer
 from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
-from storysofar.consumers.scheduling.loops import run_together
+from storysofar.consumers.scheduling.loop_runner import run_together
 from storysofar.consumers.sized_cache import SizedCache
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.consumers.stories.rejections import note_rejections
+from storysofar.consumers.stories.rejection_counting import note_rejections
 from storysofar.engine.domain.errors import ShutdownRequested, StorysofarError
 from storysofar.models import shipped
-from storysofar.processes.deployment import Deployment
+from storysofar.processes.deployment_settings import DeploymentSettings
 from storysofar.processes.worker_process import monitored, start_worker, stop_on_signal
 from storysofar.state import open_store
-from storysofar.state.store import Store
+from storysofar.state.store_protocol import Store
 
 
-def keep_polling(deployment: Deployment) -> None:
+def keep_polling(deployment: DeploymentSettings) -> None:
     if not deployment.kafka:
         with start_worker("watch", deployment) as worker:
             worker.run(worker.watch_configured_feeds, worker.schedule)
@@ -43,7 +43,7 @@ def keep_polling(deployment: Deployment) -> None:
 
 
 def poll_once(
-    deployment: Deployment,
+    deployment: DeploymentSettings,
 ) -> Iterator[tuple[Feed, IngestReport | FeedFailed | ShutdownRequested]]:
     """Poll each feed once, and yield its report or failure. An outage raises, with no retry."""
     stop, feeds = stop_on_signal(), deployment.feeds
@@ -63,7 +63,7 @@ def poll_once(
 
 
 @contextmanager
-def _store_to_report_to(deployment: Deployment) -> Iterator[Callable[[], Store] | None]:
+def _store_to_report_to(deployment: DeploymentSettings) -> Iterator[Callable[[], Store] | None]:
     """A function that opens the store, if the settings name one. Lazy, so Kafka need not wait."""
     with ExitStack() as opened:
         store = cache(lambda: opened.enter_context(closing(open_store(deployment.store))))
@@ -71,7 +71,9 @@ def _store_to_report_to(deployment: Deployment) -> Iterator[Callable[[], Store] 
 
 
 @contextmanager
-def _into_topic(deployment: Deployment, store: Callable[[], Store] | None) -> Iterator[Destination]:
+def _into_topic(
+    deployment: DeploymentSettings, store: Callable[[], Store] | None
+) -> Iterator[Destination]:
     def send(story: str, records: list[RecordOrRejection]) -> IngestReport:
         report = send_records(sender, story, records)
         if store and report.rejections:
@@ -79,12 +81,12 @@ def _into_topic(deployment: Deployment, store: Callable[[], Store] | None) -> It
                 note_rejections(store(), report.rejections, story)
         return report
 
-    with closing(Sender(deployment, deployment.articles_topic)) as sender:
+    with closing(TopicProducer(deployment, deployment.articles_topic)) as sender:
         yield send
 
 
 @contextmanager
-def _into_store(deployment: Deployment) -> Iterator[Destination]:
+def _into_store(deployment: DeploymentSettings) -> Iterator[Destination]:
     with closing(open_store(deployment.store)) as store:
         SizedCache.resize(deployment.cache_mb)
         publisher = Publisher(store, shipped())

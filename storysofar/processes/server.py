@@ -6,18 +6,18 @@ import sys
 from urllib.parse import urlencode
 
 from storysofar import api
-from storysofar.consumers.tokens import new_secret
-from storysofar.processes.deployment import Deployment
+from storysofar.consumers.token_management import new_secret
+from storysofar.processes.deployment_settings import DeploymentSettings
 from storysofar.processes.server_token import read_or_create_token, token_file
 from storysofar.processes.worker_process import start_worker
-from storysofar.state.store import Store
+from storysofar.state.store_protocol import Store
 from storysofar.web.server import address_of, listen
 from storysofar.web.shared.authentication import Authenticator
 
 _log = logging.getLogger("storysofar")
 
 
-def run_server(deployment: Deployment) -> None:
+def run_server(deployment: DeploymentSettings) -> None:
     if deployment.archive:
         api.archive([], deployment.archive)  # Creates it, or says now that it is no archive.
     listener = listen(deployment.host, deployment.port)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from storysofar.consumers.tokens import new_secret
+from storysofar.consumers.token_management import new_secret
 from storysofar.engine.domain.errors import StorysofarError
 
 

@@ -13,19 +13,19 @@ from typing import TYPE_CHECKING
 
 from storysofar.consumers.monitoring.health_endpoints import serving_health_endpoints
 from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
-from storysofar.consumers.monitoring.logs import start_logging
-from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.monitoring.json_logging import start_logging
+from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.scheduling.backoff import retry_during_outage
-from storysofar.consumers.scheduling.loops import Loop, run_together
+from storysofar.consumers.scheduling.loop_runner import Loop, run_together
 from storysofar.consumers.sized_cache import SizedCache
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.publish import StoryCache
 from storysofar.engine.domain.errors import ShutdownRequested
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.models import shipped
-from storysofar.processes.deployment import Deployment
+from storysofar.processes.deployment_settings import DeploymentSettings
 from storysofar.state import open_store
-from storysofar.state.store import Store
+from storysofar.state.store_protocol import Store
 
 if TYPE_CHECKING:
     from storysofar.web.shared.authentication import Authenticator
@@ -37,18 +37,18 @@ _log = logging.getLogger("storysofar")
 class WorkerProcess:
     """A process with a store. Each method but `run` is a loop that lasts until `stop` is set."""
 
-    deployment: Deployment
+    deployment: DeploymentSettings
     store: Store
     models: Models
     cache: StoryCache
-    monitor: Monitor
+    monitor: ProcessMonitor
     stop: threading.Event
 
     def run(self, *loops: Loop) -> None:
         """Run the loops together with the heartbeat and, given a broker, the backlog's watcher."""
         heartbeats = HeartbeatWriter(lambda: self.store, self.monitor)
         if self.deployment.kafka:
-            from storysofar.consumers.kafka.backlog import watch_backlog
+            from storysofar.consumers.kafka.measure_backlog import watch_backlog
 
             loops += (partial(watch_backlog, self.deployment, self.monitor, self.stop),)
         run_together([*loops, partial(heartbeats.run, self.stop)], self.stop)
@@ -59,13 +59,13 @@ class WorkerProcess:
         ArticleConsumer(self.store, self.models, self.deployment, self.monitor, self.stop).run()
 
     def watch_configured_feeds(self) -> None:
-        from storysofar.consumers.feeds.watcher import watch_feeds
+        from storysofar.consumers.feeds.poll_scheduling import watch_feeds
 
         destination = partial(ingest, self.store, self.models)
         watch_feeds(self.deployment.feeds, destination, self.monitor, self.stop)
 
     def watch_stored_feeds(self) -> None:
-        from storysofar.consumers.feeds.stored import watch_stored_feeds
+        from storysofar.consumers.feeds.feed_management import watch_stored_feeds
 
         every, numbers = self.deployment.every, count(len(self.deployment.feeds) + 1)
         given = self.store, self.models, self.monitor, every, self.stop, numbers
@@ -80,18 +80,18 @@ class WorkerProcess:
         if not deployment.kafka:
             scheduler().run()
             return
+        from storysofar.consumers.kafka.revision_delivery import RevisionDelivery
         from storysofar.consumers.kafka.scheduler_group import SchedulerGroup
-        from storysofar.consumers.kafka.timelines_topic import TimelineTopic
 
         group = SchedulerGroup(deployment, monitor, stop)
-        with closing(TimelineTopic(self.store, deployment, monitor.store_lost)) as topic:
+        with closing(RevisionDelivery(self.store, deployment, monitor.store_lost)) as topic:
             publish = scheduler(topic.deliver, group.owns).run
             repair = [lambda: topic.repair(group.share)]
             run_together([partial(publish, also=repair), group.run], stop)
 
     def serve(self, listener: socket.socket, auth: "Authenticator") -> None:
         from storysofar.web.server import serve
-        from storysofar.web.shared.context import ServerContext
+        from storysofar.web.shared.server_context import ServerContext
 
         deployment = self.deployment
         context = ServerContext(
@@ -123,11 +123,13 @@ def stop_on_signal() -> threading.Event:
 
 
 @contextmanager
-def monitored(role: str, deployment: Deployment) -> Iterator[tuple[Monitor, threading.Event]]:
+def monitored(
+    role: str, deployment: DeploymentSettings
+) -> Iterator[tuple[ProcessMonitor, threading.Event]]:
     """Start logging and any health endpoints. Yields the monitor, and the event that stops it."""
     stop = stop_on_signal()
     start_logging(deployment.log_level, deployment.secrets)
-    monitor = Monitor(role, deployment.stuck_after)
+    monitor = ProcessMonitor(role, deployment.stuck_after)
     with ExitStack() as stack:
         if deployment.metrics_port:
             stack.enter_context(
@@ -138,7 +140,7 @@ def monitored(role: str, deployment: Deployment) -> Iterator[tuple[Monitor, thre
 
 
 @contextmanager
-def start_worker(role: str, deployment: Deployment) -> Iterator[WorkerProcess]:
+def start_worker(role: str, deployment: DeploymentSettings) -> Iterator[WorkerProcess]:
     """As `monitored`, and also open the store, waiting for as long as it is out of reach."""
     with monitored(role, deployment) as (monitor, stop):
         monitor.progress("connecting")

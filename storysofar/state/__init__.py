@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from storysofar.engine.domain.errors import InvalidSetting
-from storysofar.state.store import Store
+from storysofar.state.store_protocol import Store
 
 
 def open_store(url: str, *, create: bool = True) -> Store:

@@ -5,18 +5,24 @@ import zlib
 import msgspec
 
 from storysofar.engine.domain.article_versions import ArticleVersions
-from storysofar.engine.domain.decisions import Decision
-from storysofar.engine.domain.digest import DayDigest
+from storysofar.engine.domain.day_digest import DayDigest
+from storysofar.engine.domain.decision_log import Decision
 from storysofar.engine.domain.excerpt import Excerpt, Filing, PeriodKey
-from storysofar.engine.domain.timeline import Timeline
-from storysofar.state.heartbeat import Heartbeat
-from storysofar.state.newswire import WireRecord
-from storysofar.state.rejections import RejectionCounts
-from storysofar.state.store import ArticleChange, StoredArticle, StoredSettings, StoryHead, Waits
-from storysofar.state.tokens import Session, Token
+from storysofar.engine.domain.timeline_types import Timeline
+from storysofar.state.heartbeat_types import Heartbeat
+from storysofar.state.rejection_types import RejectionCounts
+from storysofar.state.routing_store import RoutingRecord
+from storysofar.state.store_protocol import (
+    ArticleWrite,
+    StoredArticle,
+    StoryConfig,
+    StoryHead,
+    Waits,
+)
+from storysofar.state.token_types import Session, Token
 
 encode = msgspec.json.encode
-config = msgspec.json.Decoder(StoredSettings).decode
+config = msgspec.json.Decoder(StoryConfig).decode
 decision = msgspec.json.Decoder(Decision).decode
 excerpt = msgspec.json.Decoder(Excerpt).decode
 flag = msgspec.json.Decoder(bool).decode
@@ -31,19 +37,19 @@ _article = msgspec.json.Decoder(tuple[ArticleVersions, tuple[PeriodKey, ...], bo
 _digest = msgspec.json.Decoder(DayDigest).decode
 _filing = msgspec.json.Decoder(Filing).decode
 _versions = msgspec.json.Decoder(ArticleVersions).decode
-_wire_record = msgspec.json.Decoder(WireRecord).decode
+_wire_record = msgspec.json.Decoder(RoutingRecord).decode
 
 
 def pack(value: object) -> bytes:
     return zlib.compress(encode(value), zlib.Z_BEST_SPEED)
 
 
-def encode_article(change: ArticleChange) -> bytes:
+def encode_article(change: ArticleWrite) -> bytes:
     return pack((change.versions, change.periods, change.routed))
 
 
-def encode_wire_record(record: WireRecord) -> tuple[bytes, bytes]:
-    """The record, and what replaces it on expiry: empty if nothing does."""
+def encode_routing_record(record: RoutingRecord) -> tuple[bytes, bytes]:
+    """Encode the record, and what is kept of it after expiry (empty if nothing is)."""
     return pack(record), pack(kept) if (kept := record.after_expiry) else b""
 
 
@@ -52,7 +58,7 @@ def article(body: bytes, stamp: int) -> StoredArticle:
 
 
 def encode_digest(digest: DayDigest, head: StoryHead) -> bytes:
-    """Compressed in a story without its texts, where digests are the bulk and are seldom read."""
+    """Encode a digest. It is compressed if the story's texts are gone, being seldom read then."""
     return pack(digest) if head.texts_dropped else encode(digest)
 
 
@@ -68,5 +74,5 @@ def versions(body: bytes) -> ArticleVersions:
     return _versions(zlib.decompress(body)) if body else ArticleVersions()
 
 
-def wire_record(body: bytes) -> WireRecord:
-    return _wire_record(zlib.decompress(body)) if body else WireRecord()
+def routing_record(body: bytes) -> RoutingRecord:
+    return _wire_record(zlib.decompress(body)) if body else RoutingRecord()

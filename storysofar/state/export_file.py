@@ -8,13 +8,13 @@ import msgspec
 from msgspec import Struct
 
 from storysofar.engine.domain.article_versions import ArticleVersions
-from storysofar.engine.domain.decisions import Decision
-from storysofar.engine.domain.digest import DayDigest
+from storysofar.engine.domain.day_digest import DayDigest
+from storysofar.engine.domain.decision_log import Decision
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.engine.domain.excerpt import Filing
-from storysofar.engine.domain.timeline import Timeline
-from storysofar.state.store import StoredSettings, Waits
-from storysofar.state.upgrades.decision_log import OldDayVerdicts, OldLogEntry, upgraded
+from storysofar.engine.domain.timeline_types import Timeline
+from storysofar.state.store_protocol import StoryConfig, Waits
+from storysofar.state.upgrades.build_decision_log import OldDayVerdicts, OldLogEntry, upgraded
 
 # Raised whenever an older release would misread the file.
 VERSION = 3
@@ -25,7 +25,7 @@ MAX_LINE = 64 * 2**20
 class HeaderLine(Struct, tag="storysofar story", tag_field="is"):
     version: int
     story: str
-    config: StoredSettings
+    config: StoryConfig
     generation: int
     delivered: int | None
     waits: Waits
@@ -52,7 +52,7 @@ class ArticleLine(Struct, tag="article", tag_field="is"):
     months: Filing
 
 
-class _End(Struct, tag="end", tag_field="is"):
+class _ChecksumLine(Struct, tag="end", tag_field="is"):
     sha256: str
 
 
@@ -64,8 +64,8 @@ class _OldVerdictsLine(Struct, tag="approved", tag_field="is"):
     approved: OldDayVerdicts
 
 
-class _FirstLine(Struct, rename={"kind": "is"}):
-    """As much of the header as every version has."""
+class _VersionHeader(Struct, rename={"kind": "is"}):
+    """The fields of the header that every version of the file has."""
 
     kind: Literal["storysofar story"]
     version: int
@@ -74,7 +74,7 @@ class _FirstLine(Struct, rename={"kind": "is"}):
 
 ExportLine = HeaderLine | RevisionLine | DecisionLine | DigestLine | ArticleLine
 
-_decode = msgspec.json.Decoder(ExportLine | _End | _OldLogLine | _OldVerdictsLine).decode
+_decode = msgspec.json.Decoder(ExportLine | _ChecksumLine | _OldLogLine | _OldVerdictsLine).decode
 _encode = msgspec.json.Encoder(order="deterministic").encode
 
 
@@ -83,7 +83,7 @@ def encode(lines: Iterable[ExportLine]) -> Iterator[bytes]:
     for line in map(_encode, lines):
         checksum.update(line)
         yield line + b"\n"
-    yield _encode(_End(checksum.hexdigest())) + b"\n"
+    yield _encode(_ChecksumLine(checksum.hexdigest())) + b"\n"
 
 
 def copy_if_whole(source: IO[bytes], copy: IO[bytes]) -> tuple[HeaderLine, str]:
@@ -93,7 +93,7 @@ def copy_if_whole(source: IO[bytes], copy: IO[bytes]) -> tuple[HeaderLine, str]:
     for number, text in lines:
         first = first or _first_line(text)
         match _checked(text, number):
-            case _End(sha256):
+            case _ChecksumLine(sha256):
                 if sha256 != checksum.hexdigest() or next(lines, None):
                     raise UnusableInput(
                         "the export has been changed since it was made: its checksum differs"
@@ -134,15 +134,15 @@ def _checked(text: bytes, number: int) -> object:
 
 
 def _stripped(source: IO[bytes]) -> Iterator[tuple[int, bytes]]:
-    """Line ends and a byte order mark are left out, since a copy to Windows may change them."""
+    """Remove line ends and a byte order mark, since a copy to Windows may change them."""
     for number, line in enumerate(iter(lambda: source.readline(MAX_LINE), b""), start=1):
         if text := line.removeprefix(b"\xef\xbb\xbf").strip():
             yield number, text
 
 
-def _first_line(text: bytes) -> _FirstLine:
+def _first_line(text: bytes) -> _VersionHeader:
     try:
-        first = msgspec.json.decode(text, type=_FirstLine)
+        first = msgspec.json.decode(text, type=_VersionHeader)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         raise UnusableInput(
             "not a whole export of a story, in UTF-8; make one with `storysofar stories export`"

@@ -10,7 +10,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from storysofar.consumers.stories.settings import NAME_RULE
+from storysofar.consumers.stories.story_management import NAME_RULE
 from storysofar.web.admin import archive_search, sign_in, story_list
 from storysofar.web.api import (
     articles,
@@ -27,9 +27,9 @@ from storysofar.web.desk import routes as desk
 from storysofar.web.error_responses import HANDLED_ERRORS, error_response
 from storysofar.web.ops import routes as ops
 from storysofar.web.reader import routes as reader
-from storysofar.web.shared.context import ServerContext
 from storysofar.web.shared.rendering import WEB_FOLDER
 from storysofar.web.shared.request_bodies import describe_json_body
+from storysofar.web.shared.server_context import ServerContext
 
 
 def create_app(context: ServerContext) -> FastAPI:

@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from storysofar.consumers.stories.settings import NAME_RULE
+from storysofar.consumers.stories.story_management import NAME_RULE
 from storysofar.engine.domain.errors import (
     Conflict,
     InvalidSetting,

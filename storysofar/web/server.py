@@ -7,10 +7,10 @@ from functools import partial
 
 import uvicorn
 
-from storysofar.consumers.scheduling.loops import run_together
+from storysofar.consumers.scheduling.loop_runner import run_together
 from storysofar.engine.domain.errors import StorysofarError
 from storysofar.web.app import create_app
-from storysofar.web.shared.context import ServerContext
+from storysofar.web.shared.server_context import ServerContext
 
 # Connections allowed beyond the subscribers', so that articles get in when those are at the limit.
 OTHER_CONNECTIONS = 1_000

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from storysofar.evaluation.datasets import read_topics
-from storysofar.evaluation.references import read_tilse
+from storysofar.evaluation.reference_readers import read_tilse
 from storysofar.evaluation.rouge import RougeStemmer
 from storysofar.evaluation.scores import average, score
 

@@ -4,7 +4,7 @@ import pytest
 
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.evaluation.datasets import read_topics
-from storysofar.evaluation.references import read_tilse
+from storysofar.evaluation.reference_readers import read_tilse
 
 REFERENCE = {
     date(2024, 3, 4): ["A cargo ferry hits the harbour wall."],

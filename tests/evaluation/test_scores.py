@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from storysofar.evaluation.alignment import align
+from storysofar.evaluation.date_aligned_rouge import align
 from storysofar.evaluation.rouge import RougeOverlap, RougeStemmer, rouge_s
 from storysofar.evaluation.scores import Scores, average, date_coverage, score, uniformity
 

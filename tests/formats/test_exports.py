@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser as Page
 
 from storysofar import build, sample
-from storysofar.engine.domain.timeline import (
+from storysofar.engine.domain.timeline_types import (
     DayLog,
     Development,
     Entry,

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from storysofar import build
-from storysofar.formats.records.markup import plain_text
+from storysofar.formats.records.markup_stripping import plain_text
 from tests.newsroom import read, texts
 
 SANK = "A ferry sank off Port Ellery with forty people aboard."

@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from storysofar.processes import worker_process
-from storysofar.processes.deployment import Deployment
+from storysofar.processes.deployment_settings import DeploymentSettings
 from storysofar.web.server import address_of, listen
 from storysofar.web.shared.authentication import Authenticator
 from tests.newsroom import article
@@ -23,7 +23,7 @@ def test_a_servers_scheduler_pages_and_api_share_cache_mb(
         stories.ingest(name, [article("a", "2024-03-26", "A ferry sank off Port Ellery.")])
     monkeypatch.setattr(worker_process, "stop_on_signal", Event)
     monkeypatch.setattr(worker_process, "start_logging", lambda *_: None)
-    deployment = Deployment(store=store_url, every=3_600, cache_mb=cache_mb)
+    deployment = DeploymentSettings(store=store_url, every=3_600, cache_mb=cache_mb)
     with (
         worker_process.start_worker("serve", deployment) as worker,
         listen("127.0.0.1", 0) as listener,

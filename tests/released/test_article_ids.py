@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import storysofar
-from storysofar.formats.inputs import read_body
+from storysofar.formats.input_reading import read_body
 from tests.newsroom import atom
 
 FOLDER = Path(__file__).with_name("article-ids")

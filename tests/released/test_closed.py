@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from storysofar import Conflict, Stories
-from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.scheduling.scheduler import Scheduler
 from storysofar.models import shipped
 from storysofar.state import open_store
@@ -36,7 +36,7 @@ def store(request, tmp_path):
 
 
 def test_a_scheduler_takes_down_words_whose_source_was_retracted(store, stories):
-    Scheduler(store, shipped(), Monitor("schedule", 60), 1, threading.Event()).tick()
+    Scheduler(store, shipped(), ProcessMonitor("schedule", 60), 1, threading.Event()).tick()
     assert set(texts(stories.show("ferry"))) == {each["text"] for each in (SANK, RAISED, FINED)}
     assert [each.text for each in stories.edits("ferry").in_force] == [REWORDED]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from storysofar.engine.batch import file_all
+from storysofar.engine.batch_timeline import file_all
 from storysofar.engine.domain.excerpt import RULES, is_day
 from storysofar.engine.domain.settings import METHODS, Settings
 from storysofar.engine.summarising.day_summary import summarise

@@ -7,24 +7,24 @@ from datetime import date
 import pytest
 
 from storysofar.engine.domain.article_versions import ArticleVersions
-from storysofar.engine.domain.decisions import Decision
-from storysofar.engine.domain.digest import DayDigest
-from storysofar.engine.domain.edits import Edit
+from storysofar.engine.domain.day_digest import DayDigest
+from storysofar.engine.domain.decision_log import Decision
+from storysofar.engine.domain.edit_types import Edit
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.domain.timeline import Timeline
-from storysofar.engine.filing import file_article
+from storysofar.engine.domain.timeline_types import Timeline
+from storysofar.engine.sentence_filing import file_article
 from storysofar.state import codec
-from storysofar.state.heartbeat import Heartbeat
-from storysofar.state.newswire import WIRE_SECONDS, WireChange, WireRecord
-from storysofar.state.store import (
+from storysofar.state.heartbeat_types import Heartbeat
+from storysofar.state.routing_store import ROUTING_TEXT_SECONDS, RoutingRecord, RoutingRecordWrite
+from storysofar.state.store_protocol import (
     KEPT_REVISIONS,
-    ArticleChange,
+    ArticleWrite,
     StoredArticle,
-    StoredSettings,
+    StoryConfig,
     StoryHead,
 )
-from storysofar.state.tokens import Token
+from storysofar.state.token_types import Token
 from tests.newsroom import arrivals, article
 
 pytestmark = pytest.mark.parametrize(
@@ -33,7 +33,7 @@ pytestmark = pytest.mark.parametrize(
     indirect=True,
 )
 
-CONFIG = StoredSettings(Settings(keywords=("ferry",), start=date(2024, 1, 1)), RULES)
+CONFIG = StoryConfig(Settings(keywords=("ferry",), start=date(2024, 1, 1)), RULES)
 MONDAY, TUESDAY = date(2024, 3, 25), date(2024, 3, 26)
 NOW = 1_711_400_000.5
 TEXT = "A ferry sank off Port Ellery on Monday. It had been refitted in January."
@@ -48,9 +48,7 @@ def head(store):
 def change(store, text=TEXT, id="a", story="ferry"):
     [arrival] = arrivals([article(id, "2024-03-26T09:00-04:00", text)])
     [read] = store.articles(story, [id])
-    return ArticleChange(
-        id, read, ArticleVersions(undated=arrival.item), file_article(arrival.item)
-    )
+    return ArticleWrite(id, read, ArticleVersions(undated=arrival.item), file_article(arrival.item))
 
 
 def summarise(store, day, published=1):
@@ -79,7 +77,7 @@ def test_an_unknown_story_is_blank_and_reading_it_creates_nothing(store):
 
 
 def test_a_config_is_set_only_over_the_generation_that_was_read(store, head):
-    assert not store.configure(StoryHead("ferry"), StoredSettings(Settings(), RULES), restamp=False)
+    assert not store.configure(StoryHead("ferry"), StoryConfig(Settings(), RULES), restamp=False)
     assert store.heads() == [head]
     assert head.config == CONFIG
 
@@ -254,19 +252,19 @@ def test_a_wire_record_is_written_only_over_what_was_read_and_expires(store):
     versions = ArticleVersions(
         undated=arrivals([article("a", "2024-03-26", "A ferry sank.")])[0].item
     )
-    first = [WireChange(id, b"", WireRecord(versions)) for id in ids]
-    first[9] = WireChange("9", b"", WireRecord(versions, (("ferry", 0),)))
+    first = [RoutingRecordWrite(id, b"", RoutingRecord(versions)) for id in ids]
+    first[9] = RoutingRecordWrite("9", b"", RoutingRecord(versions, (("ferry", 0),)))
     assert store.wire.write(first, NOW) == [True] * 100
     assert store.wire.write(first[:2], NOW) == [False] * 2
     stored, unknown = store.wire.read(["7", "unknown"])
-    assert (codec.wire_record(stored), unknown) == (first[7].record, b"")
-    assert store.wire.write([WireChange("7", stored, WireRecord())], NOW + 5) == [True]
+    assert (codec.routing_record(stored), unknown) == (first[7].record, b"")
+    assert store.wire.write([RoutingRecordWrite("7", stored, RoutingRecord())], NOW + 5) == [True]
     assert store.wire.changed_since(NOW + 1) == ["7"]
 
-    later = [WireChange(f"new {id}", b"", WireRecord()) for id in ids]
-    store.wire.write(later, NOW + WIRE_SECONDS + 1)
+    later = [RoutingRecordWrite(f"new {id}", b"", RoutingRecord()) for id in ids]
+    store.wire.write(later, NOW + ROUTING_TEXT_SECONDS + 1)
     assert [id for id, body in zip(ids, store.wire.read(ids), strict=True) if body] == ["7", "9"]
-    assert codec.wire_record(*store.wire.read(["9"])) == WireRecord(holders=(("ferry", 0),))
+    assert codec.routing_record(*store.wire.read(["9"])) == RoutingRecord(holders=(("ferry", 0),))
     assert "9" not in store.wire.changed_since(0)
 
 

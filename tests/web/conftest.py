@@ -8,16 +8,16 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from storysofar.consumers.feeds.stored import watch_stored_feeds
+from storysofar.consumers.feeds.feed_management import watch_stored_feeds
 from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
-from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.scheduling.scheduler import Scheduler
 from storysofar.consumers.steps.publish import StoryCache
 from storysofar.models import shipped
 from storysofar.web.server import listen, serve
-from storysofar.web.shared.access import COOKIE
+from storysofar.web.shared.access_rules import COOKIE
 from storysofar.web.shared.authentication import Authenticator
-from storysofar.web.shared.context import ServerContext
+from storysofar.web.shared.server_context import ServerContext
 from tests.servers.process import program
 
 expect.set_options(timeout=30_000)
@@ -60,7 +60,7 @@ def server(store, request, server_errors):
             reporting=False,
             networks="127.0.0.1",
         ):
-            stop, monitor = threading.Event(), Monitor("serve", stuck_after)
+            stop, monitor = threading.Event(), ProcessMonitor("serve", stuck_after)
             listener = running.enter_context(listen("127.0.0.1", 0))
             monitor.worker += f":{listener.getsockname()[1]}"  # Servers here share a process.
             auth, cache = Authenticator(store, token), StoryCache()

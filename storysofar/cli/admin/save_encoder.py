@@ -8,7 +8,7 @@ from typer import Argument
 
 def save_encoder(folder: Annotated[Path, Argument(metavar="FOLDER")]) -> None:
     """Save the sentence encoder in a folder, for a machine that cannot reach the model hub."""
-    from storysofar.models import encoder
+    from storysofar.models import sentence_encoder
 
-    encoder.save(folder)
-    print(f"Saved. To use it, set {encoder.FOLDER_VARIABLE}={folder.resolve()}")
+    sentence_encoder.save(folder)
+    print(f"Saved. To use it, set {sentence_encoder.FOLDER_VARIABLE}={folder.resolve()}")

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Option
 
-from storysofar.cli import options as o
-from storysofar.processes.deployment import Deployment
+from storysofar.cli import shared_options as o
+from storysofar.processes.deployment_settings import DeploymentSettings
 
 _SETTINGS = o.settings(
     port=Annotated[int | None, Option(metavar="P", help="[default: 8000]")],
@@ -17,7 +17,7 @@ _SETTINGS = o.settings(
 )
 
 
-def serve(deployment: Annotated[Deployment, _SETTINGS]) -> None:
+def serve(deployment: Annotated[DeploymentSettings, _SETTINGS]) -> None:
     """Serve live pages and the API, poll any feeds, and publish; with a broker, consume too."""
     from storysofar.processes.server import run_server
 

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from storysofar.cli import options as o
+from storysofar.cli import shared_options as o
 from storysofar.cli.console import progress_bar, warn
-from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.engine.domain.incoming_records import Rejection
 from storysofar.engine.domain.settings import Settings
 from storysofar.formats.display_text import counted
 
@@ -47,8 +47,8 @@ def evaluate(
     from storysofar.api.model_loading import models_on
     from storysofar.evaluation.datasets import read_topics
     from storysofar.evaluation.report import as_text, evaluation_results
-    from storysofar.evaluation.trials import Trial, run_trials, save
-    from storysofar.evaluation.word_lists import read_stems
+    from storysofar.evaluation.rouge_word_lists import read_stems
+    from storysofar.evaluation.trial_runner import Trial, run_trials, save
 
     method = _canonical_name("default" if method is None else method)
     against = None if against is None else _canonical_name(against)

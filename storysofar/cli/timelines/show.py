@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from storysofar.cli import options as o
+from storysofar.cli import shared_options as o
 from storysofar.cli.console import write
 from storysofar.engine.domain.errors import InvalidSetting
 

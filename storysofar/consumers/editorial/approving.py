@@ -5,23 +5,23 @@ from dataclasses import replace
 from typing import Literal
 
 from storysofar.consumers.editorial.edit_requests import check_seen, clean_text, signed
-from storysofar.consumers.editorial.erased_sentences import check_not_erased
-from storysofar.consumers.editorial.recording import record
+from storysofar.consumers.editorial.erased_sentence_guard import check_not_erased
+from storysofar.consumers.editorial.record_decisions import record
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.consumers.stories.settings import last_revision, up_to_date
-from storysofar.engine.domain.decisions import Decision
-from storysofar.engine.domain.edits import Edit
+from storysofar.consumers.stories.story_management import last_revision, up_to_date
+from storysofar.engine.domain.decision_log import Decision
+from storysofar.engine.domain.edit_types import Edit
 from storysofar.engine.domain.errors import InvalidSetting
-from storysofar.engine.domain.proposal import Proposal, VerdictResult
-from storysofar.engine.editorial.proposals import rejected_proposals, waiting_proposals
-from storysofar.engine.editorial.verdicts import VerdictBatch, approve_published
-from storysofar.state.store import Store
+from storysofar.engine.domain.proposal_types import Proposal, VerdictResult
+from storysofar.engine.editorial.approve_or_reject import VerdictBatch, approve_published
+from storysofar.engine.editorial.pending_proposals import rejected_proposals, waiting_proposals
+from storysofar.state.store_protocol import Store
 
 
 def proposals(
     store: Store, publisher: Publisher, story: str, *, rejected: bool = False
 ) -> list[Proposal]:
-    """Those that wait, or else those that were rejected: entries and then lines, newest first."""
+    """Return the waiting proposals, or the rejected ones: entries and then lines, newest first."""
     with publisher.edited(story) as (_, edited):
         if rejected:
             return rejected_proposals(edited)

@@ -4,10 +4,10 @@ import unicodedata
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
-from storysofar.engine.domain.edits import Edit, Kind
+from storysofar.engine.domain.edit_types import Edit, Kind
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.settings import MAX_SENTENCES, parse_day
-from storysofar.engine.domain.timeline import Entry, reported_at
+from storysofar.engine.domain.timeline_types import Entry, reported_at
 
 MAX_TEXT = 5_000
 MAX_EDITOR = 100
@@ -42,7 +42,7 @@ class EditRequest:
     force: bool = False
 
     def checked(self) -> Edit:
-        """The edit, as yet with no id and no credits, or `InvalidSetting`."""
+        """Return the edit, with no id or credits yet, or raise `InvalidSetting`."""
         kind, day = self.kind, parse_day(self.day)
         text, replaces = clean_text(self.text), clean_text(self.replaces)
         if kind not in _TAKES:
@@ -56,7 +56,7 @@ class EditRequest:
 
 
 def clean_text(text: str) -> str:
-    """Soft hyphens, joiners and the like are part of real sentences. Control codes are not."""
+    """Check an editor's text. Soft hyphens and joiners are allowed, but control codes are not."""
     text = " ".join(text.split())
     if len(text) > MAX_TEXT or any(unicodedata.category(c) in ("Cc", "Cs") for c in text):
         raise InvalidSetting(f"an edit's text is up to {MAX_TEXT:,} printable characters")
@@ -80,5 +80,5 @@ def checked_name(by: str) -> str:
 
 
 def signed(by: str) -> tuple[str, str]:
-    """The time and the editor's name, with which a `Decision` starts."""
+    """Return the time and the editor's name, which are the first fields of a `Decision`."""
     return datetime.now(UTC).isoformat(timespec="seconds"), checked_name(by)

@@ -1,4 +1,4 @@
-"""The time of an editor's post, which is told by the same clock as the story's reports."""
+"""Working out the time of an editor's post, in the same time zone as the story's reports."""
 
 import re
 from contextlib import suppress
@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 from storysofar.engine.domain.errors import InvalidSetting, UnusableInput
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.domain.timeline import Timeline, reported_at
-from storysofar.formats.timestamps import parse_timestamp
+from storysofar.engine.domain.timeline_types import Timeline, reported_at
+from storysofar.formats.timestamp_parsing import parse_timestamp
 
 # Enough for a time that was typed in another zone. A later one would sit on top of the log.
 AHEAD = timedelta(days=1)
@@ -17,7 +17,7 @@ _TIME_ALONE = re.compile(r"([01]?\d|2[0-3]):([0-5]\d)")
 
 
 def time_of_post(at: datetime | str | None, settings: Settings, timeline: Timeline) -> str:
-    """Now, if no time is given; today, if no day is; in the story's zone, if no offset is."""
+    """Return a post's time. The time defaults to now, the day to today, the zone to the story's."""
     zone = _zone(settings, timeline)
     now = datetime.now(zone).replace(microsecond=0)
     if not at:

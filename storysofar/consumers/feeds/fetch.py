@@ -15,8 +15,8 @@ from importlib.metadata import version
 import httpx
 from socksio import SOCKSError
 
+from storysofar.consumers.feeds.guarded_transport import FeedFailed, GuardedTransport
 from storysofar.consumers.feeds.settings import Feed, is_web_address
-from storysofar.consumers.feeds.transport import FeedFailed, GuardedTransport
 from storysofar.engine.domain.errors import ShutdownRequested
 from storysofar.formats.readers.api_errors import api_error_message
 

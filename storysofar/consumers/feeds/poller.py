@@ -9,12 +9,12 @@ from dataclasses import replace
 from itertools import islice
 
 from storysofar.consumers.feeds.fetch import FetchResult, Validators, fetch
+from storysofar.consumers.feeds.guarded_transport import FeedFailed
 from storysofar.consumers.feeds.settings import Feed
-from storysofar.consumers.feeds.transport import FeedFailed
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.consumers.stories.rejections import sent_by
-from storysofar.engine.domain.article import IncomingRecord, Rejection
-from storysofar.formats.inputs import RecordObserver, observe_nothing, read_body
+from storysofar.consumers.stories.rejection_counting import sent_by
+from storysofar.engine.domain.incoming_records import IncomingRecord, Rejection
+from storysofar.formats.input_reading import RecordObserver, observe_nothing, read_body
 from storysofar.formats.read_options import ReadOptions
 from storysofar.formats.records.validation import encode
 

@@ -7,10 +7,16 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
 
-from storysofar.consumers.stories.settings import check_name
+from storysofar.consumers.stories.story_management import check_name
 from storysofar.engine.domain.errors import InvalidSetting
-from storysofar.formats.links import HIDDEN, SHORTEST_KEY, keys_in, secrets_in, without_credentials
 from storysofar.formats.read_options import ReadOptions
+from storysofar.formats.url_helpers import (
+    HIDDEN,
+    SHORTEST_KEY,
+    keys_in,
+    secrets_in,
+    without_credentials,
+)
 
 # Often enough for a running story, and seldom enough that publishers do not block the poller.
 POLL_SECONDS = 300

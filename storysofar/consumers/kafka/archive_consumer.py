@@ -8,10 +8,10 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
-from storysofar.consumers.kafka.consumer_group import GroupMember
-from storysofar.consumers.kafka.records import isolating_bad_articles, read_record
+from storysofar.consumers.kafka.consumer_group import ConsumerGroupMember
+from storysofar.consumers.kafka.record_parsing import isolating_bad_articles, read_record
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.newswire.archiving import Archiver
 from storysofar.state.sqlite.archive import Archive
 
@@ -21,7 +21,7 @@ _log = logging.getLogger("storysofar")
 def keep_archive(
     archive: Archive,
     settings: KafkaSettings,
-    monitor: Monitor,
+    monitor: ProcessMonitor,
     stop: threading.Event,
     processes: int | None = None,
 ) -> None:
@@ -36,4 +36,4 @@ def keep_archive(
     own = replace(settings, group=f"{settings.group}-archive")
     topics = settings.newswires or [settings.articles_topic]
     with closing(Archiver(archive, processes)) as archiver:
-        GroupMember(own, topics, monitor, stop, handle, archive.mark_caught_up).run()
+        ConsumerGroupMember(own, topics, monitor, stop, handle, archive.mark_caught_up).run()

@@ -8,15 +8,15 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-from storysofar.consumers.kafka.consumer_group import GroupMember
-from storysofar.consumers.kafka.records import isolating_bad_articles, origin_of, read_record
-from storysofar.consumers.kafka.rejected_topic import set_aside
-from storysofar.consumers.kafka.sender import Message, Sender
+from storysofar.consumers.kafka.consumer_group import ConsumerGroupMember
+from storysofar.consumers.kafka.record_parsing import isolating_bad_articles, origin_of, read_record
+from storysofar.consumers.kafka.rejection_writer import set_aside
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.kafka.topic_producer import Message, TopicProducer
+from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.newswire.routing import NewswireRouter
 from storysofar.engine.domain.model_protocols import Models
-from storysofar.state.store import Store
+from storysofar.state.store_protocol import Store
 
 _log = logging.getLogger("storysofar")
 
@@ -27,18 +27,20 @@ class ArticleConsumer:
         store: Store,
         models: Models,
         settings: KafkaSettings,
-        monitor: Monitor,
+        monitor: ProcessMonitor,
         stop: threading.Event,
     ) -> None:
         self._store, self._settings, self._monitor, self._stop = store, settings, monitor, stop
-        self._rejected = Sender(settings, settings.rejected_topic)
+        self._rejected = TopicProducer(settings, settings.rejected_topic)
         self._newswire = NewswireRouter(store, models)
 
     def run(self) -> None:
         topics = self._settings.consumed_topics
         self._monitor.add_duty("consuming")
         with closing(self._rejected):
-            GroupMember(self._settings, topics, self._monitor, self._stop, self._handle).run()
+            ConsumerGroupMember(
+                self._settings, topics, self._monitor, self._stop, self._handle
+            ).run()
 
     def _handle(self, records: Sequence[Any]) -> None:
         started = time.monotonic()

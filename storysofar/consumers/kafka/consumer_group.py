@@ -19,7 +19,7 @@ from storysofar.consumers.kafka.clients import (
     partitions_of,
 )
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.scheduling.backoff import retry_during_outage
 from storysofar.engine.domain.errors import Unavailable
 
@@ -74,12 +74,12 @@ def join_group(
         yield consumer, assignor
 
 
-class GroupMember:
+class ConsumerGroupMember:
     def __init__(
         self,
         settings: KafkaSettings,
         topics: Sequence[str],
-        monitor: Monitor,
+        monitor: ProcessMonitor,
         stop: threading.Event,
         handle: Callable[[Sequence[Any]], None],
         caught_up: Callable[[float], None] = lambda _: None,

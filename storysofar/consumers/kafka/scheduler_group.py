@@ -17,7 +17,7 @@ from kafka.partitioner import murmur2
 from storysofar.consumers.kafka.clients import TIMEOUT_MS, create_topics, partitions_of
 from storysofar.consumers.kafka.consumer_group import POLL_MS, join_group
 from storysofar.consumers.kafka.settings import KafkaSettings
-from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.scheduling.backoff import Backoff
 
 # An empty poll does not reveal an outage, so the broker is asked for offsets this often.
@@ -51,7 +51,9 @@ def partition_of(key: bytes, partitions: int) -> int:
 
 
 class SchedulerGroup:
-    def __init__(self, settings: KafkaSettings, monitor: Monitor, stop: threading.Event) -> None:
+    def __init__(
+        self, settings: KafkaSettings, monitor: ProcessMonitor, stop: threading.Event
+    ) -> None:
         self._settings, self._monitor, self._stop = settings, monitor, stop
         self._outage = Backoff()
         self.share = ALL_PARTITIONS

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
 
-from storysofar.consumers.batches import batches
+from storysofar.consumers.batching import batches
 from storysofar.consumers.kafka.clients import create_topics
-from storysofar.consumers.kafka.sender import Message, Sender
 from storysofar.consumers.kafka.settings import KafkaSettings
+from storysofar.consumers.kafka.topic_producer import Message, TopicProducer
 from storysofar.consumers.scheduling.backoff import retry_during_outage
-from storysofar.engine.domain.article import IncomingRecord, Rejection
+from storysofar.engine.domain.incoming_records import IncomingRecord, Rejection
 from storysofar.formats.records.validation import encode
 
 BATCH = 200
@@ -30,7 +30,7 @@ def send_articles(
     """
     create_topics(settings, topic)
     due = time.monotonic()
-    with closing(Sender(settings, topic)) as sender:
+    with closing(TopicProducer(settings, topic)) as sender:
         for batch in batches(arrivals, 1 if rate else BATCH):
             if rate:
                 time.sleep(max(due - time.monotonic(), 0))

@@ -15,7 +15,7 @@ from storysofar.consumers.kafka.clients import (
 from storysofar.consumers.kafka.consumer_group import POLL_MS
 from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.scheduling.backoff import retry_during_outage
-from storysofar.engine.domain.timeline import Timeline
+from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.state import codec
 
 

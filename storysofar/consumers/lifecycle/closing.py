@@ -3,30 +3,30 @@
 from dataclasses import replace
 from functools import partial
 
-from storysofar.consumers.batches import WRITE_SIZE, batches
+from storysofar.consumers.batching import WRITE_SIZE, batches
 from storysofar.consumers.steps.ingest import as_filed
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.refile import change_articles
-from storysofar.consumers.steps.source_checks import source_changes
-from storysofar.consumers.stories.history import rewrite
-from storysofar.consumers.stories.settings import (
+from storysofar.consumers.steps.source_change_checks import source_changes
+from storysofar.consumers.stories.history_access import rewrite
+from storysofar.consumers.stories.story_management import (
     amend,
     check_has_texts,
     existing,
     up_to_date,
 )
-from storysofar.engine.domain.edits import Edit
+from storysofar.engine.domain.edit_types import Edit
 from storysofar.engine.domain.errors import Conflict
-from storysofar.engine.domain.wording import wording
-from storysofar.engine.editorial.erasure import without_approved_lines, wording_of
-from storysofar.state.store import (
-    ArticleChange,
+from storysofar.engine.domain.text_normalising import wording
+from storysofar.engine.editorial.text_erasure import without_approved_lines, wording_of
+from storysofar.state.store_protocol import (
+    ArticleWrite,
+    DecisionsAndRevisions,
     Store,
     StoredArticle,
-    StoredSettings,
+    StoryChanges,
+    StoryConfig,
     StoryHead,
-    StoryHistory,
-    StorySnapshot,
 )
 
 
@@ -38,7 +38,7 @@ def set_closed(store: Store, story: str, *, closed: bool) -> None:
 
 
 def drop_texts(store: Store, publisher: Publisher, story: str) -> None:
-    """Safe to do again, and to be done again if it was interrupted."""
+    """Drop the story's article texts. It is safe to repeat, and to resume if interrupted."""
     # 1. File no more articles, and summarise those that have come.
     while (head := existing(store, story)).has_texts:
         if not head.is_closed:
@@ -63,10 +63,10 @@ def drop_texts(store: Store, publisher: Publisher, story: str) -> None:
 
 
 def _without_excerpts(
-    store: Store, whole: StorySnapshot, config: StoredSettings, history: StoryHistory
-) -> tuple[StoredSettings, StoryHistory]:
+    store: Store, whole: StoryChanges, config: StoryConfig, history: DecisionsAndRevisions
+) -> tuple[StoryConfig, DecisionsAndRevisions]:
     head = whole.head
-    # Without its text there is no telling that an article no longer bears out an approved line.
+    # Once an article's text is gone, its approved lines can no longer be checked against it.
     lines = (q for each in history.decisions for q in each.approved_lines if not q.edited)
     changed = source_changes(store, head, lines)
     decisions = [without_approved_lines(each, changed.__contains__) for each in history.decisions]
@@ -78,7 +78,10 @@ def _without_excerpts(
 
 
 def _replace_with_stubs(store: Store, head: StoryHead, ids: list[str]) -> bool:
-    """False if an editor got there first. Undone edits count too, since they can come back."""
+    """Replace articles with stubs; False if an editor changed the story meanwhile.
+
+    The articles of undone edits stay whole too, since those edits can be restored.
+    """
     read = store.snapshot(replace(head, decisions=0))
     edits = [each.edit for each in read.decisions if each.part_of is None and not each.void]
     return change_articles(store, head, ids, partial(_stub, head, edits))
@@ -86,8 +89,8 @@ def _replace_with_stubs(store: Store, head: StoryHead, ids: list[str]) -> bool:
 
 def _stub(
     head: StoryHead, edits: list[Edit], id: str, stored: StoredArticle
-) -> ArticleChange | None:
-    """An article that an edit rests on or quotes stays whole, to check or erase the edit by."""
+) -> ArticleWrite | None:
+    """Drop an article's text, unless an edit needs it for later checks or erasure."""
     versions = stored.versions
     article = versions.current or versions.any_version
     if not article or any(credit.article_id == id for edit in edits for credit in edit.credits):
@@ -100,4 +103,4 @@ def _stub(
     stub = replace(article, title="", text="", source=article.source if versions.current else None)
     slot = {"dated": stub} if stub.updated else {"undated": stub}
     bare = replace(versions.without_text(), **slot)  # type: ignore[arg-type]
-    return ArticleChange(id, as_filed(head, stored), bare, None, stored.routed)
+    return ArticleWrite(id, as_filed(head, stored), bare, None, stored.routed)

@@ -5,39 +5,44 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from storysofar.consumers.editorial.erased_sentences import erased_record
+from storysofar.consumers.editorial.erased_sentence_guard import erased_record
 from storysofar.consumers.newswire.archiving import Archiver
 from storysofar.consumers.newswire.routing import NewswireRouter
 from storysofar.consumers.steps.ingest import ingest_items, stored_in
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.consumers.stories.history import read_history, rewrite
-from storysofar.consumers.stories.rejections import forget_reasons
-from storysofar.consumers.stories.settings import check_name, every_article, existing
-from storysofar.engine.domain.article import Article, Retraction
+from storysofar.consumers.stories.history_access import read_history, rewrite
+from storysofar.consumers.stories.rejection_counting import forget_reasons
+from storysofar.consumers.stories.story_management import check_name, every_article, existing
 from storysofar.engine.domain.article_identity import ReadVersions, articles_named
 from storysofar.engine.domain.article_versions import (
     ArticleVersions,
-    ImpliedUpdate,
+    RecordSideEffect,
     VersionUpdate,
     erasure,
     traces,
 )
-from storysofar.engine.domain.decisions import DecisionLog
+from storysofar.engine.domain.decision_log import DecisionLog
 from storysofar.engine.domain.errors import NotFound
+from storysofar.engine.domain.incoming_records import Article, Retraction
 from storysofar.engine.domain.model_protocols import Models
-from storysofar.engine.domain.wording import wording
-from storysofar.engine.editorial.erasure import Erasure, quotes_in, sentences_of, wording_of
-from storysofar.engine.filing import FilingCache
-from storysofar.formats.links import without_tracking
+from storysofar.engine.domain.text_normalising import wording
+from storysofar.engine.editorial.text_erasure import (
+    TextErasure,
+    quotes_in,
+    sentences_of,
+    wording_of,
+)
+from storysofar.engine.sentence_filing import FilingCache
+from storysofar.formats.url_helpers import without_tracking
 from storysofar.state import codec
 from storysofar.state.sqlite.archive import Archive
-from storysofar.state.store import (
+from storysofar.state.store_protocol import (
+    DecisionsAndRevisions,
     Store,
     StoredArticle,
-    StoredSettings,
+    StoryChanges,
+    StoryConfig,
     StoryHead,
-    StoryHistory,
-    StorySnapshot,
 )
 
 # Articles that share fewer sentences, none of them ever quoted, share only an outlet's boilerplate.
@@ -50,18 +55,18 @@ _Items = Mapping[str, Sequence[VersionUpdate]]
 class ErasureResult:
     """What an erasure did."""
 
-    articles: list[str]  # the ids that its name stood for
-    stories: list[str]  # the one that was named, and any others that the wire gave the article to
-    edits: int  # in force until now, and resting on the article or quoting it
+    articles: list[str]  # the ids of the articles that were erased
+    stories: list[str]  # the story that was named, and any others that the article was routed to
+    edits: int  # the number of edits dropped because they quoted it or were written from it
     copies: list[str]  # other articles in those stories that repeat it, and which stay
 
 
-class Eraser:
+class ArticleEraser:
     def __init__(self, store: Store, models: Models, publisher: Publisher) -> None:
         self._store, self._models, self._publisher = store, models, publisher
 
     def erase(self, story: str, name: str, archives: Sequence[Archive]) -> ErasureResult:
-        """Safe to do again, and to be done again if it was interrupted."""
+        """Erase an article. It is safe to repeat, and to resume if interrupted."""
         store = self._store
         ids = articles_named(name, stored_in(store, check_name(story))) or self._at_link(
             story, name
@@ -105,7 +110,7 @@ class Eraser:
         refused = tuple(sorted(_traces(known)))
 
         wired = elsewhere[0][1]
-        records = zip(wired, map(codec.wire_record, store.wire.read(wired)), strict=True)
+        records = zip(wired, map(codec.routing_record, store.wire.read(wired)), strict=True)
         held = {
             (s, i) for i, r in records for s, epoch in r.holders if store.head(s).epoch == epoch
         }
@@ -121,7 +126,7 @@ class Eraser:
     def _elsewhere(
         self, archives: Sequence[Archive]
     ) -> list[tuple[ReadVersions, Callable[[_Items], object]]]:
-        """How to read and to write the wire, and then each archive."""
+        """Give the read and write functions of the routing store, and then of each archive."""
         places: list[NewswireRouter | Archiver] = [NewswireRouter(self._store, self._models)]
         places += [Archiver(archive, processes=1) for archive in archives]
         return [(each.stored, each.apply_updates) for each in places]
@@ -138,7 +143,7 @@ class Eraser:
         found, copies = self._erasure(whole, history, id, known)
         edits = sum(map(found.reaches, DecisionLog(history.decisions).standalone_edits))
         self._file(story, {**erased_record(found.sentences), id: [Retraction(id)]})
-        # Twice: the first time leads to a clean revision, and the second cleans the one before it.
+        # Twice: the first pass leads to a clean revision, and the second cleans the one before it.
         for _ in range(2):
             rewrite(store, story, partial(_without, found))
             self._prune_digests(story, found)
@@ -148,7 +153,7 @@ class Eraser:
         return edits, copies
 
     def _at_link(self, story: str, link: str) -> list[str]:
-        """The articles at a link, by reading them all: one from an archive is not indexed by it."""
+        """Find the articles at a link by scanning, since those from an archive are not indexed."""
         link = without_tracking(link)
         found = ((id, each.versions.any_version) for id, each in every_article(self._store, story))
         return [
@@ -156,8 +161,12 @@ class Eraser:
         ]
 
     def _erasure(
-        self, whole: StorySnapshot, history: StoryHistory, id: str, known: Sequence[ArticleVersions]
-    ) -> tuple[Erasure, set[str]]:
+        self,
+        whole: StoryChanges,
+        history: DecisionsAndRevisions,
+        id: str,
+        known: Sequence[ArticleVersions],
+    ) -> tuple[TextErasure, set[str]]:
         """The sentences to erase, and the ids of the story's other articles that repeat them."""
         story, edits = whole.head.story, [each.edit for each in history.decisions]
         # Earlier versions are not kept, but some of their lines are.
@@ -180,14 +189,14 @@ class Eraser:
                 shared |= same if stored.versions.current else set()
                 if same & quoted or len(same) >= COPIED:
                     copies.add(other)
-        return Erasure(id, frozenset(sentences - shared)).with_words_of(edits), copies
+        return TextErasure(id, frozenset(sentences - shared)).with_words_of(edits), copies
 
     def _file(self, story: str, items: _Items) -> None:
         head_of = partial(existing, self._store, story)
         ingest_items(self._store, self._models, head_of, items, time.time(), FilingCache())
 
-    def _prune_digests(self, story: str, found: Erasure) -> None:
-        """Only a story without its texts needs this. Any other's digests are made afresh."""
+    def _prune_digests(self, story: str, found: TextErasure) -> None:
+        """Remove the words from the digests of a story without texts. Others are rebuilt."""
         while self._store.head(story).texts_dropped:
             whole = self._store.snapshot(StoryHead(story))
             pruned = [new for old in whole.digests if (new := found.from_digest(old)) != old]
@@ -197,13 +206,13 @@ class Eraser:
 
 
 def _without(
-    found: Erasure, _: StorySnapshot, config: StoredSettings, history: StoryHistory
-) -> tuple[StoredSettings, StoryHistory]:
+    found: TextErasure, _: StoryChanges, config: StoryConfig, history: DecisionsAndRevisions
+) -> tuple[StoryConfig, DecisionsAndRevisions]:
     past, newest = history.revisions[:-1], history.revisions[-1:]
     return config, replace(
         history,
         decisions=list(map(found.from_decision, history.decisions)),
-        # Subscribers hold the newest as it is, so it is not changed but followed by another.
+        # Subscribers already hold the newest revision, so a new one follows it instead of a change.
         revisions=[*map(found.from_timeline, past), *newest],
     )
 
@@ -226,4 +235,4 @@ def _refusals(
 ) -> dict[str, list[VersionUpdate]]:
     """Records that refuse the article by its id, and by its link in case it comes with no id."""
     links = (without_tracking(each.url) for each in _versions(known) if each.url)
-    return {name: [ImpliedUpdate(refused=refused)] for name in (id, *links)}
+    return {name: [RecordSideEffect(refused=refused)] for name in (id, *links)}

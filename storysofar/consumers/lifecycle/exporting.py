@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from storysofar.consumers.stories.history import read_history
-from storysofar.consumers.stories.settings import every_article, existing
+from storysofar.consumers.stories.history_access import read_history
+from storysofar.consumers.stories.story_management import every_article, existing
 from storysofar.engine.domain.errors import Conflict
 from storysofar.engine.domain.excerpt import Filing
-from storysofar.formats.links import as_exported
+from storysofar.formats.url_helpers import as_exported
 from storysofar.state import export_file as file
-from storysofar.state.store import Store, StoredSettings, StoryHistory, StorySnapshot
+from storysofar.state.store_protocol import DecisionsAndRevisions, Store, StoryChanges, StoryConfig
 
 
 def export_story(store: Store, story: str, *, with_keys: bool) -> Iterator[bytes]:
-    """Articles are read last, so the file has every one that its revisions and edits rest on."""
+    """Export a story. Articles are read last, so none that a revision or edit cites is missed."""
     existing(store, story)
     whole, config, history = read_history(store, story)
     if not with_keys:
@@ -24,7 +24,7 @@ def export_story(store: Store, story: str, *, with_keys: bool) -> Iterator[bytes
 
 
 def _lines(
-    store: Store, whole: StorySnapshot, config: StoredSettings, history: StoryHistory
+    store: Store, whole: StoryChanges, config: StoryConfig, history: DecisionsAndRevisions
 ) -> Iterator[file.ExportLine]:
     head, story = whole.head, whole.head.story
     yield file.HeaderLine(

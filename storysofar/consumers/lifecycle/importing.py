@@ -6,35 +6,35 @@ from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from storysofar.consumers.batches import WRITE_SIZE, batches
+from storysofar.consumers.batching import WRITE_SIZE, batches
 from storysofar.consumers.editorial.approving import switch
-from storysofar.consumers.lifecycle.erasing import Eraser
-from storysofar.consumers.lifecycle.merging import merged
+from storysofar.consumers.lifecycle.erasing import ArticleEraser
+from storysofar.consumers.lifecycle.merge_decision_logs import merged
 from storysofar.consumers.newswire.known_archives import known_archives
 from storysofar.consumers.newswire.routing import NewswireRouter
 from storysofar.consumers.steps.ingest import excerpts_for
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.refile import change_articles
 from storysofar.consumers.steps.summarise import summarise_days
-from storysofar.consumers.stories.history import rewrite
-from storysofar.consumers.stories.settings import check_has_texts, check_name
-from storysofar.consumers.upgrades.near_copy_bans import upgrade, with_own_bans
+from storysofar.consumers.stories.history_access import rewrite
+from storysofar.consumers.stories.story_management import check_has_texts, check_name
+from storysofar.consumers.upgrades.upgrade_near_copy_bans import upgrade, with_own_bans
 from storysofar.engine.domain.article_versions import ArticleVersions, apply_item
-from storysofar.engine.domain.decisions import Decision
+from storysofar.engine.domain.decision_log import Decision
 from storysofar.engine.domain.errors import Conflict
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.engine.domain.model_protocols import Models
-from storysofar.engine.domain.timeline import Timeline
-from storysofar.engine.filing import FilingCache
+from storysofar.engine.domain.timeline_types import Timeline
+from storysofar.engine.sentence_filing import FilingCache
 from storysofar.state import export_file as file
-from storysofar.state.store import (
-    ArticleChange,
+from storysofar.state.store_protocol import (
+    ArticleWrite,
+    DecisionsAndRevisions,
     Store,
     StoredArticle,
-    StoredSettings,
+    StoryChanges,
+    StoryConfig,
     StoryHead,
-    StoryHistory,
-    StorySnapshot,
 )
 
 # A larger export waits in a temporary file while it is checked.
@@ -42,18 +42,18 @@ HELD_BYTES = 16 * 2**20
 
 
 @dataclass(slots=True)
-class _FileHistory:
+class _ExportedHistory:
     revisions: list[Timeline] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
 
 
-class Importer:
+class StoryImporter:
     def __init__(self, store: Store, models: Models, publisher: Publisher) -> None:
         self._store, self._models, self._publisher = store, models, publisher
 
     def load(self, source: IO[bytes], name: str | None, *, merge: bool) -> str:
-        """Returns the story's name. If it is interrupted, it can be done again."""
-        store, past = self._store, _FileHistory()
+        """Import an export, and return the story's name. It can be repeated if interrupted."""
+        store, past = self._store, _ExportedHistory()
         with SpooledTemporaryFile(HELD_BYTES) as copy:
             # 1. Check the whole file, and only then take the name.
             header, checksum = file.copy_if_whole(source, copy)
@@ -72,10 +72,10 @@ class Importer:
                 erased |= self._file(head, {each.id: each for each in kept})
         summarise_days(store, self._models, story, store.dirty_days(story))
 
-        # 3. Give it its history, and with that its readers.
+        # 3. Store its history, which makes it visible to readers.
         revisions = [replace(each, story=story) for each in past.revisions]
         numbers = header.generation, header.delivered
-        history = StoryHistory(past.decisions, header.waits, revisions, *numbers)
+        history = DecisionsAndRevisions(past.decisions, header.waits, revisions, *numbers)
         if config.bans_near_copies:
             config, history = with_own_bans(
                 store, store.snapshot(StoryHead(story)), config, history
@@ -84,7 +84,7 @@ class Importer:
 
         # 4. Carry out any erasure that only the file or only the store knew of.
         if erased:
-            eraser = Eraser(store, self._models, self._publisher)
+            eraser = ArticleEraser(store, self._models, self._publisher)
             with known_archives(store) as archives:
                 for id, versions in erased.items():
                     eraser.everywhere(story, id, versions, archives)
@@ -98,7 +98,7 @@ class Importer:
         return story
 
     def _take_name(
-        self, story: str, config: StoredSettings, checksum: str, *, merge: bool
+        self, story: str, config: StoryConfig, checksum: str, *, merge: bool
     ) -> StoryHead:
         while not (held := (head := self._store.head(story)).config):
             self._store.configure(head, replace(config, importing=checksum), restamp=False)
@@ -119,7 +119,7 @@ class Importer:
         return head
 
     def _articles(
-        self, head: StoryHead, lines: Iterable[file.ExportLine], past: _FileHistory
+        self, head: StoryHead, lines: Iterable[file.ExportLine], past: _ExportedHistory
     ) -> Iterator[file.ArticleLine]:
         for line in lines:
             match line:
@@ -135,14 +135,14 @@ class Importer:
     def _file(
         self, taken: StoryHead, kept: Mapping[str, file.ArticleLine]
     ) -> dict[str, ArticleVersions]:
-        """File these articles. Returns those that one side has erased, as the other has them."""
+        """File the articles. Returns the unerased versions of those that only one side erased."""
         erased, filings = {}, FilingCache()
 
-        def change(head: StoryHead, id: str, stored: StoredArticle) -> ArticleChange:
+        def change(head: StoryHead, id: str, stored: StoredArticle) -> ArticleWrite:
             theirs, ours = kept[id].versions, stored.versions
             if theirs.erased or ours.erased:
                 erased[id] = theirs if ours.erased else ours
-            # The file is the past, so it counts as having arrived first.
+            # The export is older than the store, so its versions count as having arrived first.
             versions, routed = (
                 apply_item(theirs, ours),
                 kept[id].routed and (stored.routed or not stored.stamp),
@@ -151,14 +151,14 @@ class Importer:
             excerpts = (
                 months if head.texts_dropped else excerpts_for(head, versions, routed, filings)
             )
-            return ArticleChange(id, stored, versions, excerpts, routed)
+            return ArticleWrite(id, stored, versions, excerpts, routed)
 
         while True:
             if (head := self._store.head(taken.story)).epoch != taken.epoch:
                 raise Conflict(f"{head.story!r} was deleted while it was imported")
             if change_articles(self._store, head, list(kept), partial(change, head)):
                 break
-        # Corrections on this store's wire must find what the query took on the other's.
+        # Add routing records, so that corrections find articles routed in the other store.
         routed = {id: k.versions for id, k in kept.items() if k.routed and k.versions.any_version}
         if routed and head.has_texts:
             wanted = {id: versions for id, versions in routed.items() if id not in erased}
@@ -169,13 +169,13 @@ class Importer:
 
 
 def _finished(
-    config: StoredSettings,
-    history: StoryHistory,
+    config: StoryConfig,
+    history: DecisionsAndRevisions,
     erased: Mapping[str, ArticleVersions],
-    _: StorySnapshot,
-    held: StoredSettings,
-    own: StoryHistory,
-) -> tuple[StoredSettings, StoryHistory]:
+    _: StoryChanges,
+    held: StoryConfig,
+    own: DecisionsAndRevisions,
+) -> tuple[StoryConfig, DecisionsAndRevisions]:
     if not held.importing:
         config, history = merged(config, history, held, own, erased)
     if _newest(own.revisions) >= _newest(history.revisions):

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from storysofar.consumers.monitoring.worker_presence import WorkerPresence
+from storysofar.consumers.monitoring.worker_liveness import WorkerLiveness
 from storysofar.formats.display_text import counted, duration
-from storysofar.state.heartbeat import HOUR, LOST, FeedState, KafkaBacklog, RecentFailure
-from storysofar.state.store import StoryHead
+from storysofar.state.heartbeat_types import HOUR, LOST, FeedState, KafkaBacklog, RecentFailure
+from storysofar.state.store_protocol import StoryHead
 
 # Each is also the name of an alert. The gravest come first.
 TroubleKind = Literal[
@@ -40,13 +40,13 @@ MAX_NAMES = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Trouble:
+class AlertCondition:
     kind: TroubleKind
     message: str
     dismiss: str | None = None  # the name to dismiss it by, if only an operator can end it
 
 
-def find_troubles(presence: WorkerPresence, heads: Sequence[StoryHead]) -> list[Trouble]:
+def find_troubles(presence: WorkerLiveness, heads: Sequence[StoryHead]) -> list[AlertCondition]:
     found = (
         *_workers(presence),
         *_stories(presence, heads),
@@ -59,11 +59,11 @@ def find_troubles(presence: WorkerPresence, heads: Sequence[StoryHead]) -> list[
     return sorted(found, key=lambda trouble: TROUBLE_KINDS.index(trouble.kind))
 
 
-def failures(presence: WorkerPresence) -> dict[str, RecentFailure]:
+def failures(presence: WorkerLiveness) -> dict[str, RecentFailure]:
     return {story: failure for beat in presence.live for story, failure in beat.failing.items()}
 
 
-def backlog(presence: WorkerPresence) -> KafkaBacklog:
+def backlog(presence: WorkerLiveness) -> KafkaBacklog:
     """The worst backlog that any worker reports: one that keeps dying sees only short waits.
 
     Consumers know best which group counts: the others may not have been told its name.
@@ -77,13 +77,13 @@ def backlog(presence: WorkerPresence) -> KafkaBacklog:
     return max(counting, key=lambda each: (each.waited or 0, each.records), default=own)
 
 
-def polled_feeds(presence: WorkerPresence) -> dict[str, FeedState]:
+def polled_feeds(presence: WorkerLiveness) -> dict[str, FeedState]:
     """A feed that several workers poll fails only if it fails for them all."""
     feeds = (feed for beat in presence.live for feed in beat.feeds)
     return {feed.key: feed for feed in sorted(feeds, key=lambda feed: not feed.failing_since)}
 
 
-def staleness(presence: WorkerPresence, heads: Sequence[StoryHead]) -> float:
+def staleness(presence: WorkerLiveness, heads: Sequence[StoryHead]) -> float:
     """How long the oldest article has waited, in Kafka or in the store."""
     waits = (
         presence.now - (head.waiting_since or presence.now) for head in heads if head.is_listed
@@ -91,7 +91,7 @@ def staleness(presence: WorkerPresence, heads: Sequence[StoryHead]) -> float:
     return max([backlog(presence).waited or 0.0, *waits])
 
 
-def last_losses(presence: WorkerPresence) -> dict[TroubleKind, float]:
+def last_losses(presence: WorkerLiveness) -> dict[TroubleKind, float]:
     """When each kind of loss was last found; 0 if never."""
     return {
         "StoreLost": max((beat.store_lost_at or 0 for beat in presence.everyone), default=0),
@@ -99,24 +99,28 @@ def last_losses(presence: WorkerPresence) -> dict[TroubleKind, float]:
     }
 
 
-def _workers(presence: WorkerPresence) -> Iterator[Trouble]:
+def _workers(presence: WorkerLiveness) -> Iterator[AlertCondition]:
     for beat in presence.everyone:
         who, ago = f"{beat.role} at {beat.worker}", duration(presence.now - beat.at)
         went = f"{who} stopped {ago} ago" if beat.stopped else f"{who} has been silent for {ago}"
         stuck = [problem for problem in beat.problems if problem != LOST]
         if beat.store_error:
-            yield Trouble("StoreUnreachable", f"The store is out of reach: {beat.store_error}")
+            yield AlertCondition(
+                "StoreUnreachable", f"The store is out of reach: {beat.store_error}"
+            )
         elif left := presence.missed.get(beat.worker):
-            yield Trouble(
+            yield AlertCondition(
                 "ServiceMissing", f"Nothing {_short_list(left, 'or')}: {went}", beat.worker
             )
         elif beat.worker in presence.missed:
-            yield Trouble("WorkerDown", f"The worker {went}, with no replacement", beat.worker)
+            yield AlertCondition(
+                "WorkerDown", f"The worker {went}, with no replacement", beat.worker
+            )
         elif stuck and presence.states[beat.worker] == "stuck":
-            yield Trouble("WorkerStuck", f"In {who}, {_short_list(stuck)}")
+            yield AlertCondition("WorkerStuck", f"In {who}, {_short_list(stuck)}")
 
 
-def _stories(presence: WorkerPresence, heads: Sequence[StoryHead]) -> Iterator[Trouble]:
+def _stories(presence: WorkerLiveness, heads: Sequence[StoryHead]) -> Iterator[AlertCondition]:
     now, failed, overdue = (
         presence.now,
         failures(presence),
@@ -149,32 +153,36 @@ def _stories(presence: WorkerPresence, heads: Sequence[StoryHead]) -> Iterator[T
         if oldest_first := sorted(stories, key=lambda story: stories[story].since):
             first, names = stories[oldest_first[0]], _short_list(map(repr, oldest_first))
             message = f"{what} for {duration(now - first.since)} in {names}: {first.error}"
-            yield Trouble(kind, message.removesuffix(": "))
+            yield AlertCondition(kind, message.removesuffix(": "))
 
 
-def _lag(presence: WorkerPresence) -> Iterator[Trouble]:
+def _lag(presence: WorkerLiveness) -> Iterator[AlertCondition]:
     unread = backlog(presence)
     records, waited = counted(unread.records, "record"), unread.waited or 0
     if waited > _overdue_seconds(presence):
-        yield Trouble("ConsumersBehind", f"Consumers are {records} and {duration(waited)} behind")
+        yield AlertCondition(
+            "ConsumersBehind", f"Consumers are {records} and {duration(waited)} behind"
+        )
     elif unread.waited is None and unread.records > MAX_UNREAD:
-        yield Trouble("ConsumersBehind", f"Consumers are {records} behind")
+        yield AlertCondition("ConsumersBehind", f"Consumers are {records} behind")
 
 
-def _unfinished_follows(presence: WorkerPresence, heads: Sequence[StoryHead]) -> Iterator[Trouble]:
+def _unfinished_follows(
+    presence: WorkerLiveness, heads: Sequence[StoryHead]
+) -> Iterator[AlertCondition]:
     if partial := [
         repr(h.story) for h in heads if h.filling and h.filling.is_cut_short(presence.now)
     ]:
-        yield Trouble(
+        yield AlertCondition(
             "StoriesIncomplete", f"Filling {_short_list(partial)} was cut short; follow again"
         )
 
 
-def _feeds(presence: WorkerPresence, heads: Sequence[StoryHead]) -> Iterator[Trouble]:
+def _feeds(presence: WorkerLiveness, heads: Sequence[StoryHead]) -> Iterator[AlertCondition]:
     now = presence.now
     kept = [repr(head.story) for head in heads if head.polled_feeds]
     if kept and not presence.has_server:
-        yield Trouble(
+        yield AlertCondition(
             "ServiceMissing", f"No `serve` is there to poll the feeds of {_short_list(kept)}"
         )
 
@@ -183,10 +191,10 @@ def _feeds(presence: WorkerPresence, heads: Sequence[StoryHead]) -> Iterator[Tro
         since, feed, error = failing[0]
         others = f" (one of {len(failing):,} that fail)" if failing[1:] else ""
         message = f"The feed {feed}{others} has failed for {duration(now - since)}: {error}"
-        yield Trouble("FeedsFailing", message)
+        yield AlertCondition("FeedsFailing", message)
 
 
-def _rejections(presence: WorkerPresence) -> Iterator[Trouble]:
+def _rejections(presence: WorkerLiveness) -> Iterator[AlertCondition]:
     first = presence.now / 60 - REJECTED_MINUTES
     recent = [
         minute for beat in presence.everyone for minute in beat.minutes if minute.number > first
@@ -194,10 +202,10 @@ def _rejections(presence: WorkerPresence) -> Iterator[Trouble]:
     rejected, read = sum(m.rejected for m in recent), sum(m.records for m in recent)
     if rejected >= FEWEST_REJECTED and rejected > REJECTED_SHARE * read:
         message = f"In the last {REJECTED_MINUTES} min, {rejected:,} of {read:,} records"
-        yield Trouble("ManyRejections", f"{message} were rejected")
+        yield AlertCondition("ManyRejections", f"{message} were rejected")
 
 
-def _losses(presence: WorkerPresence) -> Iterator[Trouble]:
+def _losses(presence: WorkerLiveness) -> Iterator[AlertCondition]:
     """A loss is reported for an hour or until dismissed: only an operator knows it is repaired."""
     what = {
         "StoreLost": "The store was emptied or went back",
@@ -205,10 +213,10 @@ def _losses(presence: WorkerPresence) -> Iterator[Trouble]:
     }
     for kind, at in last_losses(presence).items():
         if at > max(presence.now - HOUR, presence.dismissed.get(kind, 0)):
-            yield Trouble(kind, f"{what[kind]} {duration(presence.now - at)} ago", kind)
+            yield AlertCondition(kind, f"{what[kind]} {duration(presence.now - at)} ago", kind)
 
 
-def _overdue_seconds(presence: WorkerPresence) -> float:
+def _overdue_seconds(presence: WorkerLiveness) -> float:
     return max((beat.patience for beat in presence.live), default=0) or DEFAULT_OVERDUE_SECONDS
 
 

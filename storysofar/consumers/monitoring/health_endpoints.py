@@ -9,24 +9,24 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.engine.domain.errors import StorysofarError
 
 PlainResponse = tuple[HTTPStatus, str, bytes]  # status, content type, body
 
 
-def metrics_response(monitor: Monitor) -> PlainResponse:
+def metrics_response(monitor: ProcessMonitor) -> PlainResponse:
     return HTTPStatus.OK, CONTENT_TYPE_LATEST, generate_latest(monitor.metrics.registry)
 
 
-def health_response(monitor: Monitor) -> PlainResponse:
+def health_response(monitor: ProcessMonitor) -> PlainResponse:
     problems = monitor.problems()
     status = HTTPStatus.SERVICE_UNAVAILABLE if problems else HTTPStatus.OK
     return status, "text/plain", "".join(f"{line}\n" for line in problems or ["ok"]).encode()
 
 
 @contextmanager
-def serving_health_endpoints(monitor: Monitor, host: str, port: int) -> Iterator[None]:
+def serving_health_endpoints(monitor: ProcessMonitor, host: str, port: int) -> Iterator[None]:
     class Handler(BaseHTTPRequestHandler):
         timeout = 10
 

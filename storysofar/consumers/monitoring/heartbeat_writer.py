@@ -6,19 +6,19 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from storysofar.consumers.jobs import PeriodicJobs, every
 from storysofar.consumers.monitoring.alert_conditions import (
     TROUBLE_KINDS,
     TroubleKind,
     find_troubles,
     staleness,
 )
-from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.monitoring.worker_presence import WorkerPresence, find_presence
-from storysofar.consumers.stories.rejections import forget_rejections
+from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
+from storysofar.consumers.monitoring.worker_liveness import WorkerLiveness, find_presence
+from storysofar.consumers.periodic_jobs import PeriodicJobs, every
+from storysofar.consumers.stories.rejection_counting import forget_rejections
 from storysofar.engine.domain.errors import StorysofarError
-from storysofar.state.heartbeat import HEARTBEAT_SECONDS, HOUR, Heartbeat
-from storysofar.state.store import Store, StoryHead
+from storysofar.state.heartbeat_types import HEARTBEAT_SECONDS, HOUR, Heartbeat
+from storysofar.state.store_protocol import Store, StoryHead
 
 # News of a failure or a recovery goes out this soon, without waiting for the next heartbeat.
 MIN_BEAT_SECONDS = 0.25
@@ -26,7 +26,7 @@ TIDY_SECONDS = 10 * 60
 
 
 class HeartbeatWriter:
-    def __init__(self, store: Callable[[], Store], monitor: Monitor) -> None:
+    def __init__(self, store: Callable[[], Store], monitor: ProcessMonitor) -> None:
         """The store is asked for at each beat, so that it need not be up at the start."""
         self._store, self._monitor = store, monitor
         self._last: Heartbeat | None = None
@@ -82,7 +82,7 @@ def _is_missing(last: Heartbeat, stored: Iterable[Heartbeat]) -> bool:
     return not is_there and time.time() - last.at < HOUR
 
 
-def _tidy(store: Store, presence: WorkerPresence, heads: Iterable[StoryHead]) -> None:
+def _tidy(store: Store, presence: WorkerLiveness, heads: Iterable[StoryHead]) -> None:
     """Drop old heartbeats, except of missed workers. Oldest first, or one would seem missed."""
     for beat in sorted(presence.everyone, key=lambda beat: beat.at):
         if presence.now - beat.at > HOUR and beat.worker not in presence.missed:

@@ -8,15 +8,15 @@ from itertools import chain
 from storysofar.consumers.process_pool import ProcessPool
 from storysofar.consumers.steps.ingest import by_article
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.engine.domain.article import IncomingRecord, Rejection
 from storysofar.engine.domain.article_versions import (
     ArticleVersions,
     Outcome,
     VersionUpdate,
     apply_items,
 )
-from storysofar.engine.filing import file_article
-from storysofar.engine.queries.query import text_of
+from storysofar.engine.domain.incoming_records import IncomingRecord, Rejection
+from storysofar.engine.queries.query_language import text_of
+from storysofar.engine.sentence_filing import file_article
 from storysofar.state import codec
 from storysofar.state.sqlite.archive import Archive, ArchiveRow
 

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from storysofar.state.sqlite.archive import Archive
-from storysofar.state.store import Store
+from storysofar.state.store_protocol import Store
 
 
 def note_archive(store: Store, path: str | PathLike[str]) -> None:

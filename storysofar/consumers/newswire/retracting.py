@@ -7,22 +7,22 @@ from functools import partial
 
 from storysofar.consumers.steps.ingest import ingest_items, stored_in
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.consumers.stories.settings import up_to_date
-from storysofar.engine.domain.article import IncomingRecord, Rejection, Retraction
+from storysofar.consumers.stories.story_management import up_to_date
 from storysofar.engine.domain.article_identity import identify, retraction_keys
 from storysofar.engine.domain.article_versions import ArticleVersions, VersionUpdate, traces
+from storysofar.engine.domain.incoming_records import IncomingRecord, Rejection, Retraction
 from storysofar.engine.domain.model_protocols import Models
-from storysofar.engine.filing import FilingCache
-from storysofar.formats.links import without_tracking
-from storysofar.state.newswire import WireRecord
-from storysofar.state.store import Store, StoryHead
+from storysofar.engine.sentence_filing import FilingCache
+from storysofar.formats.url_helpers import without_tracking
+from storysofar.state.routing_store import RoutingRecord
+from storysofar.state.store_protocol import Store, StoryHead
 
 
 def retract_in_stories(
     store: Store,
     models: Models,
     batch: Sequence[IncomingRecord | Rejection],
-    wire: Mapping[str, WireRecord],
+    wire: Mapping[str, RoutingRecord],
     arrived: float,
 ) -> tuple[set[str], dict[str, IngestReport]]:
     """Apply the batch's retractions in every story, at the cost of a read for each story.
@@ -40,7 +40,7 @@ def retract_in_stories(
         read, items = stored_in(store, head.story), defaultdict[str, list[VersionUpdate]](list)
         stored = zip(keyed, read([name for name, _ in keyed]), strict=True)
         for record in dict.fromkeys(record for (_, record), known in stored if known):
-            on_wire = wire.get(record.item.id, WireRecord()).versions
+            on_wire = wire.get(record.item.id, RoutingRecord()).versions
             for id, item in identify([record], read):
                 if any(known and _is_target(known, record, on_wire) for known in read([id])):
                     items[id].append(item)
@@ -55,7 +55,7 @@ def retract_in_stories(
 def _is_target(
     known: ArticleVersions, retraction: IncomingRecord, on_wire: ArticleVersions
 ) -> bool:
-    """False if the retraction's link, or the wire, shows that its id means another article."""
+    """False if its link or a routing record shows that a retraction's id means another article."""
     if not (article := known.any_version):
         return False
     if retraction.link and article.url:

@@ -12,23 +12,23 @@ from typing import Any
 from storysofar.consumers.newswire.retracting import head_unless_deleted, retract_in_stories
 from storysofar.consumers.steps.ingest import by_article, ingest, ingest_items
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.consumers.stories.rejections import note_rejections
-from storysofar.consumers.stories.settings import with_checked_story
-from storysofar.engine.domain.article import Article, IncomingRecord, Rejection, Retraction
+from storysofar.consumers.stories.rejection_counting import note_rejections
+from storysofar.consumers.stories.story_management import with_checked_story
 from storysofar.engine.domain.article_versions import (
     ArticleVersions,
-    ImpliedUpdate,
     Outcome,
+    RecordSideEffect,
     VersionUpdate,
     apply_items,
 )
+from storysofar.engine.domain.incoming_records import Article, IncomingRecord, Rejection, Retraction
 from storysofar.engine.domain.model_protocols import Models
-from storysofar.engine.filing import FilingCache
-from storysofar.engine.queries.query import parse_query, text_of
+from storysofar.engine.queries.query_language import parse_query, text_of
 from storysofar.engine.queries.router import QueryRouter
+from storysofar.engine.sentence_filing import FilingCache
 from storysofar.state import codec
-from storysofar.state.newswire import StoryEpoch, WireChange, WireRecord
-from storysofar.state.store import Store
+from storysofar.state.routing_store import RoutingRecord, RoutingRecordWrite, StoryEpoch
+from storysofar.state.store_protocol import Store
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +63,7 @@ class RoutingResult:
 
 
 class NewswireRouter:
-    """Routes batches to stories, keeping recent articles on the wire. It is thread-safe."""
+    """Routes batches to stories, keeping a routing record of each article. It is thread-safe."""
 
     def __init__(self, store: Store, models: Models) -> None:
         self._store, self._models = store, models
@@ -103,7 +103,10 @@ class NewswireRouter:
         }
 
         usable = [
-            (id, each) for id in items for each in items[id] if not isinstance(each, ImpliedUpdate)
+            (id, each)
+            for id in items
+            for each in items[id]
+            if not isinstance(each, RecordSideEffect)
         ]
         unmatched = [
             (id, each)
@@ -121,14 +124,14 @@ class NewswireRouter:
 
     def apply_updates(
         self, items: Mapping[str, Sequence[VersionUpdate]]
-    ) -> tuple[dict[str, WireRecord], Counter[Outcome]]:
-        """Write the items to the wire. Returns each id's wire record, and the outcomes' counts."""
+    ) -> tuple[dict[str, RoutingRecord], Counter[Outcome]]:
+        """Update the items' routing records. Returns each id's record, and outcome counts."""
         if not items:
             return {}, Counter()
         with self._lock:
             if not self._queries:
                 self._reload_queries()
-            # 1. Settle each article's versions on the wire, and note the stories that now want it.
+            # 1. Settle the versions in each routing record, and note the stories that want it.
             records, counts = self._write_to_wire(items)
             # 2. Read the queries only after that. A story that starts to follow does the same in
             #    the other order, so that at least one of us sees the other.
@@ -139,14 +142,14 @@ class NewswireRouter:
     def backfill(
         self, follower: StoryEpoch, articles: Mapping[str, ArticleVersions], filings: FilingCache
     ) -> None:
-        """Give one story past articles, by way of the wire so that their corrections reach it."""
+        """Give one story past articles, with routing records so that corrections reach it."""
         records, _ = self._write_to_wire({id: [each] for id, each in articles.items()}, follower)
         self._deliver(records, time.time(), filings)
 
     def stored(self, ids: list[str]) -> list[ArticleVersions | None]:
-        """The wire's versions under each id, or None where there are none."""
+        """Return the versions in each id's routing record, or None where there are none."""
         bodies = self._store.wire.read(ids)
-        return [codec.wire_record(body).versions if body else None for body in bodies]
+        return [codec.routing_record(body).versions if body else None for body in bodies]
 
     def _reload_queries(self) -> bool:
         """Read the stories' queries, and say whether they have changed."""
@@ -162,14 +165,14 @@ class NewswireRouter:
 
     def _write_to_wire(
         self, items: Mapping[str, Sequence[VersionUpdate]], follower: StoryEpoch | None = None
-    ) -> tuple[dict[str, WireRecord], Counter[Outcome]]:
-        """Apply the items on the wire, and note which stories hold each: `follower`, if given."""
-        records: dict[str, WireRecord] = {}
+    ) -> tuple[dict[str, RoutingRecord], Counter[Outcome]]:
+        """Apply the items to routing records, and note their stories: `follower`, if given."""
+        records: dict[str, RoutingRecord] = {}
         outcomes: dict[str, list[Outcome]] = {}
 
-        def decide(id: str, stored: bytes) -> WireChange | None:
-            known = codec.wire_record(stored)
-            if follower:  # A backfilled article counts as having arrived before the wire's.
+        def decide(id: str, stored: bytes) -> RoutingRecordWrite | None:
+            known = codec.routing_record(stored)
+            if follower:  # A backfilled article counts as having arrived before routed ones.
                 earlier_first = [*items[id], known.versions]
                 versions, outcomes[id] = apply_items(ArticleVersions(), earlier_first)
             else:
@@ -178,9 +181,9 @@ class NewswireRouter:
             linked = [item for name in versions.leads_to for item in items.get(name, ())]
             article = apply_items(versions, linked)[0].current
             holders = [follower] if follower else self._matching_stories(article)
-            records[id] = WireRecord(versions, tuple(sorted({*known.holders, *holders})))
+            records[id] = RoutingRecord(versions, tuple(sorted({*known.holders, *holders})))
             same = versions is known.versions and records[id].holders == known.holders
-            return None if same else WireChange(id, stored, records[id])
+            return None if same else RoutingRecordWrite(id, stored, records[id])
 
         wire, ids = self._store.wire, list(items)
         while ids and (changes := list(filter(None, map(decide, ids, wire.read(ids))))):
@@ -193,13 +196,13 @@ class NewswireRouter:
         return self._router.route(text_of(article)) if article else set()
 
     def _deliver(
-        self, records: Mapping[str, WireRecord], arrived: float, filings: FilingCache
+        self, records: Mapping[str, RoutingRecord], arrived: float, filings: FilingCache
     ) -> dict[StoryEpoch, IngestReport]:
         wanted: dict[StoryEpoch, dict[str, list[VersionUpdate]]] = defaultdict(dict)
         for id, record in records.items():
             versions = record.versions
             if versions.leads_to:  # An index record, which reports must not count.
-                versions = ImpliedUpdate(pointer=versions.pointer, linked=versions.linked)
+                versions = RecordSideEffect(pointer=versions.pointer, linked=versions.linked)
             for follower in record.holders:
                 wanted[follower][id] = [versions]
         store, reports = self._store, {}

@@ -5,15 +5,15 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 
-from storysofar.consumers.jobs import PeriodicJobs, every
-from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
+from storysofar.consumers.periodic_jobs import PeriodicJobs, every
 from storysofar.consumers.scheduling.backoff import Backoff
-from storysofar.consumers.scheduling.data_loss import DataLossDetector
+from storysofar.consumers.scheduling.data_loss_detection import DataLossDetector
 from storysofar.consumers.steps.publish import Deliver, Publisher, StoryCache
 from storysofar.engine.domain.errors import Unavailable, describe_error
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.engine.domain.model_protocols import Models
-from storysofar.state.store import Store, StoryHead
+from storysofar.state.store_protocol import Store, StoryHead
 
 # A story that keeps failing is tried again after a second at first, and at least once a minute.
 STORY_RETRY = 1.0, 60.0
@@ -26,7 +26,7 @@ class Scheduler:
         self,
         store: Store,
         models: Models,
-        monitor: Monitor,
+        monitor: ProcessMonitor,
         every: float,
         stop: threading.Event,
         deliver: Deliver | None = None,

@@ -7,13 +7,12 @@ from dataclasses import replace
 from datetime import date
 from typing import NamedTuple, TypeGuard
 
-from storysofar.consumers.batches import WRITE_SIZE, batches
+from storysofar.consumers.batching import WRITE_SIZE, batches
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.consumers.steps.summarise import summarise_days
-from storysofar.consumers.stories.rejections import note_rejections
-from storysofar.consumers.stories.settings import configure, settings_of
-from storysofar.consumers.upgrades.near_copy_bans import upgrade
-from storysofar.engine.domain.article import Article, IncomingRecord, Rejection, Retraction
+from storysofar.consumers.stories.rejection_counting import note_rejections
+from storysofar.consumers.stories.story_management import configure, settings_of
+from storysofar.consumers.upgrades.upgrade_near_copy_bans import upgrade
 from storysofar.engine.domain.article_identity import ReadVersions, identify
 from storysofar.engine.domain.article_versions import (
     ArticleVersions,
@@ -22,14 +21,15 @@ from storysofar.engine.domain.article_versions import (
     apply_items,
 )
 from storysofar.engine.domain.excerpt import Filing, PeriodKey, is_day
+from storysofar.engine.domain.incoming_records import Article, IncomingRecord, Rejection, Retraction
 from storysofar.engine.domain.model_protocols import Models
-from storysofar.engine.filing import FilingCache, why_unquotable
-from storysofar.engine.queries.query import parse_query, text_of
-from storysofar.state.store import ArticleChange, Store, StoredArticle, StoryHead
+from storysofar.engine.queries.query_language import parse_query, text_of
+from storysofar.engine.sentence_filing import FilingCache, why_unquotable
+from storysofar.state.store_protocol import ArticleWrite, Store, StoredArticle, StoryHead
 
 
-class _ArticleResult(NamedTuple):
-    outcomes: list[Outcome]  # of each of an article's records
+class _ArticleIngestResult(NamedTuple):
+    outcomes: list[Outcome]  # one for each of the article's records
     touched: Sequence[PeriodKey] = ()
     not_found: bool = False  # a retraction matched no article
     no_sentence: str = ""  # why the article gives no sentence
@@ -103,7 +103,7 @@ def ingest_items(
             apply_items(read.versions, each)[0].current for each, read in stored if not read.stamp
         )
         filings.prepare(filter(None, new), settings_of(head).timezone, models.spread)
-    results: dict[str, _ArticleResult] = {}
+    results: dict[str, _ArticleIngestResult] = {}
     for ids in batches(items, WRITE_SIZE):
         while ids and (head := current_head()):
             upgrade(store, head)  # If this changes the story, the write is refused and retried.
@@ -127,7 +127,7 @@ def ingest_items(
 
 
 def file_changes(
-    store: Store, head: StoryHead, changes: Iterable[ArticleChange | None], arrived: float
+    store: Store, head: StoryHead, changes: Iterable[ArticleWrite | None], arrived: float
 ) -> list[str]:
     """Write the changes. Returns the ids of those that were refused, as their reads were stale."""
     made = list(filter(None, changes))
@@ -153,7 +153,7 @@ def _decide(
     read: StoredArticle,
     items: Sequence[VersionUpdate],
     filings: FilingCache,
-) -> tuple[ArticleChange | None, _ArticleResult]:
+) -> tuple[ArticleWrite | None, _ArticleIngestResult]:
     """The change that the items make to one stored article, if any, and how to report it."""
     routed = (read.routed or not read.stamp) and all(
         isinstance(item, ArticleVersions) for item in items
@@ -163,7 +163,7 @@ def _decide(
     versions, outcomes = apply_items(read.versions, items, time.time())
     retracts = any(isinstance(item, Retraction) for item in items)
     not_found = retracts and not (versions.any_version or versions.erased)
-    result = _ArticleResult(outcomes, not_found=not_found)
+    result = _ArticleIngestResult(outcomes, not_found=not_found)
     # Not `==`: one instant in two offsets compares equal, yet may be two days.
     if versions is read.versions and routed == read.routed:
         return None, result
@@ -173,7 +173,7 @@ def _decide(
     excerpts = None if unchanged else excerpts_for(head, versions, routed, filings)
     if excerpts and versions.current and not any(each.sentences for each in excerpts.values()):
         result = result._replace(no_sentence=why_unquotable(versions.current))
-    change = ArticleChange(
+    change = ArticleWrite(
         article_id, as_filed(head, read), versions, excerpts, routed, bool(excerpts)
     )
     return change, result._replace(touched=change.touched)
@@ -196,7 +196,7 @@ def as_filed(head: StoryHead, stored: StoredArticle) -> StoredArticle:
 def excerpts_for(
     head: StoryHead, versions: ArticleVersions, routed: bool, filings: FilingCache
 ) -> Filing:
-    """The current version's excerpts; none if it is retracted, or routed but no longer matches."""
+    """Return the current version's excerpts; none if retracted, or routed but not matching now."""
     article, settings = versions.current, settings_of(head)
     if article is None:
         return {}

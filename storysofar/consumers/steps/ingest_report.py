@@ -6,9 +6,9 @@ from datetime import date
 from itertools import islice
 from typing import Any
 
-from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.article_versions import Outcome
-from storysofar.formats.limits import LISTED_REJECTIONS
+from storysofar.engine.domain.incoming_records import Rejection
+from storysofar.formats.input_limits import LISTED_REJECTIONS
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,8 @@ class IngestReport:
     days_recomputed: list[date] = field(default_factory=list)
     stale: int = 0  # the duplicates that are new versions, but lose to stored ones
     not_found: list[str] = field(default_factory=list)  # retractions' ids that match no article yet
-    no_sentence: dict[str, str] = field(default_factory=dict)  # why, by the article's id
+    # By article id, why the article gave no sentence.
+    no_sentence: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, counts: Counter[Outcome], rejections: list[Rejection]) -> "IngestReport":
@@ -58,7 +59,7 @@ class IngestReport:
         return {name: getattr(self, name) for name in names}
 
     def warnings(self) -> dict[str, Any]:
-        """The records that did not do what their sender meant. Empty kinds are left out."""
+        """Return the warnings about records that had no effect, leaving out empty kinds."""
         found = {
             "stale": self.stale,
             "not_found": self.not_found[:LISTED_REJECTIONS],

@@ -11,27 +11,27 @@ from typing import Unpack
 
 from storysofar.consumers.sized_cache import SizedCache
 from storysofar.consumers.steps.refile import refile
-from storysofar.consumers.steps.retracted_credits import remove_retracted_outlets
-from storysofar.consumers.steps.source_checks import source_changes
+from storysofar.consumers.steps.source_change_checks import source_changes
 from storysofar.consumers.steps.summarise import summarise_days
-from storysofar.consumers.stories.settings import last_revision, settings_of
-from storysofar.consumers.upgrades.near_copy_bans import upgrade
+from storysofar.consumers.steps.uncredit_retracted_outlets import remove_retracted_outlets
+from storysofar.consumers.stories.story_management import last_revision, settings_of
+from storysofar.consumers.upgrades.upgrade_near_copy_bans import upgrade
 from storysofar.engine.day_logs.recent_news import LIVE_DAYS
 from storysofar.engine.day_logs.threaded_logs import around
-from storysofar.engine.domain.article import fingerprint, is_stub
-from storysofar.engine.domain.decisions import DecisionLog
-from storysofar.engine.domain.digest import CandidateLine
+from storysofar.engine.domain.day_digest import CandidateLine
+from storysofar.engine.domain.decision_log import DecisionLog
+from storysofar.engine.domain.incoming_records import fingerprint, is_stub
 from storysofar.engine.domain.model_protocols import Models
-from storysofar.engine.domain.revisions import next_revision
+from storysofar.engine.domain.revision_diff import next_revision
 from storysofar.engine.domain.settings import ViewOptions
-from storysofar.engine.domain.timeline import DayCoverage, DayLog, Timeline
+from storysofar.engine.domain.timeline_types import DayCoverage, DayLog, Timeline
 from storysofar.engine.editorial.edited_story import EditedStory
-from storysofar.engine.editorial.proposals import waiting_proposals
-from storysofar.engine.editorial.withdrawals import Withdrawals
+from storysofar.engine.editorial.pending_proposals import waiting_proposals
+from storysofar.engine.editorial.withdrawal_checks import WithdrawalChecker
 from storysofar.engine.ranking.loaded_story import LoadedStory
-from storysofar.state.store import KEPT_REVISIONS, Store, StoryHead
+from storysofar.state.store_protocol import KEPT_REVISIONS, Store, StoryHead
 
-# Hands revisions on, in order. It returns only once they are safe, and raises if they are not.
+# A function that delivers revisions in order. It returns once they are safe, or else raises.
 Deliver = Callable[[Sequence[Timeline]], None]
 
 
@@ -44,7 +44,7 @@ class RecordedRanking:
 
 
 @dataclass(frozen=True, slots=True)
-class _StoryCopy:
+class _CachedStory:
     """This process's copy of a story, as of `head`."""
 
     head: StoryHead
@@ -53,7 +53,7 @@ class _StoryCopy:
     dirty: list[date]
 
 
-class StoryCache(SizedCache[_StoryCopy]):
+class StoryCache(SizedCache[_CachedStory]):
     """Loaded stories, which publishers with the same store and models may share."""
 
 
@@ -72,14 +72,14 @@ class Publisher:
         self._copies = cache or StoryCache()
 
     def publish(self, story: str) -> Timeline:
-        """The story's current revision, new or not, delivered if this publisher delivers."""
+        """Rank the story if needed, deliver if set up to, and return its current revision."""
         self.rank(story)
         timeline = last_revision(self._store, self._store.head(story))
         self.deliver(story)
         return timeline
 
     def rank(self, story: str) -> RecordedRanking | None:
-        """None if the story as it stands was ranked already, here or by another publisher."""
+        """Rank the story and record that. Returns None if any publisher has already done so."""
         store = self._store
         head = store.head(story)
         if self._deliver and head.delivered is None:
@@ -135,7 +135,7 @@ class Publisher:
     def edited(
         self, story: str, *, as_published: bool = False
     ) -> Iterator[tuple[StoryHead, EditedStory]]:
-        """The story as it stands or, `as_published`, less the log lines that are not yet ranked."""
+        """Return the story with its edits. `as_published` leaves out log lines not yet ranked."""
         with self._read(story) as copy:
             yield copy.head, self._edited(copy, copy.story.digests if as_published else ())
 
@@ -149,22 +149,22 @@ class Publisher:
             return copy.story.coverage()
 
     @contextmanager
-    def _read(self, story: str) -> Iterator[_StoryCopy]:
+    def _read(self, story: str) -> Iterator[_CachedStory]:
         old = self._copies.take(story)
         snapshot = self._store.snapshot(old.head if old else StoryHead(story))
         if upgrade(self._store, snapshot.head):
             old, snapshot = None, self._store.snapshot(StoryHead(story))
         if not old or snapshot.whole:
-            old = _StoryCopy(snapshot.head, LoadedStory(self._models), DecisionLog(), [])
+            old = _CachedStory(snapshot.head, LoadedStory(self._models), DecisionLog(), [])
         log = old.log.extended(snapshot.decisions) if snapshot.decisions else old.log
         old.story.update(snapshot.digests, snapshot.months, settings_of(snapshot.head))
-        yield (copy := _StoryCopy(snapshot.head, old.story, log, snapshot.dirty))
+        yield (copy := _CachedStory(snapshot.head, old.story, log, snapshot.dirty))
         self._copies.keep(story, copy, copy.story.size + log.size)
 
     def _edited(
-        self, copy: _StoryCopy, as_published: Iterable[date] = (), **view: Unpack[ViewOptions]
+        self, copy: _CachedStory, as_published: Iterable[date] = (), **view: Unpack[ViewOptions]
     ) -> EditedStory:
-        """The logs of the days `as_published` leave out what has come since the last ranking."""
+        """Build the `EditedStory`. The days `as_published` omit lines newer than the ranking."""
         head, digests = copy.head, copy.story.digests
         settings = settings_of(head).with_options(**view)
         # A day whose texts are gone is never summarised again, so it may always be out of date.
@@ -175,7 +175,7 @@ class Publisher:
             logs = (digest.developments for digest in map(digests.get, as_published) if digest)
             changed |= self._changed(head, [line for log in logs for line in log], head.ranked)
         check = partial(source_changes, self._store, head)
-        withdrawals = Withdrawals(settings.bans, check, stale, changed)
+        withdrawals = WithdrawalChecker(settings.bans, check, stale, changed)
         return EditedStory(copy.story, settings, copy.log, withdrawals, time.time())
 
     def _changed(

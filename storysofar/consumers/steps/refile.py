@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from storysofar.consumers.batches import WRITE_SIZE, batches
+from storysofar.consumers.batching import WRITE_SIZE, batches
 from storysofar.consumers.steps.ingest import excerpts_for, file_changes
-from storysofar.consumers.stories.settings import up_to_date
-from storysofar.engine.filing import FilingCache
-from storysofar.state.store import ArticleChange, Store, StoredArticle, StoryHead
+from storysofar.consumers.stories.story_management import up_to_date
+from storysofar.engine.sentence_filing import FilingCache
+from storysofar.state.store_protocol import ArticleWrite, Store, StoredArticle, StoryHead
 
 
 def refile(store: Store, story: str) -> None:
@@ -30,7 +30,7 @@ def change_articles(
     store: Store,
     head: StoryHead,
     ids: list[str],
-    change: Callable[[str, StoredArticle], ArticleChange | None],
+    change: Callable[[str, StoredArticle], ArticleWrite | None],
 ) -> bool:
     """Apply `change` to each article. False if the story's config changed before all were done."""
     while ids and store.head(head.story).generation == head.generation:
@@ -39,6 +39,6 @@ def change_articles(
     return not ids
 
 
-def _refiled(head: StoryHead, id: str, old: StoredArticle) -> ArticleChange:
+def _refiled(head: StoryHead, id: str, old: StoredArticle) -> ArticleWrite:
     excerpts = excerpts_for(head, old.versions, old.routed, FilingCache())
-    return ArticleChange(id, old, old.versions, excerpts, old.routed)
+    return ArticleWrite(id, old, old.versions, excerpts, old.routed)

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from datetime import date
 
-from storysofar.consumers.batches import WRITE_SIZE, batches
+from storysofar.consumers.batching import WRITE_SIZE, batches
 from storysofar.consumers.sized_cache import SizedCache
-from storysofar.consumers.stories.settings import settings_of
-from storysofar.consumers.upgrades.near_copy_bans import upgrade
-from storysofar.engine.domain.digest import DayDigest
+from storysofar.consumers.stories.story_management import settings_of
+from storysofar.consumers.upgrades.upgrade_near_copy_bans import upgrade
+from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.summarising.day_summary import DaySummariser, summarise_each
-from storysofar.state.store import DirtyDay, Store, StoryHead
+from storysofar.state.store_protocol import DirtyDay, Store, StoryHead
 
 # Asking a stored day whether it has an article costs this much less than reading one excerpt.
 LOOKUPS_PER_EXCERPT = 8
@@ -58,7 +58,8 @@ def _summarise_cached(
         return None
     if not kept or not kept.suits(settings_of(read.head), models):
         if read.changed is not None:
-            return _summarise_cached(store, models, story, day)  # This time it reads them all.
+            # The second attempt reads every excerpt.
+            return _summarise_cached(store, models, story, day)
         kept = DaySummariser(day, settings_of(read.head), models)
     kept.excerpts.update(read.excerpts, read.changed)
     digest = kept.digest()

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
-from storysofar.engine.day_logs.key_points import key_points, window_start
+from storysofar.engine.day_logs.key_point_selection import key_points, window_start
 from storysofar.engine.day_logs.threaded_logs import DayLogs, LogLine, updates_of
-from storysofar.engine.domain.digest import DayDigest
-from storysofar.engine.domain.lazy import lazy_property
-from storysofar.engine.domain.overrides import Overrides
-from storysofar.engine.domain.timeline import DayLog, LatestNews, Timeline, moment_of
+from storysofar.engine.domain.day_digest import DayDigest
+from storysofar.engine.domain.editor_overrides import EditorOverrides
+from storysofar.engine.domain.lazy_property import lazy_property
+from storysofar.engine.domain.timeline_types import DayLog, LatestNews, Timeline, moment_of
 from storysofar.engine.grading.line_grader import LineGrader
-from storysofar.engine.similarity.threads import LIKELY
+from storysofar.engine.similarity.thread_grouping import LIKELY
 
 MAX_LATEST = 5
 # The key points reach back three days at most, and time zones may spread those over five dates.
@@ -25,7 +25,7 @@ class RecentNews:
         digests: Mapping[date, DayDigest],
         published: Sequence[date],
         grader: LineGrader,
-        overrides: Overrides,
+        overrides: EditorOverrides,
     ) -> None:
         """`published` has the days on which any article came out, in order."""
         self._digests, self._grader, self._overrides = digests, grader, overrides
@@ -45,10 +45,10 @@ class RecentNews:
         )
 
     def log(self, day: date) -> DayLog:
-        """Any day's log. The newest days are threaded together, so they agree on threads' ids."""
+        """Return a day's log. The newest days are threaded together, so their thread ids agree."""
         if day in self._days:
             return self._logs.of(day)
-        # A day that is still to come has its log, with what is dated ahead.
+        # A future day has a log too, of the articles that are dated ahead.
         grader = (
             replace(self._grader, ahead=frozenset()) if [day] > self._days[:1] else self._grader
         )

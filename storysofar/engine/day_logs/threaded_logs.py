@@ -1,12 +1,13 @@
-"""The days' logs: their developments and editors' posts, each in its thread."""
+"""Building the days' logs from developments and editors' posts, and grouping them in threads."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 
-from storysofar.engine.domain.digest import DayDigest, LogCandidate
-from storysofar.engine.domain.overrides import Overrides
-from storysofar.engine.domain.timeline import (
+from storysofar.engine.domain.day_digest import DayDigest, LogCandidate
+from storysofar.engine.domain.editor_overrides import EditorOverrides
+from storysofar.engine.domain.text_normalising import wording
+from storysofar.engine.domain.timeline_types import (
     DayLog,
     Development,
     LogSummary,
@@ -14,9 +15,8 @@ from storysofar.engine.domain.timeline import (
     recast,
     short_hash,
 )
-from storysofar.engine.domain.wording import wording
 from storysofar.engine.grading.line_grader import LineGrader
-from storysofar.engine.similarity.threads import SURE, Threads
+from storysofar.engine.similarity.thread_grouping import SURE, Threads
 
 # A day's threads are found beside the reports of this many days on either side.
 DAYS_AROUND = 1
@@ -44,7 +44,7 @@ class DayLogs:
         days: Collection[date],
         digests: Mapping[date, DayDigest],
         grader: LineGrader,
-        overrides: Overrides,
+        overrides: EditorOverrides,
     ) -> None:
         self._digests, self._grader, self._overrides = digests, grader, overrides
         lines = [line for day in around(days) for line in self._lines_of(day)]
@@ -94,7 +94,7 @@ class DayLogs:
         ]
         reports = self._digests[day].developments if day in self._digests else ()
         lines = [self._line(day, each) for each in (*posts[::-1], *self._grader.standing(reports))]
-        # An editor may have put two reports in one set of words, which are then told once.
+        # If an editor has reworded two reports to the same words, they are listed once.
         reworded = [line for line in lines if line.development.text != line.reported.quote.text]
         first = {line.development.text: line for line in reworded}
         again = {line for line in reworded if first[line.development.text] is not line}

@@ -10,15 +10,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from storysofar.engine.domain import article_matching as matching
-from storysofar.engine.domain.article import Article, IncomingRecord, Retraction
-from storysofar.engine.domain.article_matching import address_spellings, site_of
+from storysofar.engine.domain import article_comparison as matching
+from storysofar.engine.domain.article_comparison import address_spellings, site_of
 from storysofar.engine.domain.article_versions import (
     ArticleVersions,
-    ImpliedUpdate,
+    RecordSideEffect,
     VersionUpdate,
     apply_item,
 )
+from storysofar.engine.domain.incoming_records import Article, IncomingRecord, Retraction
 
 # Takes ids, and returns what is stored under each, or None if nothing ever was.
 ReadVersions = Callable[[list[str]], Iterable[ArticleVersions | None]]
@@ -32,7 +32,7 @@ _OTHERS = " others "  # lists other outlets' articles that arrived with this id
 def identify(
     records: Sequence[IncomingRecord], read: ReadVersions
 ) -> list[tuple[str, VersionUpdate]]:
-    """What to store for the records, in order, as (id, item): their items and index updates."""
+    """Return the (id, item) pairs to store for the records, in order, with index updates."""
     stored = _StoredVersions(read, (key for record in records for key in _keys_to_read(record)))
     identified = []
     for record in records:
@@ -47,7 +47,7 @@ def identify(
 
 
 def retraction_keys(retraction: Retraction) -> list[str]:
-    """The keys that its id may be stored under: as an article's id, a guid or a link."""
+    """Return the keys that a retraction's article may be under: as an id, a guid or a link."""
     return list(filter(None, (retraction.id, _GUID + retraction.id, _link_key(retraction.id))))
 
 
@@ -125,31 +125,31 @@ def _retraction_items(
     first, *rest = sorted(ids, key=lambda id: (not stored[id].current, not stored[id].any_version))
     yield first, replace(retraction, id=first)
     for id in filter(None, (*rest, link_key)):
-        yield id, ImpliedUpdate(retraction=replace(retraction, id=id))
+        yield id, RecordSideEffect(retraction=replace(retraction, id=id))
 
 
 def _article_items(
     article: Article, record: IncomingRecord, stored: _StoredVersions
 ) -> Iterator[tuple[str, VersionUpdate]]:
-    """The article under the id chosen for it, and the index records that will lead there."""
+    """Return the article under its chosen id, and the index records that point to it."""
     guid, by_id, link_key = record.guid, stored.resolve(article.id), _link_key(record.link)
     id = _choose_id(article, record, stored)
     if id == by_id and (id := _id_for_outlet(article, by_id, stored)) != by_id:
-        yield _OTHERS + by_id, ImpliedUpdate(linked=(id,))
+        yield _OTHERS + by_id, RecordSideEffect(linked=(id,))
     # A retraction that came first, under another of the article's names, must hold.
     for other in dict.fromkeys((by_id, stored.resolve(guid), link_key)):
         if other != id and (early := stored[other].retraction) and not stored[other].any_version:
-            yield id, ImpliedUpdate(retraction=replace(early, id=id))
+            yield id, RecordSideEffect(retraction=replace(early, id=id))
     yield id, replace(article, id=id)
     # Some feeds make up a guid at each poll, so a second one is indexed only if it looks permanent.
     if guid and (stored[id].guid in ("", guid) or guid.startswith(("tag:", "urn:"))):
-        yield id, ImpliedUpdate(guid=guid)
+        yield id, RecordSideEffect(guid=guid)
         if not stored.resolve(_GUID + guid):
-            yield _GUID + guid, ImpliedUpdate(pointer=id)
+            yield _GUID + guid, RecordSideEffect(pointer=id)
     if not by_id and id != article.id:
-        yield article.id, ImpliedUpdate(pointer=id)
+        yield article.id, RecordSideEffect(pointer=id)
     if link_key and id not in stored[link_key].linked:
-        yield link_key, ImpliedUpdate(linked=(id,))
+        yield link_key, RecordSideEffect(linked=(id,))
 
 
 def _choose_id(article: Article, record: IncomingRecord, stored: _StoredVersions) -> str:

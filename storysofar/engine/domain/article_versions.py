@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
-from storysofar.engine.domain.article import (
+from storysofar.engine.domain.incoming_records import (
     CLOCK_SLACK,
     FURTHEST_EAST,
     Article,
@@ -22,7 +22,7 @@ Outcome = Literal["accepted", "updated", "retracted", "duplicates", "stale"]
 
 # The most articles that are indexed under one link. A link with more is a front page.
 MAX_LINKED = 100
-# How fast a sender's clock may be.
+# How far ahead a sender's clock may be.
 CLOCK_DRIFT_SECONDS = 5 * 60
 # A version that was issued longer ago than this was delivered late.
 LATE_DELIVERY_SECONDS = 60 * 60
@@ -82,7 +82,7 @@ class ArticleVersions:
         return replace(self, dated=None, undated=None, superseded=(), outdated=())
 
 
-class ImpliedUpdate(ArticleVersions):
+class RecordSideEffect(ArticleVersions):
     """A side effect of a record, such as an index update. Ingest reports do not count it."""
 
     __slots__ = ()
@@ -92,8 +92,8 @@ class ImpliedUpdate(ArticleVersions):
 VersionUpdate = Article | Retraction | ArticleVersions
 
 
-def erasure(id: str, refused: tuple[str, ...]) -> ImpliedUpdate:
-    return ImpliedUpdate(retraction=Retraction(id), erased=True, refused=refused)
+def erasure(id: str, refused: tuple[str, ...]) -> RecordSideEffect:
+    return RecordSideEffect(retraction=Retraction(id), erased=True, refused=refused)
 
 
 def traces(known: ArticleVersions) -> set[str]:
@@ -113,7 +113,7 @@ def apply_items(
     outcomes = []
     for item in items:
         before, known = known, apply_item(known, item, now)
-        if not isinstance(item, ImpliedUpdate):
+        if not isinstance(item, RecordSideEffect):
             outcomes.append(_outcome(item, before, known))
     return known, outcomes
 
@@ -157,7 +157,7 @@ def _has_arrived_before(article: Article, known: ArticleVersions) -> bool:
 
 
 def _has_lost(dated: Article, known: ArticleVersions) -> bool:
-    """Whether it is among the outdated. The winner's key is too, if it came in two offsets."""
+    """Whether the version is listed as outdated, as the winner is if it came in two offsets."""
     key = _dated_key(dated)
     return key in known.outdated and not (known.dated and key == _dated_key(known.dated))
 
@@ -258,7 +258,7 @@ def _is_withdrawn_by(article: Article, retraction: Retraction) -> bool:
 
 
 def _retraction_rank(retraction: Retraction) -> tuple[float, bool]:
-    """Of two retractions, the higher ranked is kept. A bare date covers the whole of its day."""
+    """Return a sort key: the higher of two retractions is kept. A bare date covers its day."""
     if not (since := retraction.updated):
         return math.inf, not retraction.until_republished
     end = since + timedelta(days=1, microseconds=-1) if is_bare_date(since) else since

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-from storysofar.engine.domain.timeline import NamedDay, Quote
+from storysofar.engine.domain.timeline_types import NamedDay, Quote
 
 # A day as YYYY-MM-DD, or a month as YYYY-MM.
 PeriodKey = str
@@ -60,7 +60,7 @@ class Excerpt:
 
     article_id: str
     version: str
-    day: date  # of publication
+    day: date  # the day of publication
     moment: float  # its `time_of_report`, in epoch seconds
     published: str
     updated: str | None
@@ -68,8 +68,8 @@ class Excerpt:
     url: str | None
     sentences: tuple[Sentence, ...]
     news_day: date | None = None  # when its main news happened, if its opening says
-    title: Sentence | None = None  # only under the day of its main news
-    gist: ArticleGist = NO_GIST  # only under days
+    title: Sentence | None = None  # set only in the excerpt for the day of its main news
+    gist: ArticleGist = NO_GIST  # set only in excerpts for days, not months
     checksums: tuple[int, ...] = ()  # of its opening sentences, to detect a syndicated copy
 
     @property

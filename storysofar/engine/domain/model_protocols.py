@@ -9,13 +9,13 @@ from typing import NamedTuple, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from storysofar.engine.domain.digest import CandidateLine
-from storysofar.engine.domain.methods import Method
+from storysofar.engine.domain.day_digest import CandidateLine
+from storysofar.engine.domain.method_presets import Method
 
 # One row of unit length for each text.
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 
-# An article is taken for a report if the chance is at least this.
+# An article counts as a news report if its probability of being one is at least this.
 MIN_REPORT_CHANCE = 0.3
 
 A = TypeVar("A")
@@ -41,7 +41,7 @@ class PairModel(Protocol):
     """Compares reports by meaning. Each answer depends only on the texts that it is about."""
 
     def topics(self, texts: Sequence[str]) -> NDArray[np.float64]:
-        """A row for each text. Rows with a high dot product are worth asking `relation` about."""
+        """Return a vector for each text. Only pairs with a high dot product need `relation`."""
 
     def relation(self, first: str, second: str) -> PairRelation: ...
 
@@ -61,7 +61,7 @@ class LineScores(NamedTuple):
         return self.report < MIN_REPORT_CHANCE
 
 
-class LineReader(Protocol):
+class LineScorer(Protocol):
     """Grades lines by meaning. Each answer depends only on its own line and day."""
 
     def read(self, lines: Sequence[tuple[date, CandidateLine]]) -> list[LineScores]: ...
@@ -77,7 +77,7 @@ class Models:
     rarity: Mapping[str, float]
     embed: Embed
     pairs: PairModel
-    reader: LineReader
+    reader: LineScorer
     spread: ParallelMap = field(default=map, compare=False)
 
     def load_for(self, method: Method) -> None:

@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any, Literal, TypedDict, Unpack
 from zoneinfo import ZoneInfo
 
-from storysofar.engine.domain.edits import NO_BANS, Bans
+from storysofar.engine.domain.edit_types import NO_BANS, Bans
 from storysofar.engine.domain.errors import InvalidSetting
-from storysofar.engine.domain.methods import PRESETS, Method, parse_method
+from storysofar.engine.domain.method_presets import PRESETS, Method, parse_method
 
 # With no length given, a timeline has as many days and lines as earn their place, up to these.
 DEFAULT_DATES, DEFAULT_SENTENCES = 20, 2
@@ -39,7 +39,7 @@ class StoryOptions(ViewOptions, total=False):
 class Settings:
     """All that decides a story's timeline besides its articles: checked, with defaults filled."""
 
-    # A length that is given is filled. With None, the default is only a limit.
+    # A length that is given is a target to reach. With None, the default is only an upper limit.
     dates: int | Literal["auto"] | None = None
     sentences: int | None = None
     start: date | None = None
@@ -68,7 +68,7 @@ class Settings:
         return getattr(self, length) is not None
 
     def with_options(self, **options: Unpack[StoryOptions]) -> "Settings":
-        """These settings with the given options changed, or `InvalidSetting`."""
+        """Return these settings with the given options changed, or raise `InvalidSetting`."""
         changes = checked(options)
         for length in ("dates", "sentences"):
             if changes.get(length) == "default":
@@ -81,17 +81,17 @@ class Settings:
         return changed
 
     def files_like(self, other: "Settings") -> bool:
-        """Whether excerpts made under `other` still hold."""
+        """Whether excerpts made under `other` are still valid under these settings."""
         return (self.timezone, self.query) == (other.timezone, other.query)
 
     def summarises_like(self, other: "Settings") -> bool:
-        """Whether digests made under `other` still hold."""
+        """Whether digests made under `other` are still valid under these settings."""
         ours, theirs = ((s.keywords, s.parsed_method.summariser, s.bans) for s in (self, other))
         return ours == theirs
 
 
 def checked(options: Mapping[str, object]) -> dict[str, Any]:
-    """Each option parsed, or `InvalidSetting` for one that is unknown or wrong."""
+    """Parse each option. Raises `InvalidSetting` for one that is unknown or wrong."""
     if unknown := sorted(options.keys() - _PARSERS.keys()):
         raise InvalidSetting(f"unknown option {unknown[0]!r}; use {', '.join(_PARSERS)}")
     return {name: _PARSERS[name](value) for name, value in options.items()}

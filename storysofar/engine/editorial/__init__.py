@@ -1,1 +1,1 @@
-"""What editors' decisions make of the engine's draft. Start at `edited_story`."""
+"""Applying editors' decisions to the engine's draft. Start at `edited_story`."""

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from datetime import date
 
-from storysofar.engine.domain.digest import DayDigest, LogCandidate
-from storysofar.engine.domain.timeline import Entry, line_id, moment_of
+from storysofar.engine.domain.day_digest import DayDigest, LogCandidate
+from storysofar.engine.domain.timeline_types import Entry, line_id, moment_of
 from storysofar.engine.editorial.available_lines import AvailableLines, DayLine
 from storysofar.engine.selecting.draft import EngineDraft
 
 
 def approved_entries(lines: AvailableLines, draft: EngineDraft) -> dict[date, Entry]:
-    """In their articles' words. An entry that an editor wrote or picked needs no approval."""
+    """Return the approved entries, in their articles' words, and those written or picked."""
     overrides, entries = draft.overrides, lines.current_entries(lines.verdicts.entries.values())
-    for day in entries.keys() & draft.entries.keys():  # Nor does how much a day matters.
+    for day in entries.keys() & draft.entries.keys():  # Importance needs no approval.
         entries[day] = replace(entries[day], importance=draft.entries[day].importance)
     for day, sentences in overrides.entries.items():
         approved = entries.get(day)

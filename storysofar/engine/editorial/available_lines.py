@@ -5,26 +5,26 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import chain
 
-from storysofar.engine.domain.decisions import Verdicts
-from storysofar.engine.domain.digest import DayDigest
-from storysofar.engine.domain.timeline import Entry, Quote, line_id, without_lines
-from storysofar.engine.domain.wording import wording
-from storysofar.engine.editorial.edits_in_force import EditsInForce
-from storysofar.engine.editorial.vetoes import Vetoes
-from storysofar.engine.editorial.withdrawals import Withdrawals
+from storysofar.engine.domain.day_digest import DayDigest
+from storysofar.engine.domain.decision_log import ApprovalState
+from storysofar.engine.domain.text_normalising import wording
+from storysofar.engine.domain.timeline_types import Entry, Quote, line_id, without_lines
+from storysofar.engine.editorial.edit_effects import EditEffects
+from storysofar.engine.editorial.hidden_or_rejected import HiddenOrRejectedCheck
+from storysofar.engine.editorial.withdrawal_checks import WithdrawalChecker
 
 DayLine = tuple[date, Quote]
 
 
 @dataclass(frozen=True, slots=True)
 class AvailableLines:
-    """All are in their articles' words, apart from editors' posts."""
+    """Looks up a story's lines. All are in their articles' words, apart from editors' posts."""
 
     digests: Mapping[date, DayDigest]
-    edits: EditsInForce
-    verdicts: Verdicts
-    withdrawals: Withdrawals
-    vetoes: Vetoes
+    edits: EditEffects
+    verdicts: ApprovalState
+    withdrawals: WithdrawalChecker
+    vetoes: HiddenOrRejectedCheck
 
     def of_day(self, day: date) -> Iterator[Quote]:
         """Every line that the day's entry or log could be given now, best first."""
@@ -70,7 +70,7 @@ class AvailableLines:
         }
 
     def current_entries(self, entries: Iterable[Entry]) -> dict[date, Entry]:
-        """Likewise for saved entries. One that has lost all its sentences is left out."""
+        """Apply `current` to saved entries. One that has lost all its sentences is left out."""
         entries = list(entries)
         current = self.current([(entry.date, quote) for entry in entries for quote in entry.lines])
 
@@ -106,5 +106,5 @@ class AvailableLines:
 
 
 def _key(quote: Quote) -> object:
-    """A post is the editor's, and stays the same post if it loses its credit."""
+    """Return a line's identity. A post's ignores its credit, which it may lose."""
     return quote.text if quote.edited else line_id(quote)

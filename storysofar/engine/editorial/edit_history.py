@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from storysofar.engine.domain.decisions import Decision, DecisionLog
-from storysofar.engine.domain.edits import EditHistory, HistoryEntry
-from storysofar.engine.domain.timeline import Timeline
-from storysofar.engine.editorial.edit_notes import EditNotes
+from storysofar.engine.domain.decision_log import Decision, DecisionLog
+from storysofar.engine.domain.edit_types import EditHistory, HistoryEntry
+from storysofar.engine.domain.timeline_types import Timeline
+from storysofar.engine.editorial.edit_warnings import EditWarnings
 from storysofar.engine.editorial.edited_story import EditedStory
 
 
 def history_of(story: EditedStory, published: Timeline, last: int | None = None) -> EditHistory:
-    """With the whole log, or only its `last` decisions."""
-    log, notes = story.log, EditNotes(story, published)
+    """Return the story's edit history, with the whole log or only its `last` decisions."""
+    log, notes = story.log, EditWarnings(story, published)
     warnings = {edit.id: warning for edit in log.edits if (warning := notes.warning(edit))}
     # A rewording that was made with an approval is listed only when it needs attention.
     listed = {*warnings, *(edit.id for edit in log.standalone_edits)}
@@ -29,7 +29,7 @@ def history_of(story: EditedStory, published: Timeline, last: int | None = None)
 
 
 def history_entry(log: DecisionLog, decision: Decision) -> HistoryEntry:
-    """A verdict is shown as an edit whose text has every line that it decided."""
+    """Return a decision as it is listed. A verdict's text has every line that it decided."""
     original, action = log.original(decision)
     edit = original.edit
     if edit.kind in ("approve", "reject") and not edit.text:

@@ -1,7 +1,7 @@
 """A story with its log of decisions applied: what readers see, and what editors work from.
 
 It is a pure function of its arguments, and works out each part when that is first asked for.
-`proposals` gives what waits in it, and `edit_history` what needs an editor's attention.
+`pending_proposals` gives what waits in it, and `edit_history` what needs an editor's attention.
 """
 
 from dataclasses import replace
@@ -9,11 +9,11 @@ from datetime import date
 from itertools import chain
 
 from storysofar.engine.day_logs.recent_news import RecentNews
-from storysofar.engine.domain.decisions import DecisionLog
-from storysofar.engine.domain.digest import CandidateLine, DayDigest, LogCandidate
-from storysofar.engine.domain.lazy import lazy_property
+from storysofar.engine.domain.day_digest import CandidateLine, DayDigest, LogCandidate
+from storysofar.engine.domain.decision_log import DecisionLog
+from storysofar.engine.domain.lazy_property import lazy_property
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.domain.timeline import (
+from storysofar.engine.domain.timeline_types import (
     DayLog,
     Entry,
     Quote,
@@ -23,9 +23,9 @@ from storysofar.engine.domain.timeline import (
 )
 from storysofar.engine.editorial.approved_lines import approved_digests, approved_entries
 from storysofar.engine.editorial.available_lines import AvailableLines
-from storysofar.engine.editorial.edits_in_force import EditsInForce
-from storysofar.engine.editorial.vetoes import Vetoes
-from storysofar.engine.editorial.withdrawals import Withdrawals
+from storysofar.engine.editorial.edit_effects import EditEffects
+from storysofar.engine.editorial.hidden_or_rejected import HiddenOrRejectedCheck
+from storysofar.engine.editorial.withdrawal_checks import WithdrawalChecker
 from storysofar.engine.ranking.loaded_story import LoadedStory
 from storysofar.engine.selecting.draft import EngineDraft
 
@@ -36,14 +36,14 @@ class EditedStory:
         story: LoadedStory,
         settings: Settings,
         log: DecisionLog,
-        withdrawals: Withdrawals,
+        withdrawals: WithdrawalChecker,
         clock: float,
     ) -> None:
         self.settings, self.log, self.withdrawals = settings, log, withdrawals
         self.digests = story.digests
-        self.edits = EditsInForce(log.edits, withdrawals)
+        self.edits = EditEffects(log.edits, withdrawals)
         self.overrides = overrides = self.edits.overrides
-        self.vetoes = Vetoes(story.digests, overrides.hidden, log.verdicts)
+        self.vetoes = HiddenOrRejectedCheck(story.digests, overrides.hidden, log.verdicts)
         self.lines = AvailableLines(
             story.digests, self.edits, log.verdicts, withdrawals, self.vetoes
         )
@@ -51,11 +51,11 @@ class EditedStory:
             EngineDraft(story, settings, replace(overrides, allows=allows), clock)
             for allows in (self._is_available, self._is_unrejected)
         )
-        # With approval off it is live. Under approval a rejection changes no choice of day.
+        # With approval off, this is published. Under approval, rejections change no choice of day.
         self.draft = with_rejected if settings.approval else self._without_rejected
 
     def timeline(self) -> Timeline:
-        """What readers are to have."""
+        """The timeline to publish."""
         if not self.settings.approval:
             return self.draft.timeline()
         proposed = self.draft.selected
@@ -73,19 +73,19 @@ class EditedStory:
         )
 
     def day_log(self, day: date) -> DayLog:
-        """The day's log as readers are to have it."""
+        """Return the day's log to publish."""
         return (self._approved_news if self.settings.approval else self.draft).log(day)
 
     @lazy_property
     def live_entries(self) -> dict[date, Entry]:
-        """The entries that readers are to have, in their articles' words."""
+        """The entries to publish, in their articles' words."""
         if not self.settings.approval:
             return self.draft.entries
         return approved_entries(self.lines, self.draft)
 
     @lazy_property
     def live_digests(self) -> dict[date, DayDigest]:
-        """Under approval, the digests with only the log lines that readers are to have."""
+        """Under approval, the digests with only the log lines that may be published."""
         return approved_digests(self.lines)
 
     @lazy_property
@@ -111,11 +111,11 @@ class EditedStory:
 
     @lazy_property
     def _approved_news(self) -> RecentNews:
-        """The key points and latest news are chosen as ever, but from approved lines alone."""
+        """Choose the key points and latest news in the usual way, from approved lines only."""
         return self.draft.recent_news(self.live_digests, sorted(self.live_digests))
 
     def _unrejected(self, entry: Entry) -> Entry | None:
-        """If rejections leave the day nothing new to propose, its live entry stays as it is."""
+        """Return the entry without rejected lines, or the live entry if nothing new is left."""
         live = self.live_entries.get(entry.date)
         live_texts = {quote.text for quote in live.lines} if live else set()
 

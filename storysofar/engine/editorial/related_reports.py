@@ -1,12 +1,12 @@
-"""The other reports of a line's thread, which a ban of that line does not reach."""
+"""Finding the other reports in a line's thread, which a ban of that line would leave up."""
 
 import heapq
 
-from storysofar.engine.domain.timeline import Quote, moment_of, reported_at
+from storysofar.engine.domain.timeline_types import Quote, moment_of, reported_at
 from storysofar.engine.editorial.edited_story import EditedStory
 from storysofar.engine.language import cosine
-from storysofar.engine.similarity.bans import is_among
-from storysofar.engine.similarity.threads import LIKELY
+from storysofar.engine.similarity.ban_matching import is_among
+from storysofar.engine.similarity.thread_grouping import LIKELY
 
 # Encoding is slow, so the line is compared with this many, the nearest in words, and threads are
 # taken from the logs of this many days.

@@ -4,8 +4,8 @@ import re
 from itertools import compress
 
 from storysofar.engine.english.cleaning.captions import OPEN_CREDIT
+from storysofar.engine.english.main_verb import ATTRIBUTION, main_verb
 from storysofar.engine.english.prefiltered_patterns import PrefilteredPattern
-from storysofar.engine.english.verbs import ATTRIBUTION, main_verb
 from storysofar.engine.function_cache import cached_function
 
 _QUOTATION = PrefilteredPattern(r'"[^"]*"|“[^”]*”|``[^`]*?\'\'', cues='",“,``')

@@ -4,25 +4,25 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import date
 
-from storysofar.engine.domain.digest import C, CandidateLine
+from storysofar.engine.domain.day_digest import C, CandidateLine
 from storysofar.engine.domain.model_protocols import (
     MIN_REPORT_CHANCE,
-    LineReader,
+    LineScorer,
     LineScores,
     Models,
     PairModel,
 )
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.grading.importance import (
-    DayPosition,
+from storysofar.engine.feature_scoring import PLACES
+from storysofar.engine.grading.line_importance import (
+    DayPositionInStory,
     LineGrade,
-    NoEncoderReader,
+    NoEncoderLineScorer,
     chance,
     grade,
 )
 from storysofar.engine.grading.story_subject import StorySubject
-from storysofar.engine.scoring import PLACES
-from storysofar.engine.similarity.threads import NoPairModel
+from storysofar.engine.similarity.thread_grouping import CopyOnlyPairModel
 
 # A line is taken to be of the story if the chance is at least this.
 ON_STORY = 0.4
@@ -42,11 +42,17 @@ class LineGrader:
 
     @property
     def pairs(self) -> PairModel:
-        return self.models.pairs if self.settings.parsed_method.finds_threads else NoPairModel()
+        return (
+            self.models.pairs if self.settings.parsed_method.finds_threads else CopyOnlyPairModel()
+        )
 
     @property
-    def reader(self) -> LineReader:
-        return self.models.reader if self.settings.parsed_method.grades_lines else NoEncoderReader()
+    def reader(self) -> LineScorer:
+        return (
+            self.models.reader
+            if self.settings.parsed_method.grades_lines
+            else NoEncoderLineScorer()
+        )
 
     def read(self, day: date, candidate: CandidateLine) -> LineScores:
         """An editor's own words are taken as they are."""
@@ -71,7 +77,7 @@ class LineGrader:
         return reading.report - reading.preview >= MIN_REPORT_CHANCE
 
     def grade(
-        self, candidate: CandidateLine, reading: LineScores, standing: DayPosition
+        self, candidate: CandidateLine, reading: LineScores, standing: DayPositionInStory
     ) -> LineGrade:
         on_story, weights = self.on_story(candidate), self.models.line_weights
         return grade(candidate, reading, on_story, standing, weights)

@@ -7,7 +7,7 @@ from heapq import nlargest
 from itertools import chain, islice
 from typing import NamedTuple
 
-from storysofar.engine.domain.digest import CandidateLine, DayDigest
+from storysofar.engine.domain.day_digest import CandidateLine, DayDigest
 from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.function_cache import cached_function
 from storysofar.engine.language import CALENDAR_TERMS, distinct_terms, keywords_in, term_set

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 from typing import Generic, TypeVar
 
 from storysofar.engine.language import STOP_WORDS
-from storysofar.engine.queries.query import AnyOf, Phrase, Query, SearchableText
+from storysofar.engine.queries.query_language import AnyOf, Phrase, Query, SearchableText
 
 K = TypeVar("K", bound=Hashable)
 Clause = frozenset[str]

@@ -1,12 +1,12 @@
-"""What the default ranker knows about each day. It weighs and adds them."""
+"""The features of each day. The default ranker scores a day by their weighted sum."""
 
 import struct
 from collections.abc import Sequence
 
 import numpy as np
 
-from storysofar.engine.domain.digest import DayDigest
-from storysofar.engine.scoring import Vector
+from storysofar.engine.domain.day_digest import DayDigest
+from storysofar.engine.feature_scoring import Vector
 
 WEEK, MONTH = 7, 30
 SATURDAY = 5

@@ -6,17 +6,17 @@ from datetime import date
 from itertools import accumulate
 from operator import mul
 
-from storysofar.engine.domain.digest import DayDigest
-from storysofar.engine.domain.edits import Bans
+from storysofar.engine.domain.day_digest import DayDigest
+from storysofar.engine.domain.edit_types import Bans
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey
-from storysofar.engine.domain.methods import Method
+from storysofar.engine.domain.method_presets import Method
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.domain.timeline import DayCoverage
+from storysofar.engine.domain.timeline_types import DayCoverage
 from storysofar.engine.grading.story_subject import StorySubject
-from storysofar.engine.ranking.baselines.length import count_events
-from storysofar.engine.ranking.days import DayRanking
-from storysofar.engine.ranking.months import Votes
+from storysofar.engine.ranking.baselines.automatic_length import count_events
+from storysofar.engine.ranking.day_ranking import DayRanking
+from storysofar.engine.ranking.month_references import Votes
 
 # One article's word for a future day is a guess, or a tagging mistake.
 UPCOMING_ARTICLES = 2

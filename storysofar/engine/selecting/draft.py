@@ -1,4 +1,4 @@
-"""The timeline that the engine makes of a story. Under approval, it is what is proposed."""
+"""Building the engine's timeline of a story. Under approval, it is proposed and not published."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -7,21 +7,21 @@ from datetime import date
 from itertools import chain, islice
 
 from storysofar.engine.day_logs.recent_news import RecentNews
-from storysofar.engine.domain.digest import DayDigest
-from storysofar.engine.domain.lazy import lazy_property
-from storysofar.engine.domain.overrides import NO_OVERRIDES, Overrides
+from storysofar.engine.domain.day_digest import DayDigest
+from storysofar.engine.domain.editor_overrides import NO_OVERRIDES, EditorOverrides
+from storysofar.engine.domain.lazy_property import lazy_property
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.domain.timeline import DayLog, Entry, Timeline, entries_by_day
-from storysofar.engine.grading.future_dated import find_future_dated
-from storysofar.engine.grading.importance import DayPosition
+from storysofar.engine.domain.timeline_types import DayLog, Entry, Timeline, entries_by_day
+from storysofar.engine.grading.future_dated_articles import find_future_dated
 from storysofar.engine.grading.line_grader import LineGrader
+from storysofar.engine.grading.line_importance import DayPositionInStory
 from storysofar.engine.ranking.loaded_story import LoadedStory
-from storysofar.engine.selecting.day_lines import candidate_day
-from storysofar.engine.selecting.repeats import ChosenLines
-from storysofar.engine.selecting.selection import CandidateDay, LengthLimit, select
+from storysofar.engine.selecting.day_line_ranking import candidate_day
+from storysofar.engine.selecting.entry_selection import CandidateDay, LengthLimit, select
+from storysofar.engine.selecting.repeat_filter import ChosenLines
 
 _UPCOMING_DAYS, _UPCOMING_LINES = LengthLimit(3, fill=False, least=3), LengthLimit(1, fill=False)
-# With no length to fill, no day past this place is read, and this many entries may be slight.
+# With no length given: how many ranked days are read, and how many entries may be minor.
 FURTHEST, FEWEST_ENTRIES = 50, 5
 
 
@@ -30,7 +30,7 @@ class EngineDraft:
         self,
         story: LoadedStory,
         settings: Settings,
-        overrides: Overrides = NO_OVERRIDES,
+        overrides: EditorOverrides = NO_OVERRIDES,
         clock: float = math.inf,
     ) -> None:
         """The `clock`, in epoch seconds, serves only to tell that an article is dated ahead."""
@@ -72,7 +72,7 @@ class EngineDraft:
 
     @lazy_property
     def selected(self) -> Timeline:
-        """Rank the days and select their sentences. With no articles, only editors' entries."""
+        """Rank the days and select their sentences. With no articles, all entries are editors'."""
         as_of, shown = self._as_of or date.max, {entry.date for entry in self.best_first}
         ahead = [day for day in self.story.upcoming_days(as_of) if day not in shown]
         candidates = self._candidate_days(ahead, lambda day: day > as_of and day not in shown)
@@ -112,7 +112,7 @@ class EngineDraft:
         return list(dict.fromkeys(chain((entry.date for entry in self.best_first), ranked)))
 
     def next_best(self, entry: Entry, beside: Iterable[Entry]) -> Entry | None:
-        """The entry with the best lines that this draft allows, which repeat no other day's."""
+        """Return the entry refilled with the best allowed lines that repeat no other day's."""
         settings, chosen = self.settings, self._no_lines_chosen()
         for other in beside:
             for quote in other.sentences if other.date != entry.date else ():
@@ -132,7 +132,7 @@ class EngineDraft:
     def _candidate_days(
         self, days: Iterable[date], admits: Callable[[date], bool], required: bool = False
     ) -> Iterator[CandidateDay]:
-        """The pinned days that the section admits, then the others in their order."""
+        """Yield the pinned days that belong in the section, then the others in rank order."""
         overrides, pinned = self.overrides, sorted(filter(admits, self.overrides.pinned))
         days = list(days) if pinned else days
         ranks = {day: rank for rank, day in enumerate(days)} if pinned else {}
@@ -152,7 +152,7 @@ class EngineDraft:
             self.story.digests.get(day) or DayDigest(day),
             self.overrides.posts.get(day, ()),
         )
-        position = DayPosition(rank, self._progress(day))
+        position = DayPositionInStory(rank, self._progress(day))
         return candidate_day(self.grader, digest, posts, position, required=required)
 
     @lazy_property

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from storysofar.engine.domain.settings import Settings, ViewOptions
-from storysofar.engine.domain.timeline import Timeline
+from storysofar.engine.domain.timeline_types import Timeline
 
 
 def cut(

@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from storysofar.engine.domain.digest import Corroboration
+from storysofar.engine.domain.day_digest import Corroboration
 from storysofar.engine.summarising.period_excerpts import SourcedSentence
 from storysofar.engine.summarising.term_matrix import TermMatrix
 

@@ -6,13 +6,14 @@ from dataclasses import replace
 from datetime import date
 from functools import cache, partial
 
-from storysofar.engine.domain.digest import DayDigest, DayReference
+from storysofar.engine.domain.day_digest import DayDigest, DayReference
 from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.grading.story_subject import subject_of
 from storysofar.engine.language import has_keyword, is_boilerplate
-from storysofar.engine.summarising.developments import DevelopmentFinder
+from storysofar.engine.summarising.copy_deduplication import deduplicate
+from storysofar.engine.summarising.development_finder import DevelopmentFinder
 from storysofar.engine.summarising.period_excerpts import ArticleSentences, PeriodExcerpts
 from storysofar.engine.summarising.sentence_features import SentenceFeatures
 from storysofar.engine.summarising.shortlist import (
@@ -20,7 +21,6 @@ from storysofar.engine.summarising.shortlist import (
     baseline_shortlist,
     fitted_shortlist,
 )
-from storysofar.engine.summarising.syndication import deduplicate
 
 # As measured on real stories.
 EMPTY_BYTES, BYTES_A_CHARACTER = 25_000, 20

@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from operator import attrgetter
 
-from storysofar.engine.domain.edits import Bans
+from storysofar.engine.domain.edit_types import Bans
 from storysofar.engine.domain.excerpt import Excerpt, Sentence, earliest_first
-from storysofar.engine.similarity.bans import unbanned
+from storysofar.engine.similarity.ban_matching import unbanned
 
 
 @dataclass(slots=True, eq=False)

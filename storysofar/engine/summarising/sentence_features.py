@@ -1,4 +1,4 @@
-"""What the default summariser knows about each of a day's sentences. It weighs and adds them."""
+"""The features of each sentence. The default summariser scores it by their weighted sum."""
 
 import struct
 from collections.abc import Sequence
@@ -7,8 +7,8 @@ from functools import cache, partial
 
 import numpy as np
 
+from storysofar.engine.feature_scoring import Vector
 from storysofar.engine.language import bigrams, distinct_terms, has_keyword
-from storysofar.engine.scoring import Vector
 from storysofar.engine.summarising.period_excerpts import SourcedSentence
 from storysofar.engine.summarising.term_matrix import TermIndex, TermMatrix
 from storysofar.engine.summarising.textrank import rank_sentences

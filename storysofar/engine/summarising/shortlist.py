@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from datetime import date
 
-from storysofar.engine.domain.digest import CandidateLine
+from storysofar.engine.domain.day_digest import CandidateLine
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.settings import MAX_SENTENCES, Settings
+from storysofar.engine.feature_scoring import PLACES, best_first, weighted_sum
 from storysofar.engine.language import has_deaths, has_keyword, stands_alone
-from storysofar.engine.scoring import PLACES, best_first, weighted_sum
 from storysofar.engine.summarising.baselines import SUMMARISERS
+from storysofar.engine.summarising.copy_deduplication import DeduplicatedSentences, quoted
 from storysofar.engine.summarising.corroboration import corroboration_of
 from storysofar.engine.summarising.period_excerpts import SourcedSentence
 from storysofar.engine.summarising.sentence_features import SentenceFeatures
-from storysofar.engine.summarising.syndication import DeduplicatedSentences, quoted
 
 # The longest entry, and some to spare for those that another day has already said.
 SHORTLIST = MAX_SENTENCES + 5

@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from storysofar.engine.scoring import Vector
+from storysofar.engine.feature_scoring import Vector
 
 Indexes = NDArray[np.int64]
 T = TypeVar("T", bound=Hashable)

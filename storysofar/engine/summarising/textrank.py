@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from storysofar.engine.scoring import Vector
+from storysofar.engine.feature_scoring import Vector
 from storysofar.engine.summarising.term_matrix import Indexes, TermIndex, TermMatrix
 
 # Okapi BM25's usual constants; a term in most sentences gets this share of the mean idf.

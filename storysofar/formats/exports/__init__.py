@@ -1,7 +1,7 @@
 """The export formats. The same timeline always gives the same text.
 
-To add a format, write a module here with `write(timeline) -> str`, as `tilse.py` does, and add a
-line to `EXPORTS`. The command line, the HTTP API and the story page all offer what is listed there.
+To add a format, write a module here with `write` and perhaps `write_log`, as `markdown.py` does,
+and add a line to `EXPORTS`. `docs/contributors/changing.md` has all the steps.
 `labels.py` and `blog_posts.py` are not formats, but hold what several formats share.
 """
 
@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from storysofar.engine.domain.errors import InvalidSetting
-from storysofar.engine.domain.timeline import DayLog, Timeline
+from storysofar.engine.domain.timeline_types import DayLog, Timeline
 from storysofar.formats.exports import atom, csv, html, json, jsonld, markdown, tilse, timelinejs
 
 

@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from storysofar.engine.domain.timeline import Timeline
+from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.formats.display_text import safe_url
 from storysofar.formats.exports import labels
 from storysofar.formats.exports.blog_posts import NO_DATE, BlogPost, blog_posts, midnight, story_id

@@ -7,7 +7,7 @@ import uuid
 from dataclasses import dataclass
 from typing import Literal
 
-from storysofar.engine.domain.timeline import Entry, Quote, Timeline
+from storysofar.engine.domain.timeline_types import Entry, Quote, Timeline
 from storysofar.formats.display_text import day_name, day_of, printable
 
 # Stands in where a format demands a date and a story with no articles has none.

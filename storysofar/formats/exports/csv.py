@@ -4,7 +4,7 @@ import csv
 import datetime as dt
 import io
 
-from storysofar.engine.domain.timeline import DayLog, Quote, Timeline
+from storysofar.engine.domain.timeline_types import DayLog, Quote, Timeline
 from storysofar.formats.display_text import day_of, printable, safe_url
 from storysofar.formats.exports.labels import notice
 

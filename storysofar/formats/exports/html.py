@@ -1,6 +1,6 @@
 """One HTML file that runs no script and requests nothing."""
 
-from storysofar.engine.domain.timeline import Timeline
+from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.formats.display_text import day_name, day_of
 from storysofar.formats.exports import labels
 

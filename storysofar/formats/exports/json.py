@@ -2,7 +2,7 @@
 
 import json
 
-from storysofar.engine.domain.timeline import DayLog, Timeline
+from storysofar.engine.domain.timeline_types import DayLog, Timeline
 
 
 def write(result: Timeline | DayLog) -> str:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from datetime import date
 
-from storysofar.engine.domain.timeline import Quote, Timeline
+from storysofar.engine.domain.timeline_types import Quote, Timeline
 from storysofar.formats.display_text import days_meant, printable, safe_url
 from storysofar.formats.exports import labels
 from storysofar.formats.exports.blog_posts import BlogPost, blog_posts, story_id

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 from html import escape
 
-from storysofar.engine.domain.timeline import DayLog, Development, Entry, Quote, Timeline
+from storysofar.engine.domain.timeline_types import DayLog, Development, Entry, Quote, Timeline
 from storysofar.formats.display_text import (
     counted,
     day_name,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import date
 
-from storysofar.engine.domain.timeline import DayLog, Entry, Quote, Timeline
+from storysofar.engine.domain.timeline_types import DayLog, Entry, Quote, Timeline
 from storysofar.formats.display_text import (
     day_name,
     day_of,

@@ -1,6 +1,6 @@
 """The plain format of the research tools: a date, its sentences, a line of dashes."""
 
-from storysofar.engine.domain.timeline import Timeline
+from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.formats.display_text import printable
 
 

@@ -4,7 +4,7 @@ import datetime as dt
 import json
 from html import escape
 
-from storysofar.engine.domain.timeline import Entry, Timeline
+from storysofar.engine.domain.timeline_types import Entry, Timeline
 from storysofar.formats.exports import labels
 from storysofar.formats.exports.blog_posts import NO_DATE, entry_title
 

@@ -4,9 +4,9 @@ import csv
 from collections.abc import Iterator
 from contextlib import suppress
 
-from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.limits import MAX_LINE
+from storysofar.engine.domain.incoming_records import Rejection
+from storysofar.formats.input_limits import MAX_LINE
 from storysofar.formats.readers.peekable_text import LONG_LINE, NOT_READ, PeekableText
 from storysofar.formats.records.field_names import FieldNameTable, candidates_in
 from storysofar.formats.records.validation import RawRecord, RawRecords

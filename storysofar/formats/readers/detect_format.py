@@ -3,7 +3,7 @@
 import re
 
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.limits import MAX_FEED, MAX_LINE
+from storysofar.formats.input_limits import MAX_FEED, MAX_LINE
 from storysofar.formats.read_options import ReadOptions
 from storysofar.formats.readers.csv_tables import HEADER_WITHIN_LINES, find_header, read_table
 from storysofar.formats.readers.feeds import read_feed

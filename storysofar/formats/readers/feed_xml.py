@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.limits import (
+from storysofar.formats.input_limits import (
     MAX_ATTRIBUTES,
     MAX_FEED,
     MAX_FEED_ENTITIES,

@@ -4,16 +4,16 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.limits import MAX_FEED_ITEMS, MAX_LABEL
-from storysofar.formats.links import is_click_redirect, resolve_link, without_tracking
+from storysofar.engine.domain.incoming_records import Rejection
+from storysofar.formats.input_limits import MAX_FEED_ITEMS, MAX_LABEL
 from storysofar.formats.read_options import ReadOptions
 from storysofar.formats.readers.feed_ids import FeedItem, feed_item, with_ids
 from storysofar.formats.readers.feed_xml import parse_feed
 from storysofar.formats.records.field_names import RecordDict
-from storysofar.formats.records.markup import plain_text
+from storysofar.formats.records.markup_stripping import plain_text
 from storysofar.formats.records.validation import RawRecord, RawRecords
+from storysofar.formats.url_helpers import is_click_redirect, resolve_link, without_tracking
 
 _WORDPRESS_NON_POST = re.compile(
     r"attachment|page|revision|nav_menu_item|custom_css|feedback|wp_.*|acf-.*"

@@ -8,10 +8,16 @@ from collections.abc import Generator
 from contextlib import suppress
 from itertools import count
 
-from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.limits import MAX_FIELDS, MAX_LINE, MAX_NESTING, MAX_SKIPPED, MAX_STEPS
-from storysofar.formats.readers.envelopes import WRAPPERS, is_article, unpack
+from storysofar.engine.domain.incoming_records import Rejection
+from storysofar.formats.input_limits import (
+    MAX_FIELDS,
+    MAX_LINE,
+    MAX_NESTING,
+    MAX_SKIPPED,
+    MAX_STEPS,
+)
+from storysofar.formats.readers.api_unwrapping import WRAPPERS, is_article, unpack
 from storysofar.formats.readers.feeds import is_json_feed
 from storysofar.formats.readers.json_lines import TOO_DEEP, parse_json
 from storysofar.formats.readers.peekable_text import NOT_READ, PeekableText
@@ -35,7 +41,7 @@ def read_document(source: PeekableText, table: FieldNameTable) -> RawRecords:
     with suppress(UnusableInput):
         yield from unpack(source.name, _parse_within_limit(opening), table)
         return
-    cursor = _Cursor(source, opening)
+    cursor = _JsonScanner(source, opening)
     try:
         while cursor.peek():
             origin = cursor.origin
@@ -46,7 +52,7 @@ def read_document(source: PeekableText, table: FieldNameTable) -> RawRecords:
 
 
 def _stream_value(
-    cursor: "_Cursor", table: FieldNameTable, depth: int
+    cursor: "_JsonScanner", table: FieldNameTable, depth: int
 ) -> Generator[RawRecord | Rejection, None, object]:
     """Yield the records inside the next value. If it wraps none, return the value itself."""
     if depth > MAX_NESTING:
@@ -89,7 +95,7 @@ def _parse_within_limit(text: str) -> object:
     return parse_json(text)
 
 
-class _Cursor:
+class _JsonScanner:
     """Finds where values end, so that `json` can be handed one at a time."""
 
     def __init__(self, source: PeekableText, opening: str) -> None:

@@ -2,10 +2,10 @@
 
 import json
 
-from storysofar.engine.domain.article import Rejection
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.limits import MAX_BRACKETS, MAX_NESTING
-from storysofar.formats.readers.envelopes import unpack
+from storysofar.engine.domain.incoming_records import Rejection
+from storysofar.formats.input_limits import MAX_BRACKETS, MAX_NESTING
+from storysofar.formats.readers.api_unwrapping import unpack
 from storysofar.formats.readers.peekable_text import LONG_LINE, PeekableText
 from storysofar.formats.records.field_names import FieldNameTable
 from storysofar.formats.records.validation import RawRecords

@@ -6,7 +6,7 @@ from collections.abc import Generator
 from typing import IO
 
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.limits import MAX_LINE, MAX_SKIPPED
+from storysofar.formats.input_limits import MAX_LINE, MAX_SKIPPED
 
 LONG_LINE = f"the line is over the limit of {MAX_LINE:,} characters"
 NOT_READ = "the rest was not read"

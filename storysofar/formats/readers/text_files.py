@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.limits import MAX_ARTICLE
+from storysofar.formats.input_limits import MAX_ARTICLE
 from storysofar.formats.readers.peekable_text import PeekableText
 from storysofar.formats.records.field_names import RecordDict
 from storysofar.formats.records.validation import RawRecord

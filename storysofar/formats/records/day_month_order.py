@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from tempfile import SpooledTemporaryFile
 
-from storysofar.engine.domain.article import IncomingRecord, Rejection
+from storysofar.engine.domain.incoming_records import IncomingRecord, Rejection
 from storysofar.formats.read_options import ReadOptions
 from storysofar.formats.records.field_names import FieldCandidates
 from storysofar.formats.records.validation import RawRecord, check_fields, map_fields
-from storysofar.formats.timestamps import possible_orders
+from storysofar.formats.timestamp_parsing import possible_orders
 
 # Records that wait for the end of their document move to a temporary file past this size.
 MAX_BYTES_IN_MEMORY = 16 * 2**20

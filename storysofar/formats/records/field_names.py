@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from storysofar.engine.domain.errors import InvalidSetting
-from storysofar.formats.records import ninjs
+from storysofar.formats.records import ninjs_fields
 
 RecordDict = Mapping[Any, object]
 # For each field of an article, the record's values for it, best first, by the record's own names.
@@ -57,14 +57,14 @@ _MISSING = frozenset(r"None null NULL NaN nan NaT NA <NA> N/A n/a #N/A undefined
 _LONGEST_MISSING = 20
 
 
-class _NameUse(NamedTuple):
+class _FieldNameUse(NamedTuple):
     field: str
     rank: int
     inner: tuple[str, ...]  # steps into the value
 
 
 # For each normalised name, the fields that it may stand for.
-FieldNameTable = Mapping[str, list[_NameUse]]
+FieldNameTable = Mapping[str, list[_FieldNameUse]]
 
 
 def candidates_in(record: RecordDict, table: FieldNameTable) -> FieldCandidates:
@@ -97,9 +97,9 @@ def table_for(mappings: tuple[str, ...]) -> FieldNameTable:
         for rank, name in enumerate(mapped.get(field) or names.split()):
             first, *inner = name.split(".")
             key = name if name.endswith("_*") else normalised_name(first)
-            table[key].append(_NameUse(field, rank, tuple(map(normalised_name, inner))))
+            table[key].append(_FieldNameUse(field, rank, tuple(map(normalised_name, inner))))
             if inner:  # The one column that a spreadsheet makes of it.
-                table[normalised_name(name)].append(_NameUse(field, rank, ()))
+                table[normalised_name(name)].append(_FieldNameUse(field, rank, ()))
     return dict(table)
 
 
@@ -113,7 +113,7 @@ def _ranked_values(
 ) -> Iterator[tuple[int, str, str, object]]:
     values = [(key, *each) for key, each in named.items() if key in table]
     if not named.keys().isdisjoint(("uri", "headlines", "bodies", "descriptions")):
-        values += ninjs.parts_of(record)
+        values += ninjs_fields.parts_of(record)
     for key, name, value in values:
         for use in table.get(key, ()):
             yield use.rank, use.field, *_nested_value(name, value, use.inner)

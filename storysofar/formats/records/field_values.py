@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from storysofar.engine.domain.article import CLOCK_SLACK, instant
 from storysofar.engine.domain.errors import UnusableInput
+from storysofar.engine.domain.incoming_records import CLOCK_SLACK, instant
 from storysofar.engine.language import filler_kind, is_cut_off, is_finished, is_placeholder
-from storysofar.formats.limits import MAX_ARTICLE, MAX_LABEL
+from storysofar.formats.input_limits import MAX_ARTICLE, MAX_LABEL
 from storysofar.formats.read_options import ReadOptions
 from storysofar.formats.records.field_names import FieldCandidates
-from storysofar.formats.records.markup import plain_text
-from storysofar.formats.timestamps import AmbiguousDate, PlaceholderDate, parse_timestamp
+from storysofar.formats.records.markup_stripping import plain_text
+from storysofar.formats.timestamp_parsing import AmbiguousDate, PlaceholderDate, parse_timestamp
 
 
 class FieldValues:

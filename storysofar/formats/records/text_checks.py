@@ -2,11 +2,11 @@
 
 import re
 
-from storysofar.engine.domain.article import Article
 from storysofar.engine.domain.errors import UnusableInput
+from storysofar.engine.domain.incoming_records import Article
 from storysofar.engine.language import STOP
+from storysofar.formats.input_limits import MAX_DAYS, MAX_SENTENCE
 from storysofar.formats.language_detection import other_language
-from storysofar.formats.limits import MAX_DAYS, MAX_SENTENCE
 
 _BREAK = re.compile(rf"[\r\n]|{STOP}\s")
 _NUMERAL = re.compile(r"[0-9]+")

@@ -8,7 +8,8 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from storysofar.engine.domain.article import (
+from storysofar.engine.domain.errors import UnusableInput
+from storysofar.engine.domain.incoming_records import (
     Article,
     IncomingRecord,
     Rejection,
@@ -16,13 +17,12 @@ from storysofar.engine.domain.article import (
     fingerprint,
     instant,
 )
-from storysofar.engine.domain.errors import UnusableInput
-from storysofar.formats.limits import MAX_ALIASES, MAX_FIELDS, MAX_LABEL
-from storysofar.formats.links import without_tracking
+from storysofar.formats.input_limits import MAX_ALIASES, MAX_FIELDS, MAX_LABEL
 from storysofar.formats.read_options import ReadOptions
 from storysofar.formats.records.field_names import FieldCandidates, candidates_in, table_for
 from storysofar.formats.records.field_values import FieldValues
 from storysofar.formats.records.text_checks import check_text
+from storysofar.formats.url_helpers import without_tracking
 
 # A value with this many words, under a name that is not read, may well be the text.
 LIKELY_TEXT_WORDS = 12

@@ -1,4 +1,4 @@
-"""Connecting to one Redis server or a cluster, and what its errors and settings mean for us."""
+"""Connecting to a Redis server or cluster, checking its version, and translating its errors."""
 
 import re
 from collections.abc import Iterator
@@ -13,11 +13,11 @@ from redis.retry import Retry
 from redis.utils import str_if_bytes
 
 from storysofar.engine.domain.errors import InvalidSetting, StoreError, Unavailable
-from storysofar.state.redis.durability import ACCEPT, check_durability
+from storysofar.state.redis.durability_check import ACCEPT, check_durability
 
 CONNECT_TIMEOUT = 5
 REPLY_TIMEOUT = 10
-# The oldest that the tests run on.
+# The oldest Redis version that the tests run on.
 LEAST_VERSION = 6, 2
 
 NO_SENTINEL = "Redis Sentinel is not supported; give an address that always leads to the primary"
@@ -70,7 +70,7 @@ def connect(url: str) -> Any:
 
 
 def story_key(story: str, part: str) -> str:
-    """The story's name is a hash tag, so a cluster keeps all its keys on one node."""
+    """Return a story's key. Its name is a hash tag, so a cluster keeps its keys on one node."""
     return f"storysofar:{{{quote(story, safe='')}}}:{part}"
 
 
@@ -98,7 +98,7 @@ def errors(client: Any) -> Iterator[None]:
 
 
 def _checked_mode(server: Any) -> str:
-    """HELLO is allowed to every user, as INFO is not."""
+    """Check the server and return its mode, using HELLO, which unlike INFO any user may call."""
     try:
         hello = server.execute_command("HELLO")
     except exceptions.ResponseError:  # Before 6.2 it is unknown, or needs an argument.
@@ -115,6 +115,6 @@ def _checked_mode(server: Any) -> str:
 
 
 def _hang_up(client: Any) -> None:
-    """The node has been demoted. A new connection finds where its name or proxy now leads."""
+    """Disconnect from a demoted node, so that the next connection reaches the new primary."""
     if pool := getattr(client, "connection_pool", None):  # A cluster's client follows by itself.
         pool.disconnect(inuse_connections=False)

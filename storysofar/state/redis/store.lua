@@ -1,6 +1,6 @@
 -- Every operation on one story, each atomic and safe to run twice. ARGV[1] names the operation,
 -- ARGV[2] is the mark for it to leave if it writes, and ARGV[3] is how many marks are kept.
--- The keys share the story's hash tag. See state/store.py for what each operation promises.
+-- The keys share the story's hash tag. See state/store_protocol.py for what each operation promises.
 
 local HEAD,       -- string: the story's head, as JSON
   ARTICLES,       -- hash: id -> body

@@ -8,29 +8,29 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from storysofar.engine.domain.decisions import Decision
-from storysofar.engine.domain.digest import DayDigest
+from storysofar.engine.domain.day_digest import DayDigest
+from storysofar.engine.domain.decision_log import Decision
 from storysofar.engine.domain.errors import StoreError
 from storysofar.engine.domain.excerpt import Excerpt
-from storysofar.engine.domain.timeline import Timeline
+from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.state import codec
-from storysofar.state.heartbeat import Heartbeat
+from storysofar.state.heartbeat_types import Heartbeat
 from storysofar.state.redis.client import connect, errors, primaries, story_key
-from storysofar.state.redis.disk_files import rewrite_files
-from storysofar.state.redis.key_value import RedisTable
-from storysofar.state.redis.newswire import RedisWire
-from storysofar.state.store import (
+from storysofar.state.redis.disk_purge import rewrite_files
+from storysofar.state.redis.routing_store import RedisRoutingStore
+from storysofar.state.redis.side_table import RedisSideTable
+from storysofar.state.store_protocol import (
     FORMAT,
     KEPT_MARKS,
     KEPT_REVISIONS,
     UNKNOWN,
-    ArticleChange,
+    ArticleWrite,
+    DecisionsAndRevisions,
     DirtyDay,
     StoredArticle,
-    StoredSettings,
+    StoryChanges,
+    StoryConfig,
     StoryHead,
-    StoryHistory,
-    StorySnapshot,
     Waits,
     new_mark,
 )
@@ -51,13 +51,13 @@ class RedisStore:
     def __init__(self, url: str) -> None:
         self._redis = connect(url)
         self._heads: dict[tuple[str, bytes | None], StoryHead] = {}
-        self.wire = RedisWire(self._redis)
-        self.tokens = RedisTable(self._redis, "tokens", codec.token)
-        self.sessions = RedisTable(self._redis, "sessions", codec.session)
-        self.under_approval = RedisTable(self._redis, "under-approval", codec.flag)
-        self.archives = RedisTable(self._redis, "archives", codec.flag)
-        self.rejections = RedisTable(self._redis, "rejections", codec.rejection_counts)
-        self.dismissals = RedisTable(self._redis, "dismissals", codec.moment)
+        self.wire = RedisRoutingStore(self._redis)
+        self.tokens = RedisSideTable(self._redis, "tokens", codec.token)
+        self.sessions = RedisSideTable(self._redis, "sessions", codec.session)
+        self.under_approval = RedisSideTable(self._redis, "under-approval", codec.flag)
+        self.archives = RedisSideTable(self._redis, "archives", codec.flag)
+        self.rejections = RedisSideTable(self._redis, "rejections", codec.rejection_counts)
+        self.dismissals = RedisSideTable(self._redis, "dismissals", codec.moment)
         self._script = self._redis.register_script(Path(__file__).with_suffix(".lua").read_bytes())
         with ExitStack() as on_failure:
             on_failure.callback(self.close)
@@ -93,7 +93,7 @@ class RedisStore:
     def configure(
         self,
         read: StoryHead,
-        config: StoredSettings,
+        config: StoryConfig,
         *,
         restamp: bool,
         decisions: Sequence[Decision] = (),
@@ -106,7 +106,7 @@ class RedisStore:
     def delete(self, story: str) -> None:
         self._run("delete", story)
 
-    def rewrite(self, read: StoryHead, config: StoredSettings, history: StoryHistory) -> bool:
+    def rewrite(self, read: StoryHead, config: StoryConfig, history: DecisionsAndRevisions) -> bool:
         revision, delivered, floor = history.numbers_after(read)
         generation = max(read.generation + 1, history.generation)
         revisions = ((each.revision, codec.encode(each)) for each in history.revisions)
@@ -125,7 +125,7 @@ class RedisStore:
         self._run("raise_revision_floor", read.story, *arguments)
 
     def purge(self, *, erasing: bool = False) -> None:
-        """Redis frees memory at once. Its log and snapshot keep old data until rewritten."""
+        """If erasing, rewrite Redis's files, which keep deleted data. Memory is freed at once."""
         with errors(self._redis):
             for node in primaries(self._redis) if erasing else ():
                 rewrite_files(node)
@@ -138,7 +138,7 @@ class RedisStore:
         rows = self._run("articles", story, *ids)
         return [codec.article(body, stamp) if body else UNKNOWN for body, stamp in rows]
 
-    def file(self, read: StoryHead, changes: Sequence[ArticleChange], arrived: float) -> list[bool]:
+    def file(self, read: StoryHead, changes: Sequence[ArticleWrite], arrived: float) -> list[bool]:
         arguments: list[object] = [read.generation, arrived]
         for change in changes:
             article, touched = codec.encode_article(change), change.touched
@@ -168,11 +168,11 @@ class RedisStore:
         rows = ((d.day.isoformat(), stamp, codec.encode_digest(d, read)) for stamp, d in digests)
         self._run("store_digests", read.story, read.epoch, *(cell for row in rows for cell in row))
 
-    def snapshot(self, since: StoryHead) -> StorySnapshot:
+    def snapshot(self, since: StoryHead) -> StoryChanges:
         head, whole, digests, months, dirty, decisions = self._run(
             "snapshot", since.story, *_seen(since), since.decisions
         )
-        return StorySnapshot(
+        return StoryChanges(
             _head(since.story, head),
             bool(whole),
             [codec.digest(body) for body in digests],

@@ -10,9 +10,9 @@ from sqlite3 import Connection
 from storysofar.engine.domain.article_versions import ArticleVersions
 from storysofar.engine.domain.errors import StoreError
 from storysofar.engine.domain.excerpt import RULES, Filing, is_day
-from storysofar.engine.queries.query import AnyOf, Phrase, Query
+from storysofar.engine.queries.query_language import AnyOf, Phrase, Query
 from storysofar.state import codec
-from storysofar.state.sqlite.database import Database, FormatStep
+from storysofar.state.sqlite.database import Database, SchemaMigration
 
 APPLICATION_ID = int.from_bytes(b"ssfa")
 
@@ -51,14 +51,14 @@ class Archive:
         path = path.expanduser()
         if not create and not path.exists():
             raise StoreError(f"there is no archive at {path}; make one with `storysofar archive`")
-        schema = FormatStep(Path(__file__).with_suffix(".sql"))
+        schema = SchemaMigration(Path(__file__).with_suffix(".sql"))
         self._database = Database(path, [schema], APPLICATION_ID)
 
     def close(self) -> None:
         self._database.close()
 
     def read(self, ids: Sequence[str]) -> list[bytes]:
-        """Each article's versions as stored, for `codec.versions`; empty for an unknown id."""
+        """Return each article's stored versions, for `codec.versions`; empty for an unknown id."""
         with self._database.transaction() as db:
             return [_versions(db, id) for id in ids]
 
@@ -97,13 +97,13 @@ class Archive:
             yield ArchivedArticle(id, codec.versions(versions), current)
 
     def span(self) -> tuple[date, date] | None:
-        """The first and last day on which one of its articles was published."""
+        """Return the first and last day on which an archived article was published."""
         with self._database.transaction() as db:
             first, last = (next(_publication_days(db, order), None) for order in ("ASC", "DESC"))
         return (first, last) if first and last else None
 
     def purge(self) -> None:
-        """Leave nothing in the file of what has been replaced. It takes time in the file's size."""
+        """Remove all replaced text from the file. The time taken grows with the file's size."""
         with self._database.transaction(write=True) as db:
             db.execute("INSERT INTO words (words) VALUES ('optimize')")
         self._database.purge()
@@ -124,7 +124,7 @@ def _versions(db: Connection, id: str) -> bytes:
 
 
 def _publication_days(db: Connection, order: str) -> Iterator[date]:
-    """The table of days also has those that articles only name."""
+    """Select publication days only: the table also has days that articles merely name."""
     for day, number in db.execute(f"SELECT day, number FROM days ORDER BY day {order}"):
         row = db.execute("SELECT versions FROM articles WHERE number = ?", (number,)).fetchone()
         article = codec.versions(row[0]).current
@@ -136,7 +136,7 @@ def _replace(db: Connection, row: ArchiveRow) -> bool:
     old = db.execute("SELECT number, tokens FROM articles WHERE id = ?", (row.id,)).fetchone()
     number, tokens = old or (None, b"")
     if db.execute("DELETE FROM days WHERE number = ?", (number,)).rowcount:
-        # An index that keeps no text must be told what to forget.
+        # The full-text index stores no text, so deleting from it needs the old text.
         forget = "INSERT INTO words (words, rowid, tokens) VALUES ('delete', ?, ?)"
         db.execute(forget, (number, zlib.decompress(tokens).decode()))
     values = number, row.id, RULES, row.versions, row.filing, row.tokens

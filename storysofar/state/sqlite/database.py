@@ -12,20 +12,20 @@ from storysofar.engine.domain.errors import StoreError, Unavailable
 
 # How long to wait for another process's transaction, in seconds.
 BUSY_TIMEOUT = 30
-# The first with RETURNING.
+# The first SQLite version that supports RETURNING.
 LEAST_VERSION = 3, 35
 _PASSING = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
-class FormatStep(NamedTuple):
-    """What takes a file from one format to the next, in one transaction."""
+class SchemaMigration(NamedTuple):
+    """The migration that takes a file from one format to the next, in one transaction."""
 
     script: Path
     then: Callable[[sqlite3.Connection], None] = lambda _: None
 
 
 class Database:
-    def __init__(self, path: Path, formats: Sequence[FormatStep], application_id: int) -> None:
+    def __init__(self, path: Path, formats: Sequence[SchemaMigration], application_id: int) -> None:
         """Open the file if it is new or ours. Each step in `formats` makes the next format."""
         if sqlite3.sqlite_version_info < LEAST_VERSION:
             raise StoreError(
@@ -85,7 +85,7 @@ class Database:
             return self._place.stat().st_ino
         return None
 
-    def _prepare(self, formats: Sequence[FormatStep], application_id: int) -> None:
+    def _prepare(self, formats: Sequence[SchemaMigration], application_id: int) -> None:
         with self._errors():
             self._db.execute("PRAGMA synchronous = FULL")
         with self.transaction() as db:
@@ -101,7 +101,7 @@ class Database:
                 db.execute(f"PRAGMA user_version = {len(formats)}")
 
     def _format(self, db: sqlite3.Connection, application_id: int, newest: int) -> int:
-        """0 for a blank file."""
+        """Return the file's format number, or 0 for a blank file."""
         if db.execute("SELECT 1 FROM sqlite_schema").fetchone() is None:
             return 0
         if db.execute("PRAGMA application_id").fetchone() != (application_id,):

@@ -7,27 +7,27 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
-from storysofar.engine.domain.decisions import Decision
-from storysofar.engine.domain.digest import DayDigest
+from storysofar.engine.domain.day_digest import DayDigest
+from storysofar.engine.domain.decision_log import Decision
 from storysofar.engine.domain.errors import StoreError
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey, is_day
-from storysofar.engine.domain.timeline import Timeline
+from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.state import codec
-from storysofar.state.heartbeat import Heartbeat
-from storysofar.state.sqlite.database import Database, FormatStep
-from storysofar.state.sqlite.key_value import SqliteTable
-from storysofar.state.sqlite.newswire import SqliteWire
-from storysofar.state.store import (
+from storysofar.state.heartbeat_types import Heartbeat
+from storysofar.state.sqlite.database import Database, SchemaMigration
+from storysofar.state.sqlite.routing_store import SqliteRoutingStore
+from storysofar.state.sqlite.side_table import SqliteSideTable
+from storysofar.state.store_protocol import (
     KEPT_MARKS,
     KEPT_REVISIONS,
     UNKNOWN,
-    ArticleChange,
+    ArticleWrite,
+    DecisionsAndRevisions,
     DirtyDay,
     StoredArticle,
-    StoredSettings,
+    StoryChanges,
+    StoryConfig,
     StoryHead,
-    StoryHistory,
-    StorySnapshot,
     Waits,
     new_mark,
 )
@@ -39,8 +39,8 @@ _HEADS = """SELECT story, counter, epoch, generation, config, dirty, ranked, rev
     ranked_at, waiting_since, pending, pending_since, writes, mark, revision_floor, news_at,
     decisions FROM stories"""
 _FORMATS = [
-    *(FormatStep(Path(__file__).with_name(f"format-{n}.sql")) for n in (1, 2, 3, 4)),
-    FormatStep(Path(__file__).with_name("format-5.sql"), then=fill_decision_logs),
+    *(SchemaMigration(Path(__file__).with_name(f"format-{n}.sql")) for n in (1, 2, 3, 4)),
+    SchemaMigration(Path(__file__).with_name("format-5.sql"), then=fill_decision_logs),
 ]
 _HISTORY = "decisions", "waits", "marks"
 _CONTENT = "articles", "excerpts", "dirty", "months", "digests", *_HISTORY
@@ -55,13 +55,13 @@ class SqliteStore:
         if not create and not path.exists():
             raise StoreError(f"there is no store at {path}; check --store, or ingest first")
         self._database = Database(path, _FORMATS, APPLICATION_ID)
-        self.wire = SqliteWire(self._database)
-        self.tokens = SqliteTable(self._database, "tokens", codec.token)
-        self.sessions = SqliteTable(self._database, "sessions", codec.session)
-        self.under_approval = SqliteTable(self._database, "under_approval", codec.flag)
-        self.archives = SqliteTable(self._database, "archives", codec.flag)
-        self.rejections = SqliteTable(self._database, "rejections", codec.rejection_counts)
-        self.dismissals = SqliteTable(self._database, "dismissals", codec.moment)
+        self.wire = SqliteRoutingStore(self._database)
+        self.tokens = SqliteSideTable(self._database, "tokens", codec.token)
+        self.sessions = SqliteSideTable(self._database, "sessions", codec.session)
+        self.under_approval = SqliteSideTable(self._database, "under_approval", codec.flag)
+        self.archives = SqliteSideTable(self._database, "archives", codec.flag)
+        self.rejections = SqliteSideTable(self._database, "rejections", codec.rejection_counts)
+        self.dismissals = SqliteSideTable(self._database, "dismissals", codec.moment)
 
     def close(self) -> None:
         self._database.close()
@@ -77,7 +77,7 @@ class SqliteStore:
     def configure(
         self,
         read: StoryHead,
-        config: StoredSettings,
+        config: StoryConfig,
         *,
         restamp: bool,
         decisions: Sequence[Decision] = (),
@@ -110,7 +110,7 @@ class SqliteStore:
             )
             _trim_revisions(db, story)
 
-    def rewrite(self, read: StoryHead, config: StoredSettings, history: StoryHistory) -> bool:
+    def rewrite(self, read: StoryHead, config: StoryConfig, history: DecisionsAndRevisions) -> bool:
         story = read.story
         with self._database.transaction(write=True) as db:
             head = _head(db, story)
@@ -161,7 +161,7 @@ class SqliteStore:
                 found |= {id: row for id, *row in db.execute(query, (story, *some))}
         return [codec.article(*found[id]) if id in found else UNKNOWN for id in ids]
 
-    def file(self, read: StoryHead, changes: Sequence[ArticleChange], arrived: float) -> list[bool]:
+    def file(self, read: StoryHead, changes: Sequence[ArticleWrite], arrived: float) -> list[bool]:
         with self._database.transaction(write=True) as db:
             current = _head(db, read.story).generation == read.generation
             applied = [current and _apply(db, read.story, change) for change in changes]
@@ -213,7 +213,7 @@ class SqliteStore:
                 db.execute("DELETE FROM dirty WHERE story = ? AND period = ? AND stamp = ?", key)
             _leave_mark(db, read.story)
 
-    def snapshot(self, since: StoryHead) -> StorySnapshot:
+    def snapshot(self, since: StoryHead) -> StoryChanges:
         story = since.story
         with self._database.transaction() as db:
             head = _head(db, story)
@@ -225,7 +225,7 @@ class SqliteStore:
             )
             query = "SELECT body FROM decisions WHERE story = ? AND position >= ? ORDER BY position"
             decisions = _column(db, query, story, 0 if whole else since.decisions)
-            return StorySnapshot(
+            return StoryChanges(
                 head,
                 whole,
                 [codec.digest(body) for body in digests],
@@ -293,7 +293,7 @@ class SqliteStore:
             return [codec.heartbeat(body) for body in _column(db, "SELECT body FROM heartbeats")]
 
 
-def _apply(db: Connection, story: str, change: ArticleChange) -> bool:
+def _apply(db: Connection, story: str, change: ArticleWrite) -> bool:
     key = story, change.article_id
     stamps = _column(db, "SELECT stamp FROM articles WHERE story = ? AND id = ?", *key)
     if max(stamps, default=0) != change.read.stamp:
@@ -313,7 +313,7 @@ def _apply(db: Connection, story: str, change: ArticleChange) -> bool:
     return True
 
 
-def _set_config(db: Connection, story: str, config: StoredSettings, generation: int) -> int:
+def _set_config(db: Connection, story: str, config: StoryConfig, generation: int) -> int:
     """Returns the change's stamp."""
     query = "UPDATE stories SET config = ?, generation = ? WHERE story = ?"
     db.execute(query, (codec.encode(config), generation, story))
@@ -327,7 +327,7 @@ def _append_decisions(db: Connection, story: str, first: int, new: Sequence[Deci
     db.execute("UPDATE stories SET decisions = ? WHERE story = ?", (first + len(new), story))
 
 
-def _set_history(db: Connection, head: StoryHead, history: StoryHistory) -> None:
+def _set_history(db: Connection, head: StoryHead, history: DecisionsAndRevisions) -> None:
     story = head.story
     _append_decisions(db, story, 0, history.decisions)
     revisions = ((story, each.revision, codec.encode(each)) for each in history.revisions)
@@ -345,7 +345,7 @@ def _leave_mark(db: Connection, story: str) -> None:
 
 
 def _follows(db: Connection, head: StoryHead, since: StoryHead) -> bool:
-    """Whether the story came to `head` by way of `since`."""
+    """Whether `since` is an earlier state of the story that is now at `head`."""
     if head.epoch != since.epoch or head.counter < since.counter:
         return False
     query = "SELECT mark FROM marks WHERE story = ? AND place = ?"

@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
-from storysofar.engine.domain.decisions import Decision
+from storysofar.engine.domain.decision_log import Decision
 from storysofar.state import codec
 from storysofar.state.redis.client import story_key
-from storysofar.state.upgrades.decision_log import upgraded_bodies
+from storysofar.state.upgrades.build_decision_log import upgraded_bodies
 
 # Unless the head has changed since it was read: set it, drop the old keys, and fill the log.
 _SWAP = """
@@ -21,7 +21,7 @@ _PARTS = "head", "decisions", "trail", "log", "approvals", "approval-stamps"
 
 
 def upgrade_story(redis: Any, story: str) -> None:
-    """Safe to do twice, and in several processes at once. An old worker fails on the new head."""
+    """Upgrade the story. It is safe to repeat or run concurrently; old workers then fail on it."""
     keys = {part: story_key(story, part) for part in _PARTS}
     while (old := redis.get(keys["head"])) and "decisions" not in (head := json.loads(old)):
         trail = json.loads(redis.get(keys["trail"]) or "{}")  # the rest of the head

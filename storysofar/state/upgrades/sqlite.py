@@ -3,7 +3,7 @@
 from sqlite3 import Connection
 
 from storysofar.state import codec
-from storysofar.state.upgrades.decision_log import upgraded_bodies
+from storysofar.state.upgrades.build_decision_log import upgraded_bodies
 
 
 def fill_decision_logs(db: Connection) -> None:

@@ -7,16 +7,16 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from storysofar import api
-from storysofar.consumers.newswire.search import nothing_found
+from storysofar.consumers.newswire.archive_search import nothing_found
 from storysofar.engine.domain.errors import InvalidSetting, Unavailable
 from storysofar.engine.domain.settings import ViewOptions
-from storysofar.engine.queries.hints import hint_for
+from storysofar.engine.queries.query_warnings import hint_for
 from storysofar.formats.exports import export_named
-from storysofar.web.shared.access import ADMINS, EDITORS
-from storysofar.web.shared.context import Context
+from storysofar.web.shared.access_rules import ADMINS, EDITORS
 from storysofar.web.shared.rendering import private_page, wants_page
 from storysofar.web.shared.request_bodies import json_field
 from storysofar.web.shared.responses import PRIVATE, private_json
+from storysofar.web.shared.server_context import Context
 from storysofar.web.shared.view_parameters import View
 
 # One request may not ask for minutes of work.

@@ -7,12 +7,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from storysofar.consumers.stories.settings import last_revision
+from storysofar.consumers.stories.story_management import last_revision
 from storysofar.web.api.examples import TOKEN_VARIABLE, curl, first_article
-from storysofar.web.shared.access import EDITORS
+from storysofar.web.shared.access_rules import EDITORS
 from storysofar.web.shared.authentication import Authenticator, Caller
-from storysofar.web.shared.context import Context
 from storysofar.web.shared.rendering import private_page
+from storysofar.web.shared.server_context import Context
 
 STORIES_A_PAGE = 100
 

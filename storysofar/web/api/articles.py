@@ -8,18 +8,18 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import JSONResponse
 
-from storysofar.api.checking import check_with
+from storysofar.api.check_input import check_with
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.consumers.stories.rejections import sent_by
-from storysofar.consumers.stories.settings import check_name
-from storysofar.engine.domain.article import IncomingRecord, Rejection
-from storysofar.formats import inputs
+from storysofar.consumers.stories.rejection_counting import sent_by
+from storysofar.consumers.stories.story_management import check_name
+from storysofar.engine.domain.incoming_records import IncomingRecord, Rejection
+from storysofar.formats import input_reading
 from storysofar.formats.display_text import abridged, printable
-from storysofar.formats.limits import MAX_ARTICLES_BODY
-from storysofar.web.shared.access import SENDERS
-from storysofar.web.shared.context import Context
+from storysofar.formats.input_limits import MAX_ARTICLES_BODY
+from storysofar.web.shared.access_rules import SENDERS
 from storysofar.web.shared.request_bodies import receive_body
+from storysofar.web.shared.server_context import Context
 
 _ARTICLE = {"$ref": "#/components/schemas/Article"}
 _BODY: dict[str, object] = {
@@ -88,7 +88,9 @@ def receipt(report: IngestReport, counts: dict[str, object]) -> dict[str, object
 def _records(request: Request, body: bytes) -> Iterable[IncomingRecord | Rejection]:
     """The body's records, each marked with who sent it."""
     address = request.client.host if request.client else "nowhere"
-    return sent_by(f"{request.state.user.name or 'HTTP'} from {address}", inputs.read_body(body))
+    return sent_by(
+        f"{request.state.user.name or 'HTTP'} from {address}", input_reading.read_body(body)
+    )
 
 
 def _answer(report: IngestReport, counts: dict[str, object]) -> Response:

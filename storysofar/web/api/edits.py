@@ -6,12 +6,11 @@ from typing import Annotated
 import msgspec
 from fastapi import APIRouter, Query, Response
 
-from storysofar.engine.domain.edits import Edit, EditHistory, Kind
+from storysofar.engine.domain.edit_types import Edit, EditHistory, Kind
 from storysofar.engine.domain.errors import InvalidSetting
-from storysofar.engine.domain.proposal import Proposal
-from storysofar.engine.domain.timeline import Entry
-from storysofar.web.shared.access import EDITORS, Editor
-from storysofar.web.shared.context import Context, ServerContext
+from storysofar.engine.domain.proposal_types import Proposal
+from storysofar.engine.domain.timeline_types import Entry
+from storysofar.web.shared.access_rules import EDITORS, Editor
 from storysofar.web.shared.request_bodies import (
     MAX_PROPOSALS_BODY,
     RequestBody,
@@ -19,6 +18,7 @@ from storysofar.web.shared.request_bodies import (
     json_field,
 )
 from storysofar.web.shared.responses import private_json
+from storysofar.web.shared.server_context import Context, ServerContext
 
 router = APIRouter(tags=["Edits"], dependencies=[EDITORS])
 

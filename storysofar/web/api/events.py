@@ -8,12 +8,12 @@ from fastapi import APIRouter, Header, HTTPException, Query, Response
 from fastapi.concurrency import run_in_threadpool
 from sse_starlette import EventSourceResponse
 
-from storysofar.consumers.stories.settings import last_revision
-from storysofar.state.store import StoryHead
-from storysofar.web.shared.access import IsEditor
-from storysofar.web.shared.context import Context, ServerContext
+from storysofar.consumers.stories.story_management import last_revision
+from storysofar.state.store_protocol import StoryHead
+from storysofar.web.shared.access_rules import IsEditor
 from storysofar.web.shared.event_streams import BUFFERED_REVISIONS, revision_event, revision_in
 from storysofar.web.shared.responses import CORS
+from storysofar.web.shared.server_context import Context, ServerContext
 
 # Idle streams get a comment this often, so that proxies keep them open.
 PING_SECONDS = 15

@@ -8,10 +8,10 @@ from fastapi import APIRouter, Query, Response
 
 from storysofar.consumers.feeds.settings import POLL_SECONDS
 from storysofar.web.api.articles import receipt
-from storysofar.web.shared.access import ADMINS
-from storysofar.web.shared.context import Context
+from storysofar.web.shared.access_rules import ADMINS
 from storysofar.web.shared.request_bodies import RequestBody, json_body
 from storysofar.web.shared.responses import private_json
+from storysofar.web.shared.server_context import Context
 
 router = APIRouter(prefix="/stories/{story}/feeds", tags=["Stories"], dependencies=[ADMINS])
 

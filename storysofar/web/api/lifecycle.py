@@ -9,8 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
 from storysofar.engine.domain.errors import InvalidSetting
-from storysofar.web.shared.access import ADMINS
-from storysofar.web.shared.context import Context
+from storysofar.web.shared.access_rules import ADMINS
 from storysofar.web.shared.request_bodies import (
     MAX_EXPORT_BODY,
     MAX_FORM_BODY,
@@ -18,6 +17,7 @@ from storysofar.web.shared.request_bodies import (
     receive_into,
 )
 from storysofar.web.shared.responses import PRIVATE, attachment, private_json
+from storysofar.web.shared.server_context import Context
 
 EXPORT_MEDIA_TYPE = "application/jsonl"
 

@@ -7,7 +7,7 @@ import msgspec
 from fastapi import APIRouter, Request, Response
 
 from storysofar.web.api.examples import TOKEN_VARIABLE, RouteExample, curl, load_examples
-from storysofar.web.shared.access import EDITORS
+from storysofar.web.shared.access_rules import EDITORS
 from storysofar.web.shared.rendering import private_page
 
 INTRODUCTION = """\

@@ -8,13 +8,13 @@ from fastapi import APIRouter, Response
 from msgspec import UNSET, UnsetType
 
 from storysofar import sample
-from storysofar.consumers.stories.settings import check_name
+from storysofar.consumers.stories.story_management import check_name
 from storysofar.engine.domain.errors import Conflict
-from storysofar.formats import inputs
-from storysofar.web.shared.access import ADMINS, EDITORS, Admin
-from storysofar.web.shared.context import Context, ServerContext
+from storysofar.formats import input_reading
+from storysofar.web.shared.access_rules import ADMINS, EDITORS, Admin
 from storysofar.web.shared.request_bodies import RequestBody, json_body
 from storysofar.web.shared.responses import private_json
+from storysofar.web.shared.server_context import Context, ServerContext
 
 router = APIRouter(tags=["Stories"])
 
@@ -57,7 +57,9 @@ def add_sample(context: Context) -> Response:
     """Add a fictional story to look at. If a story has its name, the answer is 409."""
     _refuse_if_taken(context, sample.STORY)
     records = (
-        each for file in (sample.ARTICLES, sample.FIRST_DAY) for each in inputs.read_file(file)
+        each
+        for file in (sample.ARTICLES, sample.FIRST_DAY)
+        for each in input_reading.read_file(file)
     )
     context.stories.ingest(sample.STORY, records, dates=sample.DATES, keywords=sample.KEYWORDS)
     return private_json(context.stories.configure(sample.STORY), HTTPStatus.CREATED)

@@ -9,18 +9,18 @@ from fastapi.concurrency import run_in_threadpool
 
 from storysofar.engine.domain.settings import required_day
 from storysofar.formats.exports import EXPORTS, export, export_named
-from storysofar.state.store import StoryHead
-from storysofar.web.shared.access import IsEditor, OptionalCaller, require_role
-from storysofar.web.shared.context import Context
+from storysofar.state.store_protocol import StoryHead
+from storysofar.web.shared.access_rules import IsEditor, OptionalCaller, require_role
 from storysofar.web.shared.responses import (
     CORS,
     PRIVATE,
     PUBLIC,
     VARY_BY_CALLER,
-    TaggedBody,
+    BodyWithEtag,
     attachment,
     etag_response,
 )
+from storysofar.web.shared.server_context import Context
 from storysofar.web.shared.view_parameters import View
 
 router = APIRouter(tags=["Timelines"])
@@ -51,7 +51,7 @@ async def get_timeline(
         request.state.user = require_role(caller, "edit")
         show = partial(context.stories.show, story, revision=revision, proposed=proposed, **view)
         text = await run_in_threadpool(lambda: export(show(), format))
-        return _export_response(request, TaggedBody.of(text), format, PRIVATE, saved_as)
+        return _export_response(request, BodyWithEtag.of(text), format, PRIVATE, saved_as)
 
     def make(head: StoryHead) -> str:
         return export(context.published.timeline(head, view, is_editor=False), format)
@@ -86,11 +86,11 @@ async def get_day(
 
 
 def _export_response(
-    request: Request, body: TaggedBody, format: str, headers: dict[str, str], saved_as: str | None
+    request: Request, body: BodyWithEtag, format: str, headers: dict[str, str], saved_as: str | None
 ) -> Response:
     kind = export_named(format)
     if saved_as:
-        body = TaggedBody(kind.signature.encode() + body.content, body.etag)
+        body = BodyWithEtag(kind.signature.encode() + body.content, body.etag)
         headers = headers | attachment(f"{saved_as}.{kind.suffix}")
     return etag_response(request, body, kind.media_type, headers)
 

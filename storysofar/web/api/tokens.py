@@ -5,11 +5,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Response
 
-from storysofar.state.tokens import Role
-from storysofar.web.shared.access import ADMINS
-from storysofar.web.shared.context import Context
+from storysofar.state.token_types import Role
+from storysofar.web.shared.access_rules import ADMINS
 from storysofar.web.shared.request_bodies import RequestBody, json_body
 from storysofar.web.shared.responses import private_json
+from storysofar.web.shared.server_context import Context
 
 router = APIRouter(prefix="/tokens", tags=["Tokens"], dependencies=[ADMINS])
 

@@ -3,18 +3,18 @@
 from fastapi import APIRouter, Request, Response
 
 from storysofar.consumers.editorial.approving import proposals
-from storysofar.consumers.editorial.editing import edit_history
-from storysofar.consumers.stories.settings import existing, settings_of
+from storysofar.consumers.editorial.make_edit import edit_history
+from storysofar.consumers.stories.story_management import existing, settings_of
 from storysofar.web.reader.story_page import (
     DayParameter,
     PageParameter,
     page_values,
     parse_page_request,
 )
-from storysofar.web.shared.access import EDITORS
-from storysofar.web.shared.context import Context
+from storysofar.web.shared.access_rules import EDITORS
 from storysofar.web.shared.rendering import render
-from storysofar.web.shared.responses import PRIVATE_PAGE, TaggedBody, etag_response
+from storysofar.web.shared.responses import PRIVATE_PAGE, BodyWithEtag, etag_response
+from storysofar.web.shared.server_context import Context
 from storysofar.web.shared.view_parameters import View
 
 # As many proposals, and entries of the log, as an editor can take in.
@@ -46,4 +46,4 @@ def edit_page(
         shown=MAX_LISTED,
         **page_values(context.published, head, requested, is_editor=True),
     )
-    return etag_response(request, TaggedBody.of(html), "text/html", PRIVATE_PAGE)
+    return etag_response(request, BodyWithEtag.of(html), "text/html", PRIVATE_PAGE)

@@ -6,18 +6,18 @@ from typing import Annotated, Literal
 import msgspec
 from fastapi import APIRouter, Query, Request, Response
 
-from storysofar.consumers.monitoring import overview
+from storysofar.consumers.monitoring import ops_overview
 from storysofar.consumers.monitoring.health_endpoints import (
     PlainResponse,
     health_response,
     metrics_response,
 )
 from storysofar.engine.domain.errors import StorysofarError
-from storysofar.web.shared.access import EDITORS
-from storysofar.web.shared.context import Context
+from storysofar.web.shared.access_rules import EDITORS
 from storysofar.web.shared.rendering import private_page
 from storysofar.web.shared.request_bodies import json_field
 from storysofar.web.shared.responses import PRIVATE, private_json
+from storysofar.web.shared.server_context import Context
 
 MAX_ROWS = 50
 
@@ -37,9 +37,9 @@ def ops(
     """
     own, status = context.monitor.heartbeat(), HTTPStatus.OK
     try:
-        seen = overview.read_overview(context.store, own)
+        seen = ops_overview.read_overview(context.store, own)
     except StorysofarError as error:
-        seen = overview.overview_without_store(own, error)
+        seen = ops_overview.overview_without_store(own, error)
         status = HTTPStatus.SERVICE_UNAVAILABLE
     if format == "html":
         return private_page(
@@ -61,7 +61,7 @@ def dismiss(name: Annotated[str, json_field("name")], context: Context) -> None:
 
     The `name` is what `/ops` gives as that trouble's `dismiss`.
     """
-    overview.dismiss(context.store, name, context.monitor.heartbeat())
+    ops_overview.dismiss(context.store, name, context.monitor.heartbeat())
     context.monitor.heartbeat_due.set()
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from storysofar.engine.domain.timeline import Development, moment_of
+from storysofar.engine.domain.timeline_types import Development, moment_of
 
 
 def fold_threads(lines: Iterable[Development]) -> list[list[Development]]:

@@ -5,8 +5,8 @@ from http import HTTPStatus
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from storysofar.consumers.stories.settings import settings_of
-from storysofar.state.store import StoryHead
+from storysofar.consumers.stories.story_management import settings_of
+from storysofar.state.store_protocol import StoryHead
 from storysofar.web.reader.story_page import (
     DayParameter,
     PageParameter,
@@ -14,17 +14,17 @@ from storysofar.web.reader.story_page import (
     page_values,
     parse_page_request,
 )
-from storysofar.web.shared.access import IsEditor
-from storysofar.web.shared.context import Context
+from storysofar.web.shared.access_rules import IsEditor
 from storysofar.web.shared.rendering import render, root_of, theme_of
 from storysofar.web.shared.responses import (
     FRAMABLE_PAGE,
     PRIVATE,
     PUBLIC,
     VARY_BY_CALLER,
-    TaggedBody,
+    BodyWithEtag,
     etag_response,
 )
+from storysofar.web.shared.server_context import Context
 from storysofar.web.shared.view_parameters import View
 
 router = APIRouter(tags=["Pages"], default_response_class=Response)
@@ -49,7 +49,7 @@ async def story_page(
         return render(request, requested.template, editing=False, **values)
 
     if is_editor:
-        body, headers = TaggedBody.of(await run_in_threadpool(make, head)), PRIVATE
+        body, headers = BodyWithEtag.of(await run_in_threadpool(make, head)), PRIVATE
     else:
         name = root_of(request), theme_of(request), repr(requested)
         body = await context.public_cache.get(head, name, make, is_usual=requested == PageRequest())

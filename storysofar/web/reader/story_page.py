@@ -8,7 +8,7 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Query
 
-from storysofar.consumers.stories.settings import settings_of
+from storysofar.consumers.stories.story_management import settings_of
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.settings import (
     MAX_DATES,
@@ -18,12 +18,12 @@ from storysofar.engine.domain.settings import (
     checked,
     parse_day,
 )
-from storysofar.engine.domain.timeline import Timeline, entries_by_day
+from storysofar.engine.domain.timeline_types import Timeline, entries_by_day
 from storysofar.formats.exports import EXPORTS
-from storysofar.state.store import StoryHead
+from storysofar.state.store_protocol import StoryHead
 from storysofar.web.reader.folded_threads import fold_threads
 from storysofar.web.shared.event_streams import ranking_number
-from storysofar.web.shared.published_stories import PublishedStories
+from storysofar.web.shared.published_story_cache import PublishedStoryCache
 from storysofar.web.shared.view_parameters import PARAMETERS
 
 LINES_A_PAGE = 50
@@ -74,7 +74,7 @@ def parse_page_request(view: ViewOptions, day: str, page: str, settings: Setting
 
 
 def page_values(
-    published: PublishedStories, head: StoryHead, requested: PageRequest, *, is_editor: bool
+    published: PublishedStoryCache, head: StoryHead, requested: PageRequest, *, is_editor: bool
 ) -> dict[str, Any]:
     """The values that `story.html` and `day.html` are rendered with."""
     timeline = published.timeline(head, requested.view, is_editor=is_editor)
@@ -111,7 +111,7 @@ def page_values(
 
 
 def _day_values(
-    published: PublishedStories, head: StoryHead, day: date, page: int, timeline: Timeline
+    published: PublishedStoryCache, head: StoryHead, day: date, page: int, timeline: Timeline
 ) -> dict[str, Any]:
     log = published.log(head, day)
     threads = fold_threads(log.developments)

@@ -7,10 +7,10 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from storysofar.consumers.tokens import hash_secret
+from storysofar.consumers.token_management import hash_secret
 from storysofar.engine.domain.errors import Unavailable
-from storysofar.state.store import Store
-from storysofar.state.tokens import Role, Session
+from storysofar.state.store_protocol import Store
+from storysofar.state.token_types import Role, Session
 
 SESSION_SECONDS = 30 * 24 * 60 * 60
 # The link is printed, and so may be kept in a log. So it must expire.

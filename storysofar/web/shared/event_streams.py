@@ -7,12 +7,12 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
-from storysofar.consumers.jobs import PeriodicJobs, every
-from storysofar.consumers.scheduling.data_loss import continue_numbering_after
+from storysofar.consumers.periodic_jobs import PeriodicJobs, every
+from storysofar.consumers.scheduling.data_loss_detection import continue_numbering_after
 from storysofar.engine.domain.errors import StorysofarError
-from storysofar.engine.domain.timeline import Timeline
+from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.state import codec
-from storysofar.state.store import Store, StoryHead
+from storysofar.state.store_protocol import Store, StoryHead
 
 # A subscriber that falls further behind than this skips to the newest revision.
 BUFFERED_REVISIONS = 50
@@ -21,7 +21,7 @@ POLLS_PER_TICK, MIN_POLL_SECONDS, MAX_POLL_SECONDS = 5, 0.02, 0.25
 
 
 @dataclass(slots=True)
-class _Channel:
+class _StoryChannel:
     """What the subscribers of one story share."""
 
     revision: int
@@ -51,7 +51,7 @@ def _ranking_event(ranked: int) -> bytes:
     return b"data: %d\n\n" % ranked
 
 
-def _notify(channel: _Channel, ranked: int, events: list[tuple[int, bytes]]) -> None:
+def _notify(channel: _StoryChannel, ranked: int, events: list[tuple[int, bytes]]) -> None:
     """Add events to the channel and wake its subscribers. Any thread may call it."""
 
     def on_loop() -> None:
@@ -70,7 +70,7 @@ class EventStreams:
     def __init__(self, store: Store, stop: threading.Event, tick: float, capacity: int) -> None:
         self._store, self._stop, self.capacity = store, stop, capacity
         self._interval = min(max(tick / POLLS_PER_TICK, MIN_POLL_SECONDS), MAX_POLL_SECONDS)
-        self._channels: dict[str, _Channel] = {}
+        self._channels: dict[str, _StoryChannel] = {}
         self.subscribers = 0
 
     def run(self) -> None:
@@ -101,9 +101,11 @@ class EventStreams:
                     await channel.changed.wait()
 
     @contextmanager
-    def _subscribed(self, head: StoryHead) -> Iterator[_Channel]:
+    def _subscribed(self, head: StoryHead) -> Iterator[_StoryChannel]:
         if (channel := self._channels.get(head.story)) is None:
-            channel = self._channels[head.story] = _Channel(head.revision, ranking_number(head))
+            channel = self._channels[head.story] = _StoryChannel(
+                head.revision, ranking_number(head)
+            )
         channel.subscribers += 1
         self.subscribers += 1
         try:
@@ -123,7 +125,7 @@ class EventStreams:
         for channel in list(self._channels.values()):
             _notify(channel, channel.ranked, [])
 
-    def _poll_story(self, story: str, channel: _Channel) -> None:
+    def _poll_story(self, story: str, channel: _StoryChannel) -> None:
         head, revision = self._store.head(story), channel.revision
         if head.revision < revision:  # The store has lost what these subscribers hold.
             channel.events = deque(maxlen=BUFFERED_REVISIONS)

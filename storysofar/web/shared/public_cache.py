@@ -12,10 +12,10 @@ from weakref import WeakValueDictionary
 from anyio import CapacityLimiter, to_thread
 from cachetools import LRUCache
 
-from storysofar.consumers.stories.settings import existing
-from storysofar.state.store import Store, StoryHead
-from storysofar.web.shared.published_stories import ranking_key
-from storysofar.web.shared.responses import TaggedBody
+from storysofar.consumers.stories.story_management import existing
+from storysofar.state.store_protocol import Store, StoryHead
+from storysofar.web.shared.published_story_cache import ranking_key
+from storysofar.web.shared.responses import BodyWithEtag
 
 CACHE_BYTES = 64 * 2**20
 # The memory that a cached response takes, beside its body.
@@ -28,12 +28,12 @@ PAUSE_RATIO = 1.0
 
 @dataclass(frozen=True, slots=True)
 class _CachedResponse:
-    body: TaggedBody
+    body: BodyWithEtag
     ranking: Hashable
     begun: float  # by the monotonic clock, before its story was read
 
 
-class PublicCache:
+class PublicResponseCache:
     """Not thread-safe: only the event loop may call it."""
 
     def __init__(self, store: Store) -> None:
@@ -48,7 +48,7 @@ class PublicCache:
 
     async def get(
         self, head: StoryHead, name: Hashable, make: Callable[[StoryHead], str], *, is_usual: bool
-    ) -> TaggedBody:
+    ) -> BodyWithEtag:
         """The response called `name`, at least as new as `head`. On a miss, `make` renders it.
 
         Anyone can ask for endless different views. So each story's views wait in one queue and its
@@ -56,7 +56,7 @@ class PublicCache:
         """
         key, asked = (head.story, name), time.monotonic()
 
-        def cached() -> TaggedBody | None:
+        def cached() -> BodyWithEtag | None:
             found = self._responses.get(key)
             is_current = found and (found.ranking == ranking_key(head) or found.begun >= asked)
             return found.body if found and is_current else None
@@ -76,7 +76,7 @@ class PublicCache:
             begun, spent = time.monotonic(), time.thread_time()
             try:
                 head = existing(self._store, story)  # It may have changed during the wait.
-                return _CachedResponse(TaggedBody.of(make(head)), ranking_key(head), begun)
+                return _CachedResponse(BodyWithEtag.of(make(head)), ranking_key(head), begun)
             finally:
                 self._paused_until = time.monotonic() + PAUSE_RATIO * (time.thread_time() - spent)
 

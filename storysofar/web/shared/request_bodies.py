@@ -11,7 +11,7 @@ from fastapi import Depends, HTTPException, Request
 from fastapi.routing import APIRoute
 
 from storysofar.engine.domain.errors import InvalidSetting
-from storysofar.formats.limits import MAX_ARTICLES_BODY
+from storysofar.formats.input_limits import MAX_ARTICLES_BODY
 
 MAX_PROPOSALS_BODY = 8 * 2**20
 MAX_EXPORT_BODY = 4 * 2**30

@@ -31,19 +31,19 @@ def attachment(name: str) -> dict[str, str]:
 
 
 @dataclass(frozen=True, slots=True)
-class TaggedBody:
+class BodyWithEtag:
     """A response's body with its ETag."""
 
     content: bytes
     etag: str
 
     @classmethod
-    def of(cls, text: str) -> "TaggedBody":
+    def of(cls, text: str) -> "BodyWithEtag":
         return cls(text.encode(), f'"{digest(text)}"')
 
 
 def etag_response(
-    request: Request, body: TaggedBody, media_type: str, headers: dict[str, str]
+    request: Request, body: BodyWithEtag, media_type: str, headers: dict[str, str]
 ) -> Response:
     """A response with an ETag, or 304 if the client has it already."""
     headers = headers | {"ETag": body.etag, "X-Content-Type-Options": "nosniff"}

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from storysofar import connect, sample
-from storysofar.formats.limits import MAX_LINE
+from storysofar.formats.input_limits import MAX_LINE
 from storysofar.state import open_store
 from tests.newsroom import article, sample_records, story, write_lines
 from tests.servers import wait_for

@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from storysofar import Stories, build
-from storysofar.engine.domain.wording import wording
+from storysofar.engine.domain.text_normalising import wording
 from storysofar.formats.exports import EXPORTS, export
 from tests.consumers.stepping import Watched, interleave
 from tests.newsroom import FIRST_DAY, content, story

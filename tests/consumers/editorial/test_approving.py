@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from storysofar import StorysofarError, build
-from storysofar.consumers.editorial import recording
+from storysofar.consumers.editorial import record_decisions
 from tests.newsroom import article, content, sample_records, texts
 
 DAY = "2024-03-26"
@@ -222,7 +222,7 @@ def test_a_time_zone_proposes_nothing_and_an_earlier_copy_only_a_credit(stories,
 
 
 def test_verdicts_and_their_rewordings_are_not_edits_with_a_limit(stories, send, monkeypatch):
-    monkeypatch.setattr(recording, "MAX_EDITS", 1)
+    monkeypatch.setattr(record_decisions, "MAX_EDITS", 1)
     for each in entries(send(*sample_records())):
         first = each.proposed.sentences[0].text
         stories.approve("ferry", [each], reword={first: f"Checked: {first}"})

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from storysofar import StorysofarError
-from storysofar.engine.domain.proposal import Proposal
+from storysofar.engine.domain.proposal_types import Proposal
 from tests.newsroom import article, content, sample_records, texts
 
 DAY = "2024-03-26"

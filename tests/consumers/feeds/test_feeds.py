@@ -16,13 +16,13 @@ from storysofar.consumers.feeds.fetch import (
     FeedFailed,
     fetch,
 )
+from storysofar.consumers.feeds.poll_scheduling import LONGEST_WAIT, FeedPollJob
 from storysofar.consumers.feeds.poller import FeedPoller
 from storysofar.consumers.feeds.settings import Feed
-from storysofar.consumers.feeds.watcher import LONGEST_WAIT, FeedWatcher
-from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.engine.domain.article import IncomingRecord
 from storysofar.engine.domain.errors import ShutdownRequested, Unavailable
+from storysofar.engine.domain.incoming_records import IncomingRecord
 from tests.newsroom import article
 from tests.servers.feeds import FeedServer, answer, endless
 
@@ -56,8 +56,8 @@ def poller(url, inbox, **options):
 
 
 def watcher(url, inbox=None, stuck_after=60, **options):
-    monitor = Monitor("watch", stuck_after)
-    return FeedWatcher(
+    monitor = ProcessMonitor("watch", stuck_after)
+    return FeedPollJob(
         1, Feed(url, "ferry", **options), inbox or Inbox(), monitor, Event()
     ), monitor
 

@@ -12,8 +12,8 @@ from storysofar.consumers.kafka.scheduler_group import (
     PartitionShare,
     SchedulerGroup,
 )
-from storysofar.consumers.kafka.sender import Message, Sender
-from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.kafka.topic_producer import Message, TopicProducer
+from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from tests.servers import wait_for
 
 pytestmark = [pytest.mark.kafka, pytest.mark.xdist_group("kafka")]
@@ -26,7 +26,7 @@ def test_two_schedulers_share_the_stories_and_one_takes_over(settings, store_url
 
 def test_a_share_holds_the_stories_whose_revisions_go_to_its_partitions(settings):
     settings, names = replace(settings, partitions=5), [f"færge {n}" for n in range(30)]
-    with closing(Sender(settings, settings.timelines_topic)) as sender:
+    with closing(TopicProducer(settings, settings.timelines_topic)) as sender:
         sender.send([Message(name.encode(), b"{}") for name in names])
     records, share = (
         read_topic(settings, settings.timelines_topic),
@@ -38,7 +38,7 @@ def test_a_share_holds_the_stories_whose_revisions_go_to_its_partitions(settings
 
 def test_a_stuck_scheduler_gives_up_its_share_until_it_gets_on_again(settings):
     settings, stop = replace(settings, partitions=2, session_timeout=3), Event()
-    monitors = [Monitor("schedule", 600) for _ in range(2)]
+    monitors = [ProcessMonitor("schedule", 600) for _ in range(2)]
     stuck, fit = pair = [SchedulerGroup(settings, monitor, stop) for monitor in monitors]
     with ThreadPoolExecutor(2) as threads, ExitStack() as running:
         running.callback(stop.set)
@@ -54,7 +54,7 @@ def test_a_stuck_scheduler_gives_up_its_share_until_it_gets_on_again(settings):
 def test_no_story_is_left_without_a_scheduler_when_the_topic_grows(settings, admin):
     settings, stop = replace(settings, partitions=2, session_timeout=3), Event()
     leader, follower = pair = [
-        SchedulerGroup(settings, Monitor("schedule", 600), stop) for _ in range(2)
+        SchedulerGroup(settings, ProcessMonitor("schedule", 600), stop) for _ in range(2)
     ]
     with ThreadPoolExecutor(2) as threads, ExitStack() as running:
         running.callback(stop.set)

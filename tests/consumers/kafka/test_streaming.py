@@ -14,7 +14,7 @@ from scripts.chaos import read_topic
 from storysofar import Stories, build, sample, search
 from storysofar.consumers.kafka import clients
 from storysofar.consumers.kafka.article_consumer import ArticleConsumer
-from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.engine.english import dates
 from storysofar.models import shipped
 from storysofar.state.sqlite.archive import Archive
@@ -126,7 +126,9 @@ def test_an_article_that_breaks_the_engine_blocks_nothing(settings, store, monke
     produce(settings, (b"ferry", {**GOOD, "id": "bad", "text": "Poison."}), (b"ferry", GOOD))
     with ThreadPoolExecutor(1) as pool, ExitStack() as finally_:
         finally_.callback(stop.set)
-        pool.submit(ArticleConsumer(store, shipped(), settings, Monitor("consume", 60), stop).run)
+        pool.submit(
+            ArticleConsumer(store, shipped(), settings, ProcessMonitor("consume", 60), stop).run
+        )
         wait_for(lambda: store.article_ids("ferry") == ["good"])
     [note] = read_topic(settings, settings.rejected_topic)
     assert "ZeroDivisionError" in json.loads(note.value)["reason"]

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from storysofar.consumers.monitoring.alert_conditions import find_troubles
-from storysofar.consumers.monitoring.worker_presence import find_presence
+from storysofar.consumers.monitoring.worker_liveness import find_presence
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.engine.domain.settings import Settings
-from storysofar.state.heartbeat import FeedState, Heartbeat, KafkaBacklog
-from storysofar.state.store import StoredFeed, StoredSettings, StoryHead
+from storysofar.state.heartbeat_types import FeedState, Heartbeat, KafkaBacklog
+from storysofar.state.store_protocol import StoredFeed, StoryConfig, StoryHead
 
 NOW = 1_000_000.0
 
@@ -66,7 +66,7 @@ def test_lag_is_judged_by_the_longest_wait_seen_in_the_consumers_group(
 
 
 def test_an_import_is_not_stale_and_a_kept_feed_needs_a_server():
-    config = StoredSettings(Settings(), RULES)
+    config = StoryConfig(Settings(), RULES)
     assert not found(
         heads=[StoryHead("ferry", config=replace(config, importing="1f"), waiting_since=5)]
     )

@@ -7,14 +7,14 @@ import pytest
 from rank_bm25 import BM25Okapi
 
 import storysofar
-from storysofar.consumers.batches import batches
-from storysofar.consumers.newswire.following import follow
+from storysofar.consumers.batching import batches
+from storysofar.consumers.newswire.follow_query import follow
 from storysofar.consumers.newswire.routing import NewswireRouter
-from storysofar.engine import filing
+from storysofar.engine import sentence_filing
 from storysofar.engine.domain.article_versions import ArticleVersions, apply_item
-from storysofar.engine.queries.query import parse_query, text_of
+from storysofar.engine.queries.query_language import parse_query, text_of
 from storysofar.models import shipped
-from storysofar.state.newswire import WIRE_SECONDS
+from storysofar.state.routing_store import ROUTING_TEXT_SECONDS
 from storysofar.state.sqlite.archive import Archive
 from tests.consumers.stepping import Crash, Watched, crash_at, interleave
 from tests.newsroom import arrivals, article, content, sample_records, scramble, story, texts
@@ -33,9 +33,11 @@ def path(tmp_path):
 
 @pytest.fixture
 def tagged(monkeypatch):
-    ids, file_article = [], filing.file_article
+    ids, file_article = [], sentence_filing.file_article
     monkeypatch.setattr(
-        filing, "file_article", lambda a, timezone: ids.append(a.id) or file_article(a, timezone)
+        sentence_filing,
+        "file_article",
+        lambda a, timezone: ids.append(a.id) or file_article(a, timezone),
     )
     return ids
 
@@ -77,7 +79,7 @@ def test_a_correction_or_retraction_follows_its_article_in_any_order(stories, re
 @pytest.fixture
 def next_week(store, stories, monkeypatch):
     def wait():
-        later = time.time() + WIRE_SECONDS + 1
+        later = time.time() + ROUTING_TEXT_SECONDS + 1
         monkeypatch.setattr(time, "time", lambda: later)
         stories.route([article(n, "2024-03-26", "Wheat prices rose.") for n in range(200)])
         assert "a" not in store.wire.changed_since(0)

@@ -5,10 +5,10 @@ from threading import Event
 import pytest
 import time_machine
 
-from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.scheduling.scheduler import Scheduler
 from storysofar.consumers.steps.ingest import ingest
-from storysofar.consumers.stories.settings import configure
+from storysofar.consumers.stories.story_management import configure
 from storysofar.engine.domain.errors import StoreError, Unavailable
 from storysofar.models import shipped
 from tests.consumers.stepping import Crash, Watched, crash_before
@@ -19,7 +19,9 @@ NEWS = arrivals([article("a", "2024-03-26", "A ferry sank off Port Ellery.")])
 
 
 def scheduler(store, deliver=None, monitor=None):
-    return Scheduler(store, shipped(), monitor or Monitor("schedule", 60), 1, Event(), deliver)
+    return Scheduler(
+        store, shipped(), monitor or ProcessMonitor("schedule", 60), 1, Event(), deliver
+    )
 
 
 def test_a_tick_over_unchanged_stories_is_one_call_to_the_store(store):
@@ -47,7 +49,7 @@ def counted(monitor):
 
 def test_an_article_that_lands_during_a_tick_has_its_delay_measured(store):
     configure(store, "ferry")
-    monitor = Monitor("schedule", 60)
+    monitor = ProcessMonitor("schedule", 60)
     landing = once_before(
         "dirty_days", lambda: ingest(store, shipped(), "ferry", NEWS, time.time() - 100)
     )
@@ -61,7 +63,7 @@ def test_a_revision_and_its_delay_count_only_for_the_scheduler_that_made_it(
     store, overtaken_before
 ):
     ingest(store, shipped(), "ferry", NEWS)
-    slow, quick = Monitor("schedule", 60), Monitor("schedule", 60)
+    slow, quick = ProcessMonitor("schedule", 60), ProcessMonitor("schedule", 60)
     overtaking = once_before(overtaken_before, scheduler(store, monitor=quick).tick)
     scheduler(Watched(store, overtaking), monitor=slow).tick()
     assert (counted(slow), counted(quick)) == ((0, 0), (1, 1))
@@ -107,7 +109,7 @@ def test_a_store_that_refuses_us_stops_the_scheduler(store):
 
 def test_ticks_go_on_when_the_clock_is_stepped_back(store):
     stop, ticks = Event(), []
-    running = Scheduler(store, shipped(), Monitor("schedule", 60), 0.01, stop)
+    running = Scheduler(store, shipped(), ProcessMonitor("schedule", 60), 0.01, stop)
     with ThreadPoolExecutor(1) as pool, time_machine.travel(time.time()) as clock:
         pool.submit(running.run, [lambda: ticks.append(1)])
         try:
@@ -125,7 +127,7 @@ def test_a_scheduler_leaves_alone_and_stops_reporting_a_story_that_is_not_its_ow
 
     for name in ("ferry", "flood"):
         ingest(store, shipped(), name, NEWS)
-    owned, monitor = {"ferry"}, Monitor("schedule", 60)
+    owned, monitor = {"ferry"}, ProcessMonitor("schedule", 60)
     ticking = Scheduler(store, shipped(), monitor, 1, Event(), refuse, owned.__contains__)
     ticking.tick()
     assert [head.revision for head in store.heads()] == [1, 0]

@@ -7,7 +7,7 @@ import pytest
 from storysofar import build
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.consumers.stories import settings as story_config
+from storysofar.consumers.stories import story_management as story_config
 from storysofar.engine.domain.errors import StoreError
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.models import shipped

@@ -8,7 +8,7 @@ import unicodedata
 import pytest
 
 import storysofar
-from storysofar.formats.inputs import read_body
+from storysofar.formats.input_reading import read_body
 from storysofar.formats.read_options import ReadOptions
 from storysofar.formats.records.validation import encode
 from storysofar.state import codec
@@ -195,7 +195,7 @@ def test_a_guid_finds_its_article_after_the_wire_has_dropped_the_text(stories, s
     stories.follow("ferry", "ellery")
     stories.route(entry(THREE, "tag:1", A))
     ids = store.wire.changed_since(time.time() - 600)
-    kept = [codec.wire_record(body).after_expiry for body in store.wire.read(ids)]
+    kept = [codec.routing_record(body).after_expiry for body in store.wire.read(ids)]
     assert {(each.versions.guid, each.versions.pointer) for each in kept} == {
         ("tag:1", ""),
         ("", A),

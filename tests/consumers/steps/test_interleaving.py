@@ -7,11 +7,11 @@ from itertools import pairwise
 import pytest
 
 from storysofar import build
-from storysofar.consumers.batches import batches
+from storysofar.consumers.batching import batches
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.publish import Publisher
-from storysofar.consumers.stories.settings import configure, settings_of
-from storysofar.engine.domain.article import IncomingRecord
+from storysofar.consumers.stories.story_management import configure, settings_of
+from storysofar.engine.domain.incoming_records import IncomingRecord
 from storysofar.models import shipped
 from tests.consumers.stepping import Watched, interleave
 from tests.newsroom import arrivals, scramble, story, weighed

@@ -6,9 +6,9 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from storysofar import StorysofarError, build_log, sample
-from storysofar.consumers.editorial import recording
-from storysofar.engine.domain.timeline import ListChanges
-from storysofar.formats.inputs import read_file
+from storysofar.consumers.editorial import record_decisions
+from storysofar.engine.domain.timeline_types import ListChanges
+from storysofar.formats.input_reading import read_file
 from tests.newsroom import FIRST_DAY, article, sample_records, scramble, story
 
 DAY = date(2024, 3, 26)
@@ -157,7 +157,7 @@ def test_a_bad_post_is_refused_with_its_cause(stories, ferry, edit, message):
 
 
 def test_posts_never_use_up_the_room_for_a_ban(stories, ferry, monkeypatch):
-    monkeypatch.setattr(recording, "MAX_EDITS", 2)
+    monkeypatch.setattr(record_decisions, "MAX_EDITS", 2)
     for time in ("08:00", "09:00"):
         stories.edit("ferry", "post", text=POST, at=f"2024-03-26T{time}", pin=True)
     with pytest.raises(StorysofarError, match="2 posts"):

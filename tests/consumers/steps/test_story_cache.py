@@ -7,7 +7,7 @@ from threading import Event
 import pytest
 
 from storysofar import Stories
-from storysofar.consumers.monitoring.monitor import Monitor
+from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.scheduling.scheduler import Scheduler
 from storysofar.consumers.sized_cache import MAX_COPIES, SizedCache
 from storysofar.consumers.steps.publish import Publisher, StoryCache
@@ -35,7 +35,7 @@ def whole_reads(store, stories, monkeypatch):
 
 
 def scheduler(store, cache):
-    return Scheduler(store, shipped(), Monitor("serve", 60), 1, Event(), cache=cache)
+    return Scheduler(store, shipped(), ProcessMonitor("serve", 60), 1, Event(), cache=cache)
 
 
 def test_the_scheduler_the_api_and_the_pages_load_a_story_once_between_them(store, whole_reads):

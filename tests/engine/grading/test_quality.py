@@ -8,11 +8,11 @@ import pytest
 
 from storysofar import build
 from storysofar.engine import function_cache
-from storysofar.engine.batch import file_all, summarise_all
+from storysofar.engine.batch_timeline import file_all, summarise_all
 from storysofar.engine.domain.model_protocols import LineScores
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.selecting.draft import EngineDraft
-from storysofar.models import reader, shipped
+from storysofar.models import line_scoring_model, shipped
 from tests.newsroom import arrivals, article, content, sample_records, texts
 
 _, *BLOCKS = Path(__file__).with_name("graded.txt").read_text(encoding="utf-8").split("== ")
@@ -148,7 +148,7 @@ def test_neither_approval_nor_a_pin_changes_how_much_a_day_matters(stories):
 
 def test_ingest_reads_nothing_and_publishing_reads_each_line_once(stories):
     function_cache.clear()
-    encoded = reader._scores.cache_info
+    encoded = line_scoring_model._scores.cache_info
     before = encoded().misses
     stories.ingest("merger", MERGER)
     assert encoded().misses == before

@@ -6,9 +6,9 @@ from datetime import date
 
 import pytest
 
-from storysofar.engine.batch import file_all
+from storysofar.engine.batch_timeline import file_all
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.summarising import day_summary, developments, shortlist
+from storysofar.engine.summarising import day_summary, development_finder, shortlist
 from storysofar.engine.summarising.day_summary import DaySummariser, summarise
 from storysofar.models import shipped
 from tests.newsroom import arrivals, article
@@ -49,7 +49,7 @@ def limits(request, monkeypatch):
         for module in (day_summary, shortlist):
             monkeypatch.setattr(module, "MAX_CANDIDATES", 40)
         for name, value in {"MAX_DEVELOPMENTS": 12, "NEWEST": 6}.items():
-            monkeypatch.setattr(developments, name, value)
+            monkeypatch.setattr(development_finder, name, value)
 
 
 @pytest.mark.parametrize("seed", range(3))

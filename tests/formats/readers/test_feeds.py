@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 import pytest
 
 import storysofar
-from storysofar.engine.domain.article import Retraction, iso
+from storysofar.engine.domain.incoming_records import Retraction, iso
 from tests.newsroom import atom, read, rss
 
 HEADLINE = "Ferry sinks off Port Ellery"

@@ -5,8 +5,8 @@ import unicodedata
 
 import pytest
 
-from storysofar.engine.domain.article import iso
-from storysofar.formats.inputs import read_body
+from storysofar.engine.domain.incoming_records import iso
+from storysofar.formats.input_reading import read_body
 from tests.newsroom import check, read
 
 WHEN, URL = "2024-03-26T09:00:00+00:00", "https://gazette.example/ferry"

@@ -4,9 +4,9 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 import storysofar
-from storysofar.engine.domain.article import Retraction
-from storysofar.formats.inputs import read_body
-from storysofar.formats.limits import MAX_ARTICLE
+from storysofar.engine.domain.incoming_records import Retraction
+from storysofar.formats.input_limits import MAX_ARTICLE
+from storysofar.formats.input_reading import read_body
 from tests.newsroom import check
 
 GOOD = {"published": "2024-03-26", "text": "A ferry sank off Port Ellery."}

@@ -8,7 +8,7 @@ import time_machine
 from playwright.sync_api import expect
 
 import storysofar
-from storysofar.consumers.newswire import following
+from storysofar.consumers.newswire import follow_query
 from tests.consumers.stepping import Crash, Watched
 from tests.newsroom import article
 
@@ -64,7 +64,7 @@ def test_following_under_a_used_name_warns_and_takes_the_searchs_window(
 
 
 def test_a_long_follow_shows_its_progress(server, page, store, archive, monkeypatch):
-    monkeypatch.setattr(following, "BATCH", 1)
+    monkeypatch.setattr(follow_query, "BATCH", 1)
     freed = threading.Event()
     slow = Watched(store, lambda name: name == "file" and store.article_ids("x") and freed.wait(60))
     page.goto(f"{server(store=slow, archive=archive).base_url}/search?q=ferry")
@@ -83,7 +83,7 @@ def test_a_follow_that_was_cut_short_is_marked_until_it_is_finished(
         if done:
             raise Crash
 
-    monkeypatch.setattr(following, "BATCH", 1)
+    monkeypatch.setattr(follow_query, "BATCH", 1)
     with time_machine.travel(time.time() - 600), pytest.raises(Crash):
         stories.follow("ferry", "ferry", archive=archive, progress=die_halfway)
     stories.configure("ferry", query="ferry")  # With no archive, this cannot finish it.

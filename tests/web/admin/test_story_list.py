@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from storysofar.consumers.stories.settings import configure
+from storysofar.consumers.stories.story_management import configure
 from tests.newsroom import article, rss
 from tests.servers import Worker, free_port, wait_for
 from tests.servers.feeds import answer

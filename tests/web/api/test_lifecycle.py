@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from storysofar.consumers.monitoring import monitor as monitoring
+from storysofar.consumers.monitoring import process_monitor as monitoring
 from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
 from tests.newsroom import article, texts
 from tests.servers import Redis, Worker, free_port, wait_for
@@ -123,7 +123,7 @@ def test_a_story_that_the_store_loses_comes_back_under_approval(server, stories,
 
 
 def test_any_worker_notices_that_its_heartbeat_is_gone(store, back_up):
-    monitor, restore = monitoring.Monitor("consume", 60), back_up()
+    monitor, restore = monitoring.ProcessMonitor("consume", 60), back_up()
     pulse = HeartbeatWriter(lambda: store, monitor)
     pulse.beat()
     pulse.beat()

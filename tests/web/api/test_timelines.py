@@ -7,7 +7,7 @@ import pytest
 
 from storysofar import build, build_log, check
 from storysofar.formats.exports import EXPORTS
-from storysofar.formats.limits import MAX_ARTICLES_BODY
+from storysofar.formats.input_limits import MAX_ARTICLES_BODY
 from storysofar.web.shared.event_streams import BUFFERED_REVISIONS
 from tests.consumers.stepping import Watched
 from tests.newsroom import article, sample_records

@@ -1,4 +1,4 @@
-"""Each kind of trouble, caused for real. Those that need Kafka are in cli/test_streaming.py."""
+"""Each kind of trouble, caused for real. Those that need Kafka are in kafka/test_streaming.py."""
 
 import json
 import re
@@ -12,11 +12,11 @@ import time_machine
 from selectolax.lexbor import LexborHTMLParser
 
 from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
-from storysofar.consumers.monitoring.monitor import Monitor
-from storysofar.consumers.stories.settings import amend, configure
+from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
+from storysofar.consumers.stories.story_management import amend, configure
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.state import open_store
-from storysofar.state.heartbeat import Heartbeat, MinuteCounts
+from storysofar.state.heartbeat_types import Heartbeat, MinuteCounts
 from tests.consumers.stepping import Watched
 from tests.newsroom import article, write_lines
 from tests.servers import Redis, Worker, wait_for
@@ -132,7 +132,7 @@ def test_a_killed_scheduler_is_still_missed_days_later(server, store, store_url,
         wait_for(lambda: any("publishing" in beat.duties for beat in store.heartbeats()))
     stories.ingest("ferry", [NEWS])
     with time_machine.travel(time.time() + 2 * DAY):
-        HeartbeatWriter(lambda: store, Monitor("serve", 60)).beat(
+        HeartbeatWriter(lambda: store, ProcessMonitor("serve", 60)).beat(
             stopped=True
         )  # whose first beat tidies
         words = turns(client, "ServiceMissing", "TimelinesStale")
@@ -141,7 +141,7 @@ def test_a_killed_scheduler_is_still_missed_days_later(server, store, store_url,
         assert ops(client)["current"]
         client.post("/ops/dismiss", json={"name": ops(client)["troubles"][0]["dismiss"]})
         turns(client)
-        HeartbeatWriter(lambda: store, Monitor("serve", 60)).beat(stopped=True)
+        HeartbeatWriter(lambda: store, ProcessMonitor("serve", 60)).beat(stopped=True)
     assert ({beat.role for beat in store.heartbeats()}, store.dismissals.all()) == ({"serve"}, {})
 
 

@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from storysofar.state.heartbeat import Heartbeat
+from storysofar.state.heartbeat_types import Heartbeat
 from tests.newsroom import article
 from tests.servers import Redis, Worker, free_port, wait_for
 

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from storysofar import sample
-from storysofar.formats.inputs import read_file
+from storysofar.formats.input_reading import read_file
 from tests.engine.grading.test_quality import MINE
 from tests.newsroom import article, sample_records
 from tests.web.newspaper import newspaper

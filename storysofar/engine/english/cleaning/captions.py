@@ -3,7 +3,7 @@
 import re
 
 from storysofar.engine.english.cleaning.datelines import CLOSE, NAME, OPEN
-from storysofar.engine.english.verbs import main_verb
+from storysofar.engine.english.main_verb import main_verb
 
 _PICTURE_AGENCY = r"(?:AP|AFP|PA|EPA|Reuters|REUTERS|Getty Images|Getty|Corbis|Alamy|Handout)\b"
 _EMPLOYER = rf"(?:{_PICTURE_AGENCY}|[\w ]{{3,25}} (?:Press|Post|Times|News))"

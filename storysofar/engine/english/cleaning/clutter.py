@@ -18,10 +18,10 @@ from storysofar.engine.english.cleaning.datelines import (
 )
 from storysofar.engine.english.cleaning.run_in_headlines import without_headline
 from storysofar.engine.english.cleaning.site_notices import is_notice
-from storysofar.engine.english.sentence_ends import is_finished
-from storysofar.engine.english.sentences import Wanted, everything, sentence_spans, tidy
-from storysofar.engine.english.verbs import is_past, main_verb
-from storysofar.engine.english.words import STOP_WORDS
+from storysofar.engine.english.content_words import STOP_WORDS
+from storysofar.engine.english.main_verb import is_past, main_verb
+from storysofar.engine.english.sentence_end_patterns import is_finished
+from storysofar.engine.english.sentence_splitting import Wanted, everything, sentence_spans, tidy
 
 # Longer than this, it is a list, a table or several sentences run together.
 LONGEST_SENTENCE = 500

@@ -5,9 +5,9 @@ Every repetition in these patterns is bounded, so that no text makes them slow.
 
 import re
 
+from storysofar.engine.english.main_verb import ATTRIBUTION, main_verb
 from storysofar.engine.english.prefiltered_patterns import PrefilteredPattern
-from storysofar.engine.english.sentence_ends import SENTENCE_END
-from storysofar.engine.english.verbs import ATTRIBUTION, main_verb
+from storysofar.engine.english.sentence_end_patterns import SENTENCE_END
 
 # A consent notice, with every purpose spelt out, runs to about this many characters.
 LONGEST_FILLER = 3_000

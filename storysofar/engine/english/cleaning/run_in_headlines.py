@@ -6,7 +6,7 @@ on both sides of it are much the same.
 
 import re
 
-from storysofar.engine.english.words import STOP_WORDS, terms
+from storysofar.engine.english.content_words import STOP_WORDS, terms
 
 SHORTEST_HEADLINE, SHORTEST_LEAD = 4, 9  # in words
 # Any long sentence repeats a word or two, so a join further in than this is chance.

@@ -6,8 +6,8 @@ A sentence that only might be one is kept, and `line_flaws.py` flags it.
 import re
 
 from storysofar.engine.english.cleaning.datelines import MONTH, NAME, WEEKDAY
+from storysofar.engine.english.main_verb import ATTRIBUTION, main_verb
 from storysofar.engine.english.prefiltered_patterns import PrefilteredPattern
-from storysofar.engine.english.verbs import ATTRIBUTION, main_verb
 
 _NOTICE = PrefilteredPattern(
     r"^(?:(?:to )?(?:sign up|subscribe|log in) (?:for|to|here|now)|read more|already a subscriber"

@@ -2,15 +2,15 @@
 
 `docs/integrators/dates.md` has the rules.
 
-`expressions.py` finds each expression and says what it means by itself. A new kind of date
-expression is added there. `placing.py` then puts it on the calendar, from its context.
+`expression_patterns.py` finds each expression and says what it means by itself. A new kind of date
+expression is added there. `date_resolution.py` then puts it on the calendar, from its context.
 """
 
 from dataclasses import dataclass
 from datetime import date
 
-from storysofar.engine.english.dates.expressions import find_expressions
-from storysofar.engine.english.dates.placing import place_expressions
+from storysofar.engine.english.dates.date_resolution import place_expressions
+from storysofar.engine.english.dates.expression_patterns import find_expressions
 from storysofar.engine.english.dates.scannable_text import ScannableText
 
 

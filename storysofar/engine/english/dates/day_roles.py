@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from storysofar.engine.domain.excerpt import DayRole
-from storysofar.engine.english.verbs import main_verb
+from storysofar.engine.english.main_verb import main_verb
 
 # No rule looks further back than this many characters.
 _REACH = 80

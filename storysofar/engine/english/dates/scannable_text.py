@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Self
 
-from storysofar.engine.english.sentence_ends import SENTENCE_END
+from storysofar.engine.english.sentence_end_patterns import SENTENCE_END
 
 # About twenty-five words. No rule looks further, which is what keeps tagging linear in the text.
 CLAUSE_REACH = 160

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from storysofar.engine.english.dates.meanings import DateExpression
+from storysofar.engine.english.dates.expression_types import DateExpression
 from storysofar.engine.english.dates.scannable_text import ScannableText
 
 # It is doubtful if the sentence looks ahead, but perhaps not to this date.

@@ -1,8 +1,8 @@
 """The English words that dates are made of, in lower case."""
 
-from storysofar.engine.english.dates.meanings import Direction
-from storysofar.engine.english.dates.periods import DAYS_IN_WEEK, PeriodUnit
-from storysofar.engine.english.words import term_set
+from storysofar.engine.english.content_words import term_set
+from storysofar.engine.english.dates.calendar_periods import DAYS_IN_WEEK, PeriodUnit
+from storysofar.engine.english.dates.expression_types import Direction
 
 
 def _numbered(words: str, first: int) -> dict[str, int]:

@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from storysofar.engine.scoring import Vector, best_first
+from storysofar.engine.feature_scoring import Vector, best_first
 
 # WILSON searches alpha in (0, 1), and does not give its grid.
 ALPHAS = (0.1, 0.3, 0.5, 0.7, 0.9)

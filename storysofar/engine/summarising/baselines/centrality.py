@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from storysofar.engine.domain.model_protocols import Embed
+from storysofar.engine.feature_scoring import PLACES, Vector, best_first
 from storysofar.engine.language import terms
-from storysofar.engine.scoring import PLACES, Vector, best_first
-from storysofar.engine.summarising.baselines.similarity import (
+from storysofar.engine.summarising.baselines.similarity_matrices import (
     Matrix,
     embedded,
     positive_cosines,

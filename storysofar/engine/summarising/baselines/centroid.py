@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from storysofar.engine.domain.model_protocols import Embed
-from storysofar.engine.scoring import Vector, best_first, greedily
-from storysofar.engine.summarising.baselines.similarity import Matrix, embedded
+from storysofar.engine.feature_scoring import Vector, best_first, greedily
+from storysofar.engine.summarising.baselines.similarity_matrices import Matrix, embedded
 
 
 def centroid_rank(sentences: Sequence[str], limit: int, embed: Embed) -> list[int]:

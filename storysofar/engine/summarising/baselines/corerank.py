@@ -17,8 +17,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from storysofar.engine.domain.model_protocols import Embed
+from storysofar.engine.feature_scoring import Vector, greedily
 from storysofar.engine.language import terms
-from storysofar.engine.scoring import Vector, greedily
 
 # For each term, how often each other term is near it.
 Graph = Mapping[str, Counter[str]]

@@ -18,9 +18,9 @@ from itertools import islice
 import numpy as np
 
 from storysofar.engine.domain.model_protocols import Embed
+from storysofar.engine.feature_scoring import PLACES, WILSON_COSINE, Vector, best_first
 from storysofar.engine.language import cosine, terms
-from storysofar.engine.scoring import PLACES, WILSON_COSINE, Vector, best_first
-from storysofar.engine.summarising.baselines.similarity import Matrix
+from storysofar.engine.summarising.baselines.similarity_matrices import Matrix
 
 # Terms in a single sentence say nothing about what the day's reports share.
 MIN_SUPPORT = 2

@@ -13,8 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storysofar.engine.domain.model_protocols import Embed
-from storysofar.engine.scoring import PLACES, Vector, greedily
-from storysofar.engine.summarising.baselines.similarity import Matrix, embedded, positive_cosines
+from storysofar.engine.feature_scoring import PLACES, Vector, greedily
+from storysofar.engine.summarising.baselines.similarity_matrices import (
+    Matrix,
+    embedded,
+    positive_cosines,
+)
 
 # The usual settings, as in news-tls. A sentence is fully covered by this many of average likeness.
 SATURATION = 5

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from storysofar import build
 from storysofar.engine.english.cleaning.clutter import body_sentences
 from storysofar.engine.english.line_flaws import stands_alone
-from storysofar.engine.english.sentences import tidy
-from storysofar.engine.filing import tagged_sentences
+from storysofar.engine.english.sentence_splitting import tidy
+from storysofar.engine.sentence_filing import tagged_sentences
 from tests.newsroom import article, texts
 
 LEAD = "A passenger ferry sank off Port Ellery in a gale, police said."

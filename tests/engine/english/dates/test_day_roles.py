@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from storysofar.engine.filing import tagged_sentences
+from storysofar.engine.sentence_filing import tagged_sentences
 
 WEDNESDAY = date(2024, 6, 12)
 

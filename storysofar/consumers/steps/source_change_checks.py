@@ -1,0 +1,57 @@
+"""Checking whether articles changed after editors approved, chose or wrote from their lines."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from storysofar.consumers.sized_cache import SizedCache
+from storysofar.consumers.steps.ingest import excerpts_for
+from storysofar.consumers.stories.story_management import settings_of
+from storysofar.engine.domain.edit_types import Credit
+from storysofar.engine.domain.incoming_records import fingerprint, is_stub
+from storysofar.engine.domain.timeline_types import Quote
+from storysofar.engine.editorial.withdrawal_checks import SourceChange
+from storysofar.engine.sentence_filing import FilingCache
+from storysofar.state.store_protocol import Store, StoredArticle, StoryHead
+
+# An article is split again only when one of its lines has left the digests, and then only once.
+_split_articles = SizedCache[set[tuple[str, datetime]]]()
+_BYTES_A_SENTENCE = 400
+
+
+def source_changes(
+    store: Store, head: StoryHead, quotes: Iterable[Quote]
+) -> dict[Quote, SourceChange]:
+    """The quotes whose article is retracted, or differs in the sentence, outlet, link or time."""
+    quotes = list(quotes)
+    ids = list({quote.article_id for quote in quotes})
+    stored = dict(zip(ids, store.articles(head.story, ids) if ids else (), strict=True))
+    found = {quote: _change(head, stored[quote.article_id], quote) for quote in quotes}
+    return {quote: change for quote, change in found.items() if change}
+
+
+def _change(head: StoryHead, stored: StoredArticle, quote: Quote) -> SourceChange | None:
+    if (article := stored.versions.current) is None:
+        return "retracted"
+    if is_stub(article):
+        return None
+    version, current = quote.version if isinstance(quote, Credit) else "", fingerprint(article)
+    if (quote.source, quote.url) != (article.source, article.url):
+        return "corrected"
+    if not quote.text:
+        return "corrected" if version and version != current else None
+    if version == current and not stored.routed:
+        return None
+    said = quote.text, datetime.fromisoformat(quote.published)
+    return None if said in _sentences(head, stored, current) else "corrected"
+
+
+def _sentences(head: StoryHead, stored: StoredArticle, version: str) -> set[tuple[str, datetime]]:
+    key = version, settings_of(head).timezone, stored.routed and settings_of(head).query
+    sentences = _split_articles.take(key) or {
+        (sentence.text, datetime.fromisoformat(excerpt.published))
+        for excerpt in excerpts_for(head, stored.versions, stored.routed, FilingCache()).values()
+        for sentence in (*excerpt.sentences, excerpt.title)
+        if sentence
+    }
+    _split_articles.keep(key, sentences, _BYTES_A_SENTENCE * (1 + len(sentences)))
+    return sentences

@@ -1,0 +1,40 @@
+"""What editors' decisions require of the engine as it chooses days and lines."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from storysofar.engine.domain.day_digest import CandidateLine
+from storysofar.engine.domain.timeline_types import Entry, Q, Quote
+
+
+@dataclass(frozen=True, slots=True)
+class EditorOverrides:
+    hidden: frozenset[date] = frozenset()
+    pinned: frozenset[date] = frozenset()
+    entries: Mapping[date, tuple[Quote, ...]] = field(default_factory=dict)  # written or picked
+    posts: Mapping[date, Sequence[Quote]] = field(default_factory=dict)
+    key_points: frozenset[str] = frozenset()  # the `wording` of each pinned line
+    rewordings: Mapping[str, str] = field(default_factory=dict)  # by the article's exact words
+    allows: Callable[[CandidateLine], bool] = lambda _: True
+
+    def is_typed(self, day: date) -> bool:
+        """Whether the day's entry is in an editor's own words."""
+        return day in self.entries and self.entries[day][0].edited
+
+    def reworded(self, quote: Q) -> Q:
+        """The quote in an editor's words, if one has reworded it."""
+        words = self.rewordings.get(quote.text)
+        if words in (None, quote.text):
+            return quote
+        return replace(quote, text=words, edited=True, also=(), dates=())
+
+    def reworded_entry(self, entry: Entry) -> Entry:
+        sentences = entry.sentences
+        if not self.is_typed(entry.date):
+            sentences = tuple(map(self.reworded, sentences))
+        headline = entry.headline and self.reworded(entry.headline)
+        return replace(entry, sentences=sentences, headline=headline)
+
+
+NO_OVERRIDES = EditorOverrides()

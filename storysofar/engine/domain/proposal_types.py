@@ -1,0 +1,60 @@
+"""A change that waits for an editor in a story under approval, and the result of a verdict."""
+
+import datetime as dt
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from storysofar.engine.domain.timeline_types import Entry, Quote, line_id
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """A change to a day's entry, or to one line of its log. A line comes as an entry of its own."""
+
+    id: str  # a hash of its words and sources, so it changes if any of them does
+    kind: Literal["entry", "line"]
+    date: dt.date
+    proposed: Entry | None  # None proposes to take down what is live
+    live: Entry | None
+    rejected: bool = False
+    since: float | None = None  # when it began to wait, in epoch seconds
+    note: str = ""  # why it is made, where that is not plain
+    # If any line is reworded: the articles' words for each proposed line, then for each live one.
+    originals: tuple[str, ...] = ()
+
+    @property
+    def place(self) -> str:
+        """The key under which its waiting time is kept. All proposals for one entry share it."""
+        return self.date.isoformat() if self.kind == "entry" else self.id
+
+    @property
+    def what(self) -> str:
+        noun = "entry" if self.kind == "entry" else "log line"
+        verb = "take down" if not self.proposed else "changed" if self.live else "new"
+        return f"{verb} {noun}"
+
+    def diff(self) -> Iterator[tuple[str, Quote, bool]]:
+        """Each line's sign ("-" goes, "+" is new, " " stays), quote, and if it is a headline."""
+        for entry, other, sign in (
+            (self.live, self.proposed, "-"),
+            (self.proposed, self.live, "+"),
+        ):
+            both = set(map(line_id, other.lines)) if other else set()
+            for quote in entry.lines if entry else ():
+                if sign == "+" or line_id(quote) not in both:
+                    headline = bool(entry and quote is entry.headline)
+                    yield " " if line_id(quote) in both else sign, quote, headline
+
+
+@dataclass(frozen=True, slots=True)
+class SkippedProposal:
+    proposal: Proposal
+    reason: str
+    current: str = ""  # another editor's words, which only `force` would replace
+
+
+@dataclass(frozen=True, slots=True)
+class VerdictResult:
+    done: tuple[Proposal, ...] = ()
+    skipped: tuple[SkippedProposal, ...] = ()

@@ -1,0 +1,87 @@
+"""Keeping out of a day's entry what was denied or overtaken that same day."""
+
+import heapq
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+
+from storysofar.engine.domain.day_digest import CandidateLine
+from storysofar.engine.domain.lazy_property import lazy_property
+from storysofar.engine.domain.model_protocols import LineScores, PairModel
+from storysofar.engine.domain.timeline_types import Quote, moment_of, reported_at
+from storysofar.engine.language import cosine, figures
+from storysofar.engine.similarity.thread_grouping import CONCEIVABLE, SURE, Threads
+
+# The encoder is slow, so a line is compared with only this many reports, the nearest in words.
+COMPARED = 40
+# A later day's figure replaces the day's own only if the entry could print it instead.
+MIN_FITNESS_IF_LATER = 0.5
+# A report of the day itself need be only this sound, since the line that it overtook is wrong.
+MIN_SOUND_TO_REPLACE = 0.2
+
+
+class SameDayReports:
+    """What was reported on a day, or later about it. Editors' posts count too."""
+
+    def __init__(
+        self,
+        day: date,
+        reports: Iterable[CandidateLine],
+        pairs: PairModel,
+        read: Callable[[CandidateLine], LineScores],
+    ) -> None:
+        self._day, self._reports, self._pairs, self._read = day, reports, pairs, read
+
+    @lazy_property
+    def _by_text(self) -> dict[str, CandidateLine]:
+        """The first report in each wording. Most days are never asked, so it is made on demand."""
+        found: dict[str, CandidateLine] = {}
+        for each in self._reports:
+            found.setdefault(each.quote.text, each)
+        return found
+
+    def current(self, quote: Quote) -> Quote | None:
+        """The quote or, in its place, the report that overtook it, if that can be printed."""
+        if not (newer := self.overtaking(quote)):
+            return quote
+        return newer.quote if self._read(newer).sound >= MIN_SOUND_TO_REPLACE else None
+
+    def overtaking(self, quote: Quote) -> CandidateLine | None:
+        """The last of the reports that may have made the quote wrong, one after another."""
+        relation = self._pairs.relation
+        rivals = {each: relation(quote.text, each.text) for each in self._rivals(quote)}
+        if all(each.conflicts < CONCEIVABLE for each in rivals.values()):
+            return None
+        related = (each for each in rivals if rivals[each].related >= CONCEIVABLE)
+        quotes = sorted([*related, quote], key=moment_of)
+
+        def is_comment(place: int) -> bool:
+            return (
+                quotes[place] != quote and self._read(self._by_text[quotes[place].text]).is_comment
+            )
+
+        overtaken, chain = Threads(quotes, self._pairs, is_comment).overtaken, [quotes.index(quote)]
+        while (last := overtaken[chain[-1]]).chance >= CONCEIVABLE and last.by not in chain:
+            chain.append(last.by)
+        return self._by_text[quotes[chain[-1]].text] if chain[1:] else None
+
+    def _rivals(self, quote: Quote) -> Sequence[Quote]:
+        """The reports that might overtake it: of another time that day, or with another figure."""
+        moment, numbers, relation = moment_of(quote), figures(quote.text), self._pairs.relation
+        is_of_the_day = reported_at(quote).date() <= self._day
+
+        def is_rival(other: CandidateLine) -> bool:
+            is_later = reported_at(other.quote).date() > self._day
+            if is_of_the_day and not is_later and moment_of(other.quote) != moment:
+                return True
+            if not (numbers and figures(other.quote.text) - numbers):
+                return False
+            if relation(quote.text, other.quote.text).conflicts < SURE:
+                return False
+            if not is_later:
+                return True
+            scores = self._read(other)
+            return scores.sound * scores.dated >= MIN_FITNESS_IF_LATER
+
+        others = (each for text, each in self._by_text.items() if text != quote.text)
+        nearest = heapq.nlargest(COMPARED, others, key=lambda e: cosine(quote.text, e.quote.text))
+        return [each.quote for each in nearest if is_rival(each)]

@@ -1,0 +1,69 @@
+"""The lines chosen for a timeline so far, so that it reports each thing once."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+
+from storysofar.engine.domain.model_protocols import PairModel
+from storysofar.engine.domain.timeline_types import Quote
+from storysofar.engine.feature_scoring import WILSON_COSINE
+from storysofar.engine.language import cosine
+from storysofar.engine.similarity.thread_grouping import CONCEIVABLE, LIKELY, SURE
+
+# Lines more days apart than this are compared only if they share much of their wording, since the
+# same question mostly returns with something new.
+NEAR_DAYS = 3
+# Lines of one day tell one event if the cosine of their terms is this high. A day apart, they may.
+SAME_EVENT_COSINE = 0.45
+
+
+class ChosenLines:
+    def __init__(self, redundancy: str, pairs: PairModel) -> None:
+        self._redundancy, self._pairs = redundancy, pairs
+        self._lines: list[tuple[date, str]] = []
+
+    def add(self, day: date, quote: Quote) -> None:
+        self._lines.append((day, quote.text))
+
+    def new_lines(self, day: date, quotes: Iterable[Quote], *, fill: bool) -> Iterator[Quote]:
+        """The quotes that add to what has been chosen by the time that each is asked for.
+
+        That is one line for each of the day's threads. To `fill` a length, the other lines follow.
+        """
+        held_back = []
+        for quote in quotes:
+            if self.repeats(day, quote):
+                continue
+            if self.covers(day, quote):
+                held_back.append(quote)
+            else:
+                yield quote
+        if fill:
+            yield from (quote for quote in held_back if not self.repeats(day, quote))
+
+    def repeats(self, day: date, quote: Quote) -> bool:
+        """Whether the quote repeats a chosen line in much the same words."""
+        text = quote.text
+        if (day, text) in self._lines:
+            return True
+        if self._redundancy == "off":
+            return False
+        alike = (chosen for _, chosen in self._lines if cosine(text, chosen) >= WILSON_COSINE)
+        if self._redundancy == "cosine":
+            return any(alike)
+        return any(self._pairs.relation(chosen, text).repeats >= LIKELY for chosen in alike)
+
+    def covers(self, day: date, quote: Quote) -> bool:
+        """Whether the day has a line on the quote's subject, or a day nearby has its news."""
+        if self._redundancy != "facts":
+            return False
+        apart = ((abs((when - day).days), chosen) for when, chosen in self._lines)
+        near = (each for each in apart if each[0] <= NEAR_DAYS)
+        return any(self._same_news(*each, quote.text) for each in near)
+
+    def _same_news(self, days_apart: int, chosen: str, text: str) -> bool:
+        relation = self._pairs.relation(chosen, text)
+        # The pair model misses many rewordings of real leads, which their shared words give away.
+        is_alike = cosine(chosen, text) >= SAME_EVENT_COSINE and relation.conflicts < LIKELY
+        if days_apart == 0:
+            return is_alike or relation.related >= CONCEIVABLE
+        return relation.repeats >= (LIKELY if is_alike and days_apart == 1 else SURE)

@@ -1,0 +1,147 @@
+"""Grouping reports by the question that they answer, and choosing the one to show for each group.
+
+The latest report is shown, so nothing needs to recognise a denial for it to replace a claim. Every
+report stays readable, so a mistake in grouping misquotes no one. Only the mark of superseded tells
+readers that a report is wrong, and that is kept for when the pair model is sure.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from storysofar.engine.domain.model_protocols import PairModel, PairRelation
+from storysofar.engine.domain.timeline_types import Quote, moment_of
+from storysofar.engine.feature_scoring import PLACES, Vector, best_first
+from storysofar.engine.language import figures, rise
+from storysofar.engine.similarity.copy_detection import CopyIndex
+
+# The pair model's chances that are acted on. See docs/editors/breaking-news.md.
+CONCEIVABLE, POSSIBLE, LIKELY, SURE = 0.1, 0.3, 0.5, 0.8
+# A report is compared with this many of the nearest before it, which keeps a flooded day linear.
+NEAREST = 8
+# Of two reports that conflict, the one published later is this much likelier to be the newer news.
+LATER_ODDS = 4
+# A report that goes back to an old figure is a rerun, unless its words are this surely new.
+REVISED = 0.99
+
+
+class CopyOnlyPairModel:
+    """For the methods that use no encoder: only copies have anything to do with each other."""
+
+    def topics(self, texts: Sequence[str]) -> Vector:
+        return np.zeros((len(texts), 1))
+
+    def relation(self, first: str, second: str) -> PairRelation:
+        return PairRelation()
+
+
+@dataclass(slots=True, eq=False)
+class Thread:
+    """The reports on one question, each given by its index among the quotes."""
+
+    reports: list[int]  # earliest first
+    updates: list[int]  # those that were its current report in turn; the others rerun older news
+
+    @property
+    def current(self) -> int:
+        return self.updates[-1]
+
+
+class OutdatedProbability(NamedTuple):
+    """The chance that a report is false or out of date, and the report likeliest to make it so."""
+
+    chance: float
+    by: int
+
+
+class Threads:
+    """The threads of some quotes, which are given earliest first."""
+
+    def __init__(
+        self,
+        quotes: Sequence[Quote],
+        pairs: PairModel,
+        is_comment: Callable[[int], bool] = lambda _: False,
+    ) -> None:
+        """`is_comment` takes an index. Comment never becomes current, or overtakes a report."""
+        self._quotes, self._pairs, self._is_comment = quotes, pairs, is_comment
+        self.of: list[Thread] = []  # for each quote
+        self.overtaken = [OutdatedProbability(0, place) for place in range(len(quotes))]
+        copies, topics = CopyIndex[int](), pairs.topics([quote.text for quote in quotes])
+        for place, quote in enumerate(quotes):
+            if original := copies.original_of(quote.text):
+                self.of.append(self.of[original.value])
+            else:
+                self._add(place, best_first(topics[:place] @ topics[place])[:NEAREST])
+                copies.add(quote.text, place)
+            self.of[place].reports.append(place)
+        for place, thread in enumerate(self.of):
+            self._note_overtaking(place, thread.current)
+
+    def _add(self, place: int, nearest: list[int]) -> None:
+        self.of.append(thread := self._closest(place, nearest))
+        earlier = [each for each in nearest if self.of[each] is thread]
+        if thread.updates and (self._is_comment(place) or self._is_rerun(place, earlier)):
+            return
+        thread.updates.append(place)
+        for each in nearest:
+            self._note_overtaking(each, place)
+
+    def _closest(self, place: int, nearest: list[int]) -> Thread:
+        """The thread that the quote at `place` likely belongs to, or else a new one."""
+        members: dict[Thread, set[int]] = {}
+        for earlier in nearest:
+            members.setdefault(self.of[earlier], {self.of[earlier].current}).add(earlier)
+        chances = {
+            thread: fmean(self._relation(earlier, place).related for earlier in places)
+            for thread, places in members.items()
+        }
+        likely = (thread for thread, chance in chances.items() if chance >= LIKELY)
+        return max(likely, key=chances.__getitem__, default=Thread([], []))
+
+    def _is_rerun(self, place: int, earlier: list[int]) -> bool:
+        """Whether it repeats overtaken news, as a late "four dead" does after "eleven"."""
+        current = self.of[place].current
+        own, current_quote = self._quotes[place], self._quotes[current]
+        relation = self._relation(current, place)
+        if relation.conflicts < LIKELY:
+            return False
+        if moment_of(own) == moment_of(current_quote):
+            return self._chance_newer(place, current) > LIKELY
+
+        def retells(old: int) -> bool:
+            same = self._relation(old, place)
+            if rise(current_quote.text, own.text) and figures(own.text) == figures(
+                self._quotes[old].text
+            ):
+                return same.conflicts < LIKELY and relation.newer < REVISED
+            return same.repeats >= POSSIBLE and relation.newer < LIKELY
+
+        return any(retells(each) for each in earlier if each != current)
+
+    def _note_overtaking(self, place: int, by: int) -> None:
+        """Record the chance that `by` overtakes `place`, if it is the highest so far."""
+        quote, other = self._quotes[place], self._quotes[by]
+        if place != by and (quote.article_id != other.article_id or other.edited):
+            chance = round(
+                self._relation(place, by).conflicts * self._chance_newer(place, by), PLACES
+            )
+            if chance < CONCEIVABLE or not self._is_comment(by):
+                self.overtaken[place] = max(self.overtaken[place], OutdatedProbability(chance, by))
+
+    def _chance_newer(self, place: int, by: int) -> float:
+        """The chance that `by` is the newer news, by their words and their times.
+
+        Of two reports of one moment, the higher figure counts as the later.
+        """
+        quote, other = self._quotes[place], self._quotes[by]
+        is_tied = moment_of(quote) == moment_of(other)
+        odds = LATER_ODDS ** (rise(quote.text, other.text) if is_tied else 1)
+        newer = self._relation(place, by).newer
+        return float(odds * newer / (odds * newer + 1 - newer))
+
+    def _relation(self, first: int, second: int) -> PairRelation:
+        return self._pairs.relation(self._quotes[first].text, self._quotes[second].text)
