@@ -32,7 +32,7 @@ from storysofar.engine.domain.errors import (
     UnusableInput,
 )
 from storysofar.engine.domain.model_protocols import Models
-from storysofar.formats.url_helpers import HIDDEN, feed_key, without_credentials
+from storysofar.formats.url_cleaning import HIDDEN, feed_key, without_credentials
 from storysofar.state.store_protocol import Store, StoredFeed, StoryConfig, StoryHead
 
 # For each story. Every server polls each of them.

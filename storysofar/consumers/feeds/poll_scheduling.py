@@ -16,7 +16,7 @@ from storysofar.consumers.scheduling.backoff import Backoff, retry_during_outage
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.engine.domain.errors import ShutdownRequested, StorysofarError, describe_error
 from storysofar.formats.display_text import printable
-from storysofar.formats.url_helpers import feed_key
+from storysofar.formats.url_cleaning import feed_key
 from storysofar.state.heartbeat_types import FeedState
 
 # A feed that comes back is noticed within the hour, unless it is polled less often anyway.

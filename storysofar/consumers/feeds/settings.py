@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from storysofar.consumers.stories.story_management import check_name
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.formats.read_options import ReadOptions
-from storysofar.formats.url_helpers import (
+from storysofar.formats.url_cleaning import (
     HIDDEN,
     SHORTEST_KEY,
     keys_in,

@@ -33,7 +33,7 @@ from storysofar.engine.editorial.text_erasure import (
     wording_of,
 )
 from storysofar.engine.sentence_filing import FilingCache
-from storysofar.formats.url_helpers import without_tracking
+from storysofar.formats.url_cleaning import without_tracking
 from storysofar.state import codec
 from storysofar.state.sqlite.archive import Archive
 from storysofar.state.store_protocol import (

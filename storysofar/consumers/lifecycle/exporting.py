@@ -8,7 +8,7 @@ from storysofar.consumers.stories.history_access import read_history
 from storysofar.consumers.stories.story_management import every_article, existing
 from storysofar.engine.domain.errors import Conflict
 from storysofar.engine.domain.excerpt import Filing
-from storysofar.formats.url_helpers import as_exported
+from storysofar.formats.url_cleaning import as_exported
 from storysofar.state import export_file as file
 from storysofar.state.store_protocol import DecisionsAndRevisions, Store, StoryChanges, StoryConfig
 

@@ -10,7 +10,7 @@ from storysofar.engine.domain.article_versions import ArticleVersions
 from storysofar.engine.domain.decision_log import UPGRADE, Decision, renumbered
 from storysofar.engine.domain.edit_types import Edit
 from storysofar.engine.editorial.text_erasure import ERASED, TextErasure, sentences_of
-from storysofar.formats.url_helpers import as_exported
+from storysofar.formats.url_cleaning import as_exported
 from storysofar.state.store_protocol import DecisionsAndRevisions, StoryConfig
 
 

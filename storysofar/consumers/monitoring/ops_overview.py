@@ -15,7 +15,7 @@ from storysofar.consumers.monitoring.worker_liveness import (
 )
 from storysofar.consumers.stories.rejection_counting import unless_expired
 from storysofar.engine.domain.errors import NotFound
-from storysofar.formats.url_helpers import feed_key, without_credentials
+from storysofar.formats.url_cleaning import feed_key, without_credentials
 from storysofar.state.heartbeat_types import HOUR, FeedState, Heartbeat, MinuteCounts, RecentFailure
 from storysofar.state.rejection_types import RejectedRecord, RejectionCounts
 from storysofar.state.store_protocol import Store, StoryHead

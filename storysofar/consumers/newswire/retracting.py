@@ -13,7 +13,7 @@ from storysofar.engine.domain.article_versions import ArticleVersions, VersionUp
 from storysofar.engine.domain.incoming_records import IncomingRecord, Rejection, Retraction
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.sentence_filing import FilingCache
-from storysofar.formats.url_helpers import without_tracking
+from storysofar.formats.url_cleaning import without_tracking
 from storysofar.state.routing_store import RoutingRecord
 from storysofar.state.store_protocol import Store, StoryHead
 

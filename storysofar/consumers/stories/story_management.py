@@ -15,7 +15,7 @@ from storysofar.engine.domain.incoming_records import IncomingRecord, Rejection
 from storysofar.engine.domain.settings import Settings, StoryOptions, checked
 from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.engine.queries.query_warnings import QueryHint, hint_for
-from storysofar.formats.url_helpers import without_credentials
+from storysofar.formats.url_cleaning import without_credentials
 from storysofar.state.store_protocol import (
     BackfillProgress,
     Store,

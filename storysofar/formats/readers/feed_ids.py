@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from storysofar.formats.records.field_names import RecordDict, candidates_in, table_for
-from storysofar.formats.url_helpers import resolve_link, without_tracking
+from storysofar.formats.url_cleaning import resolve_link, without_tracking
 
 _FRONT_PAGE = re.compile(r"\w+://[^/?#]*/?")
 # The BBC's guids are the link followed by the item's position in the feed.

@@ -13,7 +13,7 @@ from storysofar.formats.readers.feed_xml import parse_feed
 from storysofar.formats.records.field_names import RecordDict
 from storysofar.formats.records.markup_stripping import plain_text
 from storysofar.formats.records.validation import RawRecord, RawRecords
-from storysofar.formats.url_helpers import is_click_redirect, resolve_link, without_tracking
+from storysofar.formats.url_cleaning import is_click_redirect, resolve_link, without_tracking
 
 _WORDPRESS_NON_POST = re.compile(
     r"attachment|page|revision|nav_menu_item|custom_css|feedback|wp_.*|acf-.*"

@@ -22,7 +22,7 @@ from storysofar.formats.read_options import ReadOptions
 from storysofar.formats.records.field_names import FieldCandidates, candidates_in, table_for
 from storysofar.formats.records.field_values import FieldValues
 from storysofar.formats.records.text_checks import check_text
-from storysofar.formats.url_helpers import without_tracking
+from storysofar.formats.url_cleaning import without_tracking
 
 # A value with this many words, under a name that is not read, may well be the text.
 LIKELY_TEXT_WORDS = 12
