@@ -88,7 +88,7 @@ def write(result: Timeline | DayLog, format: str) -> None:
         return
     from rich.console import Console
 
-    from storysofar.formats.terminal_layout import render, render_log
+    from storysofar.formats.terminal_timeline import render, render_log
 
     console = Console()
     laid_out = render_log(result) if isinstance(result, DayLog) else render(result)

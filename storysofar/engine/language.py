@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from storysofar.engine.english.main_verb import main_verb
     from storysofar.engine.english.name_detection import name_terms
     from storysofar.engine.english.number_parsing import figures, rise, without_figures
-    from storysofar.engine.english.optional_clauses import (
+    from storysofar.engine.english.reprint_variations import (
         shortened_versions,
         without_neutral_attribution,
     )
@@ -59,7 +59,7 @@ _NAMES_BY_MODULE = {
     "line_flaws": ("is_boilerplate", "stands_alone"),
     "name_detection": ("name_terms",),
     "number_parsing": ("figures", "rise", "without_figures"),
-    "optional_clauses": ("shortened_versions", "without_neutral_attribution"),
+    "reprint_variations": ("shortened_versions", "without_neutral_attribution"),
     "sentence_end_patterns": ("SENTENCE_END", "STOP", "is_finished"),
     "sentence_splitting": ("sentence_spans", "tidy"),
     "main_verb": ("main_verb",),

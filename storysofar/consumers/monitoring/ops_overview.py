@@ -61,7 +61,7 @@ class FeedRow:
 
 
 @dataclass(frozen=True, slots=True)
-class RejectedRow:
+class StoryRejectionsRow:
     story: str | None
     total: int
     since: float
@@ -95,7 +95,7 @@ class OpsOverview:
     workers: list[WorkerRow]
     feeds: list[FeedRow]
     stories: list[StoryRow]
-    rejected: list[RejectedRow]
+    rejected: list[StoryRejectionsRow]
     rejections: list[RejectedRecord]
     store_lost_ago: float | None
 
@@ -139,7 +139,9 @@ def _overview(
     delays = [delay for beat in live for delay in beat.delays]
     stories = [_story(head, failed.get(head.story), now) for head in heads if head.is_listed]
     rejected = [
-        RejectedRow(story or None, sum(each.causes.values()), each.since, each.causes, each.recent)
+        StoryRejectionsRow(
+            story or None, sum(each.causes.values()), each.since, each.causes, each.recent
+        )
         for story, each in rejection_counts.items()
         if unless_expired(each, now)
     ]

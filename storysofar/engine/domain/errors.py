@@ -18,7 +18,7 @@ class NotFound(StorysofarError, LookupError):
 
 
 class Conflict(StorysofarError):
-    """An edit was made to something that has since changed. `current` is what stands there now."""
+    """A request clashes with the story as it now is. For an edit, `current` is the text there."""
 
     def __init__(self, message: str, current: str = "") -> None:
         super().__init__(message)

@@ -9,7 +9,7 @@ from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.decision_log import ApprovalState
 from storysofar.engine.domain.text_normalising import wording
 from storysofar.engine.domain.timeline_types import Entry, Quote, line_id, without_lines
-from storysofar.engine.editorial.edit_effects import EditEffects
+from storysofar.engine.editorial.edits_to_overrides import EditEffects
 from storysofar.engine.editorial.hidden_or_rejected import HiddenOrRejectedCheck
 from storysofar.engine.editorial.withdrawal_checks import WithdrawalChecker
 

@@ -60,7 +60,8 @@ class EditWarnings:
                     "It is not shown: either no standing line of the last 24 hours has those "
                     "words, or five other pinned lines come first."
                 )
-        return self._why_no_entry(edit, edit.day) if edit.day and edit.kind != "hide" else ""
+        pins_its_day = edit.pins_or_hides and edit.kind != "hide"
+        return self._why_no_entry(edit, edit.day) if edit.day and pins_its_day else ""
 
     def _why_no_entry(self, edit: Edit, day: date) -> str:
         story, settings = self._story, self._story.settings

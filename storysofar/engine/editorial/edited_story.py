@@ -23,7 +23,7 @@ from storysofar.engine.domain.timeline_types import (
 )
 from storysofar.engine.editorial.approved_lines import approved_digests, approved_entries
 from storysofar.engine.editorial.available_lines import AvailableLines
-from storysofar.engine.editorial.edit_effects import EditEffects
+from storysofar.engine.editorial.edits_to_overrides import EditEffects
 from storysofar.engine.editorial.hidden_or_rejected import HiddenOrRejectedCheck
 from storysofar.engine.editorial.withdrawal_checks import WithdrawalChecker
 from storysofar.engine.ranking.loaded_story import LoadedStory

@@ -11,7 +11,7 @@ from storysofar.engine.feature_scoring import PLACES
 from storysofar.engine.grading.line_grader import LineGrader
 from storysofar.engine.grading.line_importance import DayPositionInStory, LineGrade
 from storysofar.engine.language import has_keyword
-from storysofar.engine.selecting.entry_selection import CandidateDay, OpeningLine
+from storysofar.engine.selecting.entry_selection import CandidateDay, CandidateOpeningLine
 from storysofar.engine.selecting.headline_choice import matching_titles
 from storysofar.engine.selecting.outdated_line_filter import SameDayReports
 
@@ -47,7 +47,7 @@ def candidate_day(
     """The lines that a day offers to `select`. A `required` day offers even unfit ones."""
     if not grader.settings.parsed_method.grades_lines:
         quotes = [candidate.quote for candidate in grader.standing(digest.shortlist)]
-        return CandidateDay(digest.day, map(OpeningLine, quotes), quotes)
+        return CandidateDay(digest.day, map(CandidateOpeningLine, quotes), quotes)
     lines = _DayLineRanker(grader, digest, posts, position, required)
     return CandidateDay(
         digest.day, lines.first(), lines.further(), lines.headline, lines.reports.current
@@ -75,7 +75,7 @@ class _DayLineRanker:
             self._day, reports, grader.pairs, partial(grader.read, self._day)
         )
 
-    def first(self) -> Iterator[OpeningLine]:
+    def first(self) -> Iterator[CandidateOpeningLine]:
         """The lines that could open the entry, best first."""
         titles = self._titles[:READ_TITLES] if self._day <= self._grader.as_of else []
         first, rest = self._sentences[:READ_SENTENCES], self._sentences[READ_SENTENCES:]
@@ -112,7 +112,7 @@ class _DayLineRanker:
         lines: Sequence[CandidateLine],
         titles: Collection[CandidateLine] = (),
         required: bool = False,
-    ) -> list[OpeningLine]:
+    ) -> list[CandidateOpeningLine]:
         """Those of the lines that are fit to print, best first."""
         ranked = []
         for each, (fitness, worth, importance) in zip(lines, self._grades(lines), strict=True):
@@ -120,7 +120,9 @@ class _DayLineRanker:
                 importance *= TITLE_DISCOUNT if any(each is title for title in titles) else 1
                 importance += GRAPH_SHARE * (1 / (1 + self._position.rank / HALF_RANK) - importance)
                 merit = round(importance + self._wording_bonus(each) * worth**0.5, PLACES)
-                ranked.append((merit, OpeningLine(each.quote, importance, worth >= ENTRY_WORTH)))
+                ranked.append(
+                    (merit, CandidateOpeningLine(each.quote, importance, worth >= ENTRY_WORTH))
+                )
         return [option for _, option in sorted(ranked, key=lambda pair: -pair[0])]
 
     def _wording_bonus(self, line: CandidateLine) -> float:

@@ -23,7 +23,7 @@ REWORDED_DISCOUNT = 0.3
 MIN_PINNED_IMPORTANCE = 0.5
 
 
-class OpeningLine(NamedTuple):
+class CandidateOpeningLine(NamedTuple):
     """A line that could open a day's entry."""
 
     quote: Quote
@@ -36,7 +36,7 @@ class CandidateDay:
     """A day, and what may fill each place in its entry, best first."""
 
     day: date
-    first: Iterable[OpeningLine]
+    first: Iterable[CandidateOpeningLine]
     further: Iterable[Quote] = ()
     headline: Callable[[Quote], Quote | None] = lambda _: None  # for an entry's first line
     # The line itself, or the report that overtook it, or None if that one cannot be printed.
@@ -88,7 +88,7 @@ class _DayLineCursor:
     def __init__(self, candidate: CandidateDay) -> None:
         self.candidate, self._rest = candidate, iter(candidate.first)
         # Lines that reword others, which are kept in case a length must be filled.
-        self._held_back: deque[OpeningLine] = deque()
+        self._held_back: deque[CandidateOpeningLine] = deque()
         self.line = next(self._rest, None)
         self._is_last_resort = False
 
@@ -97,7 +97,7 @@ class _DayLineCursor:
         return self.line.importance if self.line else 0
 
     def try_line(
-        self, line: OpeningLine, chosen_lines: ChosenLines, length: LengthLimit, taken: int
+        self, line: CandidateOpeningLine, chosen_lines: ChosenLines, length: LengthLimit, taken: int
     ) -> Quote | None:
         """The quote to print for `line`. If there is none, move on to the next line."""
         day, is_wanted = self.candidate.day, line.is_worthy or length.fill or taken < length.least
@@ -106,7 +106,9 @@ class _DayLineCursor:
             if self._is_last_resort or not chosen_lines.covers(day, quote):
                 return quote
             if length.fill:
-                self._held_back.append(OpeningLine(quote, REWORDED_DISCOUNT * line.importance))
+                self._held_back.append(
+                    CandidateOpeningLine(quote, REWORDED_DISCOUNT * line.importance)
+                )
         self.line = next(self._rest, None)
         if not self.line and self._held_back:
             self.line, self._is_last_resort = self._held_back.popleft(), True
