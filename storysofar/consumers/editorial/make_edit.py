@@ -88,7 +88,7 @@ class _EditResolver:
         line = edit.text if edit.kind == "pick" else story.edits.original(edit.replaces)
 
         def is_rival(other: Edit) -> bool:
-            if other.kind in ("reword-line", "pick") and (other.replaces or other.text) == line:
+            if line and other.line_worded == line:
                 return True
             if edit.day:
                 return other.day == edit.day and other.pins_or_hides == edit.pins_or_hides

@@ -171,8 +171,7 @@ class DecisionLog:
     @lazy_property
     def _rewordings(self) -> dict[str, int]:
         """Map each reworded line to the id of the last edit that reworded it."""
-        settled = (edit for edit in self.edits if edit.kind in ("reword-line", "pick"))
-        return {edit.replaces or edit.text: edit.id for edit in settled}
+        return {edit.line_worded: edit.id for edit in self.edits if edit.line_worded}
 
 
 def renumbered(decision: Decision, ids: dict[int, int]) -> Decision:

@@ -55,6 +55,11 @@ class Edit:
         return self.kind in ("pin", "hide") or self.sets_entry
 
     @property
+    def line_worded(self) -> str:
+        """The line whose words it decides, if any. A pick chooses the article's own words."""
+        return self.text if self.kind == "pick" else self.replaces
+
+    @property
     def is_typed(self) -> bool:
         """Whether its text is an entry or a post in the editor's own words."""
         return self.kind in ("write", "reword", "post")

@@ -92,12 +92,18 @@ def line_ids(entry: Entry | None) -> list[LineId]:
     return [line_id(quote) for quote in entry.lines] if entry else []
 
 
+def has_other_lines(entry: Entry | None, *than: Entry | None) -> bool:
+    """Whether the entry has a line that none of the others has."""
+    return bool(set(line_ids(entry)).difference(*map(line_ids, than)))
+
+
 def entry_id(entry: Entry) -> str:
     """Return an id for the entry's lines that holds none of their words, which may be erased."""
     return short_hash(line_ids(entry))
 
 
 def short_hash(value: object) -> str:
+    """Stored ids are made with it, so it must not change."""
     return hashlib.blake2b(ascii(value).encode(), digest_size=6).hexdigest()
 
 

@@ -13,6 +13,7 @@ from storysofar.engine.domain.timeline_types import (
     Timeline,
     entries_by_day,
     entry_id,
+    has_other_lines,
     line_id,
     line_ids,
     reported_at,
@@ -46,7 +47,7 @@ class VerdictBatch:
         if reason := self._objection(seen, new, old, rewords=bool(words)):
             return SkippedProposal(seen, reason)
         if not (new and seen.proposed):
-            if old and (seen.kind == "entry" or self._is_live(seen, old)):
+            if old and (seen.kind == "entry" or not has_other_lines(old, self._live(seen))):
                 self.approved.append(ApprovedChange(seen.kind, day, removes=entry_id(old)))
             return None
 
@@ -100,13 +101,12 @@ class VerdictBatch:
         if not seen.rejected and (barred or seen.id in verdicts.rejected_proposals):
             return REJECTED
         if seen.kind == "entry":
-            if {*line_ids(live)} - {*line_ids(old), *line_ids(new)}:
+            if has_other_lines(live, old, new):
                 return REPLACED
             was_removed = new and not live and entry_id(new) in verdicts.removed_entries
             if was_removed and line_ids(new) != line_ids(story.proposed_entries.get(day)):
                 return REPLACED
-        adds_a_line = {*line_ids(new)} - {*line_ids(old)}
-        if new and adds_a_line and not rewords and self._is_live(seen, new):
+        if has_other_lines(new, old) and not rewords and not has_other_lines(new, live):
             return APPROVED
         return None
 
@@ -116,9 +116,6 @@ class VerdictBatch:
             return self._story.live_entries.get(seen.date)
         digest = self._story.live_digests.get(seen.date) or DayDigest(seen.date)
         return Entry(seen.date, tuple(each.quote for each in digest.developments))
-
-    def _is_live(self, seen: Proposal, entry: Entry) -> bool:
-        return {*line_ids(entry)} <= {*line_ids(self._live(seen))}
 
     def _is_in_a_log(self, quote: Quote) -> bool:
         digest = self._story.digests.get(reported_at(quote).date())

@@ -107,8 +107,8 @@ class EditWarnings:
         for edit in self._story.edits.all:
             if edit.sets_entry:
                 last[edit.day] = edit
-            if edit.kind in ("reword-line", "pick"):
-                last[edit.replaces or edit.text] = edit
+            if edit.line_worded:
+                last[edit.line_worded] = edit
         return last
 
     @lazy_property

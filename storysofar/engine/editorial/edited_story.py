@@ -18,7 +18,7 @@ from storysofar.engine.domain.timeline_types import (
     Entry,
     Quote,
     Timeline,
-    line_ids,
+    has_other_lines,
     without_lines,
 )
 from storysofar.engine.editorial.approved_lines import approved_digests, approved_entries
@@ -127,7 +127,7 @@ class EditedStory:
         rest = without_lines(entry, is_rejected)
         if is_rejected(entry.sentences[0]):
             rest = self._without_rejected.next_best(entry, self.draft.entries.values())
-        return live if {*line_ids(rest)} <= {*line_ids(live)} else rest
+        return rest if has_other_lines(rest, live) else live
 
     def _is_available(self, line: CandidateLine) -> bool:
         return not (self.withdrawals.has_line(line) or self.vetoes.is_hidden(line.quote))

@@ -7,7 +7,14 @@ from typing import Literal
 
 from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.proposal_types import Proposal
-from storysofar.engine.domain.timeline_types import Entry, Quote, line_id, line_ids, short_hash
+from storysofar.engine.domain.timeline_types import (
+    Entry,
+    Quote,
+    has_other_lines,
+    line_id,
+    line_ids,
+    short_hash,
+)
 from storysofar.engine.editorial.edited_story import EditedStory
 
 _NOT_CHOSEN = "The engine no longer chooses this day. Its entry stays unless this is approved."
@@ -49,7 +56,7 @@ def _entry_changes(story: EditedStory, proposed: dict[date, Entry]) -> Iterator[
         new, live = proposed.get(day), story.live_entries.get(day)
         if line_ids(new) != line_ids(live):
             approved = None if day in story.edits.written else story.log.verdicts.entries.get(day)
-            note = _CAME_DOWN if {*line_ids(approved)} - {*line_ids(live)} else ""
+            note = _CAME_DOWN if has_other_lines(approved, live) else ""
             yield replace(
                 _proposal(story, "entry", day, new, live), note=note if new else _NOT_CHOSEN
             )

@@ -1,11 +1,11 @@
 """Giving each item of a feed an id, a guid and aliases, for `article_identity` to look up."""
 
-import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from storysofar.engine.domain.timeline_types import short_hash
 from storysofar.formats.records.field_names import RecordDict, candidates_in, table_for
 from storysofar.formats.url_cleaning import resolve_link, without_tracking
 
@@ -73,7 +73,7 @@ def feed_item(
         for name in ("url", "id", "title", "published")
     )
     texts = [list(fields[name].values()) for name in ("title", "text")]
-    content_hash = hashlib.blake2b(ascii(texts).encode(), digest_size=6).hexdigest()
+    content_hash = short_hash(texts)
 
     def id_for(link: str) -> str:
         if _FRONT_PAGE.fullmatch(link):
