@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from storysofar.api import Stories, archive, build, build_log, connect, search
     from storysofar.api.check_input import check
+    from storysofar.api.language_model import check_llm
+    from storysofar.consumers.llm.settings import LlmRequest, LlmSettings
     from storysofar.engine.domain.errors import Conflict, StorysofarError
     from storysofar.engine.domain.incoming_records import Article
     from storysofar.engine.domain.timeline_types import Timeline
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
 __all__ = [
     "Article",
     "Conflict",
+    "LlmRequest",
+    "LlmSettings",
     "Stories",
     "StorysofarError",
     "Timeline",
@@ -20,6 +24,7 @@ __all__ = [
     "build",
     "build_log",
     "check",
+    "check_llm",
     "connect",
     "search",
 ]
@@ -28,9 +33,12 @@ __all__ = [
 _MODULES = {
     "Article": "engine.domain.incoming_records",
     "Conflict": "engine.domain.errors",
+    "LlmRequest": "consumers.llm.settings",
+    "LlmSettings": "consumers.llm.settings",
     "StorysofarError": "engine.domain.errors",
     "Timeline": "engine.domain.timeline_types",
     "check": "api.check_input",
+    "check_llm": "api.language_model",
 }
 
 if not TYPE_CHECKING:

@@ -86,6 +86,13 @@ groups:
         annotations:
           summary: "Kafka deleted records before they were read."
 
+      - alert: LanguageModelFailing
+        expr: max(storysofar_trouble{kind="LanguageModelFailing"}) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "The language model is not answering, so the built-in reader stands in."
+
       - alert: ManyRejections
         expr: max(storysofar_trouble{kind="ManyRejections"}) > 0
         for: 5m

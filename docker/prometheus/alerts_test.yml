@@ -57,6 +57,7 @@ tests:
       - {series: 'storysofar_trouble{kind="FeedsFailing", service="web"}', values: 1x12 0x7}
       - {series: 'storysofar_trouble{kind="StoriesIncomplete", service="web"}', values: 1x12 0x7}
       - {series: 'storysofar_trouble{kind="RecordsExpired", service="web"}', values: 1x12 0x7}
+      - {series: 'storysofar_trouble{kind="LanguageModelFailing", service="web"}', values: 1x12 0x7}
       - {series: 'storysofar_trouble{kind="ManyRejections", service="web"}', values: 1x12 0x7}
       - {series: 'storysofar_trouble{kind="WorkerDown", service="web"}', values: 1x12 0x7}
     promql_expr_test:
@@ -117,6 +118,11 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical}
             exp_annotations: {summary: "Kafka deleted records before they were read."}
+      - alertname: LanguageModelFailing
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: "The language model is not answering, so the built-in reader stands in."}
       - alertname: ManyRejections
         eval_time: 11m
         exp_alerts:

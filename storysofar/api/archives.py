@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, nullcontext
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from storysofar.api.input_reading import DEFAULT_BATCH, Input, checked_articles
 from storysofar.consumers.batching import batches
+from storysofar.consumers.llm.settings import LlmRequest
 from storysofar.consumers.newswire.known_archives import note_archive
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.engine.domain.settings import StoryOptions
@@ -41,14 +43,17 @@ def search(
     *,
     limit: int = DEFAULT_LIMIT,
     processes: int | None = 1,
+    asking: LlmRequest | None = None,
     **options: Unpack[StoryOptions],
 ) -> "SearchResult":
     """A timeline from the `limit` best-matching archived articles about days in the window."""
     from storysofar.api.model_loading import models_on
+    from storysofar.consumers.llm.unstored_story import draft_with_llm
     from storysofar.consumers.newswire.archive_search import search
 
+    draft = partial(draft_with_llm, llm=asking or LlmRequest())
     with closing(Archive(Path(archive), create=False)) as opened, models_on(processes) as models:
-        return search(opened, models, query, limit, **options)
+        return search(opened, models, query, limit, draft, **options)
 
 
 @contextmanager

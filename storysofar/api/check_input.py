@@ -41,14 +41,14 @@ def _check_feed(url: str, options: ReadOptions, private_networks: str) -> Checke
     import threading
 
     from storysofar.consumers.feeds.fetch import fetch
-    from storysofar.consumers.feeds.guarded_transport import FeedFailed
     from storysofar.consumers.feeds.poller import read_fetched
     from storysofar.consumers.feeds.settings import Feed
+    from storysofar.consumers.http_exchange import RequestFailed
 
     feed = Feed(url, story="check", private_networks=private_networks)
     try:
         fetched = fetch(feed, (), threading.Event())
-    except FeedFailed as failure:
-        raise FeedFailed(f"{feed.name}: {failure}") from None
+    except RequestFailed as failure:
+        raise RequestFailed(f"{feed.name}: {failure}") from None
     assert fetched, "only a conditional request is answered with nothing"
     return check_input(feed.name, options, partial(read_fetched, feed, fetched, options))

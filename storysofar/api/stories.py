@@ -14,6 +14,7 @@ from storysofar.api.input_reading import DEFAULT_BATCH, Input, checked_articles,
 from storysofar.consumers.batching import batches
 from storysofar.consumers.editorial.edit_requests import EditRequest, checked_name, clean_text
 from storysofar.consumers.feeds.settings import POLL_SECONDS, Feed
+from storysofar.consumers.llm.settings import LlmRequest
 from storysofar.consumers.newswire.known_archives import known_archives, note_archive
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.consumers.stories.story_management import (
@@ -142,6 +143,14 @@ class Stories:
         """Rank the story if it has changed, and return its current revision, new or not."""
         existing(self._store, story)
         return self._publisher.publish(story)
+
+    def ask_llm(self, story: str, asking: LlmRequest | None = None) -> Timeline:
+        """Ask the language model about the story and publish, as a scheduler would in time."""
+        from storysofar.api.language_model import ask_about_story
+
+        self.publish(story)
+        ask_about_story(*self._of(story), asking or LlmRequest())
+        return self.publish(story)
 
     def show(
         self,

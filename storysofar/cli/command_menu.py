@@ -38,6 +38,7 @@ COMMANDS = {
     "stories": ("admin.lifecycle_commands", "List, configure, move, close and delete stories."),
     "edit": ("editing.edit_commands", "Approve, post, pin, hide, write or ban."),
     "tokens": ("admin.token_commands", "Show the server's token, and manage named ones."),
+    "llm": ("admin.llm_commands", "Check the language model, or ask it about a story."),
     "save-encoder": (
         "admin.save_encoder",
         "Save the sentence encoder, for a machine with no network.",

@@ -2,13 +2,16 @@
 
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
 import msgspec
 import typer
 
+from storysofar.consumers.llm.settings import LlmRequest, LlmSettings
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.engine.domain.timeline_types import DayLog, Timeline
 from storysofar.engine.queries.query_warnings import hint_for
@@ -16,7 +19,7 @@ from storysofar.formats.display_text import abridged, counted, printable
 from storysofar.formats.exports import export
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
+    from rich.progress import Progress, TaskID
 
 
 # Lines longer than this are tiring to read, however wide the window.
@@ -65,6 +68,23 @@ def progress_bar(*, wanted: bool = True) -> "Progress":
 
     console, shown = Console(stderr=True), wanted and sys.stderr.isatty()
     return Progress(console=console, transient=True, disable=not shown, redirect_stdout=False)
+
+
+@contextmanager
+def asking_with_bar(settings: LlmSettings) -> Iterator[LlmRequest]:
+    """A request to the language model, whose progress bar appears with its first question."""
+    with ExitStack() as shown:
+
+        @cache
+        def start() -> tuple["Progress", "TaskID"]:
+            bar = shown.enter_context(progress_bar())
+            return bar, bar.add_task("Asking the language model")
+
+        def progress(done: int, total: int) -> None:
+            bar, task = start()
+            bar.update(task, completed=done, total=total)
+
+        yield LlmRequest(settings, progress)
 
 
 def warn(message: str) -> None:

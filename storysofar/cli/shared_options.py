@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from functools import partial, wraps
 from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated, Any, cast, get_args
+from typing import Annotated, Any, Literal, cast, get_args
 
 from typer import Argument, BadParameter, Option, Typer
 
@@ -80,6 +80,9 @@ Keywords = Annotated[
 Method = Annotated[str | None, Option(metavar="M", help=f"One of: {', '.join(METHODS)}.")]
 Timezone = Annotated[
     str | None, Option(metavar="ZONE", help="File articles stamped in UTC by their day here.")
+]
+Llm = Annotated[
+    Literal["on", "off"] | None, Option(help="Let the language model read it, if one is set up.")
 ]
 Map = Annotated[
     list[str] | None,
@@ -173,11 +176,14 @@ _VIEW = {"dates": Dates, "sentences": Sentences, "start": Start, "end": End}
 View = Annotated[ViewOptions, OptionGroup(_story_options, **_VIEW)]
 StorySettings = Annotated[
     StoryOptions,
-    OptionGroup(_story_options, **_VIEW, keywords=Keywords, method=Method, timezone=Timezone),
+    OptionGroup(
+        _story_options, **_VIEW, keywords=Keywords, method=Method, timezone=Timezone, llm=Llm
+    ),
 ]
 Reading = Annotated[
     ReadOptions, OptionGroup(_read_options, map=Map, encoding=Encoding, day_first=DayFirst)
 ]
+WithConfig = Annotated[DeploymentSettings, settings()]
 WithStore = Annotated[DeploymentSettings, settings(store=Store)]
 WithStoreAndArchive = Annotated[DeploymentSettings, settings(store=Store, archive=Archive)]
 StoredStories = Annotated[

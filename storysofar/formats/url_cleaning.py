@@ -104,3 +104,12 @@ def _with_encodings(values: set[str]) -> set[str]:
 def feed_key(story: str, url: str) -> str:
     """A hash that tells apart feeds whose URLs are displayed alike, too short to leak a secret."""
     return hashlib.blake2b(f"{story}\n{url}".encode(), digest_size=4).hexdigest()
+
+
+def is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        reachable = bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+    return reachable and parts.scheme in ("http", "https") and url.isprintable()

@@ -72,7 +72,8 @@ def _relation(first: str, second: str) -> PairRelation:
     odds = weights["output"] @ np.concatenate([hidden.clip(0), plain]) + weights["output_bias"]
     apart, repeats, _, conflicts = np.exp(odds - np.logaddexp.reduce(odds))
     chances = 1 - apart, repeats, conflicts, _sigmoid(other.lateness - one.lateness + rising)
-    return PairRelation(*(round(float(each), sentence_encoder.CHANCE_PLACES) for each in chances))
+    rounded = (round(float(each), sentence_encoder.CHANCE_PLACES) for each in chances)
+    return PairRelation._make([*rounded, False])
 
 
 def _split_tokens(sentence: _EncodedSentence, other: _EncodedSentence) -> _SharedAndUniqueTokens:

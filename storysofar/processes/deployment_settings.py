@@ -15,6 +15,7 @@ from msgspec import Meta
 from storysofar.api.stories import DEFAULT_STORE
 from storysofar.consumers.feeds.settings import Feed, networks_in
 from storysofar.consumers.kafka.settings import KafkaSettings
+from storysofar.consumers.llm.settings import LlmSettings
 from storysofar.consumers.sized_cache import DEFAULT_MEGABYTES
 from storysofar.engine.domain.errors import InvalidSetting
 
@@ -25,7 +26,7 @@ _BROKER = re.compile(r"(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d{1,5})?")
 
 
 @dataclass(frozen=True, kw_only=True)
-class DeploymentSettings(KafkaSettings):
+class DeploymentSettings(KafkaSettings, LlmSettings):
     store: str = field(default=DEFAULT_STORE, repr=False)
     archive: str | None = None
     every: Annotated[float, Meta(ge=0.01, le=86_400)] = 2
@@ -47,7 +48,8 @@ class DeploymentSettings(KafkaSettings):
         password = re.search(r"://[^:/]*:(.*)@|[?&]password=([^&]*)", self.store)
         in_url = password.group(password.lastindex or 0) if password else ""
         feeds = [feed.url for feed in self.feeds if feed.url != feed.name]
-        return [in_url, unquote(in_url), self.sasl_password or "", self.token or "", *feeds]
+        keys = self.sasl_password, self.token, (self.llm_key or "").strip()
+        return [in_url, unquote(in_url), *(key or "" for key in keys), *feeds]
 
 
 def load(config: Path | None, *, needs_kafka: bool = False, **flags: object) -> DeploymentSettings:

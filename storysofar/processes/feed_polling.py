@@ -6,11 +6,11 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache, partial
 
 from storysofar.api.stories import DEFAULT_STORE
-from storysofar.consumers.feeds.guarded_transport import FeedFailed
 from storysofar.consumers.feeds.kafka_destination import send_records
 from storysofar.consumers.feeds.poll_scheduling import watch_feeds
 from storysofar.consumers.feeds.poller import Destination, FeedPoller, RecordOrRejection
 from storysofar.consumers.feeds.settings import Feed
+from storysofar.consumers.http_exchange import RequestFailed
 from storysofar.consumers.kafka.topic_producer import TopicProducer
 from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
 from storysofar.consumers.scheduling.loop_runner import run_together
@@ -44,7 +44,7 @@ def keep_polling(deployment: DeploymentSettings) -> None:
 
 def poll_once(
     deployment: DeploymentSettings,
-) -> Iterator[tuple[Feed, IngestReport | FeedFailed | ShutdownRequested]]:
+) -> Iterator[tuple[Feed, IngestReport | RequestFailed | ShutdownRequested]]:
     """Poll each feed once, and yield its report or failure. An outage raises, with no retry."""
     stop, feeds = stop_on_signal(), deployment.feeds
     with (
@@ -58,7 +58,7 @@ def poll_once(
         for feed, poll in zip(feeds, polls, strict=True):
             try:
                 yield feed, poll.result() or IngestReport()
-            except (FeedFailed, ShutdownRequested) as failure:
+            except (RequestFailed, ShutdownRequested) as failure:
                 yield feed, failure
 
 

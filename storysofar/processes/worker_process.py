@@ -4,7 +4,7 @@ import logging
 import signal
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -19,7 +19,7 @@ from storysofar.consumers.scheduling.backoff import retry_during_outage
 from storysofar.consumers.scheduling.loop_runner import Loop, run_together
 from storysofar.consumers.sized_cache import SizedCache
 from storysofar.consumers.steps.ingest import ingest
-from storysofar.consumers.steps.publish import StoryCache
+from storysofar.consumers.steps.publish import Publisher, StoryCache
 from storysofar.engine.domain.errors import ShutdownRequested
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.models import shipped
@@ -35,7 +35,7 @@ _log = logging.getLogger("storysofar")
 
 @dataclass(frozen=True, slots=True)
 class WorkerProcess:
-    """A process with a store. Each method but `run` is a loop that lasts until `stop` is set."""
+    """A process with a store. Each public method but `run` loops until `stop` is set."""
 
     deployment: DeploymentSettings
     store: Store
@@ -78,7 +78,7 @@ class WorkerProcess:
         given = self.store, self.models, monitor, deployment.every, stop
         scheduler = partial(Scheduler, *given, cache=self.cache)
         if not deployment.kafka:
-            scheduler().run()
+            scheduler().run(also=self._asking())
             return
         from storysofar.consumers.kafka.revision_delivery import RevisionDelivery
         from storysofar.consumers.kafka.scheduler_group import SchedulerGroup
@@ -86,8 +86,8 @@ class WorkerProcess:
         group = SchedulerGroup(deployment, monitor, stop)
         with closing(RevisionDelivery(self.store, deployment, monitor.store_lost)) as topic:
             publish = scheduler(topic.deliver, group.owns).run
-            repair = [lambda: topic.repair(group.share)]
-            run_together([partial(publish, also=repair), group.run], stop)
+            also = [lambda: topic.repair(group.share), *self._asking(group.owns)]
+            run_together([partial(publish, also=also), group.run], stop)
 
     def serve(self, listener: socket.socket, auth: "Authenticator") -> None:
         from storysofar.web.server import serve
@@ -105,8 +105,19 @@ class WorkerProcess:
             deployment.max_subscribers,
             deployment.archive,
             deployment.private_networks,
+            deployment,
         )
         serve(context, listener)
+
+    def _asking(self, owns: Callable[[str], bool] = lambda _: True) -> list[Callable[[], None]]:
+        """The job of asking the language model, if there is one."""
+        if not self.deployment.llm_url:
+            return []
+        from storysofar.consumers.llm.background_asker import BackgroundAsker
+
+        publisher = Publisher(self.store, self.models, cache=self.cache)
+        given = self.store, publisher, self.deployment, self.monitor, self.stop
+        return [BackgroundAsker(*given, owns).tick]
 
 
 def stop_on_signal() -> threading.Event:

@@ -8,8 +8,10 @@ from storysofar.engine.domain.article_versions import ArticleVersions
 from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.decision_log import Decision
 from storysofar.engine.domain.excerpt import Excerpt, Filing, PeriodKey
+from storysofar.engine.domain.llm_types import Answer
 from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.state.heartbeat_types import Heartbeat
+from storysofar.state.llm_records import LlmProgress, LlmUsage
 from storysofar.state.rejection_types import RejectionCounts
 from storysofar.state.routing_store import RoutingRecord
 from storysofar.state.store_protocol import (
@@ -22,11 +24,14 @@ from storysofar.state.store_protocol import (
 from storysofar.state.token_types import Session, Token
 
 encode = msgspec.json.encode
+answer = msgspec.json.Decoder(Answer).decode
 config = msgspec.json.Decoder(StoryConfig).decode
 decision = msgspec.json.Decoder(Decision).decode
 excerpt = msgspec.json.Decoder(Excerpt).decode
 flag = msgspec.json.Decoder(bool).decode
 heartbeat = msgspec.json.Decoder(Heartbeat).decode
+llm_progress = msgspec.json.Decoder(LlmProgress).decode
+llm_usage = msgspec.json.Decoder(LlmUsage).decode
 moment = msgspec.json.Decoder(float).decode
 session = msgspec.json.Decoder(Session).decode
 rejection_counts = msgspec.json.Decoder(RejectionCounts).decode

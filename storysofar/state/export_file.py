@@ -12,12 +12,15 @@ from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.decision_log import Decision
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.engine.domain.excerpt import Filing
+from storysofar.engine.domain.llm_types import Answer
 from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.state.store_protocol import StoryConfig, Waits
 from storysofar.state.upgrades.build_decision_log import OldDayVerdicts, OldLogEntry, upgraded
 
 # Raised whenever an older release would misread the file.
-VERSION = 3
+VERSION = 4
+# The first version with one log of decisions.
+DECISIONS_VERSION = 3
 # Bytes: two versions of the largest article, with every character escaped, and room to spare.
 MAX_LINE = 64 * 2**20
 
@@ -52,6 +55,11 @@ class ArticleLine(Struct, tag="article", tag_field="is"):
     months: Filing
 
 
+class AnswerLine(Struct, tag="answer", tag_field="is"):
+    answer: Answer
+    held: bool
+
+
 class _ChecksumLine(Struct, tag="end", tag_field="is"):
     sha256: str
 
@@ -72,7 +80,7 @@ class _VersionHeader(Struct, rename={"kind": "is"}):
     config: msgspec.Raw = msgspec.Raw()
 
 
-ExportLine = HeaderLine | RevisionLine | DecisionLine | DigestLine | ArticleLine
+ExportLine = HeaderLine | RevisionLine | DecisionLine | DigestLine | ArticleLine | AnswerLine
 
 _decode = msgspec.json.Decoder(ExportLine | _ChecksumLine | _OldLogLine | _OldVerdictsLine).decode
 _encode = msgspec.json.Encoder(order="deterministic").encode
@@ -111,7 +119,7 @@ def copy_if_whole(source: IO[bytes], copy: IO[bytes]) -> tuple[HeaderLine, str]:
     else:
         raise UnusableInput("the export is cut short: its last line is missing")
     assert header, "the first line was checked to be one"
-    if header.version < VERSION:
+    if header.version < DECISIONS_VERSION:
         header.config, decisions, header.generation = upgraded(
             bytes(first.config), old_log, old_verdicts, header.generation
         )

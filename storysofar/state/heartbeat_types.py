@@ -57,6 +57,16 @@ class FeedState:
 
 
 @dataclass(frozen=True, slots=True)
+class LlmState:
+    """How a scheduler is getting on with its language model."""
+
+    model: str
+    daily_tokens: int
+    waiting: int = 0  # lines that have an open question
+    failure: RecentFailure | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Heartbeat:
     worker: str
     role: str
@@ -72,6 +82,7 @@ class Heartbeat:
     feeds: tuple[FeedState, ...] = ()
     lag: int | None = None  # records not yet consumed, in the partitions that it holds
     backlog: KafkaBacklog | None = None
+    llm: LlmState | None = None
     # Over the last minute:
     articles_per_second: float = 0.0
     days_per_second: float = 0.0

@@ -17,16 +17,18 @@ from storysofar.engine.domain.article_versions import ArticleVersions
 from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.decision_log import Decision, DecisionLog
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey
+from storysofar.engine.domain.llm_types import Answer
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.state.heartbeat_types import Heartbeat
+from storysofar.state.llm_records import LlmProgress, LlmUsage
 from storysofar.state.rejection_types import RejectionCounts
 from storysofar.state.routing_store import RoutingStore
 from storysofar.state.side_table import SideTable
 from storysofar.state.token_types import Session, Token
 
 # The version of the stored format. A store written with a higher one is refused.
-FORMAT = 5
+FORMAT = 6
 KEPT_REVISIONS = 100
 # A reader that is more than this many writes behind reloads the whole story.
 KEPT_MARKS = 512
@@ -190,6 +192,7 @@ class StoryChanges:
     months: dict[PeriodKey, list[Excerpt]]
     dirty: list[date]
     decisions: list[Decision]
+    answers: list[Answer]  # a language model's, once they are released
 
 
 @dataclass(frozen=True, slots=True)
@@ -242,6 +245,14 @@ class Store(Protocol):
     @property
     def dismissals(self) -> SideTable[float]:
         """When an operator last dismissed each worker or kind of alert."""
+
+    @property
+    def llm_usage(self) -> SideTable[LlmUsage]:
+        """By the model's name."""
+
+    @property
+    def llm_progress(self) -> SideTable[LlmProgress]:
+        """By story."""
 
     def close(self) -> None: ...
 
@@ -313,7 +324,18 @@ class Store(Protocol):
         """
 
     def snapshot(self, since: StoryHead) -> StoryChanges:
-        """Return the digests, months and decisions new since that head; all, if it is invalid."""
+        """Return what is new since that head, or everything if it is invalid."""
+
+    def hold_answers(self, read: StoryHead, answers: Sequence[Answer]) -> bool:
+        """Keep answers, though out of snapshots for now, if the generation is unchanged."""
+
+    def held_answers(self, story: str) -> list[Answer]: ...
+
+    def release_answers(self, story: str) -> bool:
+        """Stamp the held answers as one change. Returns whether there were any."""
+
+    def drop_answers(self, story: str, answers: Sequence[Answer]) -> None:
+        """Delete them, whether held or released. Readers' copies keep them until a `rewrite`."""
 
     def record_ranking(
         self, read: StoryHead, revision: Timeline | None, at: float, waits: Waits | None = None

@@ -106,7 +106,8 @@ def story_line(story: StoryListing) -> str:
     """One line with the story's revision, settings and state."""
     defaults = dict.fromkeys({"dates", "sentences"} - {*story.settings["fills"]}, "default")
     approval = story.settings["approval"] and "on"
-    settings = story.settings | defaults | {"approval": approval, "fills": None}
+    llm = not story.settings["llm"] and "off"
+    settings = story.settings | defaults | {"approval": approval, "llm": llm, "fills": None}
     shown = {name: ",".join(v) if isinstance(v, list) else v for name, v in settings.items()}
     listed = " ".join(f"{name}={value}" for name, value in shown.items() if value)
     states = (

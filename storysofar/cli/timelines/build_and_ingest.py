@@ -8,10 +8,18 @@ from typer import Option
 
 from storysofar import api
 from storysofar.cli import shared_options as o
-from storysofar.cli.console import counts_line, print_json, warn, warn_of_misses, write
+from storysofar.cli.console import (
+    asking_with_bar,
+    counts_line,
+    is_interactive,
+    print_json,
+    warn,
+    warn_of_misses,
+    write,
+)
 from storysofar.cli.input_reader import InputReader
 from storysofar.cli.tracked_ingest import TrackedIngest
-from storysofar.consumers.stories.story_management import check_name
+from storysofar.consumers.stories.story_management import check_name, settings_of
 from storysofar.engine.domain.incoming_records import Article
 from storysofar.formats.display_text import counted
 
@@ -20,6 +28,7 @@ def build(
     inputs: o.Inputs,
     options: o.StorySettings,
     read_options: o.Reading,
+    deployment: o.WithConfig,
     day: o.Day = None,
     format: o.Format = "text",
     processes: o.Processes = None,
@@ -27,10 +36,13 @@ def build(
 ) -> None:
     """Print one timeline, or one day's log, keeping no state."""
     reader = InputReader(inputs, read_options)
-    if day is None:
-        write(api.build(reader, processes=processes, **options), format)
-    else:
-        write(api.build_log(reader, day, processes=processes, **options), format)
+    with asking_with_bar(deployment) as asking:
+        result = (
+            api.build(reader, processes=processes, asking=asking, **options)
+            if day is None
+            else api.build_log(reader, day, processes=processes, asking=asking, **options)
+        )
+    write(result, format)
     reader.finish(strict)
 
 
@@ -78,8 +90,11 @@ def ingest(
         report = stories.ingest(story, records, batch_size=batch_size, **options)
         report = tracked.record_run(opened, report)
         timeline = stories.publish(story)
+        is_unasked = deployment.llm_url and settings_of(opened.head(story)).uses_llm
 
     warn_of_misses(report)
+    if is_unasked and is_interactive():
+        warn("note: the language model is asked by `serve`, `schedule` or `storysofar llm ask`")
     if as_json:
         print_json(report.to_dict())
     else:

@@ -10,6 +10,7 @@ from typer import Argument, Option
 from storysofar import api
 from storysofar.cli import shared_options as o
 from storysofar.cli.console import (
+    asking_with_bar,
     counts_line,
     print_json,
     progress_bar,
@@ -117,7 +118,10 @@ def search(
         write(_follow(deployment, follow, query, options, processes), format)
         return
     path = _archive_path(deployment)
-    found = api.search(query, path, limit=limit, processes=processes, **options)
+    with asking_with_bar(deployment) as asking:
+        found = api.search(query, path, limit=limit, processes=processes, asking=asking, **options)
+    if found.llm_note:
+        warn(found.llm_note)
     matched = counted(found.matched, "article")
     if found.capped:
         warn(f"{matched} match; the best {limit:,} were used. Raise --limit, or narrow the search.")

@@ -8,10 +8,10 @@ from functools import partial
 
 from msgspec import structs
 
-from storysofar.consumers.feeds.guarded_transport import FeedFailed
 from storysofar.consumers.feeds.poll_scheduling import FeedPollJob
 from storysofar.consumers.feeds.poller import FeedPoller, RecordOrRejection
 from storysofar.consumers.feeds.settings import Feed
+from storysofar.consumers.http_exchange import RequestFailed
 from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.periodic_jobs import PeriodicJobs
 from storysofar.consumers.steps.ingest import ingest, is_new, stored_in
@@ -64,7 +64,7 @@ def add_feed(store: Store, models: Models, feed: Feed) -> IngestReport:
 
     try:
         report = FeedPoller(feed, partial(ingest, store, models), threading.Event()).poll()
-    except FeedFailed as failure:
+    except RequestFailed as failure:
         raise UnusableInput(f"{feed.name}: {failure}") from None
     configure(store, feed.story)
     amend(store, feed.story, with_feed)
@@ -109,7 +109,7 @@ def watch_stored_feeds(
                 records = [each for each in records if not is_new(each, stored_in(store, story))]
             return ingest(store, models, story, records, find_story=partial(_story_with_feed, feed))
         except StoreError as error:  # This fails only the feed, not the whole server.
-            raise FeedFailed(str(error)) from error
+            raise RequestFailed(str(error)) from error
 
     def poll(number: int, watcher: FeedPollJob, dropped: threading.Event) -> float | None:
         with suppress(ShutdownRequested):

@@ -3,30 +3,17 @@
 import asyncio
 import socket
 from contextlib import AsyncExitStack, suppress
-from functools import cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
-from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
 from storysofar.consumers.feeds.settings import Feed, networks_in
-from storysofar.engine.domain.errors import StorysofarError
+from storysofar.consumers.http_exchange import RequestFailed, proxy_for, transport_via
 
 # A host's next address is tried after this many seconds.
 CONNECT_SECONDS = 4
 # IPv6 addresses that stand for the IPv4 address in their last 32 bits.
 _CARRYING_IPV4 = [ip_network(each) for each in ("::ffff:0:0/96", "64:ff9b::/96", "::/96")]
-
-# Loading the certificate authorities costs more than most fetches.
-_tls_context = cache(httpx.create_ssl_context)
-
-
-class FeedFailed(StorysofarError):
-    """This poll gave nothing usable. The message never holds the feed's URL."""
-
-    def __init__(self, reason: str, retry_after: float = 0) -> None:
-        super().__init__(reason)
-        self.retry_after = retry_after
 
 
 class GuardedTransport(httpx.AsyncBaseTransport):
@@ -38,8 +25,8 @@ class GuardedTransport(httpx.AsyncBaseTransport):
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         is_trusted, self._next_is_trusted = self._next_is_trusted, False
-        proxy = _proxy_for(request.url)
-        inner = await self._open.enter_async_context(_transport_via(proxy))
+        proxy = proxy_for(request.url)
+        inner = await self._open.enter_async_context(transport_via(proxy))
         host = request.url.raw_host.decode()
         if proxy and not is_trusted:
             # The proxy connects, and may know names that this machine does not.
@@ -64,7 +51,7 @@ class GuardedTransport(httpx.AsyncBaseTransport):
         addresses = list(dict.fromkeys(ip_address(each[4][0]) for each in found))
         allowed = [a for a in addresses if is_public(a) or any(a in n for n in self._networks)]
         if not allowed:
-            raise FeedFailed(
+            raise RequestFailed(
                 "it leads to a private, loopback or link-local address; "
                 "to allow that, name the network in the setting private_networks"
             )
@@ -85,21 +72,3 @@ def _aimed_at(request: httpx.Request, address: str, seconds: float | None) -> ht
     extensions = {"sni_hostname": request.url.raw_host.decode(), "timeout": {"connect": seconds}}
     url = request.url.copy_with(host=address)
     return httpx.Request(request.method, url, headers=request.headers, extensions=extensions)
-
-
-def _proxy_for(url: httpx.URL) -> str | None:
-    """The proxy that the environment names. httpx's own look-up fails on IPv6 in NO_PROXY."""
-    proxies = getproxies()
-    proxy = proxies.get(url.scheme) or proxies.get("all")
-    if not proxy or proxy_bypass(url.host) or proxy_bypass(url.netloc.decode()):
-        return None
-    return proxy.replace("socks://", "socks5://") if "://" in proxy else f"http://{proxy}"
-
-
-def _transport_via(proxy: str | None) -> httpx.AsyncHTTPTransport:
-    try:
-        return httpx.AsyncHTTPTransport(verify=_tls_context(), proxy=proxy)
-    except (ValueError, httpx.InvalidURL):  # Its message may quote the proxy's password.
-        raise FeedFailed(
-            "the proxy variable is not an http://, https:// or socks5:// address"
-        ) from None

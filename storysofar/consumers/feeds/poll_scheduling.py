@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from storysofar.consumers.feeds.guarded_transport import FeedFailed
 from storysofar.consumers.feeds.poller import Destination, FeedPoller, RecordOrRejection
 from storysofar.consumers.feeds.settings import Feed
+from storysofar.consumers.http_exchange import RequestFailed
 from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.periodic_jobs import PeriodicJobs
 from storysofar.consumers.scheduling.backoff import Backoff, retry_during_outage
@@ -61,13 +61,13 @@ class FeedPollJob:
         """Poll once, and return the seconds to wait before the next poll."""
         try:
             report = self._poller.poll()
-        except FeedFailed as failure:
+        except RequestFailed as failure:
             return self._failed(failure)
         except (ShutdownRequested, StorysofarError):
             raise  # Not this feed's fault, and waiting will not help.
         except Exception as error:
             _log.exception("poll crashed", extra=self._log_extra)
-            return self._failed(FeedFailed(describe_error(error)))
+            return self._failed(RequestFailed(describe_error(error)))
         self._succeeded("changed" if report else "unchanged")
         return self._feed.every
 
@@ -90,7 +90,7 @@ class FeedPollJob:
             _log.info("feed recovered", extra=self._log_extra)
         self._set_state(replace(self._state, succeeded_at=time.time(), failing_since=None))
 
-    def _failed(self, failure: FeedFailed) -> float:
+    def _failed(self, failure: RequestFailed) -> float:
         reason, seconds = str(failure), max(self._backoff.failed(), failure.retry_after)
         _log.warning("feed failed", extra={**self._log_extra, "error": reason, "retry_in": seconds})
         self._monitor.metrics.feed_polls.labels("failed").inc()

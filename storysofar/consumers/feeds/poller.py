@@ -9,8 +9,8 @@ from dataclasses import replace
 from itertools import islice
 
 from storysofar.consumers.feeds.fetch import FetchResult, Validators, fetch
-from storysofar.consumers.feeds.guarded_transport import FeedFailed
 from storysofar.consumers.feeds.settings import Feed
+from storysofar.consumers.http_exchange import RequestFailed
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.consumers.stories.rejection_counting import sent_by
 from storysofar.engine.domain.incoming_records import IncomingRecord, Rejection
@@ -49,7 +49,7 @@ class FeedPoller:
         records = _by_content(read_fetched(feed, fetched, feed.read_options()))
         rejections = [record for record in records.values() if isinstance(record, Rejection)]
         if rejections and len(rejections) == len(records):  # such as a sign-in page
-            raise FeedFailed(f"nothing in it is usable: {rejections[0].reason}")
+            raise RequestFailed(f"nothing in it is usable: {rejections[0].reason}")
 
         # 2. Pass on what has not been seen.
         seen = set(self._seen)

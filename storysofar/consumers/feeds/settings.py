@@ -3,7 +3,6 @@
 import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Annotated
-from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
 
@@ -13,6 +12,7 @@ from storysofar.formats.read_options import ReadOptions
 from storysofar.formats.url_cleaning import (
     HIDDEN,
     SHORTEST_KEY,
+    is_web_address,
     keys_in,
     secrets_in,
     without_credentials,
@@ -81,12 +81,3 @@ def networks_in(setting: str) -> list[IPv4Network | IPv6Network]:
         return [ip_network(each, strict=False) for each in setting.replace(",", " ").split()]
     except ValueError as error:
         raise InvalidSetting(f"private_networks are like 10.1.0.0/16,::1; {error}") from None
-
-
-def is_web_address(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        reachable = bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False
-    return reachable and parts.scheme in ("http", "https") and url.isprintable()

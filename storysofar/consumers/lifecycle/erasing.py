@@ -10,6 +10,7 @@ from storysofar.consumers.newswire.archiving import Archiver
 from storysofar.consumers.newswire.routing import NewswireRouter
 from storysofar.consumers.steps.ingest import ingest_items, stored_in
 from storysofar.consumers.steps.publish import Publisher
+from storysofar.consumers.stories.answer_storage import erase_answers
 from storysofar.consumers.stories.history_access import read_history, rewrite
 from storysofar.consumers.stories.rejection_counting import forget_reasons
 from storysofar.consumers.stories.story_management import check_name, every_article, existing
@@ -146,6 +147,7 @@ class ArticleEraser:
         # Twice: the first pass leads to a clean revision, and the second cleans the one before it.
         for _ in range(2):
             rewrite(store, story, partial(_without, found))
+            erase_answers(store, story, id)
             self._prune_digests(story, found)
             self._publisher.publish(story)
         self._file(story, _refusals(id, known, refused) | {id: [erasure(id, refused)]})

@@ -8,6 +8,7 @@ from storysofar.consumers.stories.history_access import read_history
 from storysofar.consumers.stories.story_management import every_article, existing
 from storysofar.engine.domain.errors import Conflict
 from storysofar.engine.domain.excerpt import Filing
+from storysofar.engine.domain.llm_types import Answer
 from storysofar.formats.url_cleaning import as_exported
 from storysofar.state import export_file as file
 from storysofar.state.store_protocol import DecisionsAndRevisions, Store, StoryChanges, StoryConfig
@@ -16,15 +17,20 @@ from storysofar.state.store_protocol import DecisionsAndRevisions, Store, StoryC
 def export_story(store: Store, story: str, *, with_keys: bool) -> Iterator[bytes]:
     """Export a story. Articles are read last, so none that a revision or edit cites is missed."""
     existing(store, story)
+    held = store.held_answers(story)  # First, so that none is missed for being released meanwhile.
     whole, config, history = read_history(store, story)
     if not with_keys:
         feeds = (replace(each, url=as_exported(each.url)) for each in config.feeds)
         config = replace(config, feeds=tuple(feeds))
-    return file.encode(_lines(store, whole, config, history))
+    return file.encode(_lines(store, whole, config, history, held))
 
 
 def _lines(
-    store: Store, whole: StoryChanges, config: StoryConfig, history: DecisionsAndRevisions
+    store: Store,
+    whole: StoryChanges,
+    config: StoryConfig,
+    history: DecisionsAndRevisions,
+    held: list[Answer],
 ) -> Iterator[file.ExportLine]:
     head, story = whole.head, whole.head.story
     yield file.HeaderLine(
@@ -32,6 +38,8 @@ def _lines(
     )
     yield from map(file.RevisionLine, history.revisions)
     yield from map(file.DecisionLine, history.decisions)
+    yield from (file.AnswerLine(each, held=False) for each in whole.answers)
+    yield from (file.AnswerLine(each, held=True) for each in held)
     months: dict[str, Filing] = defaultdict(dict)
     if head.texts_dropped:
         yield from map(file.DigestLine, whole.digests)

@@ -16,6 +16,7 @@ from storysofar.consumers.steps.ingest import excerpts_for
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.refile import change_articles
 from storysofar.consumers.steps.summarise import summarise_days
+from storysofar.consumers.stories.answer_storage import keep_answers
 from storysofar.consumers.stories.history_access import rewrite
 from storysofar.consumers.stories.story_management import check_has_texts, check_name
 from storysofar.consumers.upgrades.upgrade_near_copy_bans import upgrade, with_own_bans
@@ -45,6 +46,7 @@ HELD_BYTES = 16 * 2**20
 class _ExportedHistory:
     revisions: list[Timeline] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
+    answers: list[file.AnswerLine] = field(default_factory=list)
 
 
 class StoryImporter:
@@ -71,6 +73,9 @@ class StoryImporter:
             for kept in batches(self._articles(head, file.decode(copy), past), WRITE_SIZE):
                 erased |= self._file(head, {each.id: each for each in kept})
         summarise_days(store, self._models, story, store.dirty_days(story))
+        keep_answers(store, head, [each.answer for each in past.answers if not each.held])
+        store.release_answers(story)
+        keep_answers(store, head, [each.answer for each in past.answers if each.held])
 
         # 3. Store its history, which makes it visible to readers.
         revisions = [replace(each, story=story) for each in past.revisions]
@@ -129,6 +134,8 @@ class StoryImporter:
                     past.revisions.append(timeline)
                 case file.DecisionLine(decision):
                     past.decisions.append(decision)
+                case file.AnswerLine():
+                    past.answers.append(line)
                 case file.DigestLine(digest):
                     self._store.store_digests(head, [(head.counter, digest)])
 

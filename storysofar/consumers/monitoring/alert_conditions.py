@@ -22,12 +22,13 @@ TroubleKind = Literal[
     "FeedsFailing",
     "StoriesIncomplete",
     "RecordsExpired",
+    "LanguageModelFailing",
     "ManyRejections",
     "WorkerDown",
 ]
 TROUBLE_KINDS: tuple[TroubleKind, ...] = get_args(TroubleKind)
 # With only these, readers still get current timelines.
-HARMLESS = ("ManyRejections", "WorkerDown")
+HARMLESS = ("LanguageModelFailing", "ManyRejections", "WorkerDown")
 
 # Seconds until waiting work is overdue, if no live worker reports its own setting.
 DEFAULT_OVERDUE_SECONDS = 60
@@ -53,6 +54,7 @@ def find_troubles(presence: WorkerLiveness, heads: Sequence[StoryHead]) -> list[
         *_unfinished_follows(presence, heads),
         *_lag(presence),
         *_feeds(presence, heads),
+        *_language_models(presence),
         *_rejections(presence),
         *_losses(presence),
     )
@@ -192,6 +194,15 @@ def _feeds(presence: WorkerLiveness, heads: Sequence[StoryHead]) -> Iterator[Ale
         others = f" (one of {len(failing):,} that fail)" if failing[1:] else ""
         message = f"The feed {feed}{others} has failed for {duration(now - since)}: {error}"
         yield AlertCondition("FeedsFailing", message)
+
+
+def _language_models(presence: WorkerLiveness) -> Iterator[AlertCondition]:
+    failing = {b.llm.model: b.llm.failure for b in presence.live if b.llm and b.llm.failure}
+    for failure in failing.values():
+        message = (
+            f"The language model has given no answer for {duration(presence.now - failure.since)}"
+        )
+        yield AlertCondition("LanguageModelFailing", f"{message}: {failure.error}")
 
 
 def _rejections(presence: WorkerLiveness) -> Iterator[AlertCondition]:

@@ -23,6 +23,8 @@ class Metrics:
         self.expired = counter("expired_records", "Records that Kafka deleted unread.")
         self.losses = counter("store_losses", "Times that the store was found to have lost data.")
         self.feed_polls = counter("feed_polls", "Polls of feeds, by their result.", ["outcome"])
+        self.llm_calls = counter("llm_calls", "Calls to the language model.", ["outcome"])
+        self.llm_tokens = counter("llm_tokens", "Tokens sent to and from the language model.")
         self.batch_seconds = histogram("batch_seconds", "Time to ingest a batch.")
         self.rank_seconds = histogram("rank_seconds", "Time to publish a changed story.")
         self.delay_seconds = histogram("delay_seconds", "Time from arrival to publication.")
@@ -36,6 +38,7 @@ class Metrics:
         self.oldest = gauge("oldest_wait_seconds", "Age of the oldest unranked article.")
         self.pending = gauge("pending_approvals", "Proposals that wait for an editor.")
         self.oldest_pending = gauge("oldest_approval_seconds", "The longest such wait.")
+        self.llm_waiting = gauge("llm_waiting_lines", "Lines that wait for the language model.")
         self.healthy = gauge("healthy", "1 unless this process's work is stuck.")
         self.trouble = gauge("trouble", "Troubles that /ops names, by their kind.", ["kind"])
         for kind in TROUBLE_KINDS:
@@ -44,3 +47,5 @@ class Metrics:
             self.records.labels(outcome)
         for outcome in ("changed", "unchanged", "failed"):
             self.feed_polls.labels(outcome)
+        for outcome in ("answered", "failed"):
+            self.llm_calls.labels(outcome)

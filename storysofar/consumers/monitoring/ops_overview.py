@@ -17,6 +17,7 @@ from storysofar.consumers.stories.rejection_counting import unless_expired
 from storysofar.engine.domain.errors import NotFound
 from storysofar.formats.url_cleaning import feed_key, without_credentials
 from storysofar.state.heartbeat_types import HOUR, FeedState, Heartbeat, MinuteCounts, RecentFailure
+from storysofar.state.llm_records import LlmUsage
 from storysofar.state.rejection_types import RejectedRecord, RejectionCounts
 from storysofar.state.store_protocol import Store, StoryHead
 
@@ -61,6 +62,19 @@ class FeedRow:
 
 
 @dataclass(frozen=True, slots=True)
+class LanguageModelRow:
+    """Its counts are for today in UTC, over all the processes that share the store."""
+
+    model: str
+    calls: int
+    tokens: int
+    daily_tokens: int
+    errors: int
+    waiting_lines: int
+    error: str | None  # why it is not answering now
+
+
+@dataclass(frozen=True, slots=True)
 class StoryRejectionsRow:
     story: str | None
     total: int
@@ -98,6 +112,7 @@ class OpsOverview:
     rejected: list[StoryRejectionsRow]
     rejections: list[RejectedRecord]
     store_lost_ago: float | None
+    language_models: list[LanguageModelRow]
 
 
 def _presence_in(store: Store, own: Heartbeat | None = None) -> WorkerLiveness:
@@ -108,12 +123,13 @@ def _presence_in(store: Store, own: Heartbeat | None = None) -> WorkerLiveness:
 
 
 def read_overview(store: Store, own: Heartbeat | None = None) -> OpsOverview:
-    return _overview(_presence_in(store, own), store.heads(), store.rejections.all())
+    presence = _presence_in(store, own)
+    return _overview(presence, store.heads(), store.rejections.all(), store.llm_usage.all())
 
 
 def overview_without_store(own: Heartbeat, error: Exception) -> OpsOverview:
     presence = find_presence([replace(own, store_error=str(error))], {}, own.at)
-    return _overview(presence, [], {})
+    return _overview(presence, [], {}, {})
 
 
 def dismiss(store: Store, name: str, own: Heartbeat | None = None) -> None:
@@ -130,6 +146,7 @@ def _overview(
     presence: WorkerLiveness,
     heads: Sequence[StoryHead],
     rejection_counts: Mapping[str, RejectionCounts],
+    llm_usage: Mapping[str, LlmUsage],
 ) -> OpsOverview:
     troubles = alerts.find_troubles(presence, heads)
     now, live, failed = presence.now, presence.live, alerts.failures(presence)
@@ -169,7 +186,26 @@ def _overview(
         rejected=sorted(rejected, key=lambda row: -row.recent[0].at),
         rejections=sorted(latest, key=lambda each: -each.at)[:LATEST_REJECTIONS],
         store_lost_ago=lost_ago if lost_ago < HOUR else None,
+        language_models=list(_language_models(presence, llm_usage)),
     )
+
+
+def _language_models(
+    presence: WorkerLiveness, usage: Mapping[str, LlmUsage]
+) -> Iterator[LanguageModelRow]:
+    states = [beat.llm for beat in presence.live if beat.llm]
+    for model in sorted({state.model for state in states}):
+        own = [state for state in states if state.model == model]
+        today = usage.get(model, LlmUsage()).on(presence.now)
+        yield LanguageModelRow(
+            model=model,
+            calls=today.calls,
+            tokens=today.tokens,
+            daily_tokens=max(state.daily_tokens for state in own),
+            errors=today.errors,
+            waiting_lines=sum(state.waiting for state in own),
+            error=next((state.failure.error for state in own if state.failure), None),
+        )
 
 
 def _headline(current: bool, troubles: Sequence[alerts.AlertCondition]) -> str:

@@ -19,6 +19,7 @@ from storysofar.state.heartbeat_types import (
     FeedState,
     Heartbeat,
     KafkaBacklog,
+    LlmState,
     MinuteCounts,
     RecentFailure,
     with_minute,
@@ -55,6 +56,7 @@ class ProcessMonitor:
         self._failing: dict[str, RecentFailure] = {}
         self._feeds: dict[int, FeedState] = {}
         self.backlog: KafkaBacklog | None = None
+        self._llm: LlmState | None = None
         self._expired_at: float | None = None
         self._store_error = ""
         self._stored_at = self._started
@@ -169,6 +171,16 @@ class ProcessMonitor:
         if not (old and feed and old.succeeded_at) or old.failing_since != feed.failing_since:
             self.heartbeat_due.set()
 
+    def llm_called(self, tokens: int, failed: bool) -> None:
+        self.metrics.llm_calls.labels("failed" if failed else "answered").inc()
+        self.metrics.llm_tokens.inc(tokens)
+
+    def set_llm(self, state: LlmState) -> None:
+        old, self._llm = self._llm, state
+        self.metrics.llm_waiting.set(state.waiting)
+        if not old or bool(old.failure) != bool(state.failure):
+            self.heartbeat_due.set()
+
     def heartbeat(self) -> Heartbeat:
         problems, now = self.problems(), time.time()
         span = min(max(now - self._started, 1), RATE_WINDOW)
@@ -188,6 +200,7 @@ class ProcessMonitor:
                 feeds=tuple(self._feeds.values()),
                 lag=self._lag,
                 backlog=self.backlog,
+                llm=self._llm,
                 articles_per_second=sum(articles for _, articles, _ in self._batches) / span,
                 days_per_second=sum(days for _, _, days in self._batches) / span,
                 delays=tuple(delay for at, delay in self._delays if at >= now - RATE_WINDOW),

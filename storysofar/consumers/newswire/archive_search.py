@@ -1,7 +1,6 @@
 """A timeline from an archive, for a query and a window (WILSON, section 5)."""
 
-import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
 from typing import Unpack
@@ -14,6 +13,7 @@ from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.engine.queries.bm25_relevance import relevance
 from storysofar.engine.queries.query_language import keywords_of, parse_query
 from storysofar.engine.queries.query_warnings import QueryHint, hint_for
+from storysofar.engine.ranking.loaded_story import LoadedStory
 from storysofar.engine.selecting.draft import EngineDraft
 from storysofar.engine.sentence_filing import FilingCache
 from storysofar.formats.display_text import day_name
@@ -27,11 +27,18 @@ class SearchResult:
     capped: bool  # whether there were more than the limit, so that only the best were used
     hint: QueryHint | None = None  # advice on how the query is written
     covers: tuple[date, date] | None = None  # if nothing matched, the archive's first and last day
+    llm_note: str = ""  # why the language model did not read every line that it was to
 
 
 def search(
-    archive: Archive, models: Models, query: str, limit: int, **options: Unpack[StoryOptions]
+    archive: Archive,
+    models: Models,
+    query: str,
+    limit: int,
+    draft: Callable[[LoadedStory, Settings], tuple[EngineDraft, str]],
+    **options: Unpack[StoryOptions],
 ) -> SearchResult:
+    """`draft` gives the story's draft, and any note on the language model."""
     if limit < 1:
         raise InvalidSetting(f"limit must be 1 or more, not {limit}")
     parsed = parse_query(query)
@@ -44,11 +51,11 @@ def search(
     found = list(archive.fetch(numbers[:limit]))
     articles = filter(None, (each.versions.current for each in found))
     filed = file_all(articles, settings.timezone, archived_filings(found), models.spread)
-    timeline = EngineDraft(
-        summarise_all(filed, settings, models), settings, clock=time.time()
-    ).timeline()
+    drafted, note = draft(summarise_all(filed, settings, models), settings)
     covers = None if numbers else archive.span()
-    return SearchResult(timeline, len(numbers), len(numbers) > limit, hint_for(query), covers)
+    return SearchResult(
+        drafted.timeline(), len(numbers), len(numbers) > limit, hint_for(query), covers, note
+    )
 
 
 def nothing_found(covers: tuple[date, date] | None) -> str:

@@ -28,10 +28,10 @@ class Backoff:
     def waiting(self) -> bool:
         return time.monotonic() < self._until
 
-    def failed(self) -> float:
+    def failed(self, at_least: float = 0) -> float:
         """Start the next wait, and return its length. Jitter keeps workers from acting as one."""
         self._wait = min(2 * self._wait or self._first, self._longest)
-        seconds = round(self._wait * random.uniform(0.5, 1), 2)
+        seconds = round(max(self._wait * random.uniform(0.5, 1), at_least), 2)
         self._until = time.monotonic() + seconds
         return seconds
 

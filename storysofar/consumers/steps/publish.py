@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
@@ -21,6 +21,7 @@ from storysofar.engine.day_logs.threaded_logs import around
 from storysofar.engine.domain.day_digest import CandidateLine
 from storysofar.engine.domain.decision_log import DecisionLog
 from storysofar.engine.domain.incoming_records import fingerprint, is_stub
+from storysofar.engine.domain.llm_types import Answer, LlmVersion, ModelAnswers, OpenQuestions
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.revision_diff import next_revision
 from storysofar.engine.domain.settings import ViewOptions
@@ -28,6 +29,7 @@ from storysofar.engine.domain.timeline_types import DayCoverage, DayLog, Timelin
 from storysofar.engine.editorial.edited_story import EditedStory
 from storysofar.engine.editorial.pending_proposals import waiting_proposals
 from storysofar.engine.editorial.withdrawal_checks import WithdrawalChecker
+from storysofar.engine.grading.answer_sheet import AnswerSheet
 from storysofar.engine.ranking.loaded_story import LoadedStory
 from storysofar.state.store_protocol import KEPT_REVISIONS, Store, StoryHead
 
@@ -51,6 +53,7 @@ class _CachedStory:
     story: LoadedStory
     log: DecisionLog
     dirty: list[date]
+    answers: ModelAnswers
 
 
 class StoryCache(SizedCache[_CachedStory]):
@@ -139,6 +142,16 @@ class Publisher:
         with self._read(story) as copy:
             yield copy.head, self._edited(copy, copy.story.digests if as_published else ())
 
+    def open_questions(
+        self, story: str, reader: LlmVersion, held: Iterable[Answer]
+    ) -> tuple[StoryHead, OpenQuestions]:
+        """What that model has yet to be asked, given its released answers and the `held` ones."""
+        with self._read(story) as copy:
+            answers = {**copy.answers.of(reader), **ModelAnswers(held).of(reader)}
+            edited = self._edited(copy, answers=answers)
+            edited.timeline()
+            return copy.head, edited.draft.open_questions()
+
     def best_first(self, story: str) -> list[date]:
         """The story's days, in the order that a timeline takes them."""
         with self.edited(story) as (_, edited):
@@ -155,14 +168,21 @@ class Publisher:
         if upgrade(self._store, snapshot.head):
             old, snapshot = None, self._store.snapshot(StoryHead(story))
         if not old or snapshot.whole:
-            old = _CachedStory(snapshot.head, LoadedStory(self._models), DecisionLog(), [])
+            old = _CachedStory(
+                snapshot.head, LoadedStory(self._models), DecisionLog(), [], ModelAnswers()
+            )
         log = old.log.extended(snapshot.decisions) if snapshot.decisions else old.log
         old.story.update(snapshot.digests, snapshot.months, settings_of(snapshot.head))
-        yield (copy := _CachedStory(snapshot.head, old.story, log, snapshot.dirty))
-        self._copies.keep(story, copy, copy.story.size + log.size)
+        old.answers.add(snapshot.answers)
+        yield (copy := _CachedStory(snapshot.head, old.story, log, snapshot.dirty, old.answers))
+        self._copies.keep(story, copy, copy.story.size + log.size + copy.answers.size)
 
     def _edited(
-        self, copy: _CachedStory, as_published: Iterable[date] = (), **view: Unpack[ViewOptions]
+        self,
+        copy: _CachedStory,
+        as_published: Iterable[date] = (),
+        answers: Mapping[str, Answer] | None = None,
+        **view: Unpack[ViewOptions],
     ) -> EditedStory:
         """Build the `EditedStory`. The days `as_published` omit lines newer than the ranking."""
         head, digests = copy.head, copy.story.digests
@@ -176,7 +196,10 @@ class Publisher:
             changed |= self._changed(head, [line for log in logs for line in log], head.ranked)
         check = partial(source_changes, self._store, head)
         withdrawals = WithdrawalChecker(settings.bans, check, stale, changed)
-        return EditedStory(copy.story, settings, copy.log, withdrawals, time.time())
+        answers = copy.answers.in_force if answers is None else answers
+        is_read = answers is not None and settings.uses_llm
+        sheet = AnswerSheet(answers or {}, settings.keywords) if is_read else None
+        return EditedStory(copy.story, settings, copy.log, withdrawals, time.time(), sheet)
 
     def _changed(
         self, head: StoryHead, candidates: list[CandidateLine], stamp: float

@@ -5,12 +5,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
+from storysofar.engine.day_logs.key_point_review import review_key_points
 from storysofar.engine.day_logs.key_point_selection import key_points, window_start
 from storysofar.engine.day_logs.threaded_logs import DayLogs, LogLine, updates_of
 from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.editor_overrides import EditorOverrides
 from storysofar.engine.domain.lazy_property import lazy_property
-from storysofar.engine.domain.timeline_types import DayLog, LatestNews, Timeline, moment_of
+from storysofar.engine.domain.timeline_types import (
+    DayLog,
+    LatestNews,
+    Timeline,
+    moment_of,
+)
 from storysofar.engine.grading.line_grader import LineGrader
 from storysofar.engine.similarity.thread_grouping import LIKELY
 
@@ -56,7 +62,10 @@ class RecentNews:
 
     @lazy_property
     def _logs(self) -> DayLogs:
-        return DayLogs(self._days, self._digests, self._grader, self._overrides)
+        logs = DayLogs(self._days, self._digests, self._grader, self._overrides)
+        if self._grader.sheet:
+            review_key_points(logs, self._since, self._grader)
+        return logs
 
     def _latest(self) -> LatestNews:
         """One line for each thread that has had a report since the newest day's first line.

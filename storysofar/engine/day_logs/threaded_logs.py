@@ -6,15 +6,18 @@ from datetime import date
 
 from storysofar.engine.domain.day_digest import DayDigest, LogCandidate
 from storysofar.engine.domain.editor_overrides import EditorOverrides
+from storysofar.engine.domain.model_protocols import PairRelation
 from storysofar.engine.domain.text_normalising import wording
 from storysofar.engine.domain.timeline_types import (
     DayLog,
     Development,
     LogSummary,
+    Quote,
     moment_of,
     recast,
     short_hash,
 )
+from storysofar.engine.grading.answer_sheet import AnsweredPairs
 from storysofar.engine.grading.line_grader import LineGrader
 from storysofar.engine.similarity.thread_grouping import SURE, Threads
 
@@ -50,11 +53,25 @@ class DayLogs:
         lines = [line for day in around(days) for line in self._lines_of(day)]
         lines.sort(key=lambda line: -moment_of(line.development))
         self.lines = lines[::-1]  # earliest first
-        found = Threads([line.development for line in self.lines], grader.pairs, self._is_comment)
-        for place in range(len(self.lines)):
-            self._mark(place, found)
         # Each thread's lines, earliest first.
-        self.threads = [[self.lines[n] for n in each.reports] for each in dict.fromkeys(found.of)]
+        self.threads: list[list[LogLine]] = []
+        self._answered: AnsweredPairs = {}
+        self._thread()
+        # This mark asserts something, so it is set once, and no language model has a say in it.
+        for line in self.lines:
+            line.development = replace(line.development, superseded=line.overtaken >= SURE)
+
+    def rethread(self, answered: AnsweredPairs) -> bool:
+        """Group the lines again, given a language model's answers. False if they are not new."""
+        if answered == self._answered:
+            return False
+        self._answered = answered
+        self._thread()
+        return True
+
+    def relation(self, first: Quote, second: Quote) -> PairRelation:
+        texts = first.text, second.text
+        return self._answered.get(texts) or self._grader.pairs.relation(*texts)
 
     def of(self, day: date) -> DayLog:
         developments = tuple(line.development for line in reversed(self.lines) if line.day == day)
@@ -69,17 +86,24 @@ class DayLogs:
         overtaken = {each.article_id for each in log if each.superseded} - {""}
         return LogSummary(day, len(log), tuple(sorted(overtaken)), version)
 
+    def _thread(self) -> None:
+        quotes = [line.development for line in self.lines]
+        found = Threads(quotes, self._grader.pairs, self._is_comment, self._answered)
+        for place in range(len(self.lines)):
+            self._mark(place, found)
+        self.threads = [[self.lines[n] for n in each.reports] for each in dict.fromkeys(found.of)]
+
     def _is_comment(self, place: int) -> bool:
         return self._grader.read(self.lines[place].day, self.lines[place].reported).is_comment
 
     def _mark(self, place: int, found: Threads) -> None:
         line, thread = self.lines[place], found.of[place]
         first = self.lines[thread.reports[0]].development
-        line.overtaken, by = found.overtaken[place]
-        line.by = self.lines[by]
+        if not line.development.superseded:
+            line.overtaken, by = found.overtaken[place]
+            line.by = self.lines[by]
         line.development = replace(
             line.development,
-            superseded=line.overtaken >= SURE,
             thread=short_hash((first.article_id, first.text)),
             rerun=place not in thread.updates,
         )

@@ -35,6 +35,7 @@ class PairRelation(NamedTuple):
     repeats: float = 0.0  # they tell the same news
     conflicts: float = 0.0  # one makes the other false or out of date
     newer: float = 0.5  # going by their words alone, the second is the later news
+    answered: bool = False  # a language model said so, having seen their times too
 
 
 class PairModel(Protocol):

@@ -33,6 +33,7 @@ class StoryOptions(ViewOptions, total=False):
     keywords: Iterable[str] | str
     method: str
     timezone: str | None
+    llm: bool | str
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,10 +51,15 @@ class Settings:
     query: str | None = None  # which of the articles that name no story belong to it
     bans: Bans = NO_BANS  # copied from the log of decisions, since summarising needs them
     approval: bool = False  # the public gets only what an editor has approved
+    llm: bool = True  # a language model may read its lines, if there is one
 
     @property
     def parsed_method(self) -> Method:
         return parse_method(self.method)
+
+    @property
+    def uses_llm(self) -> bool:
+        return self.llm and self.parsed_method.grades_lines
 
     @property
     def most_dates(self) -> int | Literal["auto"]:
@@ -149,6 +155,12 @@ def _timezone(value: object) -> str | None:
         raise InvalidSetting(f"unknown time zone {value!r}; name one like Asia/Tokyo") from None
 
 
+def _llm(value: object) -> bool:
+    if value not in (True, False, "on", "off"):
+        raise InvalidSetting(f"llm must be on or off, not {value!r}")
+    return value in (True, "on")
+
+
 _PARSERS: dict[str, Callable[[Any], object]] = {
     "dates": _dates,
     "sentences": partial(_count, "sentences", MAX_SENTENCES),
@@ -157,4 +169,5 @@ _PARSERS: dict[str, Callable[[Any], object]] = {
     "keywords": _keywords,
     "method": _method,
     "timezone": _timezone,
+    "llm": _llm,
 }

@@ -26,6 +26,7 @@ from storysofar.engine.editorial.available_lines import AvailableLines
 from storysofar.engine.editorial.edits_to_overrides import EditEffects
 from storysofar.engine.editorial.hidden_or_rejected import HiddenOrRejectedCheck
 from storysofar.engine.editorial.withdrawal_checks import WithdrawalChecker
+from storysofar.engine.grading.answer_sheet import AnswerSheet
 from storysofar.engine.ranking.loaded_story import LoadedStory
 from storysofar.engine.selecting.draft import EngineDraft
 
@@ -38,6 +39,7 @@ class EditedStory:
         log: DecisionLog,
         withdrawals: WithdrawalChecker,
         clock: float,
+        sheet: AnswerSheet | None = None,
     ) -> None:
         self.settings, self.log, self.withdrawals = settings, log, withdrawals
         self.digests = story.digests
@@ -48,7 +50,7 @@ class EditedStory:
             story.digests, self.edits, log.verdicts, withdrawals, self.vetoes
         )
         with_rejected, self._without_rejected = (
-            EngineDraft(story, settings, replace(overrides, allows=allows), clock)
+            EngineDraft(story, settings, replace(overrides, allows=allows), clock, sheet)
             for allows in (self._is_available, self._is_unrejected)
         )
         # With approval off, this is published. Under approval, rejections change no choice of day.

@@ -11,9 +11,12 @@ from storysofar.engine.domain.model_protocols import (
     LineScores,
     Models,
     PairModel,
+    PairRelation,
 )
 from storysofar.engine.domain.settings import Settings
+from storysofar.engine.domain.timeline_types import Quote
 from storysofar.engine.feature_scoring import PLACES
+from storysofar.engine.grading.answer_sheet import AnsweredPairs, AnswerSheet
 from storysofar.engine.grading.line_importance import (
     DayPositionInStory,
     LineGrade,
@@ -26,6 +29,8 @@ from storysofar.engine.similarity.thread_grouping import CopyOnlyPairModel
 
 # A line is taken to be of the story if the chance is at least this.
 ON_STORY = 0.4
+# A language model is asked about two reports only if they have this chance of being in one thread.
+MIN_RELATED_TO_ASK = 0.003
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +43,7 @@ class LineGrader:
     allows: Callable[[CandidateLine], bool]  # false for a line that is withdrawn or vetoed
     as_of: date
     ahead: frozenset[str]  # the articles that are dated ahead of the clock
+    sheet: AnswerSheet | None = None  # if a language model reads this story
     _measured: dict[tuple[str, str], float] = field(default_factory=dict)  # by article and text
 
     @property
@@ -81,6 +87,19 @@ class LineGrader:
     ) -> LineGrade:
         on_story, weights = self.on_story(candidate), self.models.line_weights
         return grade(candidate, reading, on_story, standing, weights)
+
+    def might_relate(self, first: Quote, second: Quote) -> bool:
+        return self.pairs.relation(first.text, second.text).related >= MIN_RELATED_TO_ASK
+
+    def answered(self, pairs: Iterable[tuple[Quote, Quote]]) -> AnsweredPairs:
+        """The language model's relations for those of the pairs that are worth asking about."""
+        wanted = (pair for pair in pairs if self.might_relate(*pair))
+        return self.sheet.relations(wanted) if self.sheet else {}
+
+    def relation(self, first: Quote, second: Quote) -> PairRelation:
+        """How two reports relate, by the language model if it has said, or else the pair model."""
+        texts = first.text, second.text
+        return self.answered([(first, second)]).get(texts) or self.pairs.relation(*texts)
 
     def standing(self, candidates: Iterable[C]) -> Iterable[C]:
         """The candidates that are not withdrawn, vetoed or dated ahead."""

@@ -56,6 +56,9 @@ class StorySubject:
     def is_known(self) -> bool:
         return self.articles >= FEWEST_ARTICLES and bool(self._known)
 
+    def chief_terms(self, count: int) -> tuple[str, ...]:
+        return tuple(islice(self._known, count))
+
     def update(self, old: Iterable[DayDigest], new: Iterable[DayDigest]) -> None:
         """Take out the counts of the `old` digests, and add those of the `new`."""
         for sign, digests in ((-1, old), (1, new)):

@@ -1,7 +1,6 @@
 """Which of a day's candidates this story would print, and in what order."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import partial
 from itertools import chain
 
 from storysofar.engine.domain.day_digest import CandidateLine, DayDigest
@@ -21,6 +20,8 @@ READ_SENTENCES, READ_TITLES = 6, 2
 READ_WHOLE = 5
 # With no length to fill, this much `worth` earns an entry, or a second line in one.
 ENTRY_WORTH, SECOND_LINE_WORTH = 0.55, 0.75
+# A language model is asked only about lines that have this much `worth` by the built-in reader.
+MIN_WORTH_TO_ASK = 0.08
 # This much `fitness` is needed of a headline, and of any line at all.
 HEADLINE_FITNESS, MIN_FITNESS = 0.3, 0.1
 # A day's lines are put in order by their importance, and this much of their share of its wording,
@@ -71,9 +72,7 @@ class _DayLineRanker:
         self._titles = list(grader.standing(digest.headlines))
         reported = grader.standing(chain(digest.shortlist, digest.developments))
         reports = chain(reported, (CandidateLine(each, "") for each in posts))
-        self.reports = SameDayReports(
-            self._day, reports, grader.pairs, partial(grader.read, self._day)
-        )
+        self.reports = SameDayReports(self._day, reports, grader)
 
     def first(self) -> Iterator[CandidateOpeningLine]:
         """The lines that could open the entry, best first."""
@@ -142,6 +141,8 @@ class _DayLineRanker:
         if self._day <= grader.as_of and scores.is_comment:
             # Comment may vote for a day, but it is quoted only to fill a length.
             return LineGrade(*(min(each, MIN_FITNESS / 2) for each in grade))
+        if grader.sheet and self._day <= grader.as_of and grade.worth >= MIN_WORTH_TO_ASK:
+            return grader.sheet.regraded(self._day, line.quote, grade)
         return grade
 
     def _is_of_the_day(self, line: CandidateLine) -> bool:

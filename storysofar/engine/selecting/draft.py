@@ -10,8 +10,10 @@ from storysofar.engine.day_logs.recent_news import RecentNews
 from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.editor_overrides import NO_OVERRIDES, EditorOverrides
 from storysofar.engine.domain.lazy_property import lazy_property
+from storysofar.engine.domain.llm_types import OpenQuestions, StoryOutline
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline_types import DayLog, Entry, Timeline, entries_by_day
+from storysofar.engine.grading.answer_sheet import AnswerSheet
 from storysofar.engine.grading.future_dated_articles import find_future_dated
 from storysofar.engine.grading.line_grader import LineGrader
 from storysofar.engine.grading.line_importance import DayPositionInStory
@@ -23,6 +25,8 @@ from storysofar.engine.selecting.repeat_filter import ChosenLines
 _UPCOMING_DAYS, _UPCOMING_LINES = LengthLimit(3, fill=False, least=3), LengthLimit(1, fill=False)
 # With no length given: how many ranked days are read, and how many entries may be minor.
 FURTHEST, FEWEST_ENTRIES = 50, 5
+# Enough to tell a language model what the story is about.
+OUTLINE_TERMS, OUTLINE_HEADLINES = 4, 2
 
 
 class EngineDraft:
@@ -32,6 +36,7 @@ class EngineDraft:
         settings: Settings,
         overrides: EditorOverrides = NO_OVERRIDES,
         clock: float = math.inf,
+        sheet: AnswerSheet | None = None,
     ) -> None:
         """The `clock`, in epoch seconds, serves only to tell that an article is dated ahead."""
         self.story, self.settings, self.overrides = story, settings, overrides
@@ -39,7 +44,7 @@ class EngineDraft:
         self._as_of = max(self.ahead.so_far(story.published), default=None)
         as_of, ahead = self._as_of or date.min, self.ahead.articles
         self.grader = LineGrader(
-            story.subject, story.models, settings, overrides.allows, as_of, ahead
+            story.subject, story.models, settings, overrides.allows, as_of, ahead, sheet
         )
 
     def timeline(self) -> Timeline:
@@ -111,6 +116,16 @@ class EngineDraft:
         ranked = self.story.ranking.ranked(days, len(self.best_first), weights)
         return list(dict.fromkeys(chain((entry.date for entry in self.best_first), ranked)))
 
+    def open_questions(self) -> OpenQuestions:
+        """What a language model has not answered, of all that this draft has looked up so far."""
+        terms = self.settings.keywords or self.story.subject.chief_terms(OUTLINE_TERMS)
+        titles = (entry.headline for entry in self.best_first)
+        quoted = (each.text for each in titles if each and not each.edited)
+        outline = StoryOutline(terms, tuple(islice(quoted, OUTLINE_HEADLINES)))
+        return OpenQuestions(
+            [*sheet.missing.values()] if (sheet := self.grader.sheet) else [], outline
+        )
+
     def next_best(self, entry: Entry, beside: Iterable[Entry]) -> Entry | None:
         """Return the entry refilled with the best allowed lines that repeat no other day's."""
         settings, chosen = self.settings, self._no_lines_chosen()
@@ -127,7 +142,7 @@ class EngineDraft:
         return None
 
     def _no_lines_chosen(self) -> ChosenLines:
-        return ChosenLines(self.settings.parsed_method.redundancy, self.grader.pairs)
+        return ChosenLines(self.settings.parsed_method.redundancy, self.grader.relation)
 
     def _candidate_days(
         self, days: Iterable[date], admits: Callable[[date], bool], required: bool = False

@@ -1,18 +1,23 @@
 """Keeping out of a day's entry what was denied or overtaken that same day."""
 
 import heapq
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
+from functools import partial
+from itertools import combinations
 
 from storysofar.engine.domain.day_digest import CandidateLine
 from storysofar.engine.domain.lazy_property import lazy_property
-from storysofar.engine.domain.model_protocols import LineScores, PairModel
 from storysofar.engine.domain.timeline_types import Quote, moment_of, reported_at
+from storysofar.engine.grading.answer_sheet import AnsweredPairs
+from storysofar.engine.grading.line_grader import LineGrader
 from storysofar.engine.language import cosine, figures
 from storysofar.engine.similarity.thread_grouping import CONCEIVABLE, SURE, Threads
 
 # The encoder is slow, so a line is compared with only this many reports, the nearest in words.
 COMPARED = 40
+# A language model is asked about this many of those: the later ones likeliest to be in its thread.
+ASKED = 5
 # A later day's figure replaces the day's own only if the entry could print it instead.
 MIN_FITNESS_IF_LATER = 0.5
 # A report of the day itself need be only this sound, since the line that it overtook is wrong.
@@ -22,14 +27,9 @@ MIN_SOUND_TO_REPLACE = 0.2
 class SameDayReports:
     """What was reported on a day, or later about it. Editors' posts count too."""
 
-    def __init__(
-        self,
-        day: date,
-        reports: Iterable[CandidateLine],
-        pairs: PairModel,
-        read: Callable[[CandidateLine], LineScores],
-    ) -> None:
-        self._day, self._reports, self._pairs, self._read = day, reports, pairs, read
+    def __init__(self, day: date, reports: Iterable[CandidateLine], grader: LineGrader) -> None:
+        self._day, self._reports, self._grader = day, reports, grader
+        self._pairs, self._read = grader.pairs, partial(grader.read, day)
 
     @lazy_property
     def _by_text(self) -> dict[str, CandidateLine]:
@@ -49,6 +49,8 @@ class SameDayReports:
         """The last of the reports that may have made the quote wrong, one after another."""
         relation = self._pairs.relation
         rivals = {each: relation(quote.text, each.text) for each in self._rivals(quote)}
+        answered = self._answered(quote, sorted(rivals, key=lambda each: -rivals[each].related))
+        rivals = {each: answered.get((quote.text, each.text), rivals[each]) for each in rivals}
         if all(each.conflicts < CONCEIVABLE for each in rivals.values()):
             return None
         related = (each for each in rivals if rivals[each].related >= CONCEIVABLE)
@@ -59,10 +61,16 @@ class SameDayReports:
                 quotes[place] != quote and self._read(self._by_text[quotes[place].text]).is_comment
             )
 
-        overtaken, chain = Threads(quotes, self._pairs, is_comment).overtaken, [quotes.index(quote)]
+        overtaken = Threads(quotes, self._pairs, is_comment, answered).overtaken
+        chain = [quotes.index(quote)]
         while (last := overtaken[chain[-1]]).chance >= CONCEIVABLE and last.by not in chain:
             chain.append(last.by)
         return self._by_text[quotes[chain[-1]].text] if chain[1:] else None
+
+    def _answered(self, quote: Quote, rivals: Sequence[Quote]) -> AnsweredPairs:
+        later = (each for each in rivals if moment_of(each) >= moment_of(quote))
+        asked = [each for each in later if self._grader.might_relate(quote, each)][:ASKED]
+        return self._grader.answered(combinations([quote, *asked], 2))
 
     def _rivals(self, quote: Quote) -> Sequence[Quote]:
         """The reports that might overtake it: of another time that day, or with another figure."""

@@ -1,9 +1,9 @@
 """The lines chosen for a timeline so far, so that it reports each thing once."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 
-from storysofar.engine.domain.model_protocols import PairModel
+from storysofar.engine.domain.model_protocols import PairRelation
 from storysofar.engine.domain.timeline_types import Quote
 from storysofar.engine.feature_scoring import WILSON_COSINE
 from storysofar.engine.language import cosine
@@ -17,12 +17,12 @@ SAME_EVENT_COSINE = 0.45
 
 
 class ChosenLines:
-    def __init__(self, redundancy: str, pairs: PairModel) -> None:
-        self._redundancy, self._pairs = redundancy, pairs
-        self._lines: list[tuple[date, str]] = []
+    def __init__(self, redundancy: str, relation: Callable[[Quote, Quote], PairRelation]) -> None:
+        self._redundancy, self._relation = redundancy, relation
+        self._lines: list[tuple[date, Quote]] = []
 
     def add(self, day: date, quote: Quote) -> None:
-        self._lines.append((day, quote.text))
+        self._lines.append((day, quote))
 
     def new_lines(self, day: date, quotes: Iterable[Quote], *, fill: bool) -> Iterator[Quote]:
         """The quotes that add to what has been chosen by the time that each is asked for.
@@ -43,14 +43,14 @@ class ChosenLines:
     def repeats(self, day: date, quote: Quote) -> bool:
         """Whether the quote repeats a chosen line in much the same words."""
         text = quote.text
-        if (day, text) in self._lines:
+        if any(when == day and chosen.text == text for when, chosen in self._lines):
             return True
         if self._redundancy == "off":
             return False
-        alike = (chosen for _, chosen in self._lines if cosine(text, chosen) >= WILSON_COSINE)
+        alike = (each for _, each in self._lines if cosine(text, each.text) >= WILSON_COSINE)
         if self._redundancy == "cosine":
             return any(alike)
-        return any(self._pairs.relation(chosen, text).repeats >= LIKELY for chosen in alike)
+        return any(self._relation(chosen, quote).repeats >= LIKELY for chosen in alike)
 
     def covers(self, day: date, quote: Quote) -> bool:
         """Whether the day has a line on the quote's subject, or a day nearby has its news."""
@@ -58,12 +58,14 @@ class ChosenLines:
             return False
         apart = ((abs((when - day).days), chosen) for when, chosen in self._lines)
         near = (each for each in apart if each[0] <= NEAR_DAYS)
-        return any(self._same_news(*each, quote.text) for each in near)
+        return any(self._same_news(*each, quote) for each in near)
 
-    def _same_news(self, days_apart: int, chosen: str, text: str) -> bool:
-        relation = self._pairs.relation(chosen, text)
+    def _same_news(self, days_apart: int, chosen: Quote, quote: Quote) -> bool:
+        relation = self._relation(chosen, quote)
         # The pair model misses many rewordings of real leads, which their shared words give away.
-        is_alike = cosine(chosen, text) >= SAME_EVENT_COSINE and relation.conflicts < LIKELY
+        is_alike = (
+            cosine(chosen.text, quote.text) >= SAME_EVENT_COSINE and relation.conflicts < LIKELY
+        )
         if days_apart == 0:
             return is_alike or relation.related >= CONCEIVABLE
         return relation.repeats >= (LIKELY if is_alike and days_apart == 1 else SURE)

@@ -5,7 +5,7 @@ report stays readable, so a mistake in grouping misquotes no one. Only the mark 
 readers that a report is wrong, and that is kept for when the pair model is sure.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
@@ -65,9 +65,15 @@ class Threads:
         quotes: Sequence[Quote],
         pairs: PairModel,
         is_comment: Callable[[int], bool] = lambda _: False,
+        answered: Mapping[tuple[str, str], PairRelation] | None = None,
     ) -> None:
-        """`is_comment` takes an index. Comment never becomes current, or overtakes a report."""
+        """`is_comment` takes an index. Comment never becomes current, or overtakes a report.
+
+        A language model's `answered` relations, by text, take the place of the pair model's.
+        """
         self._quotes, self._pairs, self._is_comment = quotes, pairs, is_comment
+        self._answered = answered or {}
+        linked = self._linked_by_answers()
         self.of: list[Thread] = []  # for each quote
         self.overtaken = [OutdatedProbability(0, place) for place in range(len(quotes))]
         copies, topics = CopyIndex[int](), pairs.topics([quote.text for quote in quotes])
@@ -75,11 +81,23 @@ class Threads:
             if original := copies.original_of(quote.text):
                 self.of.append(self.of[original.value])
             else:
-                self._add(place, best_first(topics[:place] @ topics[place])[:NEAREST])
+                nearest = best_first(topics[:place] @ topics[place])[:NEAREST]
+                earlier = (each for each in linked.get(place, ()) if each < place)
+                self._add(place, list(dict.fromkeys([*nearest, *earlier])))
                 copies.add(quote.text, place)
             self.of[place].reports.append(place)
         for place, thread in enumerate(self.of):
-            self._note_overtaking(place, thread.current)
+            for other in (thread.current, *linked.get(place, ())):
+                self._note_overtaking(place, other)
+
+    def _linked_by_answers(self) -> dict[int, list[int]]:
+        """For each quote, those that the language model has put in one thread with it."""
+        places = {quote.text: place for place, quote in reversed(list(enumerate(self._quotes)))}
+        linked: dict[int, list[int]] = {}
+        for (first, second), relation in sorted(self._answered.items()):
+            if relation.related and first in places and second in places:
+                linked.setdefault(places[first], []).append(places[second])
+        return linked
 
     def _add(self, place: int, nearest: list[int]) -> None:
         self.of.append(thread := self._closest(place, nearest))
@@ -95,10 +113,11 @@ class Threads:
         members: dict[Thread, set[int]] = {}
         for earlier in nearest:
             members.setdefault(self.of[earlier], {self.of[earlier].current}).add(earlier)
-        chances = {
-            thread: fmean(self._relation(earlier, place).related for earlier in places)
-            for thread, places in members.items()
-        }
+        chances = {}
+        for thread, places in members.items():
+            relations = [self._relation(earlier, place) for earlier in places]
+            counted = [each for each in relations if each.answered] or relations
+            chances[thread] = fmean(each.related for each in counted)
         likely = (thread for thread, chance in chances.items() if chance >= LIKELY)
         return max(likely, key=chances.__getitem__, default=Thread([], []))
 
@@ -109,7 +128,7 @@ class Threads:
         relation = self._relation(current, place)
         if relation.conflicts < LIKELY:
             return False
-        if moment_of(own) == moment_of(current_quote):
+        if relation.answered or moment_of(own) == moment_of(current_quote):
             return self._chance_newer(place, current) > LIKELY
 
         def retells(old: int) -> bool:
@@ -144,4 +163,5 @@ class Threads:
         return float(odds * newer / (odds * newer + 1 - newer))
 
     def _relation(self, first: int, second: int) -> PairRelation:
-        return self._pairs.relation(self._quotes[first].text, self._quotes[second].text)
+        texts = self._quotes[first].text, self._quotes[second].text
+        return self._answered.get(texts) or self._pairs.relation(*texts)

@@ -15,7 +15,8 @@ local HEAD,       -- string: the story's head, as JSON
   DECISIONS,      -- list: editors' decisions, oldest first
   WAITS,          -- string: when each proposal began to wait
   MARKS,          -- string: the marks of the last writes, end to end, in a ring
-  FILED           -- sorted set: id as JSON, by the stamp of the last change to its excerpts
+  FILED,          -- sorted set: id as JSON, by the stamp of the last change to its excerpts
+  ANSWERS         -- sorted set: a language model's answer, by the stamp of its release, or -1
   = unpack(KEYS)
 
 local mark, kept_marks, taken = ARGV[2], tonumber(ARGV[3]), 3
@@ -109,7 +110,7 @@ end
 function operations.delete()
   if not stored_head then return end
   redis.call('UNLINK', ARTICLES, ARTICLE_STAMPS, EXCERPTS, DIRTY, MONTHS, DIGESTS, SUMMARISED,
-    DIGEST_STAMPS, DECISIONS, WAITS, MARKS, FILED)
+    DIGEST_STAMPS, DECISIONS, WAITS, MARKS, FILED, ANSWERS)
   head.pending, head.pending_since, head.news_at = nil, nil, nil
   head.config, head.epoch, head.generation = nil, head.epoch + 1, head.generation + 1
   next_stamp()
@@ -228,7 +229,23 @@ function operations.snapshot()
   end
   return {stored_head, counter and 0 or 1,
     digests_from(first), months, redis.call('HKEYS', DIRTY),
-    redis.call('LRANGE', DECISIONS, counter and decisions_read or 0, -1)}
+    redis.call('LRANGE', DECISIONS, counter and decisions_read or 0, -1),
+    redis.call('ZRANGEBYSCORE', ANSWERS, first, '+inf')}
+end
+
+function operations.hold_answers()
+  if head.generation ~= number() then return 0 end
+  while more() do redis.call('ZADD', ANSWERS, 'NX', -1, text()) end
+  return 1
+end
+
+function operations.release_answers()
+  local held = redis.call('ZRANGEBYSCORE', ANSWERS, -1, -1)
+  if #held == 0 then return 0 end
+  local stamp = next_stamp()
+  for _, body in ipairs(held) do redis.call('ZADD', ANSWERS, stamp, body) end
+  save()
+  return 1
 end
 
 function operations.record_ranking()

@@ -12,6 +12,7 @@ from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.decision_log import Decision
 from storysofar.engine.domain.errors import StoreError
 from storysofar.engine.domain.excerpt import Excerpt
+from storysofar.engine.domain.llm_types import Answer
 from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.state import codec
 from storysofar.state.heartbeat_types import Heartbeat
@@ -41,7 +42,7 @@ _FORMAT, _STORIES, _HEARTBEATS = "storysofar:format", "storysofar:stories", "sto
 _PARTS = (
     *("head", "articles", "article-stamps", "excerpts", "dirty"),
     *("months", "digests", "summarised", "digest-stamps", "revisions", "decisions"),
-    *("waits", "marks", "filed"),
+    *("waits", "marks", "filed", "answers"),
 )
 
 
@@ -58,6 +59,8 @@ class RedisStore:
         self.archives = RedisSideTable(self._redis, "archives", codec.flag)
         self.rejections = RedisSideTable(self._redis, "rejections", codec.rejection_counts)
         self.dismissals = RedisSideTable(self._redis, "dismissals", codec.moment)
+        self.llm_usage = RedisSideTable(self._redis, "llm-usage", codec.llm_usage)
+        self.llm_progress = RedisSideTable(self._redis, "llm-progress", codec.llm_progress)
         self._script = self._redis.register_script(Path(__file__).with_suffix(".lua").read_bytes())
         with ExitStack() as on_failure:
             on_failure.callback(self.close)
@@ -169,7 +172,7 @@ class RedisStore:
         self._run("store_digests", read.story, read.epoch, *(cell for row in rows for cell in row))
 
     def snapshot(self, since: StoryHead) -> StoryChanges:
-        head, whole, digests, months, dirty, decisions = self._run(
+        head, whole, digests, months, dirty, decisions, answers = self._run(
             "snapshot", since.story, *_seen(since), since.decisions
         )
         return StoryChanges(
@@ -179,7 +182,23 @@ class RedisStore:
             {month.decode(): _excerpts(members) for month, members in months},
             _days(dirty),
             [codec.decision(body) for body in decisions],
+            [codec.answer(body) for body in answers],
         )
+
+    def hold_answers(self, read: StoryHead, answers: Sequence[Answer]) -> bool:
+        bodies = map(codec.encode, answers)
+        return bool(self._run("hold_answers", read.story, read.generation, *bodies))
+
+    def held_answers(self, story: str) -> list[Answer]:
+        bodies = self._call("zrangebyscore", story_key(story, "answers"), -1, -1)
+        return [codec.answer(body) for body in bodies]
+
+    def release_answers(self, story: str) -> bool:
+        return bool(self._run("release_answers", story))
+
+    def drop_answers(self, story: str, answers: Sequence[Answer]) -> None:
+        if answers:
+            self._call("zrem", story_key(story, "answers"), *map(codec.encode, answers))
 
     def record_ranking(
         self, read: StoryHead, revision: Timeline | None, at: float, waits: Waits | None = None

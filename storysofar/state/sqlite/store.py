@@ -11,6 +11,7 @@ from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.decision_log import Decision
 from storysofar.engine.domain.errors import StoreError
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey, is_day
+from storysofar.engine.domain.llm_types import Answer
 from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.state import codec
 from storysofar.state.heartbeat_types import Heartbeat
@@ -41,10 +42,12 @@ _HEADS = """SELECT story, counter, epoch, generation, config, dirty, ranked, rev
 _FORMATS = [
     *(SchemaMigration(Path(__file__).with_name(f"format-{n}.sql")) for n in (1, 2, 3, 4)),
     SchemaMigration(Path(__file__).with_name("format-5.sql"), then=fill_decision_logs),
+    SchemaMigration(Path(__file__).with_name("format-6.sql")),
 ]
 _HISTORY = "decisions", "waits", "marks"
-_CONTENT = "articles", "excerpts", "dirty", "months", "digests", *_HISTORY
+_CONTENT = "articles", "excerpts", "dirty", "months", "digests", "answers", *_HISTORY
 _IDS_A_QUERY = 500
+_HELD = "story = ? AND stamp IS NULL"
 _RESTAMP = "ON CONFLICT DO UPDATE SET stamp = excluded.stamp"
 
 
@@ -62,6 +65,8 @@ class SqliteStore:
         self.archives = SqliteSideTable(self._database, "archives", codec.flag)
         self.rejections = SqliteSideTable(self._database, "rejections", codec.rejection_counts)
         self.dismissals = SqliteSideTable(self._database, "dismissals", codec.moment)
+        self.llm_usage = SqliteSideTable(self._database, "llm_usage", codec.llm_usage)
+        self.llm_progress = SqliteSideTable(self._database, "llm_progress", codec.llm_progress)
 
     def close(self) -> None:
         self._database.close()
@@ -219,9 +224,9 @@ class SqliteStore:
             head = _head(db, story)
             whole = not _follows(db, head, since)
             after = story, 0 if whole else since.counter
-            digests, months = (
+            digests, months, answers = (
                 _column(db, f"SELECT {what} WHERE story = ? AND stamp > ?", *after)
-                for what in ("body FROM digests", "period FROM months")
+                for what in ("body FROM digests", "period FROM months", "body FROM answers")
             )
             query = "SELECT body FROM decisions WHERE story = ? AND position >= ? ORDER BY position"
             decisions = _column(db, query, story, 0 if whole else since.decisions)
@@ -232,7 +237,35 @@ class SqliteStore:
                 {month: _excerpts(db, story, month) for month in months},
                 _dirty_days(db, story),
                 [codec.decision(body) for body in decisions],
+                [codec.answer(body) for body in answers],
             )
+
+    def hold_answers(self, read: StoryHead, answers: Sequence[Answer]) -> bool:
+        rows = [(read.story, codec.encode(each)) for each in answers]
+        with self._database.transaction(write=True) as db:
+            if _head(db, read.story).generation != read.generation:
+                return False
+            db.executemany("INSERT OR IGNORE INTO answers VALUES (?, ?, NULL)", rows)
+            return True
+
+    def held_answers(self, story: str) -> list[Answer]:
+        with self._database.transaction() as db:
+            bodies = _column(db, f"SELECT body FROM answers WHERE {_HELD}", story)
+        return [codec.answer(body) for body in bodies]
+
+    def release_answers(self, story: str) -> bool:
+        with self._database.transaction(write=True) as db:
+            if not _column(db, f"SELECT 1 FROM answers WHERE {_HELD} LIMIT 1", story):
+                return False
+            stamp = _next_stamp(db, story)
+            db.execute(f"UPDATE answers SET stamp = ? WHERE {_HELD}", (stamp, story))
+            _leave_mark(db, story)
+            return True
+
+    def drop_answers(self, story: str, answers: Sequence[Answer]) -> None:
+        rows = [(story, codec.encode(each)) for each in answers]
+        with self._database.transaction(write=True) as db:
+            db.executemany("DELETE FROM answers WHERE story = ? AND body = ?", rows)
 
     def record_ranking(
         self, read: StoryHead, revision: Timeline | None, at: float, waits: Waits | None = None

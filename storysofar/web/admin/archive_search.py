@@ -1,5 +1,6 @@
 """Searching the archive, as a page or for a program, and making a search into a live story."""
 
+from collections.abc import Callable
 from functools import partial
 from http import HTTPStatus
 from typing import Annotated
@@ -7,7 +8,8 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from storysofar import api
-from storysofar.consumers.newswire.archive_search import nothing_found
+from storysofar.consumers.llm.settings import LlmRequest
+from storysofar.consumers.newswire.archive_search import SearchResult, nothing_found
 from storysofar.engine.domain.errors import InvalidSetting, Unavailable
 from storysofar.engine.domain.settings import ViewOptions
 from storysofar.engine.queries.query_warnings import hint_for
@@ -21,6 +23,8 @@ from storysofar.web.shared.view_parameters import View
 
 # One request may not ask for minutes of work.
 MAX_LIMIT = 5_000
+# After this many seconds a search asks the language model no more, and shows what it has.
+LLM_PATIENCE = 15
 
 router = APIRouter(tags=["Newswire"])
 
@@ -38,20 +42,26 @@ def search(
 
     JSON also has `matched` and `capped`; every format has them as `X-Matched` and `X-Capped`.
     JSON has a `hint` if the query may not mean what it seems to. If nothing matches, `covers`
-    gives the archive's first and last day.
+    gives the archive's first and last day. An `llm_note` says that the language model did not
+    read every line, and why.
     """
     if not context.archive:
         raise HTTPException(HTTPStatus.NOT_FOUND, "this server has no archive; give it --archive")
     limit = min(limit, MAX_LIMIT)
+    asking = LlmRequest(
+        context.llm, usage=context.store.llm_usage, patience=LLM_PATIENCE, stop=context.stop
+    )
+    find = partial(api.search, q, context.archive, limit=limit, asking=asking, **view)
     if not format and wants_page(request):
-        return _search_page(request, q, context.archive, limit, view)
+        return _search_page(request, q, find, view)
 
     export = export_named(format or "json")
-    found = api.search(q, context.archive, limit=limit, **view)
+    found = find()
     counts = {"X-Matched": str(found.matched), "X-Capped": str(found.capped).lower()}
     if format in ("", "json"):
         facts = {"matched": found.matched, "capped": found.capped}
-        notes = {name: v for name, v in (("hint", found.hint), ("covers", found.covers)) if v}
+        given = {"hint": found.hint, "covers": found.covers, "llm_note": found.llm_note}
+        notes = {name: value for name, value in given.items() if value}
         response = private_json(found.timeline.to_dict() | facts | notes)
     else:
         response = Response(export.write(found.timeline), media_type=export.media_type)
@@ -59,10 +69,12 @@ def search(
     return response
 
 
-def _search_page(request: Request, q: str, archive: str, limit: int, view: ViewOptions) -> Response:
+def _search_page(
+    request: Request, q: str, find: Callable[[], SearchResult], view: ViewOptions
+) -> Response:
     page = partial(private_page, request, "admin/templates/search.html", q=q, view=view)
     try:
-        found = api.search(q, archive, limit=limit, **view) if q.strip() else None
+        found = find() if q.strip() else None
     except InvalidSetting as error:  # Shown beside the box, so that the query can be mended.
         return page(HTTPStatus.BAD_REQUEST, found=None, problem=error)
     return page(found=found, nothing=found and nothing_found(found.covers), problem="")

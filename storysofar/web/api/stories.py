@@ -28,6 +28,7 @@ class SettingsChange(RequestBody, frozen=True, kw_only=True):
     method: str | UnsetType = UNSET
     timezone: str | UnsetType | None = UNSET
     query: str | UnsetType = UNSET
+    llm: bool | UnsetType = UNSET
     approval: bool | UnsetType = UNSET
 
 

@@ -1,10 +1,14 @@
 """The route of the editors' desk. Its buttons call the routes in `api/edits.py`."""
 
+from collections.abc import Callable
+from datetime import date
+
 from fastapi import APIRouter, Request, Response
 
 from storysofar.consumers.editorial.approving import proposals
 from storysofar.consumers.editorial.make_edit import edit_history
 from storysofar.consumers.stories.story_management import existing, settings_of
+from storysofar.engine.domain.timeline_types import Quote
 from storysofar.web.reader.story_page import (
     DayParameter,
     PageParameter,
@@ -14,7 +18,7 @@ from storysofar.web.reader.story_page import (
 from storysofar.web.shared.access_rules import EDITORS
 from storysofar.web.shared.rendering import render
 from storysofar.web.shared.responses import PRIVATE_PAGE, BodyWithEtag, etag_response
-from storysofar.web.shared.server_context import Context
+from storysofar.web.shared.server_context import Context, ServerContext
 from storysofar.web.shared.view_parameters import View
 
 # As many proposals, and entries of the log, as an editor can take in.
@@ -44,6 +48,23 @@ def edit_page(
         rejected=proposals(*where, rejected=True),
         history=edit_history(*where, last=MAX_LISTED),
         shown=MAX_LISTED,
+        llm_model=context.llm.llm_model,
+        graded_by=_reader_names(context, story),
         **page_values(context.published, head, requested, is_editor=True),
     )
     return etag_response(request, BodyWithEtag.of(html), "text/html", PRIVATE_PAGE)
+
+
+def _reader_names(context: ServerContext, story: str) -> Callable[[Quote, date], str] | None:
+    """A function that says which reader graded a line, or None if there is only one reader."""
+    with context.publisher.edited(story) as (_, edited):
+        sheet, settings = edited.draft.grader.sheet, edited.settings
+    if not (sheet or (context.llm.llm_url and settings.uses_llm)):
+        return None
+
+    def graded_by(quote: Quote, day: date) -> str:
+        if answer := sheet and sheet.about(day, quote):
+            return f"Graded {answer.grade} of 3 by {answer.by.model}"
+        return "Graded by the built-in reader"
+
+    return graded_by

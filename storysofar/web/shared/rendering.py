@@ -23,6 +23,8 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+# Only the desk gives one, to say which reader graded a line.
+_templates.globals["graded_by"] = None
 _templates.filters |= {
     "counted": display_text.counted,
     "day_name": display_text.day_name,

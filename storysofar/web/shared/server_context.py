@@ -7,6 +7,7 @@ from anyio import CapacityLimiter
 from fastapi import Depends, Request
 
 from storysofar.api import Stories
+from storysofar.consumers.llm.settings import LlmSettings
 from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.steps.publish import Publisher, StoryCache
 from storysofar.engine.domain.model_protocols import Models
@@ -33,7 +34,9 @@ class ServerContext:
         max_subscribers: int,
         archive: str | None = None,
         private_networks: str = "",
+        llm: LlmSettings | None = None,
     ) -> None:
+        self.llm = llm or LlmSettings()
         self.store, self.monitor, self.stop, self.auth = store, monitor, stop, auth
         self.models, self.archive, self.private_networks = models, archive, private_networks
         self.stories = Stories(store, cache=cache)

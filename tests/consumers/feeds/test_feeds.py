@@ -13,7 +13,7 @@ from storysofar.consumers.feeds.fetch import (
     MAX_BODY,
     MAX_REDIRECTS,
     MAX_RETRY_AFTER,
-    FeedFailed,
+    RequestFailed,
     fetch,
 )
 from storysofar.consumers.feeds.poll_scheduling import LONGEST_WAIT, FeedPollJob
@@ -85,13 +85,13 @@ def test_a_gzipped_feed_is_unpacked(publisher):
     ],
 )
 def test_a_bad_answer_fails_with_its_cause(publisher, respond, cause):
-    with pytest.raises(FeedFailed, match=cause):
+    with pytest.raises(RequestFailed, match=cause):
         get(publisher.offer("/feed", respond))
 
 
 @pytest.mark.parametrize("start", [OK + b"X-Slow: ", OK + b"\r\n"], ids=["headers", "body"])
 def test_a_server_that_drips_cannot_hold_a_fetch(publisher, start):
-    with pytest.raises(FeedFailed, match="no complete answer"):
+    with pytest.raises(RequestFailed, match="no complete answer"):
         get(publisher.offer("/feed", endless(start)), timeout=0.3)
 
 
@@ -114,7 +114,7 @@ def test_a_redirect_is_followed_without_reading_its_body(publisher):
 
 def test_a_redirect_must_be_to_the_web(publisher):
     url = publisher.offer("/feed", answer(status=302, Location=f"ftp://{publisher.address}/feed"))
-    with pytest.raises(FeedFailed, match="not an http or https address"):
+    with pytest.raises(RequestFailed, match="not an http or https address"):
         get(url)
 
 
@@ -183,7 +183,7 @@ def test_a_sign_in_page_is_a_failure_and_an_empty_feed_is_not(publisher):
     empty = b'<rss version="2.0"><channel><title>Gazette</title></channel></rss>'
     assert poller(publisher.offer("/empty", answer(empty)), Inbox()).poll() is None
     page = b"<!doctype html><html><body><p>Please sign in.</p></body></html>"
-    with pytest.raises(FeedFailed, match="nothing in it is usable"):
+    with pytest.raises(RequestFailed, match="nothing in it is usable"):
         poller(publisher.offer("/page", answer(page)), Inbox()).poll()
 
 

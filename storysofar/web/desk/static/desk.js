@@ -60,6 +60,7 @@ const actions = {
     const sure = approval || confirm("Everything that is waiting will be published. What was rejected stays down. Turn approval off?");
     return sure && showingFailure(configure({ approval }));
   },
+  llm: ({ dataset }) => showingFailure(configure({ llm: JSON.parse(dataset.llm) })),
 };
 
 // The second half of a double click would repeat the first, or land on what has taken its place.

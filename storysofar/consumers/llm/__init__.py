@@ -1,0 +1,1 @@
+"""Asking a language model closed questions about a story's lines."""

@@ -1,0 +1,83 @@
+"""Looking up a language model's answers while a timeline is drafted, and noting those it lacks.
+
+The engine looks up only what it would ask. So an answer that is left over from an earlier state
+of the story has no effect, and a streamed story ends as a batch does. Where an answer is missing,
+the built-in reader's stands.
+"""
+
+from collections.abc import Iterable, Mapping
+from datetime import date
+
+from storysofar.engine.domain.llm_types import (
+    Answer,
+    LineQuestion,
+    PairQuestion,
+    Question,
+    in_time_order,
+)
+from storysofar.engine.domain.model_protocols import PairRelation
+from storysofar.engine.domain.timeline_types import Quote
+from storysofar.engine.feature_scoring import PLACES
+from storysofar.engine.grading.line_importance import LineGrade
+
+# The range of each grade's importance. The built-in reader places a line within it.
+IMPORTANCE = {1: (0.05, 0.25), 2: (0.5, 0.75), 3: (0.8, 1.0)}
+# Grade 2 earns an entry. For a second line in one, the built-in reader must be sure too.
+WORTH = {1: (0.05, 0.3), 2: (0.6, 0.8), 3: (0.9, 1.0)}
+# An unfit line keeps this share of its grade, so the best of them is taken if a day must have one.
+UNFIT_SHARE = 0.05
+
+_RELATIONS = {
+    "apart": PairRelation(answered=True),
+    "adds": PairRelation(related=1, answered=True),
+    "repeats": PairRelation(related=1, repeats=1, answered=True),
+    "overtakes": PairRelation(related=1, conflicts=1, newer=1, answered=True),
+    "stale": PairRelation(related=1, conflicts=1, newer=0, answered=True),
+}
+
+# The relations that the model has given, by the two texts, in both orders.
+AnsweredPairs = Mapping[tuple[str, str], PairRelation]
+
+
+class AnswerSheet:
+    def __init__(self, answers: Mapping[str, Answer], keywords: tuple[str, ...]) -> None:
+        """`answers` are one model's, by their questions' keys."""
+        self._answers, self._keywords = answers, keywords
+        self.missing: dict[str, Question] = {}
+
+    def about(self, day: date, quote: Quote) -> Answer | None:
+        return self._look_up(LineQuestion(day, quote, self._keywords))
+
+    def regraded(
+        self, day: date, quote: Quote, built_in: LineGrade, *, any_day: bool = False
+    ) -> LineGrade:
+        """The line's grade by the model. With `any_day`, it need not tell that day's news."""
+        if not (answer := self.about(day, quote)):
+            return built_in
+        if not answer.grade or answer.choice not in ("ok", "date" if any_day else "ok"):
+            return LineGrade(*(round(UNFIT_SHARE * each, PLACES) for each in built_in))
+        worth = _within(*WORTH[answer.grade], built_in.worth)
+        return LineGrade(1.0, worth, _within(*IMPORTANCE[answer.grade], built_in.importance))
+
+    def relations(self, pairs: Iterable[tuple[Quote, Quote]]) -> AnsweredPairs:
+        found = {}
+        for pair in pairs:
+            earlier, later = sorted(pair, key=in_time_order)
+            if earlier.text != later.text and (
+                answer := self._look_up(PairQuestion(earlier, later))
+            ):
+                relation = _RELATIONS.get(answer.choice or "", _RELATIONS["apart"])
+                found[earlier.text, later.text] = relation
+                found[later.text, earlier.text] = relation._replace(newer=1 - relation.newer)
+        return found
+
+    def _look_up(self, question: Question) -> Answer | None:
+        if any(each.edited for each in question.quotes):  # An editor's words are never sent.
+            return None
+        if (answer := self._answers.get(key := question.key)) is None:
+            self.missing[key] = question
+        return answer if answer and answer.choice else None
+
+
+def _within(least: float, most: float, share: float) -> float:
+    return round(least + (most - least) * share, PLACES)

@@ -1,0 +1,97 @@
+"""A server that speaks the chat completions protocol, and answers by rules that a test sets."""
+
+import json
+import re
+import threading
+import zlib
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import combinations
+
+from storysofar import LlmSettings
+from storysofar.consumers.llm import model_check, prompts
+
+_ROW = re.compile(r'^(\d+)(?: \(.*?\))? (".*")$', re.MULTILINE)
+_KNOWN_LINES = {question.quote.text: worthy for question, worthy in model_check.LINES.items()}
+_KNOWN_PAIRS = {(p.earlier.text, p.later.text): is_so for p, is_so in model_check.PAIRS.items()}
+
+
+class Call:
+    def __init__(self, path, headers, body):
+        self.path, self.headers, self.body = path, headers, body
+        self.instructions, self.prompt = (each["content"] for each in body["messages"])
+        self.lines = {int(n): json.loads(text) for n, text in _ROW.findall(self.prompt)}
+        self.is_grading = self.instructions == prompts.GRADING
+        self.is_check = model_check.OUTLINE.terms[0] in self.prompt and "Tarnwick" in self.prompt
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.calls.append(call := Call(self.path, self.headers, body))
+        reply = self.server.respond(call)
+        with suppress(ConnectionError):  # The caller may hang up.
+            if callable(reply):
+                reply(self)
+                return
+            usage = {"total_tokens": self.server.count_tokens(call, reply)}
+            self.send_response(200)
+            self.end_headers()
+            message = {"role": "assistant", "content": reply}
+            self.wfile.write(
+                json.dumps({"choices": [{"message": message}], "usage": usage}).encode()
+            )
+
+    def log_message(self, *_):
+        pass
+
+
+class LlmServer(ThreadingHTTPServer):
+    """Set `grade` and `overtakes` to change its opinions, or `respond` to change its behaviour.
+
+    `respond` gives the reply's text, or a function that writes the whole response.
+    """
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.calls, self.closing, self.respond = [], threading.Event(), self.by_the_rules
+        self.grade = lambda text: (zlib.crc32(text.encode()) % 4, "ok")
+        self.overtakes = lambda earlier, later: False
+        self.count_tokens = lambda call, reply: 100
+
+    @property
+    def variables(self):
+        return {"STORYSOFAR_LLM_URL": self.url, "STORYSOFAR_LLM_MODEL": "stand-in"}
+
+    @property
+    def asked(self):
+        """The calls about the news, and not those of the check."""
+        return [call for call in self.calls if not call.is_check]
+
+    def settings(self, **changes):
+        return LlmSettings(**{"llm_url": self.url, "llm_model": "stand-in", **changes})
+
+    def by_the_rules(self, call):
+        if call.is_grading:
+            grade = (lambda t: (2 * _KNOWN_LINES[t], "ok")) if call.is_check else self.grade
+            marks = ((n, *grade(text)) for n, text in call.lines.items())
+            return _compact({"lines": [{"n": n, "grade": g, "mark": m} for n, g, m in marks]})
+        overtakes = (lambda *pair: _KNOWN_PAIRS[pair]) if call.is_check else self.overtakes
+        pairs = combinations(call.lines.items(), 2)
+        found = [[a, b] for (a, earlier), (b, later) in pairs if overtakes(earlier, later)]
+        overtaken = [{"n": a, "by": [b]} for a, b in found]
+        return _compact({"threads": found, "repeats": [], "overtaken": overtaken})
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
+
+
+def _compact(value):
+    return json.dumps(value, separators=(",", ":"))
