@@ -27,7 +27,7 @@ ARTICLES, STREAMED = 500, 100
 
 @cache
 def _tokenizer():
-    return Tokenizer.from_file(hf_hub_download(TOKENIZER, "tokenizer.json"))
+    return Tokenizer.from_file(hf_hub_download(TOKENIZER, "tokenizer.json")).compile()
 
 
 def count_tokens(call, reply):

@@ -22,8 +22,9 @@ from storysofar.engine.grading.line_importance import LineGrade
 
 # The range of each grade's importance. The built-in reader places a line within it.
 IMPORTANCE = {1: (0.05, 0.25), 2: (0.5, 0.75), 3: (0.8, 1.0)}
-# Grade 2 earns an entry. For a second line in one, the built-in reader must be sure too.
-WORTH = {1: (0.05, 0.3), 2: (0.6, 0.8), 3: (0.9, 1.0)}
+# Likewise for its worth. Grade 3 always earns an entry. Models give grade 2 too freely, so that
+# earns one only if the built-in reader puts the line's worth at a third or more.
+WORTH = {1: (0.05, 0.3), 2: (0.4, 0.85), 3: (0.6, 1.0)}
 # An unfit line keeps this share of its grade, so the best of them is taken if a day must have one.
 UNFIT_SHARE = 0.05
 

@@ -21,7 +21,7 @@ READ_WHOLE = 5
 # With no length to fill, this much `worth` earns an entry, or a second line in one.
 ENTRY_WORTH, SECOND_LINE_WORTH = 0.55, 0.75
 # A language model is asked only about lines that have this much `worth` by the built-in reader.
-MIN_WORTH_TO_ASK = 0.08
+MIN_WORTH_TO_ASK = 0.05
 # This much `fitness` is needed of a headline, and of any line at all.
 HEADLINE_FITNESS, MIN_FITNESS = 0.3, 0.1
 # A day's lines are put in order by their importance, and this much of their share of its wording,

@@ -16,7 +16,7 @@ from storysofar.engine.similarity.thread_grouping import CONCEIVABLE, SURE, Thre
 
 # The encoder is slow, so a line is compared with only this many reports, the nearest in words.
 COMPARED = 40
-# A language model is asked about this many of those: the later ones likeliest to be in its thread.
+# A language model is asked about this many of those, the likeliest to be in its thread.
 ASKED = 5
 # A later day's figure replaces the day's own only if the entry could print it instead.
 MIN_FITNESS_IF_LATER = 0.5
@@ -68,8 +68,7 @@ class SameDayReports:
         return self._by_text[quotes[chain[-1]].text] if chain[1:] else None
 
     def _answered(self, quote: Quote, rivals: Sequence[Quote]) -> AnsweredPairs:
-        later = (each for each in rivals if moment_of(each) >= moment_of(quote))
-        asked = [each for each in later if self._grader.might_relate(quote, each)][:ASKED]
+        asked = [each for each in rivals if self._grader.might_relate(quote, each)][:ASKED]
         return self._grader.answered(combinations([quote, *asked], 2))
 
     def _rivals(self, quote: Quote) -> Sequence[Quote]:
