@@ -35,7 +35,7 @@ def count_tokens(call, reply):
     return TEMPLATE_TOKENS + sum(len(_tokenizer().encode(text).ids) for text in texts)
 
 
-def measure(data, name, labels, server, folder):
+def measure(data, name, labels, server):
     articles, keywords = read_story(data, name)
     articles = sorted(articles, key=lambda each: each.published)[:ARTICLES]
     known = {line: label for day in labels[name].values() for line, label in day.items()}
@@ -62,10 +62,10 @@ def measure(data, name, labels, server, folder):
         spent.clear()
 
     server.grade, server.count_tokens = grade, counted
-    asking = storysofar.LlmRequest(server.settings(llm_cache=folder))
+    asking = server.request()
     storysofar.build(articles, keywords=keywords, asking=asking)
     report(f"a build of {len(articles)} articles", 1)
-    with storysofar.connect(Path(folder, "news.db")) as stories:
+    with storysofar.connect(Path(server.cache, "news.db")) as stories:
         stories.ingest(name, articles[:-STREAMED], keywords=keywords)
         stories.ask_llm(name, asking)
         spent.clear()
@@ -82,8 +82,8 @@ def main():
     options = parser.parse_args()
     labels = read_labels(options.data)
     for name in options.stories:
-        with LlmServer() as server, tempfile.TemporaryDirectory() as folder:
-            measure(options.data, name, labels, server, folder)
+        with tempfile.TemporaryDirectory() as folder, LlmServer(folder) as server:
+            measure(options.data, name, labels, server)
 
 
 if __name__ == "__main__":

@@ -31,11 +31,10 @@ def relay(articles, keywords, folder):
 
     folder.mkdir(parents=True, exist_ok=True)
     tokens = []
-    with LlmServer() as server:
+    with LlmServer(folder.parent / "cache") as server:
         server.respond = respond
-        settings = server.settings(llm_timeout=3_600, llm_cache=str(folder.parent / "cache"))
+        asking = server.request(llm_timeout=3_600)
         for llm in ("off", "on"):
-            asking = storysofar.LlmRequest(settings)
             timeline = storysofar.build(articles, keywords=keywords, llm=llm, asking=asking)
             (folder / f"llm-{llm}.json").write_text(json.dumps(timeline.to_dict()))
     print(f"{folder.name}: {len(articles)} articles, {len(tokens)} calls, {sum(tokens):,} tokens")

@@ -15,6 +15,7 @@ from storysofar.state import open_store
 from tests.environment import isolate
 from tests.servers import Kafka, Missing, Redis, RedisCluster, command
 from tests.servers.feeds import FeedServer
+from tests.servers.llm import LlmServer
 from tests.servers.redis import QUICK
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -141,6 +142,13 @@ def stories(store):
 def publisher():
     """A site on loopback that offers feeds."""
     with FeedServer() as server:
+        yield server
+
+
+@pytest.fixture
+def llm(tmp_path):
+    """A stand-in for a language model, on loopback."""
+    with LlmServer(tmp_path / "llm-cache") as server:
         yield server
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import combinations
 
-from storysofar import LlmSettings
+from storysofar import LlmRequest, LlmSettings
 from storysofar.consumers.llm import model_check, prompts
 
 _ROW = re.compile(r'^(\d+)(?: \(.*?\))? (".*")$', re.MULTILINE)
@@ -52,8 +52,9 @@ class LlmServer(ThreadingHTTPServer):
     `respond` gives the reply's text, or a function that writes the whole response.
     """
 
-    def __init__(self):
+    def __init__(self, cache):
         super().__init__(("127.0.0.1", 0), Handler)
+        self.cache = cache
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.calls, self.closing, self.respond = [], threading.Event(), self.by_the_rules
         self.grade = lambda text: (zlib.crc32(text.encode()) % 4, "ok")
@@ -62,7 +63,7 @@ class LlmServer(ThreadingHTTPServer):
 
     @property
     def variables(self):
-        return {"STORYSOFAR_LLM_URL": self.url, "STORYSOFAR_LLM_MODEL": "stand-in"}
+        return {f"STORYSOFAR_{name.upper()}": value for name, value in self._named().items()}
 
     @property
     def asked(self):
@@ -70,7 +71,13 @@ class LlmServer(ThreadingHTTPServer):
         return [call for call in self.calls if not call.is_check]
 
     def settings(self, **changes):
-        return LlmSettings(**{"llm_url": self.url, "llm_model": "stand-in", **changes})
+        return LlmSettings(**self._named() | changes)
+
+    def request(self, **changes):
+        return LlmRequest(self.settings(**changes))
+
+    def _named(self):
+        return {"llm_url": self.url, "llm_model": "stand-in", "llm_cache": str(self.cache)}
 
     def by_the_rules(self, call):
         if call.is_grading:

@@ -11,6 +11,7 @@ from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.decision_log import Decision
 from storysofar.engine.domain.edit_types import Edit
 from storysofar.engine.domain.excerpt import RULES
+from storysofar.engine.domain.llm_types import Answer, LlmVersion
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.engine.sentence_filing import file_article
@@ -307,3 +308,18 @@ def test_a_day_is_read_for_only_the_articles_changed_since_unless_they_are_many(
     assert [each.article_id for each in since.excerpts] == ['new "é"']
     for other, most in ((seen.head, 1), (replace(seen.head, mark="12345678"), 2)):
         assert store.read_day("ferry", MONDAY, other, most) == store.read_day("ferry", MONDAY)
+
+
+def test_answers_are_held_and_then_released_as_one_change(store, head):
+    first, second = (Answer(key, LlmVersion("m", 1), NOW, ("a",), "ok", 2) for key in "xy")
+    assert not store.hold_answers(StoryHead("ferry"), [first])
+    assert store.hold_answers(head, [first, second]) and store.hold_answers(head, [first])
+    assert (store.held_answers("ferry"), store.snapshot(head).answers) == ([first, second], [])
+
+    assert store.release_answers("ferry") and not store.release_answers("ferry")
+    changes = store.snapshot(head)
+    assert (changes.answers, changes.head.counter) == ([first, second], head.counter + 1)
+    assert store.held_answers("ferry") == store.snapshot(changes.head).answers == []
+
+    store.drop_answers("ferry", [first])
+    assert store.snapshot(StoryHead("ferry")).answers == [second]

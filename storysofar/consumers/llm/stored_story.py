@@ -12,7 +12,7 @@ from storysofar.consumers.scheduling.backoff import retry_during_outage
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.stories.answer_storage import keep_answers
 from storysofar.consumers.stories.story_management import settings_of
-from storysofar.engine.domain.llm_types import Answer, OpenQuestions
+from storysofar.engine.domain.llm_types import Answer, OpenQuestions, Question, count_lines
 from storysofar.state.store_protocol import Store, StoryHead
 
 
@@ -34,7 +34,11 @@ class StoredStoryQuestions:
     ) -> None:
         self._store, self._publisher, self._model, self._stop = store, publisher, model, stop
         self._head = StoryHead(story)
-        self.waiting_lines = 0  # as last counted
+        self._open: dict[str, Question] = {}
+
+    @property
+    def waiting_lines(self) -> int:
+        return count_lines(self._open.values())
 
     def ask_all(self, progress: Progress) -> None:
         """Ask, and release the answers. Raises `LeaseTaken` or `RequestFailed`."""
@@ -49,7 +53,7 @@ class StoredStoryQuestions:
         story = self._head.story
         held = self._store.held_answers(story)
         self._head, found = self._publisher.open_questions(story, self._model.version, held)
-        self.waiting_lines = found.lines
+        self._open = {each.key: each for each in found.questions}
         return found
 
     def before_call(self) -> None:
@@ -59,3 +63,5 @@ class StoredStoryQuestions:
 
     def keep(self, answers: Sequence[Answer]) -> None:
         retry_during_outage(partial(keep_answers, self._store, self._head, answers), self._stop)
+        for each in answers:
+            self._open.pop(each.question, None)

@@ -14,7 +14,13 @@ from storysofar.consumers.llm.question_rounds import ask_in_rounds, with_retries
 from storysofar.consumers.llm.settings import LlmRequest, LlmSettings, Progress
 from storysofar.consumers.llm.story_lease import StoryLease
 from storysofar.engine.domain.errors import StoreError
-from storysofar.engine.domain.llm_types import Answer, LlmVersion, ModelAnswers, OpenQuestions
+from storysofar.engine.domain.llm_types import (
+    Answer,
+    LlmVersion,
+    ModelAnswers,
+    OpenQuestions,
+    count_lines,
+)
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline_types import short_hash
 from storysofar.engine.grading.answer_sheet import AnswerSheet
@@ -47,7 +53,7 @@ def draft_with_llm(
             with_retries(ask, llm.progress, llm.stop)
         except RequestFailed as error:
             cause = str(error)
-        left = source.open_questions().lines
+        left = count_lines(source.open_questions().questions)
         note = f"the built-in reader stood in for the language model on {counted(left, 'line')}"
         return source.draft, f"{note}: {cause}" if left else ""
 

@@ -70,10 +70,6 @@ class OpenQuestions(NamedTuple):
     questions: list[Question]
     outline: StoryOutline
 
-    @property
-    def lines(self) -> int:
-        return len({quote.text for each in self.questions for quote in each.quotes})
-
 
 class LlmVersion(NamedTuple):
     """A model, and the version of the prompts that it is asked with."""
@@ -126,3 +122,7 @@ class ModelAnswers:
 
 def in_time_order(quote: Quote) -> tuple[float, str]:
     return moment_of(quote), quote.text
+
+
+def count_lines(questions: Iterable[Question]) -> int:
+    return len({quote.text for each in questions for quote in each.quotes})

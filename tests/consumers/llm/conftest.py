@@ -1,0 +1,9 @@
+import pytest
+
+from tests.consumers.llm import ferry
+
+
+@pytest.fixture
+def llm(llm):
+    llm.grade = ferry.grade
+    return llm
