@@ -19,7 +19,8 @@ from storysofar.consumers.http_exchange import (
     refusal,
     transport_via,
 )
-from storysofar.consumers.llm.prompts import BadReply, Prompt
+from storysofar.consumers.llm.prompts import Prompt
+from storysofar.consumers.llm.reply_forms import BadReply
 from storysofar.consumers.llm.settings import LlmSettings
 
 MAX_REPLY_BYTES = 2**20

@@ -9,7 +9,8 @@ from itertools import islice
 from storysofar.consumers.http_exchange import RequestFailed, RequestTimedOut
 from storysofar.consumers.llm import model_check, prompts
 from storysofar.consumers.llm.chat_client import ChatClient
-from storysofar.consumers.llm.prompts import BadReply, Choice
+from storysofar.consumers.llm.prompts import Choice
+from storysofar.consumers.llm.reply_forms import BadReply
 from storysofar.consumers.llm.settings import LlmSettings
 from storysofar.engine.domain.llm_types import Answer, LlmVersion, Question, StoryOutline
 from storysofar.state.llm_records import LlmUsage
@@ -20,6 +21,8 @@ DAY = 86_400
 PASS_SECONDS = 7 * DAY
 # A model that failed the check is given it again after this long.
 RECHECK_SECONDS = 3_600
+# Each call that times out halves the batches, down to this many lines.
+FEWEST_LINES = 4
 # To estimate a call's cost before the server reports it. Both err on the high side.
 CHARACTERS_A_TOKEN, REPLY_TOKENS_A_LINE = 3, 20
 
@@ -36,6 +39,7 @@ class LanguageModel:
         self.version = LlmVersion(settings.llm_model or "", prompts.VERSION)
         self.timeout, self._daily_tokens = settings.llm_timeout, settings.llm_daily_tokens
         self._client, self._usage, self._on_call = ChatClient(settings, stop), usage, on_call
+        self._most_lines = prompts.MAX_LINES
 
     def answers(
         self, questions: Sequence[Question], outline: StoryOutline, before_call: Callable[[], None]
@@ -51,7 +55,7 @@ class LanguageModel:
         has_passed = is_fresh and usage.passed_prompt == prompts.VERSION
         if not has_passed and not (result := self._check(ask)).passed:
             raise RequestFailed(f"{result}; see `storysofar llm check`", RECHECK_SECONDS)
-        for batch in prompts.in_batches(questions):
+        for batch in prompts.in_batches(questions, self._most_lines):
             try:
                 yield self._as_answers(batch, ask(batch, outline))
             except BadReply:
@@ -93,7 +97,7 @@ class LanguageModel:
             choices, failed = prompt.read(reply.text), False
             return choices
         except RequestTimedOut:
-            tokens = estimate
+            tokens, self._most_lines = estimate, max(self._most_lines // 2, FEWEST_LINES)
             raise
         finally:
             self._on_call(tokens, failed)

@@ -63,8 +63,8 @@ class RecentNews:
     @lazy_property
     def _logs(self) -> DayLogs:
         logs = DayLogs(self._days, self._digests, self._grader, self._overrides)
-        if sheet := self._grader.sheet:
-            review_key_points(logs, self._since, self._grader, sheet)
+        if self._grader.sheet:
+            review_key_points(logs, self._since, self._grader)
         return logs
 
     def _latest(self) -> LatestNews:

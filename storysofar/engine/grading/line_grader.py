@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 
 from storysofar.engine.domain.day_digest import C, CandidateLine
 from storysofar.engine.domain.model_protocols import (
@@ -14,8 +14,8 @@ from storysofar.engine.domain.model_protocols import (
     PairRelation,
 )
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.domain.timeline_types import Quote
-from storysofar.engine.feature_scoring import PLACES
+from storysofar.engine.domain.timeline_types import Quote, moment_of
+from storysofar.engine.feature_scoring import PLACES, best_first
 from storysofar.engine.grading.answer_sheet import AnsweredPairs, AnswerSheet
 from storysofar.engine.grading.line_importance import (
     DayPositionInStory,
@@ -31,6 +31,10 @@ from storysofar.engine.similarity.thread_grouping import CopyOnlyPairModel
 ON_STORY = 0.4
 # A language model is asked about two reports only if they have this chance of being in one thread.
 MIN_RELATED_TO_ASK = 0.003
+# The pair model misses some updates altogether, so reports this close in time are always compared.
+CLOSE_IN_TIME = timedelta(hours=12).total_seconds()
+# A line that is to be shown is compared with no more than this many reports.
+RIVALS = 14
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,18 +92,27 @@ class LineGrader:
         on_story, weights = self.on_story(candidate), self.models.line_weights
         return grade(candidate, reading, on_story, standing, weights)
 
-    def might_relate(self, first: Quote, second: Quote) -> bool:
-        return self.pairs.relation(first.text, second.text).related >= MIN_RELATED_TO_ASK
-
-    def answered(self, pairs: Iterable[tuple[Quote, Quote]]) -> AnsweredPairs:
-        """The language model's relations for those of the pairs that are worth asking about."""
-        wanted = (pair for pair in pairs if self.might_relate(*pair))
-        return self.sheet.relations(wanted) if self.sheet else {}
-
     def relation(self, first: Quote, second: Quote) -> PairRelation:
         """How two reports relate, by the language model if it has said, or else the pair model."""
-        texts = first.text, second.text
-        return self.answered([(first, second)]).get(texts) or self.pairs.relation(*texts)
+        built_in = self.pairs.relation(*(texts := (first.text, second.text)))
+        if not self.sheet or built_in.related < MIN_RELATED_TO_ASK:
+            return built_in
+        return self.sheet.relations([(first, second)]).get(texts, built_in)
+
+    def compared(self, quote: Quote, reports: Iterable[Quote]) -> AnsweredPairs:
+        """The language model's relations between a quote and the reports that are most like it."""
+        if not self.sheet:
+            return {}
+
+        def is_worth_asking(other: Quote) -> bool:
+            is_close = 0 < abs(moment_of(other) - moment_of(quote)) < CLOSE_IN_TIME
+            related = self.pairs.relation(quote.text, other.text).related
+            return is_close or related >= MIN_RELATED_TO_ASK
+
+        others = [each for each in reports if each.text != quote.text]
+        topics = self.pairs.topics([each.text for each in (quote, *others)])
+        nearest = (others[place] for place in best_first(topics[1:] @ topics[0])[:RIVALS])
+        return self.sheet.relations((quote, each) for each in nearest if is_worth_asking(each))
 
     def standing(self, candidates: Iterable[C]) -> Iterable[C]:
         """The candidates that are not withdrawn, vetoed or dated ahead."""

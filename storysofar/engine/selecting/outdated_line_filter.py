@@ -4,7 +4,6 @@ import heapq
 from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import partial
-from itertools import combinations
 
 from storysofar.engine.domain.day_digest import CandidateLine
 from storysofar.engine.domain.lazy_property import lazy_property
@@ -16,8 +15,6 @@ from storysofar.engine.similarity.thread_grouping import CONCEIVABLE, SURE, Thre
 
 # The encoder is slow, so a line is compared with only this many reports, the nearest in words.
 COMPARED = 40
-# A language model is asked about this many of those, the likeliest to be in its thread.
-ASKED = 5
 # A later day's figure replaces the day's own only if the entry could print it instead.
 MIN_FITNESS_IF_LATER = 0.5
 # A report of the day itself need be only this sound, since the line that it overtook is wrong.
@@ -47,10 +44,21 @@ class SameDayReports:
 
     def overtaking(self, quote: Quote) -> CandidateLine | None:
         """The last of the reports that may have made the quote wrong, one after another."""
-        relation = self._pairs.relation
-        rivals = {each: relation(quote.text, each.text) for each in self._rivals(quote)}
-        answered = self._answered(quote, sorted(rivals, key=lambda each: -rivals[each].related))
-        rivals = {each: answered.get((quote.text, each.text), rivals[each]) for each in rivals}
+        rivals = self._rivals(quote)
+        answered = dict(self._grader.compared(quote, rivals))
+        # A language model is also asked about each report that would take the quote's place.
+        while newer := self._end_of_chain(quote, rivals, answered):
+            more = self._grader.compared(newer.quote, [quote, *rivals])
+            if more.keys() <= answered.keys():
+                break
+            answered |= more
+        return newer
+
+    def _end_of_chain(
+        self, quote: Quote, others: Sequence[Quote], answered: AnsweredPairs
+    ) -> CandidateLine | None:
+        pairs = {each: (quote.text, each.text) for each in others}
+        rivals = {e: answered.get(pair) or self._pairs.relation(*pair) for e, pair in pairs.items()}
         if all(each.conflicts < CONCEIVABLE for each in rivals.values()):
             return None
         related = (each for each in rivals if rivals[each].related >= CONCEIVABLE)
@@ -66,10 +74,6 @@ class SameDayReports:
         while (last := overtaken[chain[-1]]).chance >= CONCEIVABLE and last.by not in chain:
             chain.append(last.by)
         return self._by_text[quotes[chain[-1]].text] if chain[1:] else None
-
-    def _answered(self, quote: Quote, rivals: Sequence[Quote]) -> AnsweredPairs:
-        asked = [each for each in rivals if self._grader.might_relate(quote, each)][:ASKED]
-        return self._grader.answered(combinations([quote, *asked], 2))
 
     def _rivals(self, quote: Quote) -> Sequence[Quote]:
         """The reports that might overtake it: of another time that day, or with another figure."""

@@ -30,7 +30,7 @@ from tests.consumers.llm.ferry import (
     first_lines,
 )
 from tests.newsroom import sample_records, scramble, weighed
-from tests.servers.feeds import answer
+from tests.servers.feeds import answer, endless
 
 
 @pytest.fixture(autouse=True)
@@ -133,13 +133,13 @@ def test_a_fault_shows_and_what_was_answered_before_it_is_kept(
     assert first_lines(stories.publish("ferry")) == WITHOUT_THE_MODEL
     seen = read_overview(store, monitor.heartbeat())
     [row], [trouble] = seen.language_models, seen.troubles
-    assert (row.calls, row.tokens, row.errors, row.waiting_lines) == (6, 500, 1, 1)
+    assert (row.calls, row.tokens, row.errors, row.waiting_lines) == (6, 500, 1, 4)
     assert seen.current and trouble.kind == "LanguageModelFailing" and "503" in trouble.message
     sample = monitor.metrics.registry.get_sample_value
     assert sample("storysofar_llm_calls_total", {"outcome": "failed"}) == 1
     assert (sample("storysofar_llm_tokens_total"), sample("storysofar_llm_waiting_lines")) == (
         500,
-        1,
+        4,
     )
 
     llm.respond = llm.by_the_rules
@@ -148,6 +148,17 @@ def test_a_fault_shows_and_what_was_answered_before_it_is_kept(
     assert graded(llm).count(SANK) == 1
     seen = read_overview(store, monitor.heartbeat())
     assert (seen.troubles, seen.language_models[0].waiting_lines) == ([], 0)
+
+
+def test_a_model_too_slow_for_a_batch_is_given_smaller_ones(stories, llm, asker):
+    hang = endless(b"HTTP/1.0 200 OK\r\n\r\n")
+    llm.respond = lambda c: llm.by_the_rules(c) if c.is_check or len(c.lines) <= 18 else hang
+    stories.ingest("bridge", sample_records())
+    stories.publish("bridge")
+    (worker := asker(llm_timeout=2)).tick()
+    worker.tick()
+    first, *rest = (len(call.lines) for call in llm.asked)
+    assert first > 18 == max(rest)
 
 
 def test_it_makes_no_call_before_retry_after_but_counts_what_waits(stories, llm, asker, monitor):
