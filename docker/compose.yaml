@@ -13,6 +13,11 @@ x-worker: &worker
     STORYSOFAR_STORE: redis://redis:6379
     STORYSOFAR_HOST: 0.0.0.0
     STORYSOFAR_METRICS_PORT: "9100"
+    # These three are passed on from your shell, if they are set there.
+    STORYSOFAR_LLM_URL:
+    STORYSOFAR_LLM_MODEL:
+    STORYSOFAR_LLM_KEY:
+    STORYSOFAR_LLM_CACHE: /tmp/llm
   depends_on:
     kafka: {condition: service_healthy}
     redis: {condition: service_healthy}
