@@ -1,6 +1,6 @@
 """What the processes that ask a language model share through the store, apart from its answers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from storysofar.engine.domain.llm_types import LlmVersion
 
@@ -13,8 +13,7 @@ class LlmUsage:
     calls: int = 0
     tokens: int = 0
     errors: int = 0
-    passed_at: float = 0.0
-    passed_prompt: int = 0
+    passed_at: dict[str, float] = field(default_factory=dict)  # by a hash of server and prompt
 
     def on(self, now: float) -> "LlmUsage":
         """The record, with its counts started afresh if they are an earlier day's."""

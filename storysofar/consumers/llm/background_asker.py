@@ -41,6 +41,7 @@ class BackgroundAsker:
         self._state = LlmState(self._model.version.model, settings.llm_daily_tokens)
         self._backoff = Backoff(*RETRY)
         self._failing: dict[str, Backoff] = {}
+        self._failed_at: dict[str, float] = {}
         # For each story with open questions: the ranking that they were counted at, and its lines.
         self._waiting: dict[str, tuple[int, int]] = {}
         self._report()
@@ -61,7 +62,10 @@ class BackgroundAsker:
             self._report()
 
     def _due(self) -> list[StoryHead]:
-        """The stories that have been ranked since they were settled, the latest news first."""
+        """The stories that have been ranked since they were settled, the latest news first.
+
+        Those that the model failed on come last, in turn, in case the fault lies with their lines.
+        """
         settled = {
             story: each.settled[1]
             for story, each in self._store.llm_progress.all().items()
@@ -71,7 +75,7 @@ class BackgroundAsker:
             head for head in self._store.heads() if is_for_llm(head) and self._owns(head.story)
         )
         due = (head for head in heads if head.ranked > settled.get(head.story, 0))
-        return sorted(due, key=lambda head: -(head.news_at or 0))
+        return sorted(due, key=lambda h: (self._failed_at.get(h.story, 0), -(h.news_at or 0)))
 
     def _attend_to(self, head: StoryHead) -> None:
         story = head.story
@@ -88,6 +92,7 @@ class BackgroundAsker:
             if not self._backoff.waiting:
                 source.ask_all(progress)
                 self._waiting.pop(story, None)
+                self._failed_at.pop(story, None)
             elif self._waiting.get(story, (0, 0))[0] != head.ranked:
                 source.open_questions()
                 progress()
@@ -95,6 +100,7 @@ class BackgroundAsker:
         except LeaseTaken:
             self._waiting.pop(story, None)
         except RequestFailed as error:
+            self._failed_at[story] = time.time()
             self._note_failure(error)
         except (Unavailable, ShutdownRequested):
             raise

@@ -1,7 +1,6 @@
 """One call to a server that speaks OpenAI's chat completions protocol."""
 
 import threading
-from contextlib import suppress
 from functools import partial
 from ipaddress import ip_address
 from typing import Annotated, Any, NamedTuple
@@ -61,7 +60,7 @@ class _Completion(Struct):
 class ChatClient:
     def __init__(self, settings: LlmSettings, stop: threading.Event) -> None:
         self._settings, self._stop = settings, stop
-        self._takes_options = True
+        self._takes_options: bool | None = None  # The first call that succeeds settles it.
 
     def complete(self, prompt: Prompt) -> Reply:
         """Raises `RequestFailed`. Its message holds neither the address nor the key."""
@@ -78,11 +77,12 @@ class ChatClient:
             "json_schema": {"name": "answers", "schema": prompt.schema},
         }
         options = {"temperature": 0, "max_tokens": MAX_REPLY_TOKENS, "response_format": schema}
-        if self._takes_options:
-            with suppress(BadReply):  # Each of the options is refused by some well-known server.
-                return await self._post(plain | options)
-        reply = await self._post(plain)
-        self._takes_options = False
+        if self._takes_options is not None:
+            return await self._post(plain | options if self._takes_options else plain)
+        try:
+            reply, self._takes_options = await self._post(plain | options), True
+        except BadReply:  # Each of the options is refused by some well-known server.
+            reply, self._takes_options = await self._post(plain), False
         return reply
 
     async def _post(self, body: dict[str, Any]) -> Reply:

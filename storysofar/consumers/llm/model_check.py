@@ -35,7 +35,9 @@ def _quote(text: str, published: date) -> Quote:
 
 
 _KNOWN = tomllib.loads(Path(__file__).with_name("known_answers.toml").read_text(encoding="utf-8"))
-OUTLINE = StoryOutline(tuple(_KNOWN["terms"]), tuple(_KNOWN["headlines"]))
+OUTLINE = StoryOutline(
+    tuple(_KNOWN["terms"]), tuple(_quote(text, date.min) for text in _KNOWN["headlines"])
+)
 # Whether each line earns an entry, and whether the later of each pair overtakes the earlier.
 LINES: dict[LineQuestion, bool] = {
     LineQuestion(day, _quote(text, written)): is_worthy
@@ -47,6 +49,11 @@ PAIRS: dict[PairQuestion, bool] = {
         _KNOWN["reports"], 2
     )
 }
+
+
+def harmless(like: Question) -> Question:
+    """A question of the same kind, which any working model can answer."""
+    return next(iter(LINES)) if isinstance(like, LineQuestion) else next(iter(PAIRS))
 
 
 def check_model(model: str, ask: Ask) -> ModelCheck:

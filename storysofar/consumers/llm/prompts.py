@@ -100,7 +100,7 @@ def prompt_for(batch: Sequence[Question], outline: StoryOutline) -> Prompt:
 
 
 def _grading(questions: Sequence[LineQuestion], outline: StoryOutline) -> Prompt:
-    rows = _story_rows(outline.terms, *outline.headlines)
+    rows = _story_rows(outline.terms, *(each.text for each in outline.headlines))
     for day, numbered in groupby(enumerate(questions, 1), key=lambda pair: pair[1].day):
         rows.append(f"{day_name(day)}:")
         for number, question in numbered:

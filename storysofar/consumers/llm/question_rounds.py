@@ -4,7 +4,7 @@ Answers change which lines are chosen, and so raise new questions. It takes a fe
 """
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from typing import Protocol
 
@@ -15,6 +15,7 @@ from storysofar.consumers.llm.story_lease import LeaseTaken, StoryLease
 from storysofar.consumers.scheduling.backoff import Backoff
 from storysofar.engine.domain.errors import ShutdownRequested
 from storysofar.engine.domain.llm_types import Answer, LineQuestion, OpenQuestions
+from storysofar.engine.domain.timeline_types import Quote
 
 # A story that keeps changing would otherwise never be done.
 MAX_ROUNDS = 12
@@ -30,7 +31,7 @@ class StoryChanged(Exception):
 class QuestionSource(Protocol):
     def open_questions(self) -> OpenQuestions: ...
 
-    def before_call(self) -> None:
+    def before_call(self, sent: Collection[Quote]) -> None:
         """May raise `StoryChanged`."""
 
     def keep(self, answers: Sequence[Answer]) -> None: ...
@@ -41,8 +42,8 @@ def ask_in_rounds(
 ) -> bool:
     """Returns whether no question is left. Raises `RequestFailed` if the model cannot go on."""
 
-    def before_call() -> None:
-        source.before_call()
+    def before_call(sent: Collection[Quote]) -> None:
+        source.before_call(sent)
         lease.renew()
 
     done = 0
@@ -56,7 +57,8 @@ def ask_in_rounds(
         with suppress(StoryChanged):
             for answers in model.answers(questions, outline, before_call):
                 source.keep(answers)
-                progress(done := done + len(answers), total)
+                done += sum(each.choice is not None for each in answers)
+                progress(done, total)
     return False
 
 

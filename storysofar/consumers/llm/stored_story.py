@@ -1,7 +1,7 @@
 """Asking about a stored story. Its answers take effect together, so that its entries move once."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from storysofar.consumers.llm.language_model import LanguageModel
@@ -13,6 +13,7 @@ from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.stories.answer_storage import keep_answers
 from storysofar.consumers.stories.story_management import settings_of
 from storysofar.engine.domain.llm_types import Answer, OpenQuestions, Question, count_lines
+from storysofar.engine.domain.timeline_types import Quote
 from storysofar.state.store_protocol import Store, StoryHead
 
 
@@ -45,8 +46,9 @@ class StoredStoryQuestions:
         store, story, model = self._store, self._head.story, self._model
         with StoryLease(store.llm_progress, story, model.timeout) as lease:
             is_settled = ask_in_rounds(self, model, lease, progress)
-            # The release takes a stamp. If it is not the next one, the story is looked at again.
-            stamp = self._head.counter + store.release_answers(story)
+            stamp = self._head.counter
+            if store.release_answers(story):
+                stamp += 1  # If the release got a later stamp, the story is looked at again.
             lease.settled = (model.version, stamp) if is_settled else None
 
     def open_questions(self) -> OpenQuestions:
@@ -56,9 +58,12 @@ class StoredStoryQuestions:
         self._open = {each.key: each for each in found.questions}
         return found
 
-    def before_call(self) -> None:
+    def before_call(self, sent: Collection[Quote]) -> None:
         """A ban, an erasure, a deletion and turning the model off all raise the generation."""
-        if self._store.head(self._head.story).generation != self._head.generation:
+        store, read = self._store, self._head
+        articles = store.articles(read.story, [quote.article_id for quote in sent])
+        is_rewritten = any(each.stamp > read.counter for each in articles)
+        if is_rewritten or store.head(read.story).generation != read.generation:
             raise StoryChanged
 
     def keep(self, answers: Sequence[Answer]) -> None:

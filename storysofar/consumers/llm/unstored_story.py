@@ -3,7 +3,7 @@
 import math
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -22,7 +22,7 @@ from storysofar.engine.domain.llm_types import (
     count_lines,
 )
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.domain.timeline_types import short_hash
+from storysofar.engine.domain.timeline_types import Quote, short_hash
 from storysofar.engine.grading.answer_sheet import AnswerSheet
 from storysofar.engine.ranking.loaded_story import LoadedStory
 from storysofar.engine.selecting.draft import EngineDraft
@@ -33,6 +33,8 @@ from storysofar.state.store_protocol import Store, StoryHead
 # A story with no keywords is known by this many of its chief terms. More would drift as it grows.
 NAMING_TERMS = 2
 
+_STOOD_IN = "the built-in reader stood in for the language model"
+
 
 def draft_with_llm(
     story: LoadedStory, settings: Settings, llm: LlmRequest
@@ -40,22 +42,33 @@ def draft_with_llm(
     """The draft, by the model's answers, and a note if it had to do without any of them."""
     if not (llm.settings.llm_url and settings.uses_llm):
         return EngineDraft(story, settings, clock=time.time()), ""
-    with open_cache(llm.settings) as cache:
-        model = LanguageModel(llm.settings, llm.usage or cache.llm_usage, llm.stop)
-        source = _CachedQuestions(story, settings, cache, model.version, llm.patience)
+    try:
+        with open_cache(llm.settings) as cache:
+            return _ask_and_draft(story, settings, llm, cache)
+    except StoreError as error:
+        return EngineDraft(story, settings, clock=time.time()), f"{_STOOD_IN}: {error}"
 
-        def ask(progress: Progress) -> None:
-            with StoryLease(cache.llm_progress, source.name, model.timeout) as lease:
-                ask_in_rounds(source, model, lease, progress)
 
-        cause = "its answers kept raising new questions"
+def _ask_and_draft(
+    story: LoadedStory, settings: Settings, llm: LlmRequest, cache: Store
+) -> tuple[EngineDraft, str]:
+    model = LanguageModel(llm.settings, llm.usage or cache.llm_usage, llm.stop)
+    source = _CachedQuestions(story, settings, cache, model.version, llm.patience)
+
+    def ask(progress: Progress) -> None:
+        source.before_call(())  # Patience may run out while another process has the lease.
+        with StoryLease(cache.llm_progress, source.name, model.timeout) as lease:
+            ask_in_rounds(source, model, lease, progress)
+
+    cause = "it gave no valid answer"
+    if source.open_questions().questions:
         try:
             with_retries(ask, llm.progress, llm.stop)
         except RequestFailed as error:
             cause = str(error)
-        left = count_lines(source.open_questions().questions)
-        note = f"the built-in reader stood in for the language model on {counted(left, 'line')}"
-        return source.draft, f"{note}: {cause}" if left else ""
+        source.open_questions()
+    left = count_lines([*source.sheet.missing.values(), *source.sheet.unanswerable.values()])
+    return source.draft, f"{_STOOD_IN} on {counted(left, 'line')}: {cause}" if left else ""
 
 
 @contextmanager
@@ -89,16 +102,16 @@ class _CachedQuestions:
         self._story, self._settings, self._cache, self._version = story, settings, cache, version
         self._deadline = time.monotonic() + patience
         self.name = short_hash(settings.keywords or sorted(story.subject.chief_terms(NAMING_TERMS)))
-        self.draft = EngineDraft(story, settings)
+        self.sheet, self.draft = AnswerSheet({}, ()), EngineDraft(story, settings)
 
     def open_questions(self) -> OpenQuestions:
         answers = ModelAnswers(self._cache.held_answers(self.name)).of(self._version)
-        sheet = AnswerSheet(answers, self._settings.keywords)
-        self.draft = EngineDraft(self._story, self._settings, clock=time.time(), sheet=sheet)
+        self.sheet = AnswerSheet(answers, self._settings.keywords)
+        self.draft = EngineDraft(self._story, self._settings, clock=time.time(), sheet=self.sheet)
         self.draft.timeline()
         return self.draft.open_questions()
 
-    def before_call(self) -> None:
+    def before_call(self, sent: Collection[Quote]) -> None:
         if time.monotonic() > self._deadline:
             raise RequestFailed("it is slow; ask again, and it will go on from there", math.inf)
 

@@ -143,11 +143,11 @@ class Publisher:
             yield copy.head, self._edited(copy, copy.story.digests if as_published else ())
 
     def open_questions(
-        self, story: str, reader: LlmVersion, held: Iterable[Answer]
+        self, story: str, version: LlmVersion, held: Iterable[Answer]
     ) -> tuple[StoryHead, OpenQuestions]:
         """What that model has yet to be asked, given its released answers and the `held` ones."""
         with self._read(story) as copy:
-            answers = {**copy.answers.of(reader), **ModelAnswers(held).of(reader)}
+            answers = {**copy.answers.of(version), **ModelAnswers(held).of(version)}
             edited = self._edited(copy, answers=answers)
             edited.timeline()
             return copy.head, edited.draft.open_questions()

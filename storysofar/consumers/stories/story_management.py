@@ -113,6 +113,7 @@ def delete_story(store: Store, story: str) -> None:
     store.under_approval.change(story, lambda _: approval or None)
     store.delete(story)
     store.rejections.change(story, lambda _: None)
+    store.llm_progress.change(story, lambda _: None)
 
 
 def amend(store: Store, story: str, change: Callable[[StoryConfig], StoryConfig]) -> None:

@@ -9,6 +9,7 @@ from storysofar.engine.day_logs.threaded_logs import DayLogs, LogLine, updates_o
 from storysofar.engine.domain.day_digest import Corroboration, LogCandidate
 from storysofar.engine.domain.timeline_types import Development, rounded
 from storysofar.engine.feature_scoring import PLACES
+from storysofar.engine.grading.answer_sheet import FIT_IN_A_LOG
 from storysofar.engine.grading.line_grader import LineGrader
 from storysofar.engine.grading.line_importance import DayPositionInStory, LineGrade
 from storysofar.engine.language import cosine, has_deaths
@@ -55,10 +56,12 @@ def key_points(logs: DayLogs, since: float, grader: LineGrader) -> tuple[Develop
 
     def adds(line: LogLine) -> bool:
         """Whether it is fit to print, and on a question that no unpinned point answers yet."""
-        chosen = (each for each in points if not each.pinned)
-        is_said = any(logs.relation(each, line.development).related >= LIKELY for each in chosen)
+        text, chosen = line.development.text, (each for each in points if not each.pinned)
+        is_said = any(logs.pairs.relation(each.text, text).related >= LIKELY for each in chosen)
         is_fit = grades.is_fit(line) or (not points and grader.is_report(line.day, line.reported))
-        return is_fit and not (is_said or line.development.pinned)
+        if not is_fit or is_said or line.development.pinned:
+            return False
+        return not grader.is_refused(line.day, line.reported.quote)
 
     waiting = [line for line in weights if line.overtaken < POSSIBLE]
     while len(points) < MAX_KEY_POINTS:
@@ -104,7 +107,7 @@ class _LogLineGrades:
     def _grade(self, line: LogLine, echo: Corroboration) -> LineGrade:
         built_in, sheet = self._built_in(line, echo), self._grader.sheet
         if sheet and line in self._asked:
-            return sheet.regraded(line.day, line.reported.quote, built_in, any_day=True)
+            return sheet.regraded(line.day, line.reported.quote, built_in, FIT_IN_A_LOG)
         return built_in
 
     def _built_in(self, line: LogLine, echo: Corroboration) -> LineGrade:
@@ -151,7 +154,7 @@ def _line_for(
         if line.overtaken >= CONCEIVABLE or line not in weights or not grades.is_fit(line):
             return False
         is_slight = weights.get(newest, 0) < SLIGHT * weights[line]
-        relation = logs.relation(line.development, newest.development)
+        relation = logs.pairs.relation(line.development.text, newest.development.text)
         return not is_fit or (is_slight and relation.repeats >= LIKELY)
 
     return next(filter(is_better, earlier), newest)

@@ -6,20 +6,18 @@ from datetime import date
 
 from storysofar.engine.domain.day_digest import DayDigest, LogCandidate
 from storysofar.engine.domain.editor_overrides import EditorOverrides
-from storysofar.engine.domain.model_protocols import PairRelation
 from storysofar.engine.domain.text_normalising import wording
 from storysofar.engine.domain.timeline_types import (
     DayLog,
     Development,
     LogSummary,
-    Quote,
     moment_of,
     recast,
     short_hash,
 )
 from storysofar.engine.grading.answer_sheet import AnsweredPairs
 from storysofar.engine.grading.line_grader import LineGrader
-from storysofar.engine.similarity.thread_grouping import SURE, Threads
+from storysofar.engine.similarity.thread_grouping import SURE, AnsweredPairModel, Threads
 
 # A day's threads are found beside the reports of this many days on either side.
 DAYS_AROUND = 1
@@ -55,7 +53,7 @@ class DayLogs:
         self.lines = lines[::-1]  # earliest first
         # Each thread's lines, earliest first.
         self.threads: list[list[LogLine]] = []
-        self._answered: AnsweredPairs = {}
+        self.pairs = AnsweredPairModel(grader.pairs, {})
         self._thread()
         # This mark asserts something, so it is set once, and no language model has a say in it.
         for line in self.lines:
@@ -63,15 +61,11 @@ class DayLogs:
 
     def rethread(self, answered: AnsweredPairs) -> bool:
         """Group the lines again, given a language model's answers. False if they are not new."""
-        if answered == self._answered:
+        if answered == self.pairs.answered:
             return False
-        self._answered = answered
+        self.pairs = replace(self.pairs, answered=answered)
         self._thread()
         return True
-
-    def relation(self, first: Quote, second: Quote) -> PairRelation:
-        texts = first.text, second.text
-        return self._answered.get(texts) or self._grader.pairs.relation(*texts)
 
     def of(self, day: date) -> DayLog:
         developments = tuple(line.development for line in reversed(self.lines) if line.day == day)
@@ -88,7 +82,7 @@ class DayLogs:
 
     def _thread(self) -> None:
         quotes = [line.development for line in self.lines]
-        found = Threads(quotes, self._grader.pairs, self._is_comment, self._answered)
+        found = Threads(quotes, self.pairs, self._is_comment, self.pairs.answered)
         for place in range(len(self.lines)):
             self._mark(place, found)
         self.threads = [[self.lines[n] for n in each.reports] for each in dict.fromkeys(found.of)]

@@ -63,7 +63,7 @@ class StoryOutline:
     """What the model is told of the story, beside the lines that it is asked about."""
 
     terms: tuple[str, ...]
-    headlines: tuple[str, ...]
+    headlines: tuple[Quote, ...]
 
 
 class OpenQuestions(NamedTuple):

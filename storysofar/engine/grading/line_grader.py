@@ -97,7 +97,12 @@ class LineGrader:
         built_in = self.pairs.relation(*(texts := (first.text, second.text)))
         if not self.sheet or built_in.related < MIN_RELATED_TO_ASK:
             return built_in
-        return self.sheet.relations([(first, second)]).get(texts, built_in)
+        return self.sheet.relations([(first, second)], self.pairs).get(texts, built_in)
+
+    def is_refused(self, day: date, quote: Quote) -> bool:
+        """Whether a language model finds no news of the story in it."""
+        answer = self.sheet.about(day, quote) if self.sheet else None
+        return answer is not None and (not answer.grade or answer.choice in ("junk", "off"))
 
     def compared(self, quote: Quote, reports: Iterable[Quote]) -> AnsweredPairs:
         """The language model's relations between a quote and the reports that are most like it."""
@@ -112,7 +117,8 @@ class LineGrader:
         others = [each for each in reports if each.text != quote.text]
         topics = self.pairs.topics([each.text for each in (quote, *others)])
         nearest = (others[place] for place in best_first(topics[1:] @ topics[0])[:RIVALS])
-        return self.sheet.relations((quote, each) for each in nearest if is_worth_asking(each))
+        asked = ((quote, each) for each in nearest if is_worth_asking(each))
+        return self.sheet.relations(asked, self.pairs)
 
     def standing(self, candidates: Iterable[C]) -> Iterable[C]:
         """The candidates that are not withdrawn, vetoed or dated ahead."""

@@ -68,6 +68,7 @@ class _DayLineRanker:
     ) -> None:
         self._grader, self._day = grader, digest.day
         self._position, self._required = position, required
+        self._sheet = grader.sheet if self._day <= grader.as_of else None
         self._sentences = list(filter(self._is_of_the_day, grader.standing(digest.shortlist)))
         self._titles = list(grader.standing(digest.headlines))
         reported = grader.standing(chain(digest.shortlist, digest.developments))
@@ -112,17 +113,23 @@ class _DayLineRanker:
         titles: Collection[CandidateLine] = (),
         required: bool = False,
     ) -> list[CandidateOpeningLine]:
-        """Those of the lines that are fit to print, best first."""
+        """Those of the lines that are fit to print, best first.
+
+        Any that a language model has found worthy lead, so that none gives way to a line which
+        awaits its answer, only to come back.
+        """
         ranked = []
         for each, (fitness, worth, importance) in zip(lines, self._grades(lines), strict=True):
             if fitness >= MIN_FITNESS or required or self._required:
                 importance *= TITLE_DISCOUNT if any(each is title for title in titles) else 1
                 importance += GRAPH_SHARE * (1 / (1 + self._position.rank / HALF_RANK) - importance)
                 merit = round(importance + self._wording_bonus(each) * worth**0.5, PLACES)
-                ranked.append(
-                    (merit, CandidateOpeningLine(each.quote, importance, worth >= ENTRY_WORTH))
-                )
-        return [option for _, option in sorted(ranked, key=lambda pair: -pair[0])]
+                option = CandidateOpeningLine(each.quote, importance, worth >= ENTRY_WORTH)
+                ranked.append(((option.is_worthy and self._is_answered(each), merit), option))
+        return [option for _, option in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
+
+    def _is_answered(self, line: CandidateLine) -> bool:
+        return bool(self._sheet and self._sheet.about(self._day, line.quote))
 
     def _wording_bonus(self, line: CandidateLine) -> float:
         few = min(1, len(self._sentences) / WORDING_LINES)
@@ -141,8 +148,8 @@ class _DayLineRanker:
         if self._day <= grader.as_of and scores.is_comment:
             # Comment may vote for a day, but it is quoted only to fill a length.
             return LineGrade(*(min(each, MIN_FITNESS / 2) for each in grade))
-        if grader.sheet and self._day <= grader.as_of and grade.worth >= MIN_WORTH_TO_ASK:
-            return grader.sheet.regraded(self._day, line.quote, grade)
+        if self._sheet and grade.worth >= MIN_WORTH_TO_ASK:
+            return self._sheet.regraded(self._day, line.quote, grade)
         return grade
 
     def _is_of_the_day(self, line: CandidateLine) -> bool:

@@ -120,7 +120,7 @@ class EngineDraft:
         """What a language model has not answered, of all that this draft has looked up so far."""
         terms = self.settings.keywords or self.story.subject.chief_terms(OUTLINE_TERMS)
         titles = (entry.headline for entry in self.best_first)
-        quoted = (each.text for each in titles if each and not each.edited)
+        quoted = (each for each in titles if each and not each.edited)
         outline = StoryOutline(terms, tuple(islice(quoted, OUTLINE_HEADLINES)))
         return OpenQuestions(
             [*sheet.missing.values()] if (sheet := self.grader.sheet) else [], outline

@@ -11,7 +11,12 @@ from storysofar.engine.domain.timeline_types import Quote, moment_of, reported_a
 from storysofar.engine.grading.answer_sheet import AnsweredPairs
 from storysofar.engine.grading.line_grader import LineGrader
 from storysofar.engine.language import cosine, figures
-from storysofar.engine.similarity.thread_grouping import CONCEIVABLE, SURE, Threads
+from storysofar.engine.similarity.thread_grouping import (
+    CONCEIVABLE,
+    SURE,
+    AnsweredPairModel,
+    Threads,
+)
 
 # The encoder is slow, so a line is compared with only this many reports, the nearest in words.
 COMPARED = 40
@@ -40,7 +45,12 @@ class SameDayReports:
         """The quote or, in its place, the report that overtook it, if that can be printed."""
         if not (newer := self.overtaking(quote)):
             return quote
-        return newer.quote if self._read(newer).sound >= MIN_SOUND_TO_REPLACE else None
+        is_sound = self._read(newer).sound >= MIN_SOUND_TO_REPLACE
+        return (
+            newer.quote
+            if is_sound and not self._grader.is_refused(self._day, newer.quote)
+            else None
+        )
 
     def overtaking(self, quote: Quote) -> CandidateLine | None:
         """The last of the reports that may have made the quote wrong, one after another."""
@@ -57,8 +67,8 @@ class SameDayReports:
     def _end_of_chain(
         self, quote: Quote, others: Sequence[Quote], answered: AnsweredPairs
     ) -> CandidateLine | None:
-        pairs = {each: (quote.text, each.text) for each in others}
-        rivals = {e: answered.get(pair) or self._pairs.relation(*pair) for e, pair in pairs.items()}
+        pairs = AnsweredPairModel(self._pairs, answered)
+        rivals = {each: pairs.relation(quote.text, each.text) for each in others}
         if all(each.conflicts < CONCEIVABLE for each in rivals.values()):
             return None
         related = (each for each in rivals if rivals[each].related >= CONCEIVABLE)
@@ -69,7 +79,7 @@ class SameDayReports:
                 quotes[place] != quote and self._read(self._by_text[quotes[place].text]).is_comment
             )
 
-        overtaken = Threads(quotes, self._pairs, is_comment, answered).overtaken
+        overtaken = Threads(quotes, pairs, is_comment, answered).overtaken
         chain = [quotes.index(quote)]
         while (last := overtaken[chain[-1]]).chance >= CONCEIVABLE and last.by not in chain:
             chain.append(last.by)

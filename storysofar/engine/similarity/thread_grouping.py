@@ -5,7 +5,7 @@ report stays readable, so a mistake in grouping misquotes no one. Only the mark 
 readers that a report is wrong, and that is kept for when the pair model is sure.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
@@ -38,6 +38,20 @@ class CopyOnlyPairModel:
         return PairRelation()
 
 
+@dataclass(frozen=True, slots=True)
+class AnsweredPairModel:
+    """A pair model, with a language model's `answered` relations in place of its own."""
+
+    built_in: PairModel
+    answered: Mapping[tuple[str, str], PairRelation]  # by the two texts, in both orders
+
+    def topics(self, texts: Sequence[str]) -> Vector:
+        return self.built_in.topics(texts)
+
+    def relation(self, first: str, second: str) -> PairRelation:
+        return self.answered.get((first, second)) or self.built_in.relation(first, second)
+
+
 @dataclass(slots=True, eq=False)
 class Thread:
     """The reports on one question, each given by its index among the quotes."""
@@ -65,15 +79,14 @@ class Threads:
         quotes: Sequence[Quote],
         pairs: PairModel,
         is_comment: Callable[[int], bool] = lambda _: False,
-        answered: Mapping[tuple[str, str], PairRelation] | None = None,
+        answered: Iterable[tuple[str, str]] = (),
     ) -> None:
         """`is_comment` takes an index. Comment never becomes current, or overtakes a report.
 
-        A language model's `answered` relations, by text, take the place of the pair model's.
+        The `answered` pairs of texts are compared, however far apart they are in topic.
         """
         self._quotes, self._pairs, self._is_comment = quotes, pairs, is_comment
-        self._answered = answered or {}
-        linked = self._linked_by_answers()
+        linked = self._linked(answered)
         self.of: list[Thread] = []  # for each quote
         self.overtaken = [OutdatedProbability(0, place) for place in range(len(quotes))]
         copies, topics = CopyIndex[int](), pairs.topics([quote.text for quote in quotes])
@@ -90,12 +103,12 @@ class Threads:
             for other in (thread.current, *linked.get(place, ())):
                 self._note_overtaking(place, other)
 
-    def _linked_by_answers(self) -> dict[int, list[int]]:
+    def _linked(self, answered: Iterable[tuple[str, str]]) -> dict[int, list[int]]:
         """For each quote, those that the language model has put in one thread with it."""
         places = {quote.text: place for place, quote in reversed(list(enumerate(self._quotes)))}
         linked: dict[int, list[int]] = {}
-        for (first, second), relation in sorted(self._answered.items()):
-            if relation.related and first in places and second in places:
+        for first, second in sorted(answered):
+            if first in places and second in places and self._pairs.relation(first, second).related:
                 linked.setdefault(places[first], []).append(places[second])
         return linked
 
@@ -163,5 +176,4 @@ class Threads:
         return float(odds * newer / (odds * newer + 1 - newer))
 
     def _relation(self, first: int, second: int) -> PairRelation:
-        texts = self._quotes[first].text, self._quotes[second].text
-        return self._answered.get(texts) or self._pairs.relation(*texts)
+        return self._pairs.relation(self._quotes[first].text, self._quotes[second].text)

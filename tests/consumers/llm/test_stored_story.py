@@ -29,7 +29,7 @@ from tests.consumers.llm.ferry import (
     WITHOUT_THE_MODEL,
     first_lines,
 )
-from tests.newsroom import sample_records, scramble, weighed
+from tests.newsroom import article, sample_records, scramble, weighed
 from tests.servers.feeds import answer, endless
 
 
@@ -186,6 +186,34 @@ def test_nothing_more_is_sent_once_it_is_turned_off(stories, llm, asker, a_line_
     during_calls(llm, lambda _: stories.configure("ferry", llm=False))
     asker().tick()
     assert graded(llm) == [SANK]
+
+
+@pytest.mark.parametrize("change", [{"status": "retracted"}, LATER | {"updated": "2024-03-30"}])
+def test_a_line_withdrawn_during_a_round_is_not_sent(stories, llm, asker, a_line_a_call, change):
+    during_calls(llm, lambda _: stories.ingest("ferry", [change | {"id": "raised"}]))
+    asker().tick()
+    assert llm.asked and not any(RAISED in call.prompt for call in llm.asked)
+
+
+def test_a_line_that_awaits_its_answer_does_not_displace_one_found_worthy(stories, llm, asker):
+    stories.ingest("ferry", [{"id": "arrested", "status": "retracted"}])
+    llm.grade = lambda text: (2, "lean" if text == ARRESTED else "ok")
+    seen = [first_lines(stories.ask_llm("ferry", llm.request()))]
+    stories.ingest("ferry", [article(n, "2024-03-27T09:00Z", ARRESTED, source=n) for n in "ABC"])
+    seen.append(first_lines(stories.publish("ferry")))
+    seen.append(first_lines(stories.ask_llm("ferry", llm.request())))
+    assert seen == [[SANK, INQUIRY, RAISED]] * 3
+
+
+def test_a_story_that_the_model_fails_on_holds_up_no_other(stories, llm, asker, monkeypatch):
+    monkeypatch.setattr(background_asker, "RETRY", (0.2, 0.2))
+    stories.ingest("cursed", [LATER])
+    stories.publish("cursed")
+    llm.respond = lambda c: answer(status=500) if FINED in c.prompt else llm.by_the_rules(c)
+    (worker := asker()).tick()
+    time.sleep(0.4)
+    worker.tick()
+    assert first_lines(stories.publish("ferry")) == WITH_THE_MODEL
 
 
 def test_editors_words_and_withdrawn_lines_are_never_sent(stories, llm, asker):
