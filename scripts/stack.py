@@ -47,6 +47,7 @@ def stack(folder):
                 variables = {
                     key: str(local.get(key.removeprefix("STORYSOFAR_"), value))
                     for key, value in service["environment"].items()
+                    if value is not None  # Compose passes these on from the shell.
                 }
                 log = folder / f"{name}.log"
                 worker = Worker(service["command"], log, port=port, variables=variables)

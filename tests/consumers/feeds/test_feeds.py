@@ -12,13 +12,12 @@ from storysofar.consumers.feeds import poller as polling
 from storysofar.consumers.feeds.fetch import (
     MAX_BODY,
     MAX_REDIRECTS,
-    MAX_RETRY_AFTER,
-    RequestFailed,
     fetch,
 )
 from storysofar.consumers.feeds.poll_scheduling import LONGEST_WAIT, FeedPollJob
 from storysofar.consumers.feeds.poller import FeedPoller
 from storysofar.consumers.feeds.settings import Feed
+from storysofar.consumers.http_exchange import MAX_RETRY_AFTER, RequestFailed
 from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.engine.domain.errors import ShutdownRequested, Unavailable

@@ -60,7 +60,7 @@ def test_a_name_that_was_deleted_numbers_on(stories, flood):
         (lambda file: file[: file.rindex(b"\n", 0, -1)], "cut short"),
         (lambda file: file.replace(b"Averwick", b"Elsewick", 1), "checksum"),
         (lambda file: file + file, "checksum"),
-        (lambda file: file.replace(b'"version":3', b'"version":9', 1), "upgrade storysofar"),
+        (lambda file: file.replace(b'"version":4', b'"version":9', 1), "upgrade storysofar"),
         (lambda _: json.dumps(LATER).encode(), "not a whole export"),
         (lambda _: b"", "cut short"),
     ],
