@@ -4,8 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from storysofar.api import Stories, archive, build, build_log, connect, search
+    from storysofar.api import Stories, archive, build, build_log, connect, discover, search
     from storysofar.api.check_input import check
+    from storysofar.api.found_stories import FoundStories
     from storysofar.api.language_model import check_llm
     from storysofar.consumers.llm.settings import LlmRequest, LlmSettings
     from storysofar.engine.domain.errors import Conflict, StorysofarError
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Article",
     "Conflict",
+    "FoundStories",
     "LlmRequest",
     "LlmSettings",
     "Stories",
@@ -26,6 +28,7 @@ __all__ = [
     "check",
     "check_llm",
     "connect",
+    "discover",
     "search",
 ]
 
@@ -33,6 +36,7 @@ __all__ = [
 _MODULES = {
     "Article": "engine.domain.incoming_records",
     "Conflict": "engine.domain.errors",
+    "FoundStories": "api.found_stories",
     "LlmRequest": "consumers.llm.settings",
     "LlmSettings": "consumers.llm.settings",
     "StorysofarError": "engine.domain.errors",

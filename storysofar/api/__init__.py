@@ -6,6 +6,7 @@ that need them are imported where they are first used.
 
 from storysofar.api.archives import DEFAULT_LIMIT, archive, search
 from storysofar.api.build_timeline import build, build_log
+from storysofar.api.discovering import discover
 from storysofar.api.input_reading import DEFAULT_BATCH
 from storysofar.api.stories import Stories, connect
 
@@ -17,5 +18,6 @@ __all__ = [
     "build",
     "build_log",
     "connect",
+    "discover",
     "search",
 ]

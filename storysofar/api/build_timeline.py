@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import TYPE_CHECKING, Unpack
 
+from storysofar.api.discovering import warning_if_mixed
 from storysofar.api.input_reading import Input, usable_articles
 from storysofar.consumers.llm.settings import LlmRequest
 from storysofar.engine.domain.settings import Settings, StoryOptions, required_day
@@ -54,9 +55,8 @@ def _draft(
     asking = asking or LlmRequest()
     with models_on(processes) as models:
         models.load_for(settings.parsed_method)
-        filed = file_all(
-            usable_articles(articles), settings.timezone, spread=models.spread, now=time.time()
-        )
+        records = warning_if_mixed(usable_articles(articles), settings.keywords)
+        filed = file_all(records, settings.timezone, spread=models.spread, now=time.time())
         draft, note = draft_with_llm(summarise_all(filed, settings, models), settings, asking)
     if note:
         _log.warning("%s", note)

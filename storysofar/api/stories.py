@@ -6,10 +6,11 @@ from datetime import date, datetime
 from functools import cached_property, partial
 from itertools import chain, islice
 from os import PathLike, fspath
-from typing import IO, TYPE_CHECKING, Self, Unpack, cast
+from typing import IO, TYPE_CHECKING, Self, Unpack, cast, get_args
 
 from storysofar.api import archives
 from storysofar.api.archives import open_archive
+from storysofar.api.discovering import warning_if_mixed
 from storysofar.api.input_reading import DEFAULT_BATCH, Input, checked_articles, open_export
 from storysofar.consumers.batching import batches
 from storysofar.consumers.editorial.edit_requests import EditRequest, checked_name, clean_text
@@ -28,8 +29,10 @@ from storysofar.consumers.stories.story_management import (
     settings_of,
 )
 from storysofar.consumers.token_management import add_token, revoke_token
+from storysofar.engine.domain.discovery_types import Discovery
 from storysofar.engine.domain.edit_types import Edit, EditHistory, Kind
 from storysofar.engine.domain.errors import InvalidSetting, NotFound
+from storysofar.engine.domain.incoming_records import IncomingRecord, Rejection
 from storysofar.engine.domain.proposal_types import Proposal, VerdictResult
 from storysofar.engine.domain.settings import (
     StoryOptions,
@@ -41,11 +44,14 @@ from storysofar.engine.domain.settings import (
 from storysofar.engine.domain.timeline_types import DayCoverage, DayLog, Entry, Quote, Timeline
 from storysofar.engine.queries.query_language import parse_query
 from storysofar.engine.selecting.shorter_views import cut
+from storysofar.formats.url_cleaning import without_credentials
 from storysofar.state import open_store
-from storysofar.state.store_protocol import Store
+from storysofar.state.store_protocol import WIRE, Store
 from storysofar.state.token_types import Role, Token
 
 if TYPE_CHECKING:
+    from storysofar.api.found_stories import FoundStories
+    from storysofar.consumers.feeds.feed_management import FirstPoll
     from storysofar.consumers.lifecycle.erasing import ErasureResult
     from storysofar.consumers.monitoring.ops_overview import OpsOverview
     from storysofar.consumers.newswire.routing import NewswireRouter, RoutingResult
@@ -55,17 +61,30 @@ if TYPE_CHECKING:
 DEFAULT_STORE = "storysofar.db"
 
 
-def connect(store: str | PathLike[str] = DEFAULT_STORE, *, processes: int | None = 1) -> "Stories":
+def connect(
+    store: str | PathLike[str] = DEFAULT_STORE,
+    *,
+    processes: int | None = 1,
+    discovery: Discovery = "suggest",
+) -> "Stories":
     """Open the store at a path or URL, creating it if need be."""
-    return Stories(open_store(fspath(store)), processes=processes)
+    return Stories(open_store(fspath(store)), processes=processes, discovery=discovery)
 
 
 class Stories:
     """The stories in one store. Threads may share it, and other processes the store."""
 
     def __init__(
-        self, store: Store, *, processes: int | None = 1, cache: "StoryCache | None" = None
+        self,
+        store: Store,
+        *,
+        processes: int | None = 1,
+        cache: "StoryCache | None" = None,
+        discovery: Discovery = "suggest",
     ) -> None:
+        if discovery not in get_args(Discovery):
+            raise InvalidSetting(f"discovery must be suggest, follow or off, not {discovery!r}")
+        self._discovery = discovery
         self._store, self._processes, self._cache = store, processes, cache
         self._to_close = ExitStack()
         self._to_close.callback(store.close)
@@ -97,9 +116,9 @@ class Stories:
         records = checked_articles(articles)
         first = list(islice(records, 1))  # Input that cannot be opened must change no setting.
         options = self._checked_options(story, options)
-        configure(self._store, story, **options)
+        keywords = settings_of(configure(self._store, story, **options)).keywords
         into = partial(ingest, self._store, self._models, story)
-        reports = (into(batch) for batch in batches(chain(first, records), batch_size))
+        reports = map(into, batches(warning_if_mixed(chain(first, records), keywords), batch_size))
         return sum(reports, IngestReport())
 
     def route(
@@ -107,7 +126,8 @@ class Stories:
     ) -> "RoutingResult":
         """Add each article to the story it names, or else to every story whose query it matches.
 
-        With an `archive`, they are kept there too.
+        Those that name no story are also sorted into the stories that are `found`. With an
+        `archive`, they are kept there too.
         """
         from storysofar.consumers.newswire.routing import RoutingResult
 
@@ -118,6 +138,13 @@ class Stories:
                 note_archive(self._store, archive)
             routed += self._newswire.route(batch)
         return routed
+
+    @cached_property
+    def found(self) -> "FoundStories":
+        """The stories that `route` has found, and what editors can do with them."""
+        from storysofar.api.found_stories import FoundStories
+
+        return FoundStories(self._store, self._newswire, self.publish)
 
     def follow(
         self,
@@ -334,6 +361,9 @@ class Stories:
 
     def delete(self, story: str) -> None:
         """Delete a story's articles, settings and edits. Its subscribers get an empty timeline."""
+        from storysofar.consumers.discovery.decisions import unfollow
+
+        self._newswire.finder.change(partial(unfollow, story))
         delete_story(self._store, story)
         self._publisher.publish(story)
 
@@ -409,30 +439,67 @@ class Stories:
 
     def add_feed(
         self,
-        story: str,
+        story: str | None,
         url: str,
         *,
         every: float = POLL_SECONDS,
         trusted: bool = True,
         private_networks: str = "",
+        archive: str | PathLike[str] | None = None,
     ) -> IngestReport:
-        """Poll a feed into the story and publish. From then on, every `serve` polls it.
+        """Poll a feed into the story, or with None into the wire. Every `serve` then polls it.
 
         The feed may be at a private address only if it is `trusted`, and may not redirect to one.
-        Addresses in `private_networks` are always allowed.
+        Addresses in `private_networks` are always allowed. The `archive` is as for `route`.
         """
         from storysofar.consumers.feeds.feed_management import add_feed
 
-        feed = Feed(url.strip(), story, every, trusted=trusted, private_networks=private_networks)
-        report = add_feed(self._store, self._models, feed)
-        self._publisher.publish(story)
+        name = WIRE if story is None else check_name(story)
+        feed = Feed(
+            url.strip(),
+            name,
+            every,
+            trusted=trusted,
+            private_networks=private_networks,
+            wire=not name,
+        )
+        report = add_feed(self._store, feed, partial(self._take_polled, archive))
+        if name:
+            self._publisher.publish(name)
         return report
 
-    def remove_feed(self, story: str, url: str) -> None:
+    def import_opml(
+        self,
+        opml: bytes,
+        *,
+        every: float = POLL_SECONDS,
+        trusted: bool = True,
+        private_networks: str = "",
+        archive: str | PathLike[str] | None = None,
+    ) -> list["FirstPoll"]:
+        """Add each feed in an OPML file's content to the wire, and say how each one fared."""
+        from storysofar.consumers.feeds.feed_management import add_each
+        from storysofar.formats.readers.opml import feed_addresses
+
+        add = partial(
+            self.add_feed,
+            None,
+            every=every,
+            trusted=trusted,
+            private_networks=private_networks,
+            archive=archive,
+        )
+        return add_each(feed_addresses(opml), add)
+
+    def wire_feeds(self) -> list[str]:
+        """The addresses of the feeds that go to the wire, less any secret."""
+        return [without_credentials(each.url) for each in self._store.wire_feeds.get(WIRE) or ()]
+
+    def remove_feed(self, story: str | None, url: str) -> None:
         """Stop polling a feed that was added. Its articles stay."""
         from storysofar.consumers.feeds.feed_management import remove_feed
 
-        remove_feed(self._store, story, url.strip())
+        remove_feed(self._store, WIRE if story is None else check_name(story), url.strip())
 
     def ops(self) -> "OpsOverview":
         """Whether readers are getting current timelines, what is wrong, and the figures."""
@@ -466,6 +533,21 @@ class Stories:
             self._models.load_for(settings.parsed_method)
         return options
 
+    def _take_polled(
+        self,
+        archive: str | PathLike[str] | None,
+        story: str,
+        records: list[IncomingRecord | Rejection],
+    ) -> IngestReport:
+        from storysofar.consumers.steps.ingest import ingest
+
+        if story != WIRE:
+            return ingest(self._store, self._models, story, records)
+        routed = self.route(records, archive=archive)
+        for each in routed.stories:
+            self._publisher.publish(each)
+        return routed.records
+
     def _listing(self, story: str) -> StoryListing:
         return listed(self._store.head(story))
 
@@ -490,4 +572,4 @@ class Stories:
     def _newswire(self) -> "NewswireRouter":
         from storysofar.consumers.newswire.routing import NewswireRouter
 
-        return NewswireRouter(self._store, self._models)
+        return NewswireRouter(self._store, self._models, self._discovery)

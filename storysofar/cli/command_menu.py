@@ -27,8 +27,11 @@ COMMANDS = {
     "ops": ("services.ops_status", "Say whether readers are getting current timelines."),
     "route": (
         "timelines.newswire_commands",
-        "Add each article to every story whose query it matches.",
+        "Add articles to stories by their queries, and find new stories.",
     ),
+    "discover": ("timelines.discover", "List the stories in a mixed set of articles."),
+    "found": ("editing.found_commands", "List and decide on the stories found in the wire."),
+    "feeds": ("admin.feed_commands", "List, add and remove the feeds that go to the wire."),
     "archive": ("timelines.newswire_commands", "Tag articles into a searchable archive."),
     "search": (
         "timelines.newswire_commands",

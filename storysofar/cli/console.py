@@ -13,15 +13,17 @@ import typer
 
 from storysofar.consumers.llm.settings import LlmRequest, LlmSettings
 from storysofar.consumers.steps.ingest_report import IngestReport
+from storysofar.engine.domain.discovery_types import FoundStory
 from storysofar.engine.domain.timeline_types import DayLog, Timeline
 from storysofar.engine.queries.query_warnings import hint_for
-from storysofar.formats.display_text import abridged, counted, printable
+from storysofar.formats.display_text import abridged, counted, day_name, printable
 from storysofar.formats.exports import export
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
 
+NAMED_OUTLETS = 3
 # Lines longer than this are tiring to read, however wide the window.
 MAX_WIDTH = 110
 # Each note on how a record was read is given once, and only the first few. `check` gives them all.
@@ -85,6 +87,15 @@ def asking_with_bar(settings: LlmSettings) -> Iterator[LlmRequest]:
             bar.update(task, completed=done, total=total)
 
         yield LlmRequest(settings, progress)
+
+
+def found_lines(story: FoundStory) -> str:
+    """Its name, size, span and outlets, and under them its title."""
+    span = " to ".join(map(day_name, sorted({story.first, story.last}))) if story.size else ""
+    more = len(story.outlets) - NAMED_OUTLETS
+    outlets = ", ".join(story.outlets[:NAMED_OUTLETS]) + (f" and {more} more" if more > 0 else "")
+    facts = "; ".join(filter(None, (counted(story.size, "article"), span, outlets)))
+    return f"{printable(f'{story.story}: {facts}')}\n  {printable(story.title)}"
 
 
 def warn(message: str) -> None:

@@ -84,6 +84,10 @@ Timezone = Annotated[
 Llm = Annotated[
     Literal["on", "off"] | None, Option(help="Let the language model read it, if one is set up.")
 ]
+Prefer = Annotated[
+    str | None, Option(metavar="A,B", help="Choose these outlets' lines over others as good.")
+]
+Exclude = Annotated[str | None, Option(metavar="A,B", help="Leave out these outlets' articles.")]
 Map = Annotated[
     list[str] | None,
     Option("--map", metavar="FIELD=NAME", help="Where a field is: text=body.main. Repeatable."),
@@ -156,7 +160,9 @@ def settings(*, needs_kafka: bool = False, **flags: object) -> OptionGroup:
 
 def stored(deployment: DeploymentSettings) -> Stories:
     """Open the store, which must exist already."""
-    return Stories(open_store(deployment.store, create=False), processes=None)
+    return Stories(
+        open_store(deployment.store, create=False), processes=None, discovery=deployment.discovery
+    )
 
 
 def _story_options(**options: object) -> StoryOptions:
@@ -177,7 +183,14 @@ View = Annotated[ViewOptions, OptionGroup(_story_options, **_VIEW)]
 StorySettings = Annotated[
     StoryOptions,
     OptionGroup(
-        _story_options, **_VIEW, keywords=Keywords, method=Method, timezone=Timezone, llm=Llm
+        _story_options,
+        **_VIEW,
+        keywords=Keywords,
+        method=Method,
+        timezone=Timezone,
+        llm=Llm,
+        prefer=Prefer,
+        exclude=Exclude,
     ),
 ]
 Reading = Annotated[

@@ -21,18 +21,22 @@ if TYPE_CHECKING:
         is_cut_off,
         is_placeholder,
     )
+    from storysofar.engine.english.comment_cues import is_labelled_comment, reads_as_news
     from storysofar.engine.english.content_words import (
         STOP_WORDS,
         bigrams,
+        content_runs,
         cosine,
         distinct_terms,
         has_keyword,
+        inflections,
         is_negated,
         keywords_in,
         stem,
         term_set,
         terms,
         without_possessives,
+        words_by_term,
     )
     from storysofar.engine.english.dates import TaggedDate, tag
     from storysofar.engine.english.dates.day_roles import day_role
@@ -53,6 +57,7 @@ _NAMES_BY_MODULE = {
     "casualty_detection": ("has_deaths", "has_toll"),
     "cleaning.clutter": ("body_sentences", "title_sentence", "why_no_sentence"),
     "cleaning.placeholder_text": ("filler_kind", "is_cut_off", "is_placeholder"),
+    "comment_cues": ("is_labelled_comment", "reads_as_news"),
     "dates": ("TaggedDate", "tag"),
     "dates.day_roles": ("day_role",),
     "dates.vocabulary": ("CALENDAR_TERMS",),
@@ -66,15 +71,18 @@ _NAMES_BY_MODULE = {
     "content_words": (
         "STOP_WORDS",
         "bigrams",
+        "content_runs",
         "cosine",
         "distinct_terms",
         "has_keyword",
+        "inflections",
         "is_negated",
         "keywords_in",
         "stem",
         "term_set",
         "terms",
         "without_possessives",
+        "words_by_term",
     ),
 }
 

@@ -9,6 +9,7 @@ from storysofar.engine.domain.model_protocols import Models
 from storysofar.models.line_scoring_model import FittedLineScorer
 from storysofar.models.sentence_encoder import embed
 from storysofar.models.sentence_pair_model import FittedPairModel
+from storysofar.models.story_matching_model import FittedStoryMatcher
 
 WEIGHTS = Path(__file__).with_name("weights.toml")
 LINE_WEIGHTS = Path(__file__).with_name("lines.toml")
@@ -17,8 +18,9 @@ LINE_WEIGHTS = Path(__file__).with_name("lines.toml")
 @cache
 def shipped() -> Models:
     weights = tomllib.loads(WEIGHTS.read_text(encoding="utf-8"))
-    fitted = FittedPairModel(), FittedLineScorer()
-    return Models(weights["sentences"], weights["days"], *line_tables(LINE_WEIGHTS), embed, *fitted)
+    fitted = FittedPairModel(), FittedLineScorer(), FittedStoryMatcher()
+    lines, rarity = line_tables(LINE_WEIGHTS)
+    return Models(weights["sentences"], weights["days"], lines, rarity, embed, *fitted)
 
 
 def line_tables(file: Path) -> tuple[Mapping[str, Mapping[str, float]], Mapping[str, float]]:

@@ -1,10 +1,11 @@
-"""The demo: serve the sample story's page, and feed it one article at a time."""
+"""The demo: serve the sample story's page, feed it an article at a time, and find two more."""
 
 import sys
 import tempfile
 import time
 import webbrowser
 from bisect import bisect
+from collections.abc import Iterator
 from datetime import date, datetime
 from functools import partial
 from itertools import takewhile
@@ -39,7 +40,7 @@ def run_demo(port: int, pause: float) -> None:
             store=str(Path(folder, "demo.db")), every=0.2, log_level="warning"
         )
         with start_worker("demo", deployment) as worker:
-            stories = Stories(worker.store, cache=worker.cache)
+            stories = worker.stories
             # Naming the method has its encoder fetched now, before the page opens.
             stories.ingest(
                 sample.STORY, [], dates=sample.DATES, keywords=sample.KEYWORDS, method="default"
@@ -53,7 +54,7 @@ def run_demo(port: int, pause: float) -> None:
                 Thread(target=webbrowser.open, args=(link,), daemon=True).start()
 
             def replay() -> None:
-                _replay(worker, stories, pause)
+                _replay(worker, site, pause)
                 print(f"\nThat is all. The first day is at {page}?day={sample.BROKE_ON}")
                 print(f"Try {page}/edit and {site}/ops too. Ctrl-C stops.", flush=True)
                 worker.stop.wait()
@@ -62,8 +63,9 @@ def run_demo(port: int, pause: float) -> None:
             worker.run(serving, worker.schedule, worker.watch_stored_feeds, replay)
 
 
-def _replay(worker: WorkerProcess, stories: Stories, pause: float) -> None:
-    days: set[date] = set()
+def _replay(worker: WorkerProcess, site: str, pause: float) -> None:
+    stories, days = worker.stories, set[date]()
+    wire = _route_wire(stories, site)
     worker.stop.wait(HEAD_START * pause)
     post_at = datetime.fromisoformat(sample.POST_AT)
     breaking, rest = _records()
@@ -80,6 +82,19 @@ def _replay(worker: WorkerProcess, stories: Stories, pause: float) -> None:
         kind = "retraction" if report.retracted else "correction" if report.updated else "article"
         touched = len(report.days_recomputed)
         print(f"#{number:<2} {kind:>10}: recomputed {touched} of {len(days)} days", flush=True)
+        next(wire, None)
+
+
+def _route_wire(stories: Stories, site: str) -> Iterator[None]:
+    """Route one article of a mixed wire at each step, and say when a story is found in it."""
+    known = set[str]()
+    for record in read_file(sample.WIRE):
+        stories.route([record])
+        for found in (each for each in stories.found.suggestions() if each.story not in known):
+            known.add(found.story)
+            print(f"\nFound a story in a mixed wire: {found.title}")
+            print(f"Preview and follow it at {site}/found/{quote(found.story)}\n", flush=True)
+        yield
 
 
 def _records() -> tuple[list[IncomingRecord | Rejection], list[IncomingRecord | Rejection]]:

@@ -17,6 +17,7 @@ from storysofar.consumers.feeds.settings import Feed, networks_in
 from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.llm.settings import LlmSettings
 from storysofar.consumers.sized_cache import DEFAULT_MEGABYTES
+from storysofar.engine.domain.discovery_types import Discovery
 from storysofar.engine.domain.errors import InvalidSetting
 
 Port = Annotated[int, Meta(ge=1, le=65535)]
@@ -29,6 +30,7 @@ _BROKER = re.compile(r"(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d{1,5})?")
 class DeploymentSettings(KafkaSettings, LlmSettings):
     store: str = field(default=DEFAULT_STORE, repr=False)
     archive: str | None = None
+    discovery: Discovery = "suggest"
     every: Annotated[float, Meta(ge=0.01, le=86_400)] = 2
     host: str = "127.0.0.1"
     port: Port = 8000

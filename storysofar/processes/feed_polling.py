@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache, partial
 
-from storysofar.api.stories import DEFAULT_STORE
+from storysofar.api.stories import DEFAULT_STORE, Stories
 from storysofar.consumers.feeds.kafka_destination import send_records
 from storysofar.consumers.feeds.poll_scheduling import watch_feeds
 from storysofar.consumers.feeds.poller import Destination, FeedPoller, RecordOrRejection
@@ -17,14 +17,13 @@ from storysofar.consumers.scheduling.loop_runner import run_together
 from storysofar.consumers.sized_cache import SizedCache
 from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.stories.rejection_counting import note_rejections
-from storysofar.engine.domain.errors import ShutdownRequested, StorysofarError
+from storysofar.engine.domain.errors import InvalidSetting, ShutdownRequested, StorysofarError
 from storysofar.models import shipped
 from storysofar.processes.deployment_settings import DeploymentSettings
 from storysofar.processes.worker_process import monitored, start_worker, stop_on_signal
 from storysofar.state import open_store
-from storysofar.state.store_protocol import Store
+from storysofar.state.store_protocol import WIRE, Store
 
 
 def keep_polling(deployment: DeploymentSettings) -> None:
@@ -75,25 +74,44 @@ def _into_topic(
     deployment: DeploymentSettings, store: Callable[[], Store] | None
 ) -> Iterator[Destination]:
     def send(story: str, records: list[RecordOrRejection]) -> IngestReport:
-        report = send_records(sender, story, records)
+        report = send_records(senders[story == WIRE], story, records)
         if store and report.rejections:
             with suppress(StorysofarError):
                 note_rejections(store(), report.rejections, story)
         return report
 
-    with closing(TopicProducer(deployment, deployment.articles_topic)) as sender:
+    with ExitStack() as opened:
+        senders = {
+            wire: opened.enter_context(
+                closing(TopicProducer(deployment, topic_for(deployment, wire=wire)))
+            )
+            for wire in {feed.wire for feed in deployment.feeds}
+        }
         yield send
+
+
+def topic_for(deployment: DeploymentSettings, *, wire: bool) -> str:
+    if wire and not deployment.newswires:
+        raise InvalidSetting(
+            "feeds for the wire need a topic; name one in STORYSOFAR_NEWSWIRE_TOPICS"
+        )
+    return deployment.newswires[0] if wire else deployment.articles_topic
 
 
 @contextmanager
 def _into_store(deployment: DeploymentSettings) -> Iterator[Destination]:
     with closing(open_store(deployment.store)) as store:
         SizedCache.resize(deployment.cache_mb)
-        publisher = Publisher(store, shipped())
+        stories = Stories(store, discovery=deployment.discovery)
 
         def ingest_and_publish(story: str, records: list[RecordOrRejection]) -> IngestReport:
-            report = ingest(store, shipped(), story, records)
-            publisher.publish(story)
+            if story == WIRE:
+                routed = stories.route(records, archive=deployment.archive)
+                report, changed = routed.records, list(routed.stories)
+            else:
+                report, changed = ingest(store, shipped(), story, records), [story]
+            for each in changed:
+                stories.publish(each)
             return report
 
         yield ingest_and_publish

@@ -11,6 +11,7 @@ from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING
 
+from storysofar.api import Stories
 from storysofar.consumers.monitoring.health_endpoints import serving_health_endpoints
 from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
 from storysofar.consumers.monitoring.json_logging import start_logging
@@ -19,8 +20,10 @@ from storysofar.consumers.scheduling.backoff import retry_during_outage
 from storysofar.consumers.scheduling.loop_runner import Loop, run_together
 from storysofar.consumers.sized_cache import SizedCache
 from storysofar.consumers.steps.ingest import ingest
+from storysofar.consumers.steps.ingest_report import IngestReport
 from storysofar.consumers.steps.publish import Publisher, StoryCache
 from storysofar.engine.domain.errors import ShutdownRequested
+from storysofar.engine.domain.incoming_records import IncomingRecord, Rejection
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.models import shipped
 from storysofar.processes.deployment_settings import DeploymentSettings
@@ -43,6 +46,7 @@ class WorkerProcess:
     cache: StoryCache
     monitor: ProcessMonitor
     stop: threading.Event
+    stories: Stories
 
     def run(self, *loops: Loop) -> None:
         """Run the loops together with the heartbeat and, given a broker, the backlog's watcher."""
@@ -56,19 +60,24 @@ class WorkerProcess:
     def consume(self) -> None:
         from storysofar.consumers.kafka.article_consumer import ArticleConsumer
 
-        ArticleConsumer(self.store, self.models, self.deployment, self.monitor, self.stop).run()
+        given = self.store, self.models, self.deployment, self.monitor, self.stop
+        ArticleConsumer(*given, self.deployment.discovery).run()
 
     def watch_configured_feeds(self) -> None:
         from storysofar.consumers.feeds.poll_scheduling import watch_feeds
 
-        destination = partial(ingest, self.store, self.models)
+        def destination(story: str, records: list[IncomingRecord | Rejection]) -> IngestReport:
+            return (
+                ingest(self.store, self.models, story, records) if story else self._route(records)
+            )
+
         watch_feeds(self.deployment.feeds, destination, self.monitor, self.stop)
 
     def watch_stored_feeds(self) -> None:
-        from storysofar.consumers.feeds.feed_management import watch_stored_feeds
+        from storysofar.consumers.feeds.stored_feed_watching import watch_stored_feeds
 
         every, numbers = self.deployment.every, count(len(self.deployment.feeds) + 1)
-        given = self.store, self.models, self.monitor, every, self.stop, numbers
+        given = self.store, self.models, self._route, self.monitor, every, self.stop, numbers
         watch_stored_feeds(*given, self.deployment.private_networks)
 
     def schedule(self) -> None:
@@ -106,8 +115,14 @@ class WorkerProcess:
             deployment.archive,
             deployment.private_networks,
             deployment,
+            self.stories,
         )
         serve(context, listener)
+
+    def _route(self, records: list[IncomingRecord | Rejection]) -> IngestReport:
+        routed = self.stories.route(records, archive=self.deployment.archive)
+        self.monitor.metrics.unmatched.inc(routed.unmatched)
+        return routed.records
 
     def _asking(self, owns: Callable[[str], bool] = lambda _: True) -> list[Callable[[], None]]:
         """The job of asking the language model, if there is one."""
@@ -164,4 +179,5 @@ def start_worker(role: str, deployment: DeploymentSettings) -> Iterator[WorkerPr
             SizedCache.resize(deployment.cache_mb)
             cache = StoryCache()
             _log.info("started", extra={"role": role, "worker": monitor.worker})
-            yield WorkerProcess(deployment, store, shipped(), cache, monitor, stop)
+            stories = Stories(store, cache=cache, discovery=deployment.discovery)
+            yield WorkerProcess(deployment, store, shipped(), cache, monitor, stop, stories)

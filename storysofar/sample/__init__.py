@@ -5,6 +5,8 @@ from pathlib import Path
 ARTICLES = Path(__file__).with_name("story.jsonl")
 # The hour-by-hour reports of the day that the story broke, which the demo adds.
 FIRST_DAY = Path(__file__).with_name("first-day.jsonl")
+# Two other stories among stray reports, for finding.
+WIRE = Path(__file__).with_name("wire.jsonl")
 BROKE_ON = "2024-03-12"
 POST_AT = "2024-03-12T18:00:00+01:00"
 POST = "Anyone looking for a relative can ask at the Upper School, which is open all night."

@@ -7,9 +7,11 @@ import msgspec
 from storysofar.engine.domain.article_versions import ArticleVersions
 from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.decision_log import Decision
+from storysofar.engine.domain.discovery_types import Candidate, Member
 from storysofar.engine.domain.excerpt import Excerpt, Filing, PeriodKey
 from storysofar.engine.domain.llm_types import Answer
 from storysofar.engine.domain.timeline_types import Timeline
+from storysofar.state.discovery_store import Commit
 from storysofar.state.heartbeat_types import Heartbeat
 from storysofar.state.llm_records import LlmProgress, LlmUsage
 from storysofar.state.rejection_types import RejectionCounts
@@ -17,6 +19,7 @@ from storysofar.state.routing_store import RoutingRecord
 from storysofar.state.store_protocol import (
     ArticleWrite,
     StoredArticle,
+    StoredFeed,
     StoryConfig,
     StoryHead,
     Waits,
@@ -25,9 +28,12 @@ from storysofar.state.token_types import Session, Token
 
 encode = msgspec.json.encode
 answer = msgspec.json.Decoder(Answer).decode
+candidate = msgspec.json.Decoder(Candidate).decode
+commit = msgspec.json.Decoder(Commit).decode
 config = msgspec.json.Decoder(StoryConfig).decode
 decision = msgspec.json.Decoder(Decision).decode
 excerpt = msgspec.json.Decoder(Excerpt).decode
+feeds = msgspec.json.Decoder(tuple[StoredFeed, ...]).decode
 flag = msgspec.json.Decoder(bool).decode
 heartbeat = msgspec.json.Decoder(Heartbeat).decode
 llm_progress = msgspec.json.Decoder(LlmProgress).decode
@@ -41,6 +47,7 @@ waits = msgspec.json.Decoder(Waits).decode
 _article = msgspec.json.Decoder(tuple[ArticleVersions, tuple[PeriodKey, ...], bool]).decode
 _digest = msgspec.json.Decoder(DayDigest).decode
 _filing = msgspec.json.Decoder(Filing).decode
+_member = msgspec.json.Decoder(Member).decode
 _versions = msgspec.json.Decoder(ArticleVersions).decode
 _wire_record = msgspec.json.Decoder(RoutingRecord).decode
 
@@ -73,6 +80,10 @@ def digest(body: bytes) -> DayDigest:
 
 def filing(body: bytes) -> Filing:
     return _filing(zlib.decompress(body))
+
+
+def member(body: bytes) -> Member:
+    return _member(zlib.decompress(body))
 
 
 def versions(body: bytes) -> ArticleVersions:

@@ -20,6 +20,7 @@ from storysofar.engine.domain.excerpt import Excerpt, PeriodKey
 from storysofar.engine.domain.llm_types import Answer
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline_types import Timeline
+from storysofar.state.discovery_store import DiscoveryStore
 from storysofar.state.heartbeat_types import Heartbeat
 from storysofar.state.llm_records import LlmProgress, LlmUsage
 from storysofar.state.rejection_types import RejectionCounts
@@ -30,6 +31,8 @@ from storysofar.state.token_types import Session, Token
 # The version of the stored format. A store written with a higher one is refused.
 FORMAT = 6
 KEPT_REVISIONS = 100
+# What a feed has in place of a story's name, if it goes to the wire.
+WIRE = ""
 # A reader that is more than this many writes behind reloads the whole story.
 KEPT_MARKS = 512
 # A backfill that has made no progress for this long counts as interrupted.
@@ -253,6 +256,13 @@ class Store(Protocol):
     @property
     def llm_progress(self) -> SideTable[LlmProgress]:
         """By story."""
+
+    @property
+    def discovery(self) -> DiscoveryStore: ...
+
+    @property
+    def wire_feeds(self) -> SideTable[tuple[StoredFeed, ...]]:
+        """Its one record, under `WIRE`, has the feeds that go to the wire."""
 
     def close(self) -> None: ...
 

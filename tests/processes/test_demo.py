@@ -15,6 +15,8 @@ def test_the_demo_replays_the_sample_into_a_page(tmp_path):
         with httpx.Client(follow_redirects=True, timeout=60) as browser:
             assert browser.get(re.search(r"grow at (\S+)", demo.log.read_text())[1]).url == page
             assert browser.get(f"{page}/edit").is_success
+            found = re.findall(r"follow it at (\S+)", demo.log.read_text())
+            assert [browser.get(each).json()["found"]["size"] for each in found] == [5, 4]
         assert httpx.get(f"{page}/edit", timeout=60).status_code == 401
         assert demo.stop() == 0
     assert sum(each["superseded"] for each in log) >= 3

@@ -8,7 +8,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from storysofar.consumers.feeds.feed_management import watch_stored_feeds
+from storysofar.consumers.feeds.stored_feed_watching import watch_stored_feeds
 from storysofar.consumers.monitoring.heartbeat_writer import HeartbeatWriter
 from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.scheduling.scheduler import Scheduler
@@ -73,8 +73,10 @@ def server(store, request, server_errors):
             ] * scheduling
             if reporting:
                 loops.append(lambda: HeartbeatWriter(lambda: store, monitor).run(stop))
-                feeds = store, shipped(), monitor, 0.05, stop, count(), networks
-                loops.append(lambda: watch_stored_feeds(*feeds))
+                feeds = store, shipped(), lambda records: context.stories.route(records).records
+                loops.append(
+                    lambda: watch_stored_feeds(*feeds, monitor, 0.05, stop, count(), networks)
+                )
             for loop in loops:
                 (thread := threading.Thread(target=loop)).start()
                 running.callback(thread.join)

@@ -13,6 +13,7 @@ from storysofar.consumers.feeds.settings import POLL_SECONDS, Feed
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.formats.read_options import ReadOptions
 from storysofar.processes.deployment_settings import DeploymentSettings, checked, load
+from storysofar.state.store_protocol import WIRE
 
 
 def watch(
@@ -22,6 +23,7 @@ def watch(
         Argument(metavar="[URL]...", help="Feeds. With none, the [[feeds]] of the settings."),
     ] = None,
     story: Annotated[str | None, Option(metavar="NAME", help="The story for the URLs.")] = None,
+    wire: Annotated[bool, Option("--wire", help="Send the URLs to the wire instead.")] = False,
     store: o.Store = None,
     kafka: o.Kafka = None,
     every: Annotated[
@@ -31,13 +33,13 @@ def watch(
     metrics_port: o.MetricsPort = None,
     config: o.ConfigFile = None,
 ) -> None:
-    """Poll RSS, Atom and JSON feeds into a story, or into the articles topic."""
+    """Poll RSS, Atom and JSON feeds into a story or the wire, in the store or through Kafka."""
     from storysofar.processes.feed_polling import keep_polling
 
     if store and kafka:
         raise InvalidSetting("feeds go to one place; give --store or --kafka, not both")
     deployment = load(config, store=store, kafka=kafka, metrics_port=metrics_port)
-    feeds = _feeds(deployment, urls, story, every, how)
+    feeds = _feeds(deployment, urls, story, wire, every, how)
     deployment = replace(deployment, feeds=feeds, kafka=None if store else deployment.kafka)
     if not once:
         keep_polling(deployment)
@@ -47,7 +49,7 @@ def watch(
 
 def _poll_once(deployment: DeploymentSettings) -> bool:
     """Whether every feed was read."""
-    from storysofar.processes.feed_polling import poll_once
+    from storysofar.processes.feed_polling import poll_once, topic_for
 
     succeeded = True
     for feed, result in poll_once(deployment):
@@ -58,8 +60,11 @@ def _poll_once(deployment: DeploymentSettings) -> bool:
         warn_of_rejections(result)
         warn_of_misses(result)
         counts = ", ".join(f"{count:,} {name}" for name, count in result.counts().items())
-        sent = f"read into {deployment.articles_topic}, {result.rejected:,} rejected"
-        print(f"{feed.story}: {feed.name}: {sent if deployment.kafka else counts}")
+        if deployment.kafka:
+            counts = (
+                f"read into {topic_for(deployment, wire=feed.wire)}, {result.rejected:,} rejected"
+            )
+        print(f"{feed.story or 'the wire'}: {feed.name}: {counts}")
     return succeeded
 
 
@@ -67,12 +72,15 @@ def _feeds(
     deployment: DeploymentSettings,
     urls: list[str] | None,
     story: str | None,
+    wire: bool,
     every: float | None,
     how: ReadOptions,
 ) -> tuple[Feed, ...]:
-    if bool(urls) != (story is not None):
-        raise InvalidSetting("give URLs and --story together, or neither to use the [[feeds]]")
-    common = {"story": story, "private_networks": deployment.private_networks}
+    if bool(urls) != (story is not None or wire):
+        raise InvalidSetting(
+            "give URLs with --story or --wire, or none of them to use the [[feeds]]"
+        )
+    common = {"story": story or WIRE, "wire": wire, "private_networks": deployment.private_networks}
     feeds = [{"url": url, **common} for url in urls] if urls else map(asdict, deployment.feeds)
     given = {
         "every": every,

@@ -12,6 +12,7 @@ from storysofar.cli import shared_options as o
 from storysofar.cli.console import (
     asking_with_bar,
     counts_line,
+    is_interactive,
     print_json,
     progress_bar,
     warn,
@@ -37,18 +38,21 @@ def route(
     as_json: o.Json = False,
     strict: o.Strict = False,
 ) -> None:
-    """Add each article to every story whose query it matches, and publish those."""
+    """Add articles to stories by their queries, find new stories, and publish."""
     reader = InputReader(inputs, read_options)
     tracked = TrackedIngest(reader, "route")
     with (
         tracked.store_and_records(deployment.store) as (opened, records),
-        api.Stories(opened, processes=processes) as stories,
+        api.Stories(opened, processes=processes, discovery=deployment.discovery) as stories,
     ):
         routed = stories.route(records, archive=deployment.archive)
         routed = replace(routed, records=tracked.record_run(opened, routed.records))
         for story in routed.stories:
             stories.publish(story)
+        suggested = len(stories.found.suggestions())
     warn_of_misses(routed.records)
+    if suggested and is_interactive():
+        warn(f"note: `storysofar found list` has {counted(suggested, 'suggestion')}")
     if as_json:
         print_json(routed.to_dict())
     else:

@@ -1,4 +1,4 @@
-"""The articles topic as a destination for feeds."""
+"""A Kafka topic as a destination for feeds."""
 
 from storysofar.consumers.feeds.poller import RecordOrRejection
 from storysofar.consumers.kafka.topic_producer import Message, TopicProducer
@@ -13,7 +13,10 @@ def send_records(
     """Send the usable records. Only rejections are reported, since a consumer counts the rest."""
     rejections = [record for record in records if isinstance(record, Rejection)]
     by_message = {
-        Message(story.encode(), encode(each.item, story, each.guid, each.aliases)): each
+        Message(
+            (story or each.item.id).encode(),
+            encode(each.item, story or None, each.guid, each.aliases),
+        ): each
         for each in records
         if isinstance(each, IncomingRecord)
     }

@@ -24,8 +24,10 @@ REMEMBERED_ITEMS = 1_000
 REREAD_SECONDS = 15 * 60
 
 RecordOrRejection = IncomingRecord | Rejection
-# Takes a story and its records. It returns only once they are safe, and raises otherwise.
+# Takes a story, or `WIRE`, and records. It returns only once they are safe, and raises otherwise.
 Destination = Callable[[str, list[RecordOrRejection]], IngestReport]
+# The same, for the wire alone.
+Route = Callable[[list[RecordOrRejection]], IngestReport]
 
 
 class FeedPoller:
@@ -75,8 +77,8 @@ def read_fetched(
     for record in read_body(body, feed.name, options, observe):
         if isinstance(record, Rejection):
             yield replace(record, reason=feed.without_secrets(record.reason))
-        else:
-            yield record
+        else:  # Its items may not name stories, since they would be made and published unasked.
+            yield replace(record, story=None) if feed.wire else record
 
 
 def _by_content(records: Iterable[RecordOrRejection]) -> dict[bytes, RecordOrRejection]:

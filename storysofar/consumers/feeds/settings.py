@@ -17,6 +17,7 @@ from storysofar.formats.url_cleaning import (
     secrets_in,
     without_credentials,
 )
+from storysofar.state.store_protocol import WIRE
 
 # Often enough for a running story, and seldom enough that publishers do not block the poller.
 POLL_SECONDS = 300
@@ -31,7 +32,7 @@ Seconds = Annotated[float, Meta(ge=MIN_SECONDS, le=MAX_SECONDS)]
 
 class Feed(Struct, frozen=True, forbid_unknown_fields=True):
     url: str
-    story: str
+    story: str = WIRE
     every: Seconds = POLL_SECONDS
     timeout: Seconds = 30  # for a whole fetch, redirects included
     map: tuple[str, ...] = ()
@@ -39,9 +40,15 @@ class Feed(Struct, frozen=True, forbid_unknown_fields=True):
     day_first: bool | None = None
     trusted: bool = True  # an operator gave its URL, so it may be a private address
     private_networks: str = ""  # those that it and its redirects may reach, comma-separated
+    wire: bool = False  # in place of a story
 
     def __post_init__(self) -> None:
-        check_name(self.story)
+        if self.wire and self.story != WIRE:
+            raise InvalidSetting("a feed goes to a story or to the wire, not to both")
+        if not self.wire:
+            if self.story == WIRE:
+                raise InvalidSetting("a feed needs a `story`, or else `wire = true`")
+            check_name(self.story)
         self.read_options()  # A bad one is refused now, and not at every poll.
         networks_in(self.private_networks)
         if not MIN_SECONDS <= self.every <= MAX_SECONDS:

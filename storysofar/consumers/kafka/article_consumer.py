@@ -15,6 +15,7 @@ from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.kafka.topic_producer import Message, TopicProducer
 from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.newswire.routing import NewswireRouter
+from storysofar.engine.domain.discovery_types import Discovery
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.state.store_protocol import Store
 
@@ -29,10 +30,11 @@ class ArticleConsumer:
         settings: KafkaSettings,
         monitor: ProcessMonitor,
         stop: threading.Event,
+        discovery: Discovery = "suggest",
     ) -> None:
         self._store, self._settings, self._monitor, self._stop = store, settings, monitor, stop
         self._rejected = TopicProducer(settings, settings.rejected_topic)
-        self._newswire = NewswireRouter(store, models)
+        self._newswire = NewswireRouter(store, models, discovery)
 
     def run(self) -> None:
         topics = self._settings.consumed_topics

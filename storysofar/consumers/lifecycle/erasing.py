@@ -76,6 +76,7 @@ class ArticleEraser:
             existing(store, story)
         for read, _ in () if is_held else self._elsewhere(archives):  # Its story may be gone.
             ids = ids or articles_named(name, read)
+        ids = ids or [each.headline.article_id for each in store.discovery.members([name])]
         if not ids:
             raise NotFound(
                 f"{story!r} has no article {name!r}, and nor has the wire or the archive"
@@ -128,9 +129,12 @@ class ArticleEraser:
         self, archives: Sequence[Archive]
     ) -> list[tuple[ReadVersions, Callable[[_Items], object]]]:
         """Give the read and write functions of the routing store, and then of each archive."""
-        places: list[NewswireRouter | Archiver] = [NewswireRouter(self._store, self._models)]
-        places += [Archiver(archive, processes=1) for archive in archives]
-        return [(each.stored, each.apply_updates) for each in places]
+        wire = NewswireRouter(self._store, self._models, discovery="off")
+        archivers = (Archiver(archive, processes=1) for archive in archives)
+        return [
+            (wire.stored, lambda items: wire.place(wire.apply_updates(items)[0])),
+            *((each.stored, each.apply_updates) for each in archivers),
+        ]
 
     def _erase_from(
         self, story: str, id: str, known: Sequence[ArticleVersions], refused: tuple[str, ...]

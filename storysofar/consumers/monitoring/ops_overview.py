@@ -19,7 +19,7 @@ from storysofar.formats.url_cleaning import feed_key, without_credentials
 from storysofar.state.heartbeat_types import HOUR, FeedState, Heartbeat, MinuteCounts, RecentFailure
 from storysofar.state.llm_records import LlmUsage
 from storysofar.state.rejection_types import RejectedRecord, RejectionCounts
-from storysofar.state.store_protocol import Store, StoryHead
+from storysofar.state.store_protocol import WIRE, Store, StoredFeed, StoryHead
 
 # A worker that has gone and is not missed stays on the list for this long.
 LISTED_SECONDS = 15 * 60
@@ -124,12 +124,13 @@ def _presence_in(store: Store, own: Heartbeat | None = None) -> WorkerLiveness:
 
 def read_overview(store: Store, own: Heartbeat | None = None) -> OpsOverview:
     presence = _presence_in(store, own)
-    return _overview(presence, store.heads(), store.rejections.all(), store.llm_usage.all())
+    tables = store.rejections.all(), store.llm_usage.all(), store.wire_feeds.get(WIRE) or ()
+    return _overview(presence, store.heads(), *tables)
 
 
 def overview_without_store(own: Heartbeat, error: Exception) -> OpsOverview:
     presence = find_presence([replace(own, store_error=str(error))], {}, own.at)
-    return _overview(presence, [], {}, {})
+    return _overview(presence, [], {}, {}, ())
 
 
 def dismiss(store: Store, name: str, own: Heartbeat | None = None) -> None:
@@ -147,6 +148,7 @@ def _overview(
     heads: Sequence[StoryHead],
     rejection_counts: Mapping[str, RejectionCounts],
     llm_usage: Mapping[str, LlmUsage],
+    wire_feeds: Sequence[StoredFeed],
 ) -> OpsOverview:
     troubles = alerts.find_troubles(presence, heads)
     now, live, failed = presence.now, presence.live, alerts.failures(presence)
@@ -180,7 +182,8 @@ def _overview(
         last_hour=_last_hour(presence),
         workers=sorted(_workers(presence), key=_worst_worker_first),
         feeds=sorted(
-            _feeds(presence, heads), key=lambda f: (f.state == "working", f.state, f.story, f.key)
+            _feeds(presence, heads, wire_feeds),
+            key=lambda f: (f.state == "working", f.state, f.story, f.key),
         ),
         stories=sorted(stories, key=_worst_story_first),
         rejected=sorted(rejected, key=lambda row: -row.recent[0].at),
@@ -240,7 +243,9 @@ def _worst_worker_first(row: WorkerRow) -> tuple[object, ...]:
     return not row.missed, row.state != "stuck", row.state != "working", row.role, row.worker
 
 
-def _feeds(presence: WorkerLiveness, heads: Sequence[StoryHead]) -> Iterator[FeedRow]:
+def _feeds(
+    presence: WorkerLiveness, heads: Sequence[StoryHead], wire_feeds: Sequence[StoredFeed]
+) -> Iterator[FeedRow]:
     polled = alerts.polled_feeds(presence)
     # A watcher that has been restarted does not know when its feed last worked.
     known = (feed for beat in presence.everyone for feed in beat.feeds)
@@ -254,14 +259,12 @@ def _feeds(presence: WorkerLiveness, heads: Sequence[StoryHead]) -> Iterator[Fee
     for feed in {each.key: each for each in left if each.key not in polled}.values():
         if not feed.stored:
             yield replace(_feed(feed, presence.now), state="unwatched")
-    for head in heads:
-        for stored in head.feeds:
-            if (key := feed_key(head.story, stored.url)) not in polled:
-                names = without_credentials(stored.url), key, head.story
-                row = FeedRow(
-                    *names, "starting" if presence.has_server else "unwatched", stored=True
-                )
-                yield row if stored in head.polled_feeds else replace(row, state="paused")
+    kept = [(head.story, each, each in head.polled_feeds) for head in heads for each in head.feeds]
+    for story, stored, is_polled in (*kept, *((WIRE, each, True) for each in wire_feeds)):
+        if (key := feed_key(story, stored.url)) not in polled:
+            names = without_credentials(stored.url), key, story
+            row = FeedRow(*names, "starting" if presence.has_server else "unwatched", stored=True)
+            yield row if is_polled else replace(row, state="paused")
 
 
 def _feed(feed: FeedState, now: float) -> FeedRow:

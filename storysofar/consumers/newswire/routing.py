@@ -1,4 +1,4 @@
-"""An article goes to the story that it names, or else to every story whose query it matches."""
+"""An article goes to the story that it names, or else by the stories' queries and by discovery."""
 
 import threading
 import time
@@ -9,9 +9,13 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
+from storysofar.consumers.discovery.filling import fill_followed
+from storysofar.consumers.discovery.placing import ArticlePlacer
+from storysofar.consumers.discovery.shared_finder import SharedFinder
 from storysofar.consumers.newswire.retracting import head_unless_deleted, retract_in_stories
 from storysofar.consumers.steps.ingest import by_article, ingest, ingest_items
 from storysofar.consumers.steps.ingest_report import IngestReport
+from storysofar.consumers.steps.leave_out import set_left_out
 from storysofar.consumers.stories.rejection_counting import note_rejections
 from storysofar.consumers.stories.story_management import with_checked_story
 from storysofar.engine.domain.article_versions import (
@@ -21,6 +25,7 @@ from storysofar.engine.domain.article_versions import (
     VersionUpdate,
     apply_items,
 )
+from storysofar.engine.domain.discovery_types import Discovery
 from storysofar.engine.domain.incoming_records import Article, IncomingRecord, Rejection, Retraction
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.queries.query_language import parse_query, text_of
@@ -65,8 +70,10 @@ class RoutingResult:
 class NewswireRouter:
     """Routes batches to stories, keeping a routing record of each article. It is thread-safe."""
 
-    def __init__(self, store: Store, models: Models) -> None:
+    def __init__(self, store: Store, models: Models, discovery: Discovery = "suggest") -> None:
         self._store, self._models = store, models
+        self.finder = SharedFinder(store.discovery, models)
+        self._placer = ArticlePlacer(store, models, self.finder, discovery)
         self._lock = threading.Lock()
         self._router: QueryRouter[StoryEpoch] = QueryRouter({})
         self._queries: dict[StoryEpoch, str] = {}
@@ -92,11 +99,16 @@ class NewswireRouter:
     ) -> RoutingResult:
         items = by_article(batch, self.stored)
         records, counts = self.apply_updates(items)
-        # 3. Hand each story its articles, even unchanged ones: a crash may have come before this.
+        # 3. Place each article in a candidate, and note any story that follows that.
+        followers = self.place(records)
+        filled = self.fill_followed() if items else {}
+        if followers:
+            records, _ = self._write_to_wire(items, found=followers)
+        # 4. Hand each story its articles, even unchanged ones: a crash may have come before this.
         stories = self._deliver(records, arrived, FilingCache())
 
         rejections = [record for record in batch if isinstance(record, Rejection)]
-        reports = {story: report for (story, _), report in stories.items()}
+        reports = {story: report for (story, _), report in stories.items()} | filled
         found, elsewhere = retract_in_stories(self._store, self._models, batch, records, arrived)
         reports |= {
             name: reports.get(name, IngestReport()) + each for name, each in elsewhere.items()
@@ -139,12 +151,28 @@ class NewswireRouter:
                 records, _ = self._write_to_wire(items)
         return records, counts
 
+    def place(self, records: Mapping[str, RoutingRecord]) -> dict[str, StoryEpoch]:
+        """Bring discovery up to date with these records. Returns the stories that want any."""
+        versions = {id: each.versions for id, each in records.items()}
+        return self._placer.take({id: v for id, v in versions.items() if v.current or v.retraction})
+
+    def fill_followed(self) -> dict[str, IngestReport]:
+        """Give newly followed stories what was found for them, and report on each."""
+        reports = defaultdict[str, IngestReport](IngestReport)
+
+        def fill(follower: StoryEpoch, articles: Mapping[str, ArticleVersions]) -> None:
+            set_left_out(self._store, follower[0], articles, out=False)
+            reports[follower[0]] += self.backfill(follower, articles, FilingCache())
+
+        fill_followed(self._store, self.finder, fill)
+        return reports
+
     def backfill(
         self, follower: StoryEpoch, articles: Mapping[str, ArticleVersions], filings: FilingCache
-    ) -> None:
+    ) -> IngestReport:
         """Give one story past articles, with routing records so that corrections reach it."""
         records, _ = self._write_to_wire({id: [each] for id, each in articles.items()}, follower)
-        self._deliver(records, time.time(), filings)
+        return self._deliver(records, time.time(), filings).get(follower, IngestReport())
 
     def stored(self, ids: list[str]) -> list[ArticleVersions | None]:
         """Return the versions in each id's routing record, or None where there are none."""
@@ -164,9 +192,15 @@ class NewswireRouter:
         return changed
 
     def _write_to_wire(
-        self, items: Mapping[str, Sequence[VersionUpdate]], follower: StoryEpoch | None = None
+        self,
+        items: Mapping[str, Sequence[VersionUpdate]],
+        follower: StoryEpoch | None = None,
+        found: Mapping[str, StoryEpoch] | None = None,
     ) -> tuple[dict[str, RoutingRecord], Counter[Outcome]]:
-        """Apply the items to routing records, and note their stories: `follower`, if given."""
+        """Apply the items to routing records, and note their stories.
+
+        Those are `follower`, if given, or else any that match, and any `found` for the article.
+        """
         records: dict[str, RoutingRecord] = {}
         outcomes: dict[str, list[Outcome]] = {}
 
@@ -180,7 +214,8 @@ class NewswireRouter:
             # An index record gets its article's holders, so that it is kept for as long.
             linked = [item for name in versions.leads_to for item in items.get(name, ())]
             article = apply_items(versions, linked)[0].current
-            holders = [follower] if follower else self._matching_stories(article)
+            holders = {follower} if follower else self._matching_stories(article)
+            holders |= {found[each] for each in (id, *versions.leads_to) if found and each in found}
             records[id] = RoutingRecord(versions, tuple(sorted({*known.holders, *holders})))
             same = versions is known.versions and records[id].holders == known.holders
             return None if same else RoutingRecordWrite(id, stored, records[id])

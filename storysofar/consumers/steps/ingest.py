@@ -23,7 +23,7 @@ from storysofar.engine.domain.article_versions import (
 from storysofar.engine.domain.excerpt import Filing, PeriodKey, is_day
 from storysofar.engine.domain.incoming_records import Article, IncomingRecord, Rejection, Retraction
 from storysofar.engine.domain.model_protocols import Models
-from storysofar.engine.queries.query_language import parse_query, text_of
+from storysofar.engine.queries.story_membership import counts_in
 from storysofar.engine.sentence_filing import FilingCache, why_unquotable
 from storysofar.state.store_protocol import ArticleWrite, Store, StoredArticle, StoryHead
 
@@ -196,10 +196,8 @@ def as_filed(head: StoryHead, stored: StoredArticle) -> StoredArticle:
 def excerpts_for(
     head: StoryHead, versions: ArticleVersions, routed: bool, filings: FilingCache
 ) -> Filing:
-    """Return the current version's excerpts; none if retracted, or routed but not matching now."""
+    """Return the current version's excerpts; none if it is retracted, or does not count here."""
     article, settings = versions.current, settings_of(head)
-    if article is None:
-        return {}
-    if routed and settings.query and not parse_query(settings.query).matches(text_of(article)):
+    if article is None or not counts_in(settings, article, routed=routed):
         return {}
     return filings.of(article, settings.timezone)

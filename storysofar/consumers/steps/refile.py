@@ -1,4 +1,4 @@
-"""Filing a story's stored articles again, when its rules, time zone or query have changed."""
+"""Filing a story's stored articles again, when the rules or its settings for that have changed."""
 
 import time
 from collections.abc import Callable
@@ -22,7 +22,7 @@ def refile(store: Store, story: str) -> None:
             store.configure(head, config, restamp=False)
             continue
         groups = batches(store.article_ids(story), WRITE_SIZE)
-        if all(change_articles(store, head, ids, partial(_refiled, head)) for ids in groups):
+        if all(change_articles(store, head, ids, partial(refiled, head)) for ids in groups):
             store.configure(head, replace(config, refiling=False), restamp=False)
 
 
@@ -39,6 +39,8 @@ def change_articles(
     return not ids
 
 
-def _refiled(head: StoryHead, id: str, old: StoredArticle) -> ArticleWrite:
+def refiled(head: StoryHead, id: str, old: StoredArticle) -> ArticleWrite | None:
+    if not old.stamp:
+        return None
     excerpts = excerpts_for(head, old.versions, old.routed, FilingCache())
     return ArticleWrite(id, old, old.versions, excerpts, old.routed)

@@ -10,6 +10,7 @@ from storysofar.engine.domain.edit_types import Credit
 from storysofar.engine.domain.incoming_records import fingerprint, is_stub
 from storysofar.engine.domain.timeline_types import Quote
 from storysofar.engine.editorial.withdrawal_checks import SourceChange
+from storysofar.engine.queries.story_membership import counts_in
 from storysofar.engine.sentence_filing import FilingCache
 from storysofar.state.store_protocol import Store, StoredArticle, StoryHead
 
@@ -39,14 +40,16 @@ def _change(head: StoryHead, stored: StoredArticle, quote: Quote) -> SourceChang
         return "corrected"
     if not quote.text:
         return "corrected" if version and version != current else None
-    if version == current and not stored.routed:
+    if not counts_in(settings_of(head), article, routed=stored.routed):
+        return "corrected"
+    if version == current:
         return None
     said = quote.text, datetime.fromisoformat(quote.published)
     return None if said in _sentences(head, stored, current) else "corrected"
 
 
 def _sentences(head: StoryHead, stored: StoredArticle, version: str) -> set[tuple[str, datetime]]:
-    key = version, settings_of(head).timezone, stored.routed and settings_of(head).query
+    key = version, settings_of(head).timezone
     sentences = _split_articles.take(key) or {
         (sentence.text, datetime.fromisoformat(excerpt.published))
         for excerpt in excerpts_for(head, stored.versions, stored.routed, FilingCache()).values()

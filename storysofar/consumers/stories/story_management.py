@@ -48,7 +48,7 @@ class StoryListing:
 def listed(head: StoryHead) -> StoryListing:
     settings = settings_of(head)
     plain = msgspec.json.decode(msgspec.json.encode(replace(settings, bans=NO_BANS)))
-    del plain["bans"]
+    del plain["bans"], plain["left_out"]
     plain["dates"], plain["sentences"] = settings.most_dates, settings.most_sentences
     plain["fills"] = [length for length in ("dates", "sentences") if getattr(settings, length)]
     plain["edits"] = head.config.edits if head.config else 0

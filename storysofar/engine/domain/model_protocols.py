@@ -68,6 +68,16 @@ class LineScorer(Protocol):
     def read(self, lines: Sequence[tuple[date, CandidateLine]]) -> list[LineScores]: ...
 
 
+class StoryMatcher(Protocol):
+    """Judges whether an article belongs with a group of others."""
+
+    def projected(self, vector: NDArray[np.float32]) -> NDArray[np.float32]:
+        """The encoder's vector, turned so that one story's articles lie close, at unit length."""
+
+    def scores(self, measures: NDArray[np.float64]) -> NDArray[np.float64]:
+        """For each row of `FitMeasures`, a score from 0 to 1."""
+
+
 @dataclass(frozen=True, slots=True)
 class Models:
     sentence_weights: Mapping[str, float]
@@ -79,6 +89,7 @@ class Models:
     embed: Embed
     pairs: PairModel
     reader: LineScorer
+    story_matcher: StoryMatcher
     spread: ParallelMap = field(default=map, compare=False)
 
     def load_for(self, method: Method) -> None:

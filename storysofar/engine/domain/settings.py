@@ -34,6 +34,8 @@ class StoryOptions(ViewOptions, total=False):
     method: str
     timezone: str | None
     llm: bool | str
+    prefer: Iterable[str] | str
+    exclude: Iterable[str] | str
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +54,9 @@ class Settings:
     bans: Bans = NO_BANS  # copied from the log of decisions, since summarising needs them
     approval: bool = False  # the public gets only what an editor has approved
     llm: bool = True  # a language model may read its lines, if there is one
+    prefer: tuple[str, ...] = ()  # outlets whose lines are chosen over others that are as good
+    exclude: tuple[str, ...] = ()  # outlets whose articles do not count
+    left_out: tuple[str, ...] = ()  # the ids of found articles that an editor has removed
 
     @property
     def parsed_method(self) -> Method:
@@ -88,7 +93,8 @@ class Settings:
 
     def files_like(self, other: "Settings") -> bool:
         """Whether excerpts made under `other` are still valid under these settings."""
-        return (self.timezone, self.query) == (other.timezone, other.query)
+        ours, theirs = ((s.timezone, s.query, s.exclude) for s in (self, other))
+        return ours == theirs
 
     def summarises_like(self, other: "Settings") -> bool:
         """Whether digests made under `other` are still valid under these settings."""
@@ -129,12 +135,19 @@ def required_day(value: object) -> date:
     return day
 
 
-def _keywords(value: Iterable[str] | str | None) -> tuple[str, ...]:
+def _phrases(name: str, value: Iterable[str] | str | None) -> tuple[str, ...]:
     words = value.split(",") if isinstance(value, str) else value or ()
-    keywords = {" ".join(str(word).lower().split()) for word in words} - {""}
-    if not all(map(str.isprintable, keywords)):
-        raise InvalidSetting("keywords must be printable text")
-    return tuple(sorted(keywords))
+    phrases = {" ".join(str(word).lower().split()) for word in words} - {""}
+    if not all(map(str.isprintable, phrases)):
+        raise InvalidSetting(f"{name} must be printable text")
+    return tuple(sorted(phrases))
+
+
+def _outlets(value: Iterable[str] | str | None) -> tuple[str, ...]:
+    names = _phrases("outlets", value)
+    if not all(any(map(str.isalnum, name)) for name in names):
+        raise InvalidSetting("an outlet's name needs a letter or a digit")
+    return names
 
 
 def _dates(value: object) -> int | str:
@@ -166,8 +179,10 @@ _PARSERS: dict[str, Callable[[Any], object]] = {
     "sentences": partial(_count, "sentences", MAX_SENTENCES),
     "start": parse_day,
     "end": parse_day,
-    "keywords": _keywords,
+    "keywords": partial(_phrases, "keywords"),
     "method": _method,
     "timezone": _timezone,
     "llm": _llm,
+    "prefer": _outlets,
+    "exclude": _outlets,
 }

@@ -2,7 +2,7 @@
 
 import math
 import re
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
 
 import Stemmer
 
@@ -28,6 +28,7 @@ STOP_WORDS = frozenset(
 
 
 _NEGATION = re.compile(r"(?i)\b(?:no|not|never|cannot|nobody|none)\b|n['’]t\b")
+_PAUSE = re.compile(r"[,;:!?]\s|[|()“”\"–—]|\s-+\s")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _WORD = re.compile(r"\d+(?:[.,]\d+)+|(?:twen|thir|for|fif|six|seven|eigh|nine)ty-[a-z]+|[^\W_]+")
 _UNITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -39,6 +40,16 @@ _ONE_TO_99 = (
     *(word for ten in _TENS for word in (ten, *(f"{ten}-{unit}" for unit in _UNITS))),
 )
 NUMBER_WORDS = {word: str(number) for number, word in enumerate(_ONE_TO_99, start=1)}
+# Each regular ending, and what it may have replaced.
+_ENDINGS = [
+    ("s", [""]),
+    ("es", [""]),
+    ("ies", ["y"]),
+    ("ied", ["y"]),
+    ("ed", ["", "e"]),
+    ("ing", ["", "e"]),
+]
+_DOUBLED = re.compile(r"(.)\1$")
 _STEMMER = Stemmer.Stemmer("english", 0)
 
 
@@ -57,6 +68,22 @@ def term_set(text: str) -> frozenset[str]:
 
 def distinct_terms(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(terms(text)))
+
+
+def words_by_term(text: str) -> dict[str, str]:
+    """Each term of the text, in order, with the first word that gives it."""
+    found: dict[str, str] = {}
+    for word in _WORD.findall(text):
+        for term in _terms_of_token(word.lower()):
+            found.setdefault(term, word)
+    return found
+
+
+def content_runs(text: str) -> list[list[str]]:
+    """The text's runs of content words, which stop words and punctuation break."""
+    clauses = map(_WORD.findall, _PAUSE.split(without_possessives(text)))
+    runs = (groupby(words, key=lambda word: word.lower() in STOP_WORDS) for words in clauses)
+    return [list(run) for each in runs for is_stop, run in each if not is_stop]
 
 
 def bigrams(text: str) -> tuple[str, ...]:
@@ -106,6 +133,21 @@ def _term(word: str) -> str:
 def stem(word: str) -> str:
     root: str = _STEMMER.stemWord(word)
     return root
+
+
+def inflections(word: str) -> set[str]:
+    """The word with each regular ending. Some are no words, which does no harm to a search."""
+    bases = {word}
+    for ending, before in _ENDINGS:
+        if root := word.removesuffix(ending) if word.endswith(ending) else "":
+            bases |= {root + each for each in before} | {root[:-1] for _ in _DOUBLED.findall(root)}
+    return {
+        root + ending
+        for base in bases
+        if not base.endswith("i") or base == word  # Ferris is not the plural of "ferri".
+        for root in (base, base + base[-1:], base.removesuffix("e"), re.sub("y$", "i", base))
+        for ending in (("", "s") if root == base else ()) + ("es", "ed", "ing")
+    }
 
 
 def is_negated(text: str) -> bool:

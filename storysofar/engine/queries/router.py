@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 from typing import Generic, TypeVar
 
 from storysofar.engine.language import STOP_WORDS
-from storysofar.engine.queries.query_language import AnyOf, Phrase, Query, SearchableText
+from storysofar.engine.queries.query_language import BREAK, AnyOf, Condition, Query, SearchableText
 
 K = TypeVar("K", bound=Hashable)
 Clause = frozenset[str]
@@ -34,7 +34,7 @@ class QueryRouter(Generic[K]):
 
 def _clauses(query: Query) -> list[Clause]:
     """Sets of tokens, of which every matching text holds at least one whole."""
-    if isinstance(query, Phrase):
+    if isinstance(query, Condition):
         return [frozenset(query.tokens)]
     parts = [_clauses(part) for part in query.wanted]
     if isinstance(query, AnyOf):
@@ -47,4 +47,4 @@ def _clauses(query: Query) -> list[Clause]:
 
 def _rarity(token: str) -> int:
     """A guess from its spelling: longer words are rarer."""
-    return 0 if token in STOP_WORDS else len(token)
+    return -1 if token == BREAK else 0 if token in STOP_WORDS else len(token)

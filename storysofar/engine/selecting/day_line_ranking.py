@@ -10,6 +10,7 @@ from storysofar.engine.feature_scoring import PLACES
 from storysofar.engine.grading.line_grader import LineGrader
 from storysofar.engine.grading.line_importance import DayPositionInStory, LineGrade
 from storysofar.engine.language import has_keyword
+from storysofar.engine.queries.outlet_matching import was_carried_by
 from storysofar.engine.selecting.entry_selection import CandidateDay, CandidateOpeningLine
 from storysofar.engine.selecting.headline_choice import matching_titles
 from storysofar.engine.selecting.outdated_line_filter import SameDayReports
@@ -35,6 +36,8 @@ WORDING_LINES = 5
 GRAPH_SHARE, HALF_RANK = 0.5, 15
 # A title is shown above a sentence where it can be, so as a first line it counts for this share.
 TITLE_DISCOUNT = 0.7
+# The bonus for a line from an outlet that the story prefers.
+PREFERRED = 0.4
 
 
 def candidate_day(
@@ -123,7 +126,9 @@ class _DayLineRanker:
             if fitness >= MIN_FITNESS or required or self._required:
                 importance *= TITLE_DISCOUNT if any(each is title for title in titles) else 1
                 importance += GRAPH_SHARE * (1 / (1 + self._position.rank / HALF_RANK) - importance)
-                merit = round(importance + self._wording_bonus(each) * worth**0.5, PLACES)
+                bonus = self._wording_bonus(each)
+                bonus += PREFERRED * was_carried_by(self._grader.settings.prefer, each.quote)
+                merit = round(importance + bonus * worth**0.5, PLACES)
                 option = CandidateOpeningLine(each.quote, importance, worth >= ENTRY_WORTH)
                 ranked.append(((option.is_worthy and self._is_answered(each), merit), option))
         return [option for _, option in sorted(ranked, key=lambda pair: pair[0], reverse=True)]

@@ -17,6 +17,7 @@ from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.state import codec
 from storysofar.state.heartbeat_types import Heartbeat
 from storysofar.state.redis.client import connect, errors, primaries, story_key
+from storysofar.state.redis.discovery_store import RedisDiscoveryStore
 from storysofar.state.redis.disk_purge import rewrite_files
 from storysofar.state.redis.routing_store import RedisRoutingStore
 from storysofar.state.redis.side_table import RedisSideTable
@@ -61,6 +62,8 @@ class RedisStore:
         self.dismissals = RedisSideTable(self._redis, "dismissals", codec.moment)
         self.llm_usage = RedisSideTable(self._redis, "llm-usage", codec.llm_usage)
         self.llm_progress = RedisSideTable(self._redis, "llm-progress", codec.llm_progress)
+        self.wire_feeds = RedisSideTable(self._redis, "wire-feeds", codec.feeds)
+        self.discovery = RedisDiscoveryStore(self._redis)
         self._script = self._redis.register_script(Path(__file__).with_suffix(".lua").read_bytes())
         with ExitStack() as on_failure:
             on_failure.callback(self.close)

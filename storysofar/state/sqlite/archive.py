@@ -10,7 +10,7 @@ from sqlite3 import Connection
 from storysofar.engine.domain.article_versions import ArticleVersions
 from storysofar.engine.domain.errors import StoreError
 from storysofar.engine.domain.excerpt import RULES, Filing, is_day
-from storysofar.engine.queries.query_language import AnyOf, Phrase, Query
+from storysofar.engine.queries.query_language import AnyOf, Condition, Phrase, Query, SearchableText
 from storysofar.state import codec
 from storysofar.state.sqlite.database import Database, SchemaMigration
 
@@ -71,7 +71,17 @@ class Archive:
         """The numbers of the matching articles that have a day in the window, in order."""
         arguments = _expression(query), start.isoformat(), end.isoformat()
         with self._database.transaction() as db:
-            return [n for (n,) in db.execute(_FIND, arguments)]
+            numbers = [n for (n,) in db.execute(_FIND, arguments)]
+        return (
+            numbers if query.needs_only_tokens else [n for n in numbers if self._matches(query, n)]
+        )
+
+    def _matches(self, query: Query, number: int) -> bool:
+        with self._database.transaction() as db:
+            select = "SELECT tokens, versions FROM articles WHERE number = ?"
+            tokens, versions = db.execute(select, (number,)).fetchone()
+        line, article = zlib.decompress(tokens).decode(), codec.versions(versions).current
+        return article is not None and query.matches(SearchableText.of(line, article))
 
     def lines(self, numbers: Sequence[int]) -> Iterator[str]:
         """Each article's `Text.line`."""
@@ -149,12 +159,14 @@ def _replace(db: Connection, row: ArchiveRow) -> bool:
 
 
 def _expression(query: Query) -> str:
-    """The query in FTS5's syntax. Tokens are only letters and digits, so none can be syntax."""
-    if isinstance(query, Phrase):
+    """What the index can tell of the query, which may let more through, in FTS5's syntax.
+
+    Tokens are only letters and digits, so none can be syntax.
+    """
+    if isinstance(query, Condition):
         return '"' + " ".join(query.tokens) + '"'
     if isinstance(query, AnyOf):
         return f"({' OR '.join(map(_expression, query.wanted))})"
     wanted = " AND ".join(map(_expression, query.wanted))
-    return (
-        f"({wanted} NOT {_expression(AnyOf(query.unwanted))})" if query.unwanted else f"({wanted})"
-    )
+    unwanted = tuple(part for part in query.unwanted if part.needs_only_tokens)
+    return f"({wanted} NOT {_expression(AnyOf(unwanted))})" if unwanted else f"({wanted})"

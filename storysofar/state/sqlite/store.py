@@ -16,6 +16,7 @@ from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.state import codec
 from storysofar.state.heartbeat_types import Heartbeat
 from storysofar.state.sqlite.database import Database, SchemaMigration
+from storysofar.state.sqlite.discovery_store import SqliteDiscoveryStore
 from storysofar.state.sqlite.routing_store import SqliteRoutingStore
 from storysofar.state.sqlite.side_table import SqliteSideTable
 from storysofar.state.store_protocol import (
@@ -67,6 +68,8 @@ class SqliteStore:
         self.dismissals = SqliteSideTable(self._database, "dismissals", codec.moment)
         self.llm_usage = SqliteSideTable(self._database, "llm_usage", codec.llm_usage)
         self.llm_progress = SqliteSideTable(self._database, "llm_progress", codec.llm_progress)
+        self.wire_feeds = SqliteSideTable(self._database, "wire_feeds", codec.feeds)
+        self.discovery = SqliteDiscoveryStore(self._database)
 
     def close(self) -> None:
         self._database.close()

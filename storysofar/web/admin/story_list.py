@@ -26,7 +26,7 @@ def index(
     name: Annotated[str, Query(description="Only stories with these words in their name.")] = "",
     page: Annotated[int, Query(description="Which page of the list.")] = 1,
 ) -> Response:
-    """The list of stories, with the one that last had news first."""
+    """The list of stories, with the one that last had news first, and any suggestions."""
     heads = [head for head in context.store.heads() if head.is_listed]
     words = _searchable(name).split()
     found = [head for head in heads if all(word in _searchable(head.story) for word in words)]
@@ -44,6 +44,8 @@ def index(
         name=name,
         page=page,
         pages=pages,
+        suggested=context.stories.found.suggestions(),
+        wire_feeds=len(context.stories.wire_feeds()),
         searchable=bool(context.archive),
         address=request.base_url,
         command=curl(

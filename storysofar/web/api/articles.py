@@ -59,7 +59,10 @@ def add_articles(story: str, body: ArticlesBody, request: Request, context: Cont
 
 @router.post("/articles", openapi_extra=_BODY)
 def route_articles(body: ArticlesBody, request: Request, context: Context) -> Response:
-    """Add each article to every story whose query it matches. The rest count as `unmatched`."""
+    """Add each article to the stories whose queries it matches, and look for new stories.
+
+    Those that go to no story count as `unmatched`.
+    """
     started = time.monotonic()
     routed = context.stories.route(_records(request, body), archive=context.archive)
     context.monitor.metrics.unmatched.inc(routed.unmatched)

@@ -28,6 +28,8 @@ class SettingsChange(RequestBody, frozen=True, kw_only=True):
     method: str | UnsetType = UNSET
     timezone: str | UnsetType | None = UNSET
     query: str | UnsetType = UNSET
+    prefer: list[str] | str | UnsetType = UNSET
+    exclude: list[str] | str | UnsetType = UNSET
     llm: bool | UnsetType = UNSET
     approval: bool | UnsetType = UNSET
 

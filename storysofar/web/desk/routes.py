@@ -48,6 +48,7 @@ def edit_page(
         rejected=proposals(*where, rejected=True),
         history=edit_history(*where, last=MAX_LISTED),
         shown=MAX_LISTED,
+        was_found=context.stories.found.is_following(story),
         llm_model=context.llm.llm_model,
         graded_by=_reader_names(context, story),
         **page_values(context.published, head, requested, is_editor=True),

@@ -57,7 +57,8 @@ class _JsonReader:
 
     async def __call__(self, request: Request) -> object:
         try:
-            body = msgspec.json.decode(await receive_body(request, self.limit), type=self.kind)
+            sent = await receive_body(request, self.limit)
+            body = msgspec.json.decode(sent or b"{}", type=self.kind)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise InvalidSetting(f"cannot use the body: {error}") from None
         return getattr(body, self.field) if self.field else body

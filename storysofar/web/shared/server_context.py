@@ -35,11 +35,12 @@ class ServerContext:
         archive: str | None = None,
         private_networks: str = "",
         llm: LlmSettings | None = None,
+        stories: Stories | None = None,
     ) -> None:
         self.llm = llm or LlmSettings()
         self.store, self.monitor, self.stop, self.auth = store, monitor, stop, auth
         self.models, self.archive, self.private_networks = models, archive, private_networks
-        self.stories = Stories(store, cache=cache)
+        self.stories = stories or Stories(store, cache=cache)
         self.publisher = Publisher(store, models, cache=cache)
         self.published = PublishedStoryCache(store, self.publisher)
         self.public_cache = PublicResponseCache(store)

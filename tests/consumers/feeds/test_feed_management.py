@@ -9,7 +9,7 @@ from itertools import count
 import pytest
 
 from storysofar import StorysofarError
-from storysofar.consumers.feeds.feed_management import watch_stored_feeds
+from storysofar.consumers.feeds.stored_feed_watching import watch_stored_feeds
 from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.stories.story_management import amend, configure
 from storysofar.models import shipped
@@ -27,7 +27,9 @@ def polled(store):
     """Gives the stories whose feeds a running server has polled."""
     stop, monitor = threading.Event(), ProcessMonitor("serve", 60)
     with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(watch_stored_feeds, store, shipped(), monitor, 0.02, stop, count())
+        running = pool.submit(
+            watch_stored_feeds, store, shipped(), None, monitor, 0.02, stop, count()
+        )
         yield lambda: {each.story for each in monitor.heartbeat().feeds if each.succeeded_at}
         stop.set()
         running.result()
@@ -67,7 +69,7 @@ def test_a_story_that_is_deleted_during_a_poll_stays_deleted(store, stories, pub
     publisher.offer("/feed", answer([SANK]))
     stop = threading.Event()
     deleting = Watched(store, lambda name: name == "file" and (stories.delete("ferry"), stop.set()))
-    watch_stored_feeds(deleting, shipped(), ProcessMonitor("serve", 60), 60, stop, count())
+    watch_stored_feeds(deleting, shipped(), None, ProcessMonitor("serve", 60), 60, stop, count())
     assert stories.list_stories() == []
 
 

@@ -1,11 +1,11 @@
-// Filters the list of stories as one types, and starts stories.
+// Filters the list of stories as one types, starts stories, and adds feeds to the wire.
 import { request, element, pathOf } from "../shared/requests.js";
 import { refresh } from "../shared/auto_refresh.js";
 import "../shared/curl_commands.js";
 
 const MAX_LISTED = 5;
 const form = document.querySelector("#new-story");
-const outcome = document.querySelector("#outcome");
+const wire = document.querySelector("#wire");
 const created = new Set();
 const paragraph = (...parts) => element("p", {}, ...parts);
 const warning = (text) => element("p", { className: "bad" }, text);
@@ -63,7 +63,24 @@ async function create(messages) {
   messages.push(storyLink(path));
 }
 
-async function runAndReport(button, work) {
+async function addToWire(messages) {
+  const [[file], url] = [wire.opml.files, wire.address.value.trim()];
+  if (!file && !url) throw new Error("choose a file, or give an address");
+  if (url) messages.push(...receipt("From the feed", await request("POST", "feeds", { url })));
+  wire.address.value = "";
+  if (file) {
+    const polls = await request("POST", "feeds/opml", file);
+    const failed = polls.filter(({ error }) => error);
+    const articles = polls.reduce((sum, { accepted }) => sum + accepted, 0);
+    messages.push(paragraph(`Feeds added: ${polls.length - failed.length} of ${polls.length}. New articles: ${articles}.`));
+    messages.push(...failed.map(({ feed, error }) => warning(`Not added: ${feed}: ${error}.`)));
+  }
+  wire.reset();
+  await refresh();
+  if (document.querySelector("#suggested li")) messages.push(paragraph(element("a", { href: "#suggested" }, "See the suggested stories")));
+}
+
+async function runAndReport(button, work, outcome = document.querySelector("#outcome")) {
   button.disabled = true;
   outcome.replaceChildren(paragraph("Working…"));
   const messages = [];
@@ -79,6 +96,11 @@ async function runAndReport(button, work) {
 form?.addEventListener("submit", (event) => {
   event.preventDefault();
   runAndReport(event.submitter, create);
+});
+
+wire?.addEventListener("submit", (event) => {
+  event.preventDefault();
+  runAndReport(event.submitter, addToWire, document.querySelector("#wire-outcome"));
 });
 
 document.querySelector("#sample")?.addEventListener("click", ({ target }) => runAndReport(target, async (messages) => {

@@ -1,0 +1,1 @@
+"""Finding stories as articles are routed, and what editors decide about them."""

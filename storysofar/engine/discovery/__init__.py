@@ -1,0 +1,1 @@
+"""Finding the stories in a mixed wire, one article at a time."""
