@@ -1,6 +1,7 @@
 """Measure everything. --write puts the tables and plots into docs/operators/performance.md.
 
-DATA holds timeline17/ and entities/, each TOPIC/articles.jsonl.gz, and reuters21578.jsonl.gz.
+DATA holds timeline17/ and entities/, each TOPIC/articles.jsonl.gz, us-press/YEAR.jsonl.gz and
+reuters21578.jsonl.gz.
 """
 
 import argparse
@@ -13,7 +14,7 @@ from benchmarks.measure import Plot, Row
 
 PARTS = (
     *("updates", "days", "replay", "ranking", "caches", "streaming"),
-    *("subscribers", "commands", "newswire", "growth"),
+    *("subscribers", "commands", "newswire", "discovery", "growth"),
 )
 # These check a change against an earlier commit. They run only on request, and are never written.
 COMPARING = "against", "identical"

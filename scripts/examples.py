@@ -14,6 +14,7 @@ from pathlib import Path
 import httpx
 import msgspec
 
+from storysofar import sample
 from storysofar.state import open_store
 from storysofar.state.heartbeat_types import Heartbeat
 from storysofar.web.api.examples import EXAMPLES_FILE, RouteExample, load_examples
@@ -30,7 +31,7 @@ LINES, WIDTH = 5, 100
 
 @contextmanager
 def example_server(folder: Path) -> Iterator[tuple[httpx.Client, str]]:
-    """With what the examples take for granted: a feed, an archive, and a worker that has gone."""
+    """With what the examples take for granted: feeds, an archive, and a worker that has gone."""
     store, port = open_store(str(folder / "storysofar.db")), free_port()
     store.put_heartbeat(Heartbeat("node-2:7", "consume", at=time.time() - 600))
     store.close()
@@ -44,6 +45,7 @@ def example_server(folder: Path) -> Iterator[tuple[httpx.Client, str]]:
         ) as client,
     ):
         publisher.offer("/ferry.json", answer(FEED))
+        publisher.offer("/all.json", answer(sample.WIRE.read_bytes()))
         yield client, f"http://{publisher.address}"
 
 

@@ -42,5 +42,5 @@ MAX_ATTRIBUTES = 2_000
 MAX_UNPACKED_RECORDS = 10_000_000
 # Each day that an article names is summarised again. A long chronology names 200.
 MAX_DAYS = 500
-# Bytes in a list of feeds. Its parser takes time in the square of the number of entries.
-MAX_OPML = 250_000
+# Bytes in a list of feeds.
+MAX_OPML = 1_000_000

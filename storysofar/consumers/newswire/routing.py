@@ -228,7 +228,7 @@ class NewswireRouter:
         return records, Counter(chain.from_iterable(outcomes.values()))
 
     def _matching_stories(self, article: Article | None) -> set[StoryEpoch]:
-        return self._router.route(text_of(article)) if article else set()
+        return self._router.route(text_of(article)) if article and self._queries else set()
 
     def _deliver(
         self, records: Mapping[str, RoutingRecord], arrived: float, filings: FilingCache

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +24,8 @@ from storysofar.engine.language import (
 
 # News puts the news first, and further down an article strays into other stories.
 OPENING_CHARACTERS = 1_200
-# The encoder is most of the cost of routing, and its time grows with the words that it is given.
-ENCODED_WORDS = 40
+# The encoder is most of the cost of routing, so it gets only the first content words, once each.
+ENCODED_WORDS = 24
 # A term counts this many more times for being in the title, or in the first sentence.
 IN_TITLE, IN_LEAD = 2, 0.5
 
@@ -61,15 +62,15 @@ def sketch_of(article: Article, embed: Embed) -> Sketch | None:
         instant(article.published),
         is_labelled_comment(article.title, article.url),
     )
-    whole = f"{title} {body}"
+    words = words_by_term(f"{title} {body}")
     return Sketch(
         headline,
         fingerprint(article),
         bool(title),
         {t: 1 + math.log(n) for t, n in counts.items() if not (t in CALENDAR_TERMS or t.isdigit())},
         frozenset(name_terms(body)),
-        words_by_term(whole),
-        packed(embed([" ".join(whole.split()[:ENCODED_WORDS])])[0]),
+        words,
+        packed(embed([" ".join(islice(words.values(), ENCODED_WORDS))])[0]),
     )
 
 

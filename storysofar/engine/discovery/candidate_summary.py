@@ -14,7 +14,7 @@ from storysofar.engine.language import reads_as_news, term_set
 
 KEPT_TERMS, KEPT_OUTLETS, KEPT_MOMENTS, KEPT_TYPICAL, KEPT_LATEST = 200, 100, 40, 5, 3
 # A new article has at least one part in this many of the profile, which so moves with the story.
-MEMORY = 50
+MEMORY = 25
 # A title should tell news, so comment and questions count for this share.
 NOT_NEWS = 0.5
 # A headline is judged as if it had at least this many terms, since a very short one tells little.

@@ -20,8 +20,8 @@ BRIDGES, MERGES = 0.3, 0.65
 # How many days a candidate may go without news: if it is small, larger, or an editor's concern.
 QUIET_DAYS, QUIET_DAYS_IF_GROWN, QUIET_DAYS_IF_EDITED = 30, 120, 365
 GROWN = 3
-# Past this many candidates, a tenth of them go: the quietest, of those that are not suggested.
-MAX_CANDIDATES = 10_000
+# Past this many candidates, some of them go: the quietest, of those that are not suggested.
+MAX_CANDIDATES, DROPPED_IF_FULL = 10_000, 1_000
 SHARED_WORDS, FORMER_NAMES = 5, 20
 
 
@@ -92,9 +92,7 @@ class StoryFinder:
         gone = [c for c in self.candidates.values() if _has_gone_quiet(c, today)]
         if len(self.candidates) - len(gone) > MAX_CANDIDATES:
             minor = (each for each in self.candidates.values() if not each.name)
-            gone += heapq.nsmallest(
-                MAX_CANDIDATES // 10, minor, key=lambda c: (c.last, c.size, c.id)
-            )
+            gone += heapq.nsmallest(DROPPED_IF_FULL, minor, key=lambda c: (c.last, c.size, c.id))
         for each in (unique := {each.id: each for each in gone}):
             self.put(each, None)
         return list(unique.values())

@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from itertools import count
+from itertools import chain, combinations, count
 
 from storysofar.engine.domain.discovery_types import Candidate
 from storysofar.engine.language import content_runs, term_set
@@ -13,6 +13,8 @@ FEWEST_OUTLETS, ENOUGH_OUTLETS, ARTICLES_TIMES_OUTLETS = 2, 3, 12
 # In words. A shorter phrase gains nothing by being short.
 SHORTEST_NAME, LONGEST_NAME = 3, 4
 LONGEST_WORD = 30
+# Each word of a name has over this share of the weight of the story's chief term.
+TELLING = 0.15
 # A story is rising if its rate over about a day is above its rate over about a week.
 DAY, WEEK = 86_400, 7 * 86_400
 
@@ -25,21 +27,20 @@ def is_worth_suggesting(candidate: Candidate) -> bool:
 def name_for(candidate: Candidate, is_taken: Callable[[str], bool]) -> str:
     """The phrase of its headlines that says most about it, such as `north-korea-missile`."""
     weights = candidate.profile.terms
+    least = TELLING * max(weights.values(), default=0)
 
-    def merit(phrase: Sequence[str]) -> float:
-        weight = math.fsum(weights.get(term, 0) for term in term_set(" ".join(phrase)))
-        return weight / math.sqrt(max(len(phrase), SHORTEST_NAME))
+    def weight(words: Sequence[str]) -> float:
+        return math.fsum(weights.get(term, 0) for term in term_set(" ".join(words)))
 
-    runs = (
-        run for each in (*candidate.typical, *candidate.latest) for run in content_runs(each.text)
+    headlines = (each.text for each in (*candidate.typical, *candidate.latest))
+    phrases = (
+        run[start:end]
+        for run in chain.from_iterable(map(content_runs, headlines))
+        for start, end in combinations(range(len(run) + 1), 2)
+        if end - start <= LONGEST_NAME and all(weight([word]) > least for word in run[start:end])
     )
-    phrases = [
-        run[start : start + length]
-        for run in runs
-        for length in range(LONGEST_NAME, 0, -1)
-        for start in range(len(run) - length + 1)
-    ]
-    name = "-".join(filter(None, map(_plain, max(phrases, key=merit, default=[])))) or "story"
+    best = max(phrases, key=lambda p: weight(p) / math.sqrt(max(len(p), SHORTEST_NAME)), default=[])
+    name = "-".join(filter(None, map(_plain, best))) or "story"
     numbered = (f"{name}-{number}" if number > 1 else name for number in count(1))
     return next(each for each in numbered if not is_taken(each))
 

@@ -28,7 +28,7 @@ STOP_WORDS = frozenset(
 
 
 _NEGATION = re.compile(r"(?i)\b(?:no|not|never|cannot|nobody|none)\b|n['’]t\b")
-_PAUSE = re.compile(r"[,;:!?]\s|[|()“”\"–—]|\s-+\s")
+_PAUSE = re.compile(r"\b\w+n['’]t\b|[,;:!?]\s|[|()“”\"–—]|\s-+\s")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _WORD = re.compile(r"\d+(?:[.,]\d+)+|(?:twen|thir|for|fif|six|seven|eigh|nine)ty-[a-z]+|[^\W_]+")
 _UNITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")

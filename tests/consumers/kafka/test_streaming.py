@@ -11,7 +11,7 @@ import kafka
 import pytest
 
 from scripts.chaos import read_topic
-from storysofar import Stories, build, sample, search
+from storysofar import Stories, build, connect, sample, search
 from storysofar.consumers.kafka import clients
 from storysofar.consumers.kafka.article_consumer import ArticleConsumer
 from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
@@ -23,6 +23,7 @@ from tests.newsroom import article, content, sample_records, write_lines
 from tests.servers import Worker, wait_for
 from tests.servers.feeds import answer
 from tests.servers.kafka import PASSWORD, USER
+from tests.wire import WIRE, offer_feeds
 
 pytestmark = [pytest.mark.kafka, pytest.mark.xdist_group("kafka")]
 
@@ -242,6 +243,20 @@ def test_a_newswire_topic_feeds_the_archive_and_a_story_followed_halfway(
     searched = content(search("korvane", path).timeline)
     assert content(stories.publish("late")) == content(stories.publish("early")) == searched
     assert read_topic(wire, wire.rejected_topic) == []
+
+
+@pytest.mark.redis
+def test_feeds_go_through_a_topic_to_a_consumer_that_finds_and_follows_their_stories(
+    settings, start, cli, redis_url, publisher, monkeypatch
+):
+    wire = replace(settings, newswire_topics=f"{settings.group}.wire")
+    monkeypatch.setenv("STORYSOFAR_DISCOVERY", "follow")
+    consumer = start(wire, "consume", "--store", redis_url)
+    for _ in range(2):
+        assert cli("watch", *offer_feeds(publisher), "--wire", "--once", **variables(wire)).stdout
+    wait_for(lambda: sum(each["records"] for each in consumer.events("ingested")) == 2 * len(WIRE))
+    with connect(redis_url) as stories:
+        assert sorted(stories.publish(e.story).articles for e in stories.list_stories()) == [4, 5]
 
 
 @pytest.mark.redis

@@ -57,6 +57,45 @@ def test_a_query_does_not_match(query):
     assert not matches(query)
 
 
+@pytest.mark.parametrize(
+    ("query", "text", "is_match"),
+    [
+        ('"ferry"', "Browning-Ferris", False),
+        ('"ferries"', "Browning-Ferris", False),
+        ('"ferris"', "a ferry", False),
+        ('"ferry"', "two Ferries", True),
+        ('"ferries"', "the ferry's bow", True),
+        ('"organ"', "an organism", False),
+        ('"stopped trade"', "stopping, traded", True),
+        ('"tax rise"', "taxes rising", True),
+    ],
+)
+def test_a_quoted_word_matches_only_itself_with_a_regular_ending(query, text, is_match):
+    assert matches(query, article("a", "2024-03-26", f"It was {text}.")) == is_match
+
+
+@pytest.mark.parametrize(
+    ("query", "fields", "is_match"),
+    [
+        ("title:gulf", {}, True),
+        ("title:rig", {}, False),
+        ('title:(rig OR "gulf") rig', {}, True),
+        ("source:gazette", {}, True),
+        ("source:gaz", {}, False),
+        ('rig source:"daily gazette"', {"source": "The Daily Gazette"}, True),
+        ("source:gazette.example", {"source": None, "url": "https://www.gazette.example/a"}, True),
+        ("rig NOT source:(courier, gazette)", {}, False),
+        ("rig NOT is:comment", {"url": "https://gazette.example/news/opinion-polls/a"}, True),
+        ("rig NOT is:comment", {"title": "Opinion poll backs the rig"}, True),
+        ("rig NOT is:comment", {"url": "https://gazette.example/us/opinion/a"}, False),
+        ("rig NOT is:comment", {"title": "OPINION: Shut the rig"}, False),
+        ("rig NOT is:comment", {"title": "Shut the rig | Editorial"}, False),
+    ],
+)
+def test_a_query_may_name_a_field(query, fields, is_match):
+    assert matches(query, SPILL | fields) == is_match
+
+
 def test_the_comma_in_a_number_separates_no_alternatives():
     one, thousand = (article("a", "2024-03-26", f"It lost {n} tonnes.") for n in ("1", "1,000"))
     assert (matches("1,000", one), matches("1,000", thousand)) == (False, True)
@@ -74,6 +113,8 @@ def test_the_comma_in_a_number_separates_no_alternatives():
         ('"oil spill', "quotation mark"),
         ("NOT oil", "something to look for"),
         ("oil -olive", "write NOT"),
+        ("oil source:", "missing at the end"),
+        ("oil is:news", "only 'comment'"),
         ("oil &", "no letter or digit"),
         ("(" * 7 + "oil" + ")" * 7, "more than 6 deep"),
         ("oil " * 300, "up to 1,000"),
@@ -113,6 +154,9 @@ WORDS = st.sampled_from(
         "430",
         "whistle-blower",
         "strasse",
+        "title:barrier",
+        "source:lanternwire",
+        "is:comment",
         "é" * 70,
         *ODD[0].split()[:-1],
     ]

@@ -40,7 +40,7 @@ function patch(old, fresh) {
 export async function refresh() {
   const thisRequest = (latestRequest += 1);
   clearTimeout(timer);
-  const response = await fetch(location, { signal: AbortSignal.timeout(5 * EVERY_MS) }).catch(() => null);
+  const response = await fetch(location, { headers: { Accept: "text/html" }, signal: AbortSignal.timeout(5 * EVERY_MS) }).catch(() => null);
   const html = await response?.text().catch(() => "");
   if (thisRequest !== latestRequest) return;
   const fresh = new DOMParser().parseFromString(html ?? "", "text/html").querySelector("#fresh");
