@@ -22,7 +22,7 @@ MONTHS = range(1, 10)
 ROUNDS = 3
 # An article should join a group if at least this share of the group is of its story. The events'
 # headings are narrow, so that what an editor would call one story has several of them.
-SHARE_OF_EVENTS, SHARE_OF_PRESS = 0.06, 0.3
+SHARE_OF_EVENTS, SHARE_OF_PRESS = 0.06, 0.25
 # The projection sees one in this many of the US articles, at this weight beside the events.
 PRESS_STEP, PRESS_WEIGHT = 3, 0.5
 

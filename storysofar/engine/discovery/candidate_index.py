@@ -17,7 +17,7 @@ ARTICLE_TERMS = 50
 # This many are found by meaning, and the best of them by words and meaning are measured in full.
 NEAREST, MEASURED = 24, 8
 # Rarity is counted as if there were this many more candidates, since the first few say little.
-PRIOR_CANDIDATES = 20
+PRIOR_CANDIDATES = 200
 # A candidate's core terms have at least this share of the weight of its heaviest.
 CORE = 0.4
 # The model has seen few candidates larger than this, so any larger counts as this.

@@ -16,7 +16,7 @@ from storysofar.engine.domain.timeline_types import short_hash
 # An article joins the candidate that it fits best, if it fits this well.
 JOINS = 0.5
 # Two candidates are merged if one article fits both this well, and they are this alike.
-BRIDGES, MERGES = 0.3, 0.65
+BRIDGES, MERGES = 0.3, 0.6
 # How many days a candidate may go without news: if it is small, larger, or an editor's concern.
 QUIET_DAYS, QUIET_DAYS_IF_GROWN, QUIET_DAYS_IF_EDITED = 30, 120, 365
 GROWN = 3
