@@ -9,6 +9,7 @@ from storysofar.consumers.discovery import decisions
 from storysofar.consumers.discovery.shared_finder import DiscoveryChange
 from storysofar.consumers.newswire.routing import NewswireRouter
 from storysofar.consumers.steps.leave_out import set_left_out
+from storysofar.consumers.stories.story_management import settings_of
 from storysofar.engine.discovery.suggestions import rising_first
 from storysofar.engine.domain.discovery_types import Candidate, FoundArticle, FoundStory, Member
 from storysofar.engine.domain.timeline_types import Timeline
@@ -62,16 +63,25 @@ class FoundStories:
         return self._decide(partial(decisions.rename, self._store, story, name))
 
     def merge(self, story: str, into: str) -> FoundStory:
-        """Move a suggestion's articles, and those to come, into another or into any open story."""
-        return self._decide(partial(decisions.merge, self._store, story, into))
+        """Move a suggestion's articles, and those to come, into another or into a stored story."""
+        whole = self._change(partial(decisions.merge, self._store, story, into))
+        if whole.state == "followed":  # Some of them may once have been split from it.
+            left_out = settings_of(self._store.head(whole.name)).left_out
+            members = self._change(lambda change: change.read(left_out))
+            back = [id for id, each in members.items() if each.candidate == whole.id]
+            set_left_out(self._store, whole.name, back, out=False)
+            self._router.fill_followed()
+            self._publish(whole.name)
+        return FoundStory.of(whole)
 
     def split(self, story: str, articles: Iterable[str], name: str | None = None) -> FoundStory:
         """Make the articles with these ids a suggestion of their own, and return that."""
-        return FoundStory.of(self._split(story, articles, name or None))
+        old, ids = self._leave_story(story, articles, name)
+        return self._decide(partial(decisions.split, self._store, old, ids, name))
 
     def remove(self, story: str, articles: Iterable[str]) -> None:
         """Take the articles with these ids out, even if they are sent again or corrected."""
-        self._split(story, articles, "")
+        self._change(partial(decisions.remove, self._store, *self._leave_story(story, articles)))
 
     def dismiss(self, story: str) -> FoundStory:
         """Stop suggesting it, however it grows. It can still be followed."""
@@ -83,14 +93,16 @@ class FoundStories:
             self._publish(story)
         return FoundStory.of(candidate)
 
-    def _split(self, story: str, articles: Iterable[str], name: str | None) -> Candidate:
+    def _leave_story(
+        self, story: str, articles: Iterable[str], name: str | None = None
+    ) -> tuple[Candidate, list[str]]:
+        """This comes first, since it can be repeated only while the articles are still members."""
         ids = [articles] if isinstance(articles, str) else list(dict.fromkeys(articles))
         old = self._change(partial(decisions.check_split, self._store, story, ids, name))
-        # The story goes first, since this can be repeated only while the articles are its members.
         if old.state == "followed":
             set_left_out(self._store, old.name, ids, out=True)
             self._publish(old.name)
-        return self._change(partial(decisions.split, self._store, old, ids, name))
+        return old, ids
 
     def _members(self, story: str) -> list[Member]:
         members = self._change(lambda change: change.members_of(change.named(story).id))

@@ -425,6 +425,7 @@ class Stories:
             set_closed(self._store, story, closed=False)
             if query := settings_of(self._store.head(story)).query:
                 follow(self._store, self._models, story, query, opened)
+        self._newswire.catch_up(story)
         self._publisher.publish(story)
         return self._listing(story)
 

@@ -20,16 +20,14 @@ StoryEpoch = tuple[str, int]  # a story's name and its epoch, which each deletio
 class RoutingRecord:
     versions: ArticleVersions = field(default_factory=ArticleVersions)
     holders: tuple[StoryEpoch, ...] = ()  # the stories that were ever given the article
+    placed: bool = False  # it was offered to discovery, so a candidate may have it
 
     @property
     def after_expiry(self) -> "RoutingRecord | None":
         """Return the record without its text, or None if nothing in it need outlast expiry."""
         kept = self.versions.without_text()
-        return (
-            RoutingRecord(kept, self.holders)
-            if self.holders or kept.retraction or kept.refused
-            else None
-        )
+        is_needed = self.holders or self.placed or kept.retraction or kept.refused
+        return RoutingRecord(kept, self.holders, self.placed) if is_needed else None
 
 
 @dataclass(frozen=True, slots=True)

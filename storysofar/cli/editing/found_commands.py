@@ -61,7 +61,7 @@ def rename(
 def merge(
     story: o.StoryArgument, into: Annotated[str, Argument(metavar="INTO")], stories: o.StoredStories
 ) -> None:
-    """Merge a suggestion into another, or into any open story."""
+    """Merge a suggestion into another, or into a stored story."""
     print(found_lines(stories.found.merge(story, into)))
 
 

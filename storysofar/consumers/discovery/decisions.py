@@ -1,17 +1,24 @@
 """What editors decide about the stories that are found. Each function is one commit's work."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from storysofar.consumers.discovery.placing import is_name_taken
 from storysofar.consumers.discovery.shared_finder import DiscoveryChange
-from storysofar.consumers.stories.story_management import check_name, check_open, existing
+from storysofar.consumers.stories.story_management import (
+    check_name,
+    check_open,
+    existing,
+    settings_of,
+)
+from storysofar.engine.discovery.candidate_summary import rebuilt
 from storysofar.engine.discovery.story_finder import FORMER_NAMES
 from storysofar.engine.discovery.suggestions import name_for
-from storysofar.engine.domain.discovery_types import Candidate
+from storysofar.engine.domain.article_versions import ArticleVersions
+from storysofar.engine.domain.discovery_types import Candidate, Member
 from storysofar.engine.domain.errors import Conflict, InvalidSetting, NotFound
-from storysofar.state.store_protocol import Store
+from storysofar.state.store_protocol import Store, StoryHead
 
 
 def follow(store: Store, name: str, new_name: str | None, change: DiscoveryChange) -> Candidate:
@@ -31,17 +38,18 @@ def rename(store: Store, name: str, new_name: str, change: DiscoveryChange) -> C
 
 
 def merge(store: Store, name: str, into: str, change: DiscoveryChange) -> Candidate:
-    """`into` may be any open story, which from then on takes the articles that are found."""
-    other, keeper = _unfollowed(change, name, "merged into another"), change.find(into)
-    if store.head(check_name(into)).config and not (keeper and keeper.state == "followed"):
-        check_open(head := existing(store, into), "nothing can be merged into it")
-        if not (keeper and keeper.name == into and keeper.id != other.id):
-            return _followed(_renamed(other, into), head.epoch, change)
-        raise Conflict(f"{into!r} names both a story and a suggestion; rename the suggestion")
-    if (keeper := change.named(into)).id == other.id:
+    """`into` may be a stored story, which from then on takes the articles that are found."""
+    other = _unfollowed(change, name, "merged into another")
+    is_stored = bool(store.head(check_name(into)).config)
+    keeper = followed_by(into, change) if is_stored else change.named(into)
+    if keeper is None or keeper.state == "followed":
+        _check_it_can_take(existing(store, keeper.name if keeper else into))
+    if keeper is None:
+        if (namesake := change.find(into)) and namesake.name == into and namesake is not other:
+            raise Conflict(f"{into!r} names both a story and a suggestion; rename the suggestion")
+        return _followed(_renamed(other, into), store.head(into).epoch, change)
+    if keeper is other:
         raise InvalidSetting("a story cannot be merged into itself")
-    if keeper.state == "followed":
-        check_open(store.head(keeper.name), "nothing can be merged into it")
     members = change.members_of(other.id)
     whole = change.finder.merge(replace(keeper, edited=True), other)
     for member in members:
@@ -56,9 +64,11 @@ def dismiss(name: str, change: DiscoveryChange) -> Candidate:
 
 
 def unfollow(story: str, change: DiscoveryChange) -> None:
-    """For a story that is deleted."""
+    """For a story that is deleted. Its articles go, and what it was about stays, as dismissed."""
     if found := followed_by(story, change):
-        change.put(replace(found, state="dismissed", unfilled=False))
+        change.members |= {each.headline.article_id: None for each in change.members_of(found.id)}
+        emptied = replace(rebuilt(found, []), profile=found.profile)
+        change.put(replace(emptied, state="dismissed", unfilled=False))
 
 
 def followed_by(story: str, change: DiscoveryChange) -> Candidate | None:
@@ -84,23 +94,44 @@ def check_split(
 def split(
     store: Store, seen: Candidate, ids: Sequence[str], new_name: str | None, change: DiscoveryChange
 ) -> Candidate:
-    """Move articles to a new candidate. With no name it is given one; with "" it is not shown."""
-    if (old := check_split(store, seen.name, ids, new_name, change)).state != seen.state:
+    """Move the articles to a new suggestion, with their texts."""
+    check_split(store, seen.name, ids, new_name, change)
+    texts = dict(zip(ids, store.articles(seen.name, ids), strict=True))
+    new = _moved_out(seen, ids, lambda id, old: old.versions or texts[id].versions, change)
+    name = new_name or name_for(new, partial(is_name_taken, store, change))
+    change.put(new := replace(new, name=name))
+    return new
+
+
+def remove(store: Store, seen: Candidate, ids: Sequence[str], change: DiscoveryChange) -> None:
+    """The articles keep a place, where nothing joins them, so that they are not placed again."""
+    check_split(store, seen.name, ids, None, change)
+    change.put(replace(_moved_out(seen, ids, lambda *_: None, change), state="removed"))
+
+
+def _moved_out(
+    seen: Candidate,
+    ids: Sequence[str],
+    text_of: Callable[[str, Member], ArticleVersions | None],
+    change: DiscoveryChange,
+) -> Candidate:
+    if (old := change.named(seen.name)).state != seen.state:
         raise Conflict(f"{old.name!r} was {old.state} meanwhile; try again")
     change.put(replace(old, edited=True))
     change.put(new := replace(change.finder.new_candidate(ids[0]), edited=True))
-    for member, stored in zip(
-        change.read(ids).values(), store.articles(old.name, ids), strict=True
-    ):
-        versions = member.versions or stored.versions
-        change.keep(replace(member, candidate=new.id, reason="editor", versions=versions))
-    change.rebuild(old.id)
+    for id, member in change.read(ids).items():
+        change.exchange(member, None)
+        change.keep(
+            replace(member, candidate=new.id, reason="editor", versions=text_of(id, member))
+        )
     change.rebuild(new.id)
-    new = change.candidates[new.id]
-    if new_name is None:
-        new_name = name_for(new, partial(is_name_taken, store, change))
-    change.put(new := replace(new, name=new_name))
-    return new
+    return change.candidates[new.id]
+
+
+def _check_it_can_take(head: StoryHead) -> None:
+    check_open(head, "nothing can be merged into it")
+    if settings_of(head).query:
+        raise Conflict(f"{head.story!r} takes only what its query matches; widen that instead")
 
 
 def _unfollowed(change: DiscoveryChange, name: str, done: str) -> Candidate:

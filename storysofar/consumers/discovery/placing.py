@@ -10,7 +10,7 @@ from statistics import median_low
 
 from storysofar.consumers.batching import WRITE_SIZE, batches
 from storysofar.consumers.discovery.shared_finder import DiscoveryChange, SharedFinder
-from storysofar.engine.discovery.article_sketch import Sketch, sketch_of
+from storysofar.engine.discovery.article_sketch import Sketch, headline_of, sketch_of
 from storysofar.engine.discovery.suggestions import is_worth_suggesting, name_for
 from storysofar.engine.domain.article_versions import ArticleVersions, apply_item
 from storysofar.engine.domain.discovery_types import Candidate, Discovery, Member
@@ -59,18 +59,13 @@ class ArticlePlacer:
         wire = {id: record.versions for id, record in zip(ids, records, strict=True)}
         change.must_commit = any(each.retraction for each in wire.values())
         members, day = change.read(ids), _wire_day(change)
-        outdated = {
-            m.candidate for id, m in members.items() if _revise(change, m, wire[id], sketch)
-        }
-        for id in outdated:
-            change.rebuild(id)
         for id, versions in wire.items():
-            is_new = id not in members and self._mode != "off"
-            if is_new and versions.current and (sketched := sketch(versions.current)):
-                self._place(change, sketched, versions)
-        if (today := _wire_day(change)) != day or change.finder.is_full:
-            for gone in change.finder.expire(today):
-                change.members |= {m.headline.article_id: None for m in change.members_of(gone.id)}
+            if id in members:  # It is read again, since placing another may have moved it.
+                _revise(change, change.members.get(id) or members[id], versions, sketch)
+            elif self._mode != "off" and versions.current and (new := sketch(versions.current)):
+                self._place(change, new, versions)
+        if _wire_day(change) != day or change.finder.is_full:
+            _expire(change)
         homes = {id: change.candidates[m.candidate] for id, m in change.read(ids).items()}
         return {id: (c.name, c.epoch) for id, c in homes.items() if c.state == "followed"}
 
@@ -106,22 +101,27 @@ def is_name_taken(store: Store, change: DiscoveryChange, name: str) -> bool:
     return bool(change.find(name) or store.head(name).config)
 
 
-def _revise(change: DiscoveryChange, old: Member, wire: ArticleVersions, sketch: Sketcher) -> bool:
-    """Take in a correction or a withdrawal. Returns whether the candidate's summary is outdated."""
+def _revise(change: DiscoveryChange, old: Member, wire: ArticleVersions, sketch: Sketcher) -> None:
+    """Take in any correction or withdrawal. A corrected article stays in its candidate."""
     versions = apply_item(old.versions or ArticleVersions(), wire)
-    article = versions.current
-    if not (article or versions.retraction) or (article and fingerprint(article) == old.version):
-        return False
-    if not (article and (new := sketch(article))):
-        change.members[old.headline.article_id] = None
-        return True
-    revised = replace(old, headline=new.headline, version=new.version)
-    profile = change.finder.index.profile_of(new)
-    shared = tuple(word for word in old.shared if word in new.words.values())
-    change.keep(
-        replace(revised, profile=profile, shared=shared, versions=old.versions and versions)
-    )
-    return new.headline != old.headline
+    if not (article := versions.current):
+        if versions.retraction:  # Otherwise the wire has only forgotten its text.
+            change.exchange(old, None)
+    elif (version := fingerprint(article)) != old.version:
+        if not (headline := headline_of(article)):
+            change.exchange(old, None)
+            return
+        held = versions if old.versions else None
+        new = replace(old, headline=headline, version=version, shared=(), versions=held)
+        if sketched := sketch(article):
+            shared = tuple(word for word in old.shared if word in sketched.words.values())
+            new = replace(new, profile=change.finder.index.profile_of(sketched), shared=shared)
+        change.exchange(old, new)
+
+
+def _expire(change: DiscoveryChange) -> None:
+    for gone in change.finder.expire(_wire_day(change)):
+        change.members |= {each.headline.article_id: None for each in change.members_of(gone.id)}
 
 
 def _wire_day(change: DiscoveryChange) -> date:

@@ -8,12 +8,15 @@ from dataclasses import replace
 from datetime import date
 from typing import TypeVar
 
-from storysofar.engine.discovery.candidate_summary import rebuilt
+from storysofar.engine.discovery.candidate_summary import rebuilt, with_member, without_member
 from storysofar.engine.discovery.story_finder import StoryFinder
 from storysofar.engine.domain.discovery_types import Candidate, Member
 from storysofar.engine.domain.errors import NotFound
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.state.discovery_store import KEPT_COMMITS, Commit, DiscoveryStore, DiscoveryWrite
+
+# To read more members than this would take so long that another commit would always come first.
+REBUILT_UP_TO = 200
 
 T = TypeVar("T")
 
@@ -59,6 +62,17 @@ class DiscoveryChange:
         self.members[member.headline.article_id] = member
         if member.versions and (home := self.candidates[member.candidate]).state == "followed":
             self.put(replace(home, unfilled=True))
+
+    def exchange(self, old: Member, new: Member | None) -> None:
+        """Put a member's new version in its place, or with None take it out."""
+        candidate = without_member(self.candidates[old.candidate], old)
+        self.put(candidate := with_member(candidate, new) if new else candidate)
+        self.members[old.headline.article_id] = None
+        if new:
+            self.keep(new)
+        is_outdated = not new or new.headline != old.headline
+        if is_outdated and (candidate.size <= REBUILT_UP_TO or not candidate.typical):
+            self.rebuild(candidate.id)
 
     def rebuild(self, id: str) -> None:
         """Summarise a candidate afresh. If it is left empty it goes, unless a story follows it."""

@@ -76,7 +76,6 @@ class ArticleEraser:
             existing(store, story)
         for read, _ in () if is_held else self._elsewhere(archives):  # Its story may be gone.
             ids = ids or articles_named(name, read)
-        ids = ids or [each.headline.article_id for each in store.discovery.members([name])]
         if not ids:
             raise NotFound(
                 f"{story!r} has no article {name!r}, and nor has the wire or the archive"

@@ -9,13 +9,14 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
+from storysofar.consumers.batching import WRITE_SIZE, batches
+from storysofar.consumers.discovery.decisions import followed_by
 from storysofar.consumers.discovery.filling import fill_followed
 from storysofar.consumers.discovery.placing import ArticlePlacer
-from storysofar.consumers.discovery.shared_finder import SharedFinder
+from storysofar.consumers.discovery.shared_finder import DiscoveryChange, SharedFinder
 from storysofar.consumers.newswire.retracting import head_unless_deleted, retract_in_stories
 from storysofar.consumers.steps.ingest import by_article, ingest, ingest_items
 from storysofar.consumers.steps.ingest_report import IngestReport
-from storysofar.consumers.steps.leave_out import set_left_out
 from storysofar.consumers.stories.rejection_counting import note_rejections
 from storysofar.consumers.stories.story_management import with_checked_story
 from storysofar.engine.domain.article_versions import (
@@ -23,6 +24,7 @@ from storysofar.engine.domain.article_versions import (
     Outcome,
     RecordSideEffect,
     VersionUpdate,
+    apply_item,
     apply_items,
 )
 from storysofar.engine.domain.discovery_types import Discovery
@@ -71,7 +73,7 @@ class NewswireRouter:
     """Routes batches to stories, keeping a routing record of each article. It is thread-safe."""
 
     def __init__(self, store: Store, models: Models, discovery: Discovery = "suggest") -> None:
-        self._store, self._models = store, models
+        self._store, self._models, self._places = store, models, discovery != "off"
         self.finder = SharedFinder(store.discovery, models)
         self._placer = ArticlePlacer(store, models, self.finder, discovery)
         self._lock = threading.Lock()
@@ -98,7 +100,7 @@ class NewswireRouter:
         self, batch: Sequence[IncomingRecord | Rejection], arrived: float
     ) -> RoutingResult:
         items = by_article(batch, self.stored)
-        records, counts = self.apply_updates(items)
+        records, counts = self.apply_updates(items)  # Steps 1 and 2.
         # 3. Place each article in a candidate, and note any story that follows that.
         followers = self.place(records)
         filled = self.fill_followed() if items else {}
@@ -108,11 +110,10 @@ class NewswireRouter:
         stories = self._deliver(records, arrived, FilingCache())
 
         rejections = [record for record in batch if isinstance(record, Rejection)]
-        reports = {story: report for (story, _), report in stories.items()} | filled
+        reports = {story: report for (story, _), report in stories.items()}
         found, elsewhere = retract_in_stories(self._store, self._models, batch, records, arrived)
-        reports |= {
-            name: reports.get(name, IngestReport()) + each for name, each in elsewhere.items()
-        }
+        for name, each in (*filled.items(), *elsewhere.items()):
+            reports[name] = reports.get(name, IngestReport()) + each
 
         usable = [
             (id, each)
@@ -161,11 +162,21 @@ class NewswireRouter:
         reports = defaultdict[str, IngestReport](IngestReport)
 
         def fill(follower: StoryEpoch, articles: Mapping[str, ArticleVersions]) -> None:
-            set_left_out(self._store, follower[0], articles, out=False)
             reports[follower[0]] += self.backfill(follower, articles, FilingCache())
 
         fill_followed(self._store, self.finder, fill)
         return reports
+
+    def catch_up(self, story: str) -> None:
+        """Give a reopened story what was found for it while it was closed, if the wire has that."""
+
+        def found_for_it(change: DiscoveryChange) -> list[str]:
+            members = change.members_of(found.id) if (found := followed_by(story, change)) else []
+            return [each.headline.article_id for each in members]
+
+        for ids in batches(self.finder.change(found_for_it), WRITE_SIZE):
+            records = map(codec.routing_record, self._store.wire.read(ids))
+            self._deliver(dict(zip(ids, records, strict=True)), time.time(), FilingCache())
 
     def backfill(
         self, follower: StoryEpoch, articles: Mapping[str, ArticleVersions], filings: FilingCache
@@ -176,8 +187,21 @@ class NewswireRouter:
 
     def stored(self, ids: list[str]) -> list[ArticleVersions | None]:
         """Return the versions in each id's routing record, or None where there are none."""
-        bodies = self._store.wire.read(ids)
-        return [codec.routing_record(body).versions if body else None for body in bodies]
+        bodies = zip(ids, self._store.wire.read(ids), strict=True)
+        return [self._with_text(id, codec.routing_record(b)) if b else None for id, b in bodies]
+
+    def _with_text(self, id: str, record: RoutingRecord) -> ArticleVersions:
+        """Once the wire has forgotten a found article's text, it is read from where that went."""
+        versions, store = record.versions, self._store
+        if (
+            versions.any_version
+            or versions.leads_to
+            or not (found := store.discovery.members([id]))
+        ):
+            return versions
+        held = (store.articles(story, [id])[0].versions for story, _ in record.holders)
+        kept = (each for each in chain([found[0].versions], held) if each and each.any_version)
+        return apply_item(next(kept, ArticleVersions()), versions)
 
     def _reload_queries(self) -> bool:
         """Read the stories' queries, and say whether they have changed."""
@@ -216,8 +240,12 @@ class NewswireRouter:
             article = apply_items(versions, linked)[0].current
             holders = {follower} if follower else self._matching_stories(article)
             holders |= {found[each] for each in (id, *versions.leads_to) if found and each in found}
-            records[id] = RoutingRecord(versions, tuple(sorted({*known.holders, *holders})))
-            same = versions is known.versions and records[id].holders == known.holders
+            held_by, placed = (
+                tuple(sorted({*known.holders, *holders})),
+                known.placed or self._places,
+            )
+            records[id] = RoutingRecord(versions, held_by, placed)
+            same = versions is known.versions and (held_by, placed) == (known.holders, known.placed)
             return None if same else RoutingRecordWrite(id, stored, records[id])
 
         wire, ids = self._store.wire, list(items)

@@ -45,7 +45,7 @@ class Sketch:
 
 def sketch_of(article: Article, embed: Embed) -> Sketch | None:
     """None if nothing in the article can be quoted."""
-    title, opening = title_sentence(article.title, article.source), opening_of(article)
+    title, opening = title_sentence(article.title, article.source), _opening(article)
     if not (title or opening):
         return None
     body = " ".join(opening)
@@ -53,18 +53,9 @@ def sketch_of(article: Article, embed: Embed) -> Sketch | None:
     for text, extra in ((title, IN_TITLE), (" ".join(opening[:1]), IN_LEAD)):
         for term in dict.fromkeys(terms(text)):
             counts[term] = counts.get(term, 0) + extra
-    headline = Headline(
-        title or opening[0],
-        article.id,
-        article.source or site_of(article.url),
-        article.url,
-        article.published.date(),
-        instant(article.published),
-        is_labelled_comment(article.title, article.url),
-    )
     words = words_by_term(f"{title} {body}")
     return Sketch(
-        headline,
+        _headline(article, title or opening[0]),
         fingerprint(article),
         bool(title),
         {t: 1 + math.log(n) for t, n in counts.items() if not (t in CALENDAR_TERMS or t.isdigit())},
@@ -74,7 +65,21 @@ def sketch_of(article: Article, embed: Embed) -> Sketch | None:
     )
 
 
-def opening_of(article: Article) -> list[str]:
+def headline_of(article: Article) -> Headline | None:
+    """As in its sketch, with no need of the encoder."""
+    text = title_sentence(article.title, article.source) or next(iter(_opening(article)), "")
+    return _headline(article, text) if text else None
+
+
+def _headline(article: Article, text: str) -> Headline:
+    outlet, published = article.source or site_of(article.url), article.published
+    is_comment = is_labelled_comment(article.title, article.url)
+    return Headline(
+        text, article.id, outlet, article.url, published.date(), instant(published), is_comment
+    )
+
+
+def _opening(article: Article) -> list[str]:
     sentences = body_sentences(article.text[: 2 * OPENING_CHARACTERS])
     opening: list[str] = []
     while sum(map(len, opening)) < OPENING_CHARACTERS and (found := next(sentences, None)):

@@ -60,7 +60,7 @@ class CandidateIndex:
         self._count(old.profile.terms if old else {}, candidate.profile.terms if candidate else {})
         if candidate:
             self.candidates[id] = candidate
-        if candidate and candidate.size:
+        if candidate and candidate.profile.vector and candidate.state != "removed":
             self._set_row(id, self._projected(candidate.profile))
         elif id in self._rows:
             self._remove_row(id)
@@ -138,7 +138,7 @@ def _measures(
         core_shared=sum(weight**2 for term, weight in core.items() if term in sketch.terms),
         unity_of_words=math.hypot(*known.values()),
         unity_of_meaning=float(np.linalg.norm(unpacked(candidate.profile.vector))),
-        size=math.log(min(candidate.size, LARGEST_FITTED)),
+        size=math.log(min(candidate.size or 1, LARGEST_FITTED)),
         days_apart=math.log1p(days_apart),
         has_title=sketch.has_title,
     )

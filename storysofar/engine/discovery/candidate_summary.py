@@ -20,6 +20,8 @@ NOT_NEWS = 0.5
 # A headline is judged as if it had at least this many terms, since a very short one tells little.
 FULL_HEADLINE = 6
 WEIGHT_PLACES = 4
+# More than rounding can leave of a term that has been taken away.
+NEGLIGIBLE = 0.002
 
 
 def with_member(candidate: Candidate, member: Member) -> Candidate:
@@ -38,7 +40,25 @@ def rebuilt(candidate: Candidate, members: Iterable[Member]) -> Candidate:
     """The candidate with nothing in its summary but what these members give."""
     blank = Candidate(candidate.id)
     emptied = replace(candidate, **{name: getattr(blank, name) for name in _SUMMARY})
-    return reduce(with_member, sorted(members, key=lambda each: each.headline.moment), emptied)
+    whole = reduce(with_member, sorted(members, key=lambda each: each.headline.moment), emptied)
+    return whole if whole.size else replace(whole, first=candidate.last, last=candidate.last)
+
+
+def without_member(candidate: Candidate, member: Member) -> Candidate:
+    """Take away the most that the member can have added, so no term that it alone gave is left."""
+    gone, terms = member.headline, dict(candidate.profile.terms)
+    for term in terms.keys() & member.profile.terms.keys():
+        terms[term] -= member.profile.terms[term] / min(candidate.size, MEMORY)
+    kept = {t: round(weight, WEIGHT_PLACES) for t, weight in terms.items() if weight > NEGLIGIBLE}
+    return replace(
+        candidate,
+        profile=replace(candidate.profile, terms=kept),
+        size=candidate.size - 1,
+        outlets=dict(Counter(candidate.outlets) - Counter([gone.outlet])),
+        moments=tuple((Counter(candidate.moments) - Counter([gone.moment])).elements()),
+        typical=tuple(each for each in candidate.typical if each.article_id != gone.article_id),
+        latest=tuple(each for each in candidate.latest if each.article_id != gone.article_id),
+    )
 
 
 def heaviest(weights: Mapping[str, float], count: int) -> dict[str, float]:

@@ -75,7 +75,7 @@ class StoryFinder:
             {t: w * known[t] for t, w in profile.terms.items() if t in known}, SHARED_WORDS
         )
         words = tuple(sketch.words.get(term, term) for term in shared)
-        reason: Reason = "alike" if home.size else "first"
+        reason: Reason = "alike" if known else "first"
         member = Member(home.id, sketch.headline, profile, sketch.version, reason, words)
         self.put(home.id, with_member(home, member))
         return Placement(member, absorbed, fits)
@@ -91,7 +91,7 @@ class StoryFinder:
         """Remove and return the candidates that have gone quiet."""
         gone = [c for c in self.candidates.values() if _has_gone_quiet(c, today)]
         if len(self.candidates) - len(gone) > MAX_CANDIDATES:
-            minor = (each for each in self.candidates.values() if not each.name)
+            minor = (each for each in self.candidates.values() if not (each.name or each.edited))
             gone += heapq.nsmallest(DROPPED_IF_FULL, minor, key=lambda c: (c.last, c.size, c.id))
         for each in (unique := {each.id: each for each in gone}):
             self.put(each, None)

@@ -2,8 +2,9 @@
 
 import math
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, combinations, count
+from itertools import combinations, count
 
 from storysofar.engine.domain.discovery_types import Candidate
 from storysofar.engine.language import content_runs, term_set
@@ -15,6 +16,7 @@ SHORTEST_NAME, LONGEST_NAME = 3, 4
 LONGEST_WORD = 30
 # Each word of a name has over this share of the weight of the story's chief term.
 TELLING = 0.15
+SAID_ONCE = 0.6
 # A story is rising if its rate over about a day is above its rate over about a week.
 DAY, WEEK = 86_400, 7 * 86_400
 
@@ -32,14 +34,19 @@ def name_for(candidate: Candidate, is_taken: Callable[[str], bool]) -> str:
     def weight(words: Sequence[str]) -> float:
         return math.fsum(weights.get(term, 0) for term in term_set(" ".join(words)))
 
-    headlines = (each.text for each in (*candidate.typical, *candidate.latest))
-    phrases = (
-        run[start:end]
-        for run in chain.from_iterable(map(content_runs, headlines))
-        for start, end in combinations(range(len(run) + 1), 2)
-        if end - start <= LONGEST_NAME and all(weight([word]) > least for word in run[start:end])
-    )
-    best = max(phrases, key=lambda p: weight(p) / math.sqrt(max(len(p), SHORTEST_NAME)), default=[])
+    # The headlines that have each phrase. One that only a single headline has is seldom a name.
+    having: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for headline in (*candidate.typical, *candidate.latest):
+        for run in content_runs(headline.text.lower()):
+            for start, end in combinations(range(len(run) + 1), 2):
+                if end - start <= LONGEST_NAME and all(weight([w]) > least for w in run[start:end]):
+                    having[tuple(run[start:end])].add(headline.text)
+
+    def merit(phrase: tuple[str, ...]) -> float:
+        share = 1 if len(having[phrase]) > 1 else SAID_ONCE
+        return share * weight(phrase) / math.sqrt(max(len(phrase), SHORTEST_NAME))
+
+    best = max(having, key=merit, default=())
     name = "-".join(filter(None, map(_plain, best))) or "story"
     numbered = (f"{name}-{number}" if number > 1 else name for number in count(1))
     return next(each for each in numbered if not is_taken(each))

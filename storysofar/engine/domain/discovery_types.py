@@ -12,9 +12,12 @@ from storysofar.engine.domain.article_versions import ArticleVersions
 
 # What routing does about finding stories.
 Discovery = Literal["off", "suggest", "follow"]
-CandidateState = Literal["open", "followed", "dismissed"]
+# A "removed" candidate only remembers the articles that an editor took out of another.
+CandidateState = Literal["open", "followed", "dismissed", "removed"]
 # It started its candidate, was like it, came with a like candidate, or was put there by an editor.
 Reason = Literal["first", "alike", "merged", "editor"]
+ShownState = Literal["suggested", "followed", "dismissed"]
+_SHOWN_STATES: dict[CandidateState, ShownState] = {"followed": "followed", "dismissed": "dismissed"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +86,7 @@ class FoundStory:
     last: date
     outlets: tuple[str, ...]  # those with the most articles first
     latest: tuple[Headline, ...]
-    state: Literal["suggested", "followed", "dismissed"] = "suggested"
+    state: ShownState = "suggested"
     articles: tuple[str, ...] = ()  # their ids, which only `discover` gives
 
     @classmethod
@@ -97,7 +100,7 @@ class FoundStory:
             candidate.last,
             tuple(outlets),
             candidate.latest,
-            "suggested" if candidate.state == "open" else candidate.state,
+            _SHOWN_STATES.get(candidate.state, "suggested"),
         )
 
 
@@ -111,7 +114,7 @@ class FoundArticle:
         words = ", ".join(member.shared)
         alike = f"shares these words with the story: {words}" if words else "is close in meaning"
         why = {
-            "first": "It started the story.",
+            "first": "It was the first to arrive.",
             "alike": f"It {alike}.",
             "merged": f"It came in a group of articles on the same subject, and {alike}.",
             "editor": "An editor put it here.",

@@ -46,6 +46,7 @@ _ENDINGS = [
     ("es", [""]),
     ("ies", ["y"]),
     ("ied", ["y"]),
+    ("ying", ["ie"]),
     ("ed", ["", "e"]),
     ("ing", ["", "e"]),
 ]
@@ -141,13 +142,12 @@ def inflections(word: str) -> set[str]:
     for ending, before in _ENDINGS:
         if root := word.removesuffix(ending) if word.endswith(ending) else "":
             bases |= {root + each for each in before} | {root[:-1] for _ in _DOUBLED.findall(root)}
-    return {
-        root + ending
-        for base in bases
-        if not base.endswith("i") or base == word  # Ferris is not the plural of "ferri".
-        for root in (base, base + base[-1:], base.removesuffix("e"), re.sub("y$", "i", base))
-        for ending in (("", "s") if root == base else ()) + ("es", "ed", "ing")
-    }
+    forms = {word, f"{word}s"} | ({word[:-1]} if word.endswith("is") else set())
+    for base in (each for each in bases if not each.endswith("i")):  # Or "ferries" finds Ferris.
+        changed = re.sub("y$", "i", base), re.sub("ie$", "y", base), base.removesuffix("e")
+        roots = base, base + base[-1:], *changed
+        forms |= {base, f"{base}s", *(root + end for root in roots for end in ("es", "ed", "ing"))}
+    return forms
 
 
 def is_negated(text: str) -> bool:

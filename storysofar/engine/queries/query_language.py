@@ -28,7 +28,7 @@ LONGEST_TOKEN = 64
 BREAK = "¶"
 
 _WORD = re.compile(r"[^\W_]+")
-_FIELD = re.compile(r"(?i)(source|title|is):(.*)")
+_FIELD = re.compile(r"(?i)(source|title):([^\W_].*)?")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # The comma in 1,000 separates no alternatives.
 PIECE = re.compile(r'["“”][^"“”]*["“”]?|[(),]|(?:[^\s(),"“”]|(?<=\d),(?=\d{3}\b))+')
@@ -177,8 +177,13 @@ def _conditions(pieces: deque[str], depth: int, field: str) -> Query:
 
 def _operand(pieces: deque[str], depth: int, field: str) -> Query:
     piece = pieces.popleft() if pieces else ""
-    if named := _FIELD.fullmatch(piece):
-        field, piece = named[1].lower(), named[2] or (pieces.popleft() if pieces else "")
+    if piece.lower() == "is:comment":
+        return IsComment()
+    if named := _FIELD.fullmatch(piece):  # With nothing that it could cover, it is a plain word.
+        if named[2]:
+            return _condition(named[2], named[1].lower())
+        if pieces and pieces[0][0] in '("':
+            field, piece = named[1].lower(), pieces.popleft()
     if piece == "(":
         inside = _alternatives(pieces, depth + 1, field)
         if not pieces:
@@ -198,10 +203,6 @@ def _condition(piece: str, field: str) -> Condition:
     if not (tokens := _tokens(piece)):
         raise ValueError(f"{piece!r} has no letter or digit to look for")
     typed = piece.strip('"')
-    if field == "is":
-        if typed.lower() != "comment":
-            raise ValueError("'is:' takes only 'comment', as in: ferry NOT is:comment")
-        return IsComment()
     if field == "source":
         return FromOutlet(typed)
     return Phrase(

@@ -7,12 +7,7 @@ from storysofar.engine.queries.query_language import parse_query, text_of
 
 
 def counts_in(settings: Settings, article: Article, *, routed: bool = False) -> bool:
-    """One that was `routed` there counts only while it matches any query, and is not left out."""
-    if is_from(settings.exclude, article.source, article.url):
+    """One that was `routed` there counts only while it matches any query that the story has."""
+    if article.id in settings.left_out or is_from(settings.exclude, article.source, article.url):
         return False
-    if not routed:
-        return True
-    query = settings.query
-    return article.id not in settings.left_out and (
-        not query or parse_query(query).matches(text_of(article))
-    )
+    return not (routed and settings.query) or parse_query(settings.query).matches(text_of(article))

@@ -1,6 +1,5 @@
 """Candidates and their members in SQLite. See `DiscoveryStore` for what each method promises."""
 
-import json
 from collections.abc import Sequence
 
 from storysofar.engine.domain.discovery_types import Candidate, Member
@@ -8,7 +7,6 @@ from storysofar.state import codec
 from storysofar.state.discovery_store import KEPT_COMMITS, Commit, DiscoveryWrite
 from storysofar.state.sqlite.database import Database
 
-_AMONG = "WHERE id IN (SELECT value FROM json_each(?))"
 _NEWEST = "FROM discovery_commits ORDER BY number DESC LIMIT"
 
 
@@ -20,13 +18,11 @@ class SqliteDiscoveryStore:
         return list(map(codec.commit, self._bodies(f"{_NEWEST} ?", most)))
 
     def candidates(self, ids: Sequence[str] | None) -> list[Candidate]:
-        which = (
-            ("FROM candidates",) if ids is None else (f"FROM candidates {_AMONG}", json.dumps(ids))
-        )
-        return list(map(codec.candidate, self._bodies(*which)))
+        bodies = self._bodies("FROM candidates") if ids is None else self._by_id("candidates", ids)
+        return list(map(codec.candidate, bodies))
 
     def members(self, ids: Sequence[str]) -> list[Member]:
-        return list(map(codec.member, self._bodies(f"FROM members {_AMONG}", json.dumps(ids))))
+        return list(map(codec.member, self._by_id("members", ids)))
 
     def members_of(self, candidate: str) -> list[Member]:
         return list(map(codec.member, self._bodies("FROM members WHERE candidate = ?", candidate)))
@@ -43,11 +39,16 @@ class SqliteDiscoveryStore:
             db.execute(
                 "DELETE FROM discovery_commits WHERE number <= ?", (number + 1 - KEPT_COMMITS,)
             )
-            db.execute(f"DELETE FROM candidates {_AMONG}", (json.dumps([*change.candidates]),))
-            db.execute(f"DELETE FROM members {_AMONG}", (json.dumps([*change.members]),))
+            db.executemany("DELETE FROM candidates WHERE id = ?", zip(change.candidates))
+            db.executemany("DELETE FROM members WHERE id = ?", zip(change.members))
             db.executemany("INSERT INTO candidates VALUES (?, ?)", candidates)
             db.executemany("INSERT INTO members VALUES (?, ?, ?)", members)
             return True
+
+    def _by_id(self, table: str, ids: Sequence[str]) -> list[bytes]:
+        with self._database.transaction() as db:
+            query = f"SELECT body FROM {table} WHERE id = ?"
+            return [body for id in ids for (body,) in db.execute(query, (id,))]
 
     def _bodies(self, source: str, *values: object) -> list[bytes]:
         with self._database.transaction() as db:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
+from storysofar.consumers.stories.story_management import settings_of
 from storysofar.web.shared.access_rules import EDITORS
 from storysofar.web.shared.rendering import private_page, wants_page
 from storysofar.web.shared.responses import private_json
@@ -41,8 +42,10 @@ def found_story(
     summary, articles = found.get(story), found.articles(story)
     if not wants_page(request):
         return private_json({"found": summary, "articles": articles})
-    names = [each.story for each in found.suggestions()]
-    names += (h.story for h in context.store.heads() if h.is_listed and not h.is_closed)
+    heads = (h for h in context.store.heads() if h.is_listed and not h.is_closed)
+    others = {each.story: f"suggested: {each.title}" for each in found.suggestions()}
+    others |= {head.story: "public" for head in heads if not settings_of(head).query}
+    others.pop(summary.story, None)
     return private_page(
         request,
         "admin/templates/found_story.html",
@@ -51,5 +54,5 @@ def found_story(
         page=page,
         has_more=len(articles) > page * ARTICLES_A_PAGE,
         preview=None if summary.state == "followed" else found.preview(story),
-        others=sorted({*names} - {summary.story}),
+        others=sorted(others.items()),
     )

@@ -48,7 +48,7 @@ def rename_found(
 
 @router.post("/merge")
 def merge_found(story: str, into: Annotated[str, json_field("into")], context: Context) -> Response:
-    """Move a suggestion's articles, and those to come, `into` another or into any open story."""
+    """Move a suggestion's articles, and those to come, `into` another or into a stored story."""
     return private_json(context.stories.found.merge(story, into))
 
 

@@ -12,6 +12,7 @@ import pytest
 
 import storysofar
 from storysofar import Conflict, Stories, StorysofarError
+from storysofar.consumers.discovery import shared_finder
 from storysofar.consumers.newswire.routing import NewswireRouter
 from storysofar.models import shipped
 from storysofar.state import codec
@@ -75,7 +76,7 @@ def test_a_followed_story_has_what_was_found_and_keeps_taking_articles(stories, 
     assert (routed.unmatched, routed.stories["rail"].accepted) == (0, 1)
     assert content(stories.publish("rail")) == timeline_of(*STRIKE, more=[later])
     newest, *_, first = stories.found.articles("rail")
-    assert "Dornmark" in newest.why and first.why == "It started the story."
+    assert "Dornmark" in newest.why and first.why == "It was the first to arrive."
     assert groups(stories) == [THEFT] and stories.found.get(strike).story == "rail"
 
 
@@ -129,6 +130,87 @@ def test_an_article_is_erased_from_a_candidate_after_the_wire_has_forgotten_it(
     assert "rovers" not in everything_kept(store)
 
 
+LINKED = strike_report("linked", url="https://gazette.example/cost")
+
+
+@pytest.fixture
+def forgotten(stories, strike, time_machine):
+    """Gives a function that lets the wire forget its texts."""
+    stories.route([LINKED])
+
+    def forget():
+        time_machine.move_to(time.time() + ROUTING_TEXT_SECONDS + 60)
+        stories.route(strays("2024-03-18", 60))
+
+    return forget
+
+
+@pytest.mark.parametrize("followed", [False, True])
+def test_a_late_retraction_by_link_finds_it_and_a_reused_id_does_not(
+    stories, strike, forgotten, followed
+):
+    if followed:
+        stories.found.follow(strike)
+    forgotten()
+    other = article("strike-5", "2024-03-25", "A chef was convicted of poisoning on Monday.")
+    stories.route([{"url": LINKED["url"], "status": "retracted"}, other | {"source": "Courier"}])
+    assert content(stories.found.preview(strike)) == timeline_of(*STRIKE)
+
+
+@pytest.mark.parametrize("also_by_name", [False, True])
+def test_a_late_erasure_by_link_reaches_a_suggestion_for_good(
+    stories, store, forgotten, also_by_name
+):
+    if also_by_name:
+        stories.ingest("named", [LINKED])
+    forgotten()
+    stories.erase("named", LINKED["url"])
+    stories.route([LINKED | {"id": LINKED["url"]}])
+    assert "40 million" not in everything_kept(store)
+
+
+def test_a_large_candidate_loses_an_articles_words_without_being_read_again(
+    stories, store, strike, monkeypatch
+):
+    monkeypatch.setattr(shared_finder, "REBUILT_UP_TO", 2)
+    calls = []
+    assert "mediat" in everything_kept(store)
+    Stories(watched(store, calls.append)).route([{"id": "strike-4", "status": "retracted"}])
+    assert "members_of" not in calls and "mediat" not in everything_kept(store)
+
+
+def test_an_id_may_have_any_character(stories, strike):
+    for _ in range(2):
+        stories.route([strike_report("a\0 b!")])
+    assert ids_in(stories, strike) == ["a\0 b!", *STRIKE]
+
+
+def test_what_was_removed_draws_no_news_away_and_is_never_published(stories, store, strike):
+    stories.found.follow(strike)
+    stories.ingest(strike, [WIRE[-2]])
+    stories.found.remove(strike, ["strike-5"])
+    again = [WIRE[-2] | {"id": f"again-{n}", "source": f"Outlet {n}"} for n in range(4)]
+    Stories(store, discovery="follow").route(again)
+    assert [each.story for each in stories.list_stories()] == [strike]
+    assert stories.publish(strike).articles == len(ids_in(stories, strike)) == 8
+
+
+def test_a_merge_goes_to_the_story_of_that_name_and_not_one_that_had_it(stories, strike):
+    stories.found.follow(strike, "rail")
+    stories.configure(strike, approval=True)
+    stories.found.merge(name_of(stories, "theft-1"), strike)
+    assert (stories.show("rail").articles, stories.show(strike, proposed=True).articles) == (5, 4)
+    assert stories.show(strike).entries == ()
+
+
+def test_a_reopened_story_catches_up(stories, strike):
+    stories.close_story(stories.found.follow(strike).story)
+    stories.route([strike_report("later")])
+    assert stories.publish(strike).articles == 5
+    stories.reopen_story(strike)
+    assert stories.show(strike).articles == 6
+
+
 def test_a_renamed_suggestion_keeps_its_name_and_its_old_address(stories, strike):
     stories.found.rename(strike, "Trains")
     stories.route([strike_report(n) for n in range(5)])
@@ -149,6 +231,7 @@ def test_a_deleted_story_is_not_brought_back(stories, store, strike):
     stories.delete(strike)
     Stories(store, discovery="follow").route([strike_report(n, source=str(n)) for n in range(6)])
     assert stories.list_stories() == [] and groups(stories) == [THEFT]
+    assert stories.found.follow(strike).size == stories.show(strike).articles == 6
 
 
 @pytest.mark.parametrize("into", ["suggested", "followed", "named"])
@@ -195,6 +278,7 @@ def test_a_decision_that_cannot_be_made_says_why_and_changes_nothing(stories, st
     found.follow(theft)
     stories.configure("closed")
     stories.close_story("closed")
+    stories.follow("query", "gallery")
     before = everything_kept(store)
     for decide, cause in [
         (partial(found.follow, "nothing"), "no story named 'nothing'"),
@@ -205,6 +289,7 @@ def test_a_decision_that_cannot_be_made_says_why_and_changes_nothing(stories, st
         (partial(found.dismiss, theft), "is followed"),
         (partial(found.merge, strike, strike), "itself"),
         (partial(found.merge, strike, "closed"), "is closed"),
+        (partial(found.merge, strike, "query"), "its query"),
         (partial(found.split, theft, ["theft-1"], strike), "already"),
         (partial(found.remove, theft, ["theft-1", "strike-1"]), "no article 'strike-1'"),
         (partial(found.remove, theft, []), "at least one"),
@@ -250,6 +335,11 @@ def test_without_the_encoder_queries_are_still_routed(stories, store, caplog):
     routed = NewswireRouter(store, replace(shipped(), embed=missing)).route(arrivals(WIRE))
     assert routed.stories["rail"].accepted == 5
     assert caplog.text.count("no stories will be found") == 1
+
+    stories.route(WIRE)
+    corrected = WIRE[0] | {"title": "Trains stop", "updated": "2024-03-12"}
+    NewswireRouter(store, replace(shipped(), embed=missing)).route(arrivals([corrected]))
+    assert stories.found.articles(name_of(stories, "strike-1"))[-1].headline.text == "Trains stop"
 
 
 def test_a_kill_at_any_step_and_redelivery_change_nothing(store, tmp_path):

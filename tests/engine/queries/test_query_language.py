@@ -67,6 +67,9 @@ def test_a_query_does_not_match(query):
         ('"ferries"', "the ferry's bow", True),
         ('"organ"', "an organism", False),
         ('"stopped trade"', "stopping, traded", True),
+        ('"Israelis"', "an Israeli", True),
+        ('"taxi"', "two taxis", True),
+        ('"die"', "dying", True),
         ('"tax rise"', "taxes rising", True),
     ],
 )
@@ -79,6 +82,7 @@ def test_a_quoted_word_matches_only_itself_with_a_regular_ending(query, text, is
     [
         ("title:gulf", {}, True),
         ("title:rig", {}, False),
+        ("what it is: title: source:", {"title": "What it is: title and source"}, True),
         ('title:(rig OR "gulf") rig', {}, True),
         ("source:gazette", {}, True),
         ("source:gaz", {}, False),
@@ -113,8 +117,6 @@ def test_the_comma_in_a_number_separates_no_alternatives():
         ('"oil spill', "quotation mark"),
         ("NOT oil", "something to look for"),
         ("oil -olive", "write NOT"),
-        ("oil source:", "missing at the end"),
-        ("oil is:news", "only 'comment'"),
         ("oil &", "no letter or digit"),
         ("(" * 7 + "oil" + ")" * 7, "more than 6 deep"),
         ("oil " * 300, "up to 1,000"),

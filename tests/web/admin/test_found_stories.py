@@ -62,9 +62,9 @@ def test_an_editor_splits_merges_renames_and_dismisses(server, page, stories):
 
     page.get_by_role("button", name="Dismiss").click()
     expect(page.locator(".suggestions > li")).to_have_count(1)
-    page.get_by_role("button", name="Follow").click()
+    page.get_by_role("button", name="Dismiss").click()
     expect(page.locator("#fresh")).to_contain_text("There are none.")
-    assert len(stories.list_stories()) == 1
+    assert len(stories.found.suggestions(dismissed=True)) == 2
 
 
 def test_a_suggestion_is_for_editors_only(server, stories):

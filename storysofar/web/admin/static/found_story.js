@@ -13,7 +13,7 @@ const DECISIONS = {
   follow: [(form) => ({ name: named(form) }), (answer) => pathOf(answer.story)],
   rename: [(form) => ({ name: named(form) }), toFound],
   dismiss: [() => undefined, () => "found"],
-  merge: [(form) => ({ into: form.get("into") }), toFound, "Merge it? If the other story is followed, these articles will be published."],
+  merge: [(form) => ({ into: form.get("into") }), toFound, "Merge it? If the other story is public, these articles will be published."],
   split: [(form) => ({ articles: ticked(form), name: named(form) || null }), toFound],
   remove: [(form) => ({ articles: ticked(form) }), () => (isAllTicked() ? "found" : foundPath(story)), "Remove the ticked articles from this story for good?"],
 };
@@ -24,10 +24,11 @@ document.querySelector("main").addEventListener("submit", async (event) => {
   event.preventDefault();
   const button = event.submitter;
   const [bodyOf, nextPath, question] = DECISIONS[button.value];
-  if (question && !confirm(question)) return;
+  const body = bodyOf(new FormData(event.target));
+  if (question && body.articles?.length !== 0 && !confirm(question)) return;
   button.disabled = true;
   try {
-    const answer = await request("POST", `${root}${foundPath(story)}/${button.value}`, bodyOf(new FormData(event.target)));
+    const answer = await request("POST", `${root}${foundPath(story)}/${button.value}`, body);
     location.assign(root + nextPath(answer));
   } catch (error) {
     outcome.textContent = `Not done: ${error.message}.`;
