@@ -4,6 +4,7 @@ import gc
 import tempfile
 import tracemalloc
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from benchmarks.measure import Row, clear_caches, seconds
@@ -31,39 +32,38 @@ def held_megabytes(store):
 
 def run(data: Path):
     wire = [each for file in sorted(data.glob("us-press/20*.gz")) for each in read_file(file)]
-    shipped().embed([])
-    spent, held, ingesting = [], [], 0.0
-    with tempfile.TemporaryDirectory() as folder, closing(open_store(f"{folder}/a.db")) as store:
-        router = NewswireRouter(store, shipped())
-        for number, tenth in enumerate(batches(wire, -(-len(wire) // 10))):
-            clear_caches()
-            spent.append(
-                sum(seconds(lambda b=b: router.route(b)) for b in batches(tenth, BATCH))
-                / len(tenth)
-            )
-            held.append(held_megabytes(store))
-            if number == 1:
-                clear_caches()
-                for batch in batches(tenth, BATCH):
-                    ingesting += seconds(lambda b=batch: ingest(store, shipped(), "one", b)) / len(
-                        tenth
-                    )
-    share, slower, larger = ingesting / spent[1], spent[-1] / spent[1], held[-1] / held[1]
-    rates = f"{share:.2f}x: {1 / spent[1]:.0f} against {1 / ingesting:.0f} articles/s"
+    tenth = len(wire) // 10
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(open_store(f"{folder}/early.db")) as early,
+        closing(open_store(f"{folder}/late.db")) as late,
+    ):
+        young, old = (NewswireRouter(store, shipped()) for store in (early, late))
+        held = []
+        for batch in batches(wire[:tenth], BATCH):
+            young.route(batch)
+        for part in batches(wire[: 9 * tenth], tenth):
+            for batch in batches(part, BATCH):
+                old.route(batch)
+            held.append(held_megabytes(late))
+        # The three take turns, so that a change in the machine's speed meets them all.
+        clear_caches()
+        second = last = named = 0.0
+        parts = (batches(wire[n * tenth : (n + 1) * tenth], BATCH) for n in (1, 9))
+        for early_batch, late_batch in zip(*parts, strict=True):
+            second += seconds(partial(young.route, early_batch))
+            named += seconds(partial(ingest, early, shipped(), "one", early_batch))
+            last += seconds(partial(old.route, late_batch))
+        held.append(held_megabytes(late))
+    rates = f"{named / second:.2f}x: {tenth / second:.0f} against {tenth / named:.0f} articles/s"
     yield Row(
-        "Routing with discovery, against ingest into a named story", rates, "0.5x", share >= 0.5
+        "Routing with discovery, against ingest into a named story",
+        rates,
+        "0.5x",
+        2 * named >= second,
     )
-    each = ", ".join(f"{1000 * one:.1f}" for one in spent)
     yield Row(
-        "Time for an article, last tenth against second",
-        f"{slower:.2f}x; by tenth, {each} ms",
-        "1x",
-        slower <= 1,
+        "Time for the last tenth, against the second", f"{last / second:.2f}x", "1x", last <= second
     )
-    each = ", ".join(f"{size:.1f}" for size in held)
-    yield Row(
-        "Memory for candidates, last tenth against second",
-        f"{larger:.2f}x; by tenth, {each} MB",
-        "1x",
-        larger <= 1,
-    )
+    sizes = f"{held[-1] / held[1]:.2f}x; by tenth, {', '.join(f'{each:.1f}' for each in held)} MB"
+    yield Row("Memory for candidates, last tenth against second", sizes, "1x", held[-1] <= held[1])

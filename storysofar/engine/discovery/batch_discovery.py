@@ -7,9 +7,10 @@ from functools import partial
 from itertools import groupby
 
 from storysofar.engine.discovery.article_sketch import Sketch, sketch_of
+from storysofar.engine.discovery.candidate_summary import in_hindsight
 from storysofar.engine.discovery.story_finder import StoryFinder
 from storysofar.engine.discovery.suggestions import name_for
-from storysofar.engine.domain.discovery_types import Candidate, FoundStory
+from storysofar.engine.domain.discovery_types import Candidate, FoundStory, Member
 from storysofar.engine.domain.incoming_records import Article, instant
 from storysofar.engine.domain.model_protocols import Models
 
@@ -22,23 +23,21 @@ def find_stories(
 ) -> list[FoundStory]:
     """Each group of two or more articles, the biggest first, whatever order they are given in."""
     ordered = sorted(articles, key=lambda each: (instant(each.published), each.id))
-    finder, members = StoryFinder(models), defaultdict[str, list[str]](list)
-    ended: list[tuple[Candidate, list[str]]] = []
+    finder, members = StoryFinder(models), defaultdict[str, list[Member]](list)
+    ended: list[tuple[Candidate, list[Member]]] = []
     for day, sketches in groupby(_sketches(ordered, models, progress), lambda s: s.headline.day):
         ended += ((each, members.pop(each.id)) for each in finder.expire(day))
         for member, absorbed, _ in map(finder.place, sketches):
-            members[member.candidate] += (id for each in absorbed for id in members.pop(each))
-            members[member.candidate].append(member.headline.article_id)
+            members[member.candidate] += [*(m for id in absorbed for m in members.pop(id)), member]
         finder.originals.clear()
     ended += ((each, members[each.id]) for each in finder.candidates.values())
+    ended.sort(key=lambda pair: (-pair[0].size, pair[0].first, pair[0].id))
 
     found: dict[str, FoundStory] = {}
-    for candidate, ids in sorted(
-        ended, key=lambda pair: (-pair[0].size, pair[0].first, pair[0].id)
-    ):
-        if candidate.size > 1:
-            name = name_for(candidate, found.__contains__)
-            found[name] = replace(FoundStory.of(candidate), story=name, articles=tuple(ids))
+    for candidate, own in (pair for pair in ended if pair[0].size > 1):
+        name = name_for(whole := in_hindsight(candidate, own), found.__contains__)
+        ids = tuple(each.headline.article_id for each in own)
+        found[name] = replace(FoundStory.of(whole), story=name, articles=ids)
     return list(found.values())
 
 

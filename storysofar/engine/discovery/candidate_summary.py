@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial, reduce
 from operator import attrgetter, itemgetter
@@ -59,6 +59,17 @@ def without_member(candidate: Candidate, member: Member) -> Candidate:
         typical=tuple(each for each in candidate.typical if each.article_id != gone.article_id),
         latest=tuple(each for each in candidate.latest if each.article_id != gone.article_id),
     )
+
+
+def in_hindsight(candidate: Candidate, members: Sequence[Member]) -> Candidate:
+    """With the terms and headlines that stand for all its articles, and not mainly the latest."""
+    total = Counter[str]()
+    for each in members:
+        total.update(each.profile.terms)
+    profile = replace(candidate.profile, terms=heaviest(total, KEPT_TERMS))
+    headlines = (each.headline for each in members)
+    typical = heapq.nlargest(KEPT_TYPICAL, headlines, key=partial(_as_title, profile))
+    return replace(candidate, profile=profile, typical=tuple(typical))
 
 
 def heaviest(weights: Mapping[str, float], count: int) -> dict[str, float]:

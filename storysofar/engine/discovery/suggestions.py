@@ -68,4 +68,7 @@ def rising_first(candidates: Iterable[Candidate], now: float) -> list[Candidate]
 
 
 def _plain(word: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word).lower()))[:LONGEST_WORD]
+    letters = (
+        each for each in unicodedata.normalize("NFKD", word) if each.isalnum() or each == "."
+    )
+    return "".join(letters)[:LONGEST_WORD]
