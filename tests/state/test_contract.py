@@ -9,6 +9,7 @@ import pytest
 from storysofar.engine.domain.article_versions import ArticleVersions
 from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.decision_log import Decision
+from storysofar.engine.domain.discovery_types import Candidate, Headline, Member, Profile
 from storysofar.engine.domain.edit_types import Edit
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.engine.domain.llm_types import Answer, LlmVersion
@@ -16,6 +17,7 @@ from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.engine.sentence_filing import file_article
 from storysofar.state import codec
+from storysofar.state.discovery_store import Commit, DiscoveryWrite
 from storysofar.state.heartbeat_types import Heartbeat
 from storysofar.state.routing_store import ROUTING_TEXT_SECONDS, RoutingRecord, RoutingRecordWrite
 from storysofar.state.store_protocol import (
@@ -323,3 +325,18 @@ def test_answers_are_held_and_then_released_as_one_change(store, head):
 
     store.drop_answers("ferry", [first])
     assert store.snapshot(StoryHead("ferry")).answers == [second]
+
+
+def test_a_commit_of_candidates_is_whole_and_refused_if_it_is_stale(store):
+    headline = Headline("A ferry sank.", "a b", "Gazette", None, MONDAY, 0)
+    member = Member("one", headline, Profile({"ferri": 1}, b"\0<"), "v1", "first")
+    found, one, two = store.discovery, Candidate("one"), Candidate("two")
+    assert found.write(DiscoveryWrite("", Commit("1"), {"one": one}, {"a b": member}))
+    moved = {"one": None, "two": two}, {"a b": replace(member, candidate="two")}
+    assert not found.write(DiscoveryWrite("", Commit("2"), *moved))
+    assert (found.candidates(None), found.members_of("one")) == ([one], [member])
+
+    assert found.write(DiscoveryWrite("1", Commit("2"), *moved))
+    assert [each.mark for each in found.commits(5)] == ["2", "1"]
+    assert (found.candidates(["one", "two"]), found.members_of("one")) == ([two], [])
+    assert found.members_of("two") == found.members(["a b", "c"]) == [moved[1]["a b"]]

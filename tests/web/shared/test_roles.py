@@ -23,6 +23,7 @@ NEEDS = {
     "POST /stories/{story}/reopen": "admin",
     "POST /stories/{story}/drop-texts": "admin",
     "POST /sample": "admin",
+    **dict.fromkeys(("GET /feeds", "POST /feeds", "POST /feeds/opml", "DELETE /feeds"), "admin"),
     **dict.fromkeys(("GET /tokens", "POST /tokens", "DELETE /tokens/{name}"), "admin"),
 }
 
