@@ -1,10 +1,11 @@
 """A publisher's web server, whose every path answers as a test tells it to."""
 
 import json
-import threading
 from collections import defaultdict
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from tests.servers.loopback import LoopbackServer
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -18,25 +19,15 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-class FeedServer(ThreadingHTTPServer):
+class FeedServer(LoopbackServer):
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
+        super().__init__(Handler)
         self.address = f"127.0.0.1:{self.server_port}"
         self.answers, self.requests = {}, defaultdict(list)
-        self.closing = threading.Event()
 
     def offer(self, path, respond):
         self.answers[path] = respond
         return f"http://{self.address}{path}"
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.closing.set()
-        self.shutdown()
-        self.server_close()
 
 
 def answer(body=b"", status=200, **headers):

@@ -2,14 +2,14 @@
 
 import json
 import re
-import threading
 import zlib
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from itertools import combinations
 
 from storysofar import LlmRequest, LlmSettings
 from storysofar.consumers.llm import model_check, prompts
+from tests.servers.loopback import LoopbackServer
 
 _ROW = re.compile(r'^(\d+)(?: \(.*?\))? (".*")$', re.MULTILINE)
 _KNOWN_LINES = {question.quote.text: worthy for question, worthy in model_check.LINES.items()}
@@ -46,17 +46,17 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-class LlmServer(ThreadingHTTPServer):
+class LlmServer(LoopbackServer):
     """Set `grade` and `overtakes` to change its opinions, or `respond` to change its behaviour.
 
     `respond` gives the reply's text, or a function that writes the whole response.
     """
 
     def __init__(self, cache):
-        super().__init__(("127.0.0.1", 0), Handler)
+        super().__init__(Handler)
         self.cache = cache
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.calls, self.closing, self.respond = [], threading.Event(), self.by_the_rules
+        self.calls, self.respond = [], self.by_the_rules
         self.grade = lambda text: (zlib.crc32(text.encode()) % 4, "ok")
         self.overtakes = lambda earlier, later: False
         self.count_tokens = lambda call, reply: 100
@@ -69,6 +69,11 @@ class LlmServer(ThreadingHTTPServer):
     def asked(self):
         """The calls about the news, and not those of the check."""
         return [call for call in self.calls if not call.is_check]
+
+    @property
+    def graded(self):
+        """The lines of news that it has been asked to grade."""
+        return [text for call in self.asked if call.is_grading for text in call.lines.values()]
 
     def settings(self, **changes):
         return LlmSettings(**self._named() | changes)
@@ -89,15 +94,6 @@ class LlmServer(ThreadingHTTPServer):
         found = [[a, b] for (a, earlier), (b, later) in pairs if overtakes(earlier, later)]
         overtaken = [{"n": a, "by": [b]} for a, b in found]
         return _compact({"threads": found, "repeats": [], "overtaken": overtaken})
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.closing.set()
-        self.shutdown()
-        self.server_close()
 
 
 def _compact(value):

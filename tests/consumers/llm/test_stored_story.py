@@ -60,10 +60,6 @@ def a_line_a_call(monkeypatch):
     monkeypatch.setattr(prompts, "MAX_LINES", 1)
 
 
-def graded(llm):
-    return [text for call in llm.asked if call.is_grading for text in call.lines.values()]
-
-
 def answers(store, story="ferry"):
     return [*store.held_answers(story), *store.snapshot(StoryHead(story)).answers]
 
@@ -112,7 +108,7 @@ def test_workers_side_by_side_or_restarted_ask_nothing_twice(stories, llm, asker
     stories.ingest("ferry", [LATER])
     stories.publish("ferry")
     asker().tick()
-    assert sorted(graded(llm)) == sorted([SANK, ARRESTED, INQUIRY, RAISED, FINED])
+    assert sorted(llm.graded) == sorted([SANK, ARRESTED, INQUIRY, RAISED, FINED])
     assert len({call.prompt for call in llm.calls}) == len(llm.calls)
 
 
@@ -145,7 +141,7 @@ def test_a_fault_shows_and_what_was_answered_before_it_is_kept(
     llm.respond = llm.by_the_rules
     worker.tick()
     assert first_lines(stories.publish("ferry")) == WITH_THE_MODEL
-    assert graded(llm).count(SANK) == 1
+    assert llm.graded.count(SANK) == 1
     seen = read_overview(store, monitor.heartbeat())
     assert (seen.troubles, seen.language_models[0].waiting_lines) == ([], 0)
 
@@ -185,7 +181,7 @@ def test_a_story_can_turn_it_off_and_on(stories, llm, asker):
 def test_nothing_more_is_sent_once_it_is_turned_off(stories, llm, asker, a_line_a_call):
     during_calls(llm, lambda _: stories.configure("ferry", llm=False))
     asker().tick()
-    assert graded(llm) == [SANK]
+    assert llm.graded == [SANK]
 
 
 @pytest.mark.parametrize("change", [{"status": "retracted"}, LATER | {"updated": "2024-03-30"}])

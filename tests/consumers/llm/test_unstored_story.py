@@ -33,10 +33,6 @@ def brief_waits(monkeypatch):
     monkeypatch.setattr(question_rounds, "Backoff", lambda _: Backoff(0.01))
 
 
-def graded(llm):
-    return [text for call in llm.asked if call.is_grading for text in call.lines.values()]
-
-
 def test_its_answers_choose_the_lines_and_the_days(llm, caplog):
     assert first_lines(build(ARTICLES)) == WITHOUT_THE_MODEL
     assert first_lines(build(ARTICLES, asking=llm.request(llm_key=KEY))) == WITH_THE_MODEL
@@ -66,10 +62,10 @@ def test_nothing_is_asked_twice_unless_the_model_changes(llm):
         builds = [threads.submit(build, ARTICLES, asking=llm.request()) for _ in range(3)]
     assert [first_lines(each.result()) for each in builds] == [WITH_THE_MODEL] * 3
     build([*ARTICLES, LATER], asking=llm.request())
-    assert sorted(graded(llm)) == sorted(each["text"] for each in [*ARTICLES, LATER])
+    assert sorted(llm.graded) == sorted(each["text"] for each in [*ARTICLES, LATER])
 
     build(ARTICLES, asking=llm.request(llm_model="another"))
-    assert graded(llm).count(SANK) == 2
+    assert llm.graded.count(SANK) == 2
 
 
 def test_only_dated_lines_and_an_outline_are_sent_and_the_cache_holds_none(llm):
