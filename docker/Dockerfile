@@ -3,7 +3,7 @@ RUN python -m venv /opt/storysofar
 WORKDIR /src
 COPY pyproject.toml constraints.txt README.md LICENSE ./
 COPY storysofar storysofar
-RUN /opt/storysofar/bin/pip install --no-cache-dir --constraint constraints.txt .
+RUN /opt/storysofar/bin/pip install --no-cache-dir --constraint constraints.txt '.[chat]'
 RUN /opt/storysofar/bin/storysofar save-encoder /opt/storysofar/encoder
 
 FROM python:3.13-slim

@@ -46,6 +46,7 @@ def example_server(folder: Path) -> Iterator[tuple[httpx.Client, str]]:
     ):
         publisher.offer("/ferry.json", answer(FEED))
         publisher.offer("/all.json", answer(sample.WIRE.read_bytes()))
+        publisher.offer("/hook", answer(b""))
         yield client, f"http://{publisher.address}"
 
 
@@ -57,7 +58,7 @@ def answered(folder: Path) -> Iterator[RouteExample]:
             command = paths[example.path][example.method.lower()]["x-codeSamples"][0]["source"]
             status, media_type, body = _run(_with_feed_at(publisher, command), folder)
             body = body.replace(publisher, FEED_HOST).replace(socket.gethostname(), "node-1")
-            body = re.sub(r"ssf_\w+", "ssf_…", body)
+            body = re.sub(r"(ssf|whsec)_[\w+/=]+", r"\1_…", body)
             start = "\n".join(line[:WIDTH] for line in body.strip().splitlines()[:LINES])
             got = json.loads(body) if media_type == "application/json" else start or None
             yield msgspec.structs.replace(example, status=status, media_type=media_type, answer=got)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from storysofar.api import Stories, archive, build, build_log, connect, discover, search
+    from storysofar.api.alerts import Alerts
     from storysofar.api.check_input import check
     from storysofar.api.found_stories import FoundStories
     from storysofar.api.language_model import check_llm
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from storysofar.engine.domain.timeline_types import Timeline
 
 __all__ = [
+    "Alerts",
     "Article",
     "Conflict",
     "FoundStories",
@@ -34,6 +36,7 @@ __all__ = [
 
 # The module of each name that is not in `api`.
 _MODULES = {
+    "Alerts": "api.alerts",
     "Article": "engine.domain.incoming_records",
     "Conflict": "engine.domain.errors",
     "FoundStories": "api.found_stories",

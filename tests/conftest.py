@@ -16,6 +16,7 @@ from tests.environment import isolate
 from tests.servers import Kafka, Missing, Redis, RedisCluster, command
 from tests.servers.feeds import FeedServer
 from tests.servers.llm import LlmServer
+from tests.servers.receivers import Receiver
 from tests.servers.redis import QUICK
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -142,6 +143,13 @@ def stories(store):
 def publisher():
     """A site on loopback that offers feeds."""
     with FeedServer() as server:
+        yield server
+
+
+@pytest.fixture
+def receiver():
+    """A webhook on loopback."""
+    with Receiver() as server:
         yield server
 
 

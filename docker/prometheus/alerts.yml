@@ -73,6 +73,13 @@ groups:
         annotations:
           summary: "A feed is failing."
 
+      - alert: AlertsFailing
+        expr: max(storysofar_trouble{kind="AlertsFailing"}) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "A subscriber's destination is not taking its alerts."
+
       - alert: StoriesIncomplete
         expr: max(storysofar_trouble{kind="StoriesIncomplete"}) > 0
         for: 5m

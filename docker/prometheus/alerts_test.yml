@@ -55,6 +55,7 @@ tests:
       - {series: 'storysofar_trouble{kind="ConsumersBehind", service="web"}', values: 1x12 0x7}
       - {series: 'storysofar_trouble{kind="TimelinesStale", service="web"}', values: 1x12 0x7}
       - {series: 'storysofar_trouble{kind="FeedsFailing", service="web"}', values: 1x12 0x7}
+      - {series: 'storysofar_trouble{kind="AlertsFailing", service="web"}', values: 1x12 0x7}
       - {series: 'storysofar_trouble{kind="StoriesIncomplete", service="web"}', values: 1x12 0x7}
       - {series: 'storysofar_trouble{kind="RecordsExpired", service="web"}', values: 1x12 0x7}
       - {series: 'storysofar_trouble{kind="LanguageModelFailing", service="web"}', values: 1x12 0x7}
@@ -108,6 +109,11 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations: {summary: "A feed is failing."}
+      - alertname: AlertsFailing
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: "A subscriber's destination is not taking its alerts."}
       - alertname: StoriesIncomplete
         eval_time: 11m
         exp_alerts:

@@ -50,6 +50,7 @@ from storysofar.state.store_protocol import WIRE, Store
 from storysofar.state.token_types import Role, Token
 
 if TYPE_CHECKING:
+    from storysofar.api.alerts import Alerts
     from storysofar.api.found_stories import FoundStories
     from storysofar.consumers.feeds.feed_management import FirstPoll
     from storysofar.consumers.lifecycle.erasing import ErasureResult
@@ -145,6 +146,13 @@ class Stories:
         from storysofar.api.found_stories import FoundStories
 
         return FoundStories(self._store, self._newswire, self.publish)
+
+    @cached_property
+    def alerts(self) -> "Alerts":
+        """Where alerts go, and each story's major developments."""
+        from storysofar.api.alerts import Alerts
+
+        return Alerts(self._store, self._publisher, self._newswire.finder)
 
     def follow(
         self,

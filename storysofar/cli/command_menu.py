@@ -40,6 +40,7 @@ COMMANDS = {
     "evaluate": ("timelines.evaluate", "Score a method against journalists' timelines."),
     "stories": ("admin.lifecycle_commands", "List, configure, move, close and delete stories."),
     "edit": ("editing.edit_commands", "Approve, post, pin, hide, write or ban."),
+    "alerts": ("admin.alert_commands", "Tell webhooks, chat and mail when something happens."),
     "tokens": ("admin.token_commands", "Show the server's token, and manage named ones."),
     "llm": ("admin.llm_commands", "Check the language model, or ask it about a story."),
     "save-encoder": (

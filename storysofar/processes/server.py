@@ -3,6 +3,7 @@
 import logging
 import socket
 import sys
+from dataclasses import replace
 from urllib.parse import urlencode
 
 from storysofar import api
@@ -21,6 +22,7 @@ def run_server(deployment: DeploymentSettings) -> None:
     if deployment.archive:
         api.archive([], deployment.archive)  # Creates it, or says now that it is no archive.
     listener = listen(deployment.host, deployment.port)
+    deployment = replace(deployment, public_url=deployment.public_url or address_of(listener))
     with listener, start_worker("serve", deployment) as worker:
         auth = _authenticator(worker.store, deployment.token, listener)
         loops = [lambda: worker.serve(listener, auth), worker.schedule, worker.watch_stored_feeds]

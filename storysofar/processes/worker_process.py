@@ -6,7 +6,7 @@ import socket
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING
@@ -31,6 +31,7 @@ from storysofar.state import open_store
 from storysofar.state.store_protocol import Store
 
 if TYPE_CHECKING:
+    from storysofar.consumers.delivery.alert_sender import AlertSender
     from storysofar.web.shared.authentication import Authenticator
 
 _log = logging.getLogger("storysofar")
@@ -81,13 +82,18 @@ class WorkerProcess:
         watch_stored_feeds(*given, self.deployment.private_networks)
 
     def schedule(self) -> None:
+        """Publish the stories that change, and send their alerts."""
+        with closing(self._alert_sender()) as alerts:
+            self._schedule(alerts.tick)
+
+    def _schedule(self, send_alerts: Callable[[], None]) -> None:
         from storysofar.consumers.scheduling.scheduler import Scheduler
 
         deployment, monitor, stop = self.deployment, self.monitor, self.stop
         given = self.store, self.models, monitor, deployment.every, stop
         scheduler = partial(Scheduler, *given, cache=self.cache)
         if not deployment.kafka:
-            scheduler().run(also=self._asking())
+            scheduler().run(also=[send_alerts, *self._asking()])
             return
         from storysofar.consumers.kafka.revision_delivery import RevisionDelivery
         from storysofar.consumers.kafka.scheduler_group import SchedulerGroup
@@ -95,7 +101,7 @@ class WorkerProcess:
         group = SchedulerGroup(deployment, monitor, stop)
         with closing(RevisionDelivery(self.store, deployment, monitor.store_lost)) as topic:
             publish = scheduler(topic.deliver, group.owns).run
-            also = [lambda: topic.repair(group.share), *self._asking(group.owns)]
+            also = [lambda: topic.repair(group.share), send_alerts, *self._asking(group.owns)]
             run_together([partial(publish, also=also), group.run], stop)
 
     def serve(self, listener: socket.socket, auth: "Authenticator") -> None:
@@ -123,6 +129,26 @@ class WorkerProcess:
         routed = self.stories.route(records, archive=self.deployment.archive)
         self.monitor.metrics.unmatched.inc(routed.unmatched)
         return routed.records
+
+    def _alert_sender(self) -> "AlertSender":
+        from storysofar.consumers.delivery.alert_sender import AlertSender, DeliveryAttempt
+        from storysofar.consumers.delivery.courier import Courier
+        from storysofar.consumers.delivery.outbox import Outbox
+        from storysofar.consumers.discovery.shared_finder import SharedFinder
+
+        def report(attempt: DeliveryAttempt) -> None:
+            self.monitor.metrics.messages.labels("failed" if attempt.error else "delivered").inc()
+            _log.log(
+                logging.WARNING if attempt.error else logging.INFO, "alerts", extra=asdict(attempt)
+            )
+
+        store, deployment = self.store, self.deployment
+        publisher = Publisher(store, self.models, cache=self.cache)
+        finder = SharedFinder(store.discovery, self.models)
+        outbox = Outbox(store, publisher, finder, deployment.public_url)
+        return AlertSender(
+            store, Courier(store, outbox, deployment.private_networks, self.stop), report
+        )
 
     def _asking(self, owns: Callable[[str], bool] = lambda _: True) -> list[Callable[[], None]]:
         """The job of asking the language model, if there is one."""

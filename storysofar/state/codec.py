@@ -4,6 +4,7 @@ import zlib
 
 import msgspec
 
+from storysofar.engine.domain.alert_types import AlertLog
 from storysofar.engine.domain.article_versions import ArticleVersions
 from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.decision_log import Decision
@@ -11,6 +12,7 @@ from storysofar.engine.domain.discovery_types import Candidate, Member
 from storysofar.engine.domain.excerpt import Excerpt, Filing, PeriodKey
 from storysofar.engine.domain.llm_types import Answer
 from storysofar.engine.domain.timeline_types import Timeline
+from storysofar.state.delivery_types import DeliveryProgress, Destination
 from storysofar.state.discovery_store import Commit
 from storysofar.state.heartbeat_types import Heartbeat
 from storysofar.state.llm_records import LlmProgress, LlmUsage
@@ -27,11 +29,14 @@ from storysofar.state.store_protocol import (
 from storysofar.state.token_types import Session, Token
 
 encode = msgspec.json.encode
+alert_log = msgspec.json.Decoder(AlertLog).decode
 answer = msgspec.json.Decoder(Answer).decode
 candidate = msgspec.json.Decoder(Candidate).decode
 commit = msgspec.json.Decoder(Commit).decode
 config = msgspec.json.Decoder(StoryConfig).decode
 decision = msgspec.json.Decoder(Decision).decode
+delivery = msgspec.json.Decoder(DeliveryProgress).decode
+destinations = msgspec.json.Decoder(tuple[Destination, ...]).decode
 excerpt = msgspec.json.Decoder(Excerpt).decode
 feeds = msgspec.json.Decoder(tuple[StoredFeed, ...]).decode
 flag = msgspec.json.Decoder(bool).decode

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Literal, Protocol
 
+from storysofar.engine.domain.alert_types import AlertLog
 from storysofar.engine.domain.article_versions import ArticleVersions
 from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.decision_log import Decision, DecisionLog
@@ -20,6 +21,7 @@ from storysofar.engine.domain.excerpt import Excerpt, PeriodKey
 from storysofar.engine.domain.llm_types import Answer
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline_types import Timeline
+from storysofar.state.delivery_types import DeliveryProgress, Destination
 from storysofar.state.discovery_store import DiscoveryStore
 from storysofar.state.heartbeat_types import Heartbeat
 from storysofar.state.llm_records import LlmProgress, LlmUsage
@@ -29,7 +31,7 @@ from storysofar.state.side_table import SideTable
 from storysofar.state.token_types import Session, Token
 
 # The version of the stored format. A store written with a higher one is refused.
-FORMAT = 6
+FORMAT = 7
 KEPT_REVISIONS = 100
 # What a feed has in place of a story's name, if it goes to the wire.
 WIRE = ""
@@ -109,6 +111,7 @@ class StoryHead:
     revision_floor: int = 0
     news_at: float | None = None  # the arrival of its latest article or correction
     decisions: int = 0  # the length of its log
+    alerts: int = 0  # the number that its log of alerts has reached
 
     def needs_ranking(self, now: float) -> bool:
         due = self.config.due if self.config else None
@@ -264,6 +267,14 @@ class Store(Protocol):
     def wire_feeds(self) -> SideTable[tuple[StoredFeed, ...]]:
         """Its one record, under `WIRE`, has the feeds that go to the wire."""
 
+    @property
+    def destinations(self) -> SideTable[tuple[Destination, ...]]:
+        """Where alerts go, by story or under `ALL_STORIES`."""
+
+    @property
+    def deliveries(self) -> SideTable[DeliveryProgress]:
+        """By the destination's id."""
+
     def close(self) -> None: ...
 
     def heads(self) -> list[StoryHead]:
@@ -348,10 +359,21 @@ class Store(Protocol):
         """Delete them, whether held or released. Readers' copies keep them until a `rewrite`."""
 
     def record_ranking(
-        self, read: StoryHead, revision: Timeline | None, at: float, waits: Waits | None = None
+        self,
+        read: StoryHead,
+        revision: Timeline | None,
+        at: float,
+        waits: Waits | None = None,
+        alerts: AlertLog | None = None,
     ) -> bool:
-        """Note `read.counter` as ranked, append any revision and replace the waits, unless a
-        ranking as new has been recorded, or the revision, its floor or the epoch has changed."""
+        """Note `read.counter` as ranked, append any revision, and replace the waits and any alerts.
+
+        It is refused if a ranking as new has been recorded, or if the revision, its floor, the
+        alerts or the epoch have changed.
+        """
+
+    def alert_log(self, story: str) -> AlertLog | None:
+        """None if the story has had none since it was created."""
 
     def waits(self, story: str) -> Waits: ...
 

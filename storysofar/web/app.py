@@ -11,9 +11,11 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from storysofar.consumers.stories.story_management import NAME_RULE
+from storysofar.web.admin import alerts as alert_pages
 from storysofar.web.admin import archive_search, sign_in, story_list
 from storysofar.web.admin import found_stories as found_pages
 from storysofar.web.api import (
+    alerts,
     articles,
     edits,
     events,
@@ -45,7 +47,7 @@ def create_app(context: ServerContext) -> FastAPI:
     app.state.context = context
     for routes in (
         *(articles, timelines, events, edits, stories, feeds, lifecycle, tokens, reference),
-        *(found_stories, found_pages),
+        *(found_stories, found_pages, alerts, alert_pages),
         *(reader, desk, story_list, archive_search, sign_in, ops),
     ):
         for route in cast(list[APIRoute], routes.router.routes):

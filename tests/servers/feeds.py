@@ -15,6 +15,10 @@ class Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):  # The poller may hang up.
             self.server.answers.get(path, answer(status=404))(self)
 
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.do_GET()
+
     def log_message(self, *_):
         pass
 

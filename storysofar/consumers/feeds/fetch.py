@@ -8,9 +8,9 @@ from functools import partial
 
 import httpx
 
-from storysofar.consumers.feeds.guarded_transport import GuardedTransport
 from storysofar.consumers.feeds.settings import Feed
 from storysofar.consumers.http_exchange import HEADERS, RequestFailed, exchange, read_body, refusal
+from storysofar.consumers.private_addresses import GuardedTransport
 from storysofar.formats.readers.api_errors import api_error_message
 from storysofar.formats.url_cleaning import is_web_address
 
@@ -43,7 +43,7 @@ def fetch(feed: Feed, validators: Validators, stop: threading.Event) -> FetchRes
 
 
 async def _download(feed: Feed, validators: Validators) -> FetchResult | None:
-    transport = GuardedTransport(feed)
+    transport = GuardedTransport(feed.private_networks, trusted=feed.trusted)
     async with httpx.AsyncClient(headers=HEADERS, transport=transport, timeout=None) as client:
         request = client.build_request("GET", feed.url, headers=validators)
         # Left to follow redirects itself, httpx would read the body of each without limit.

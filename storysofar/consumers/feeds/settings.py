@@ -1,11 +1,11 @@
 """One feed's settings: its URL, its story, how often to poll it and how to read it."""
 
 import re
-from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from storysofar.consumers.private_addresses import networks_in
 from storysofar.consumers.stories.story_management import check_name
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.formats.read_options import ReadOptions
@@ -81,10 +81,3 @@ class Feed(Struct, frozen=True, forbid_unknown_fields=True):
 
     def read_options(self) -> ReadOptions:
         return ReadOptions(self.map, self.encoding, self.day_first, given_as="settings")
-
-
-def networks_in(setting: str) -> list[IPv4Network | IPv6Network]:
-    try:
-        return [ip_network(each, strict=False) for each in setting.replace(",", " ").split()]
-    except ValueError as error:
-        raise InvalidSetting(f"private_networks are like 10.1.0.0/16,::1; {error}") from None

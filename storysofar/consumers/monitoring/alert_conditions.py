@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from storysofar.consumers.monitoring.worker_liveness import WorkerLiveness
+from storysofar.consumers.stories.destination_listing import DestinationListing
 from storysofar.formats.display_text import counted, duration
 from storysofar.state.heartbeat_types import HOUR, LOST, FeedState, KafkaBacklog, RecentFailure
 from storysofar.state.store_protocol import StoryHead
@@ -22,13 +23,14 @@ TroubleKind = Literal[
     "FeedsFailing",
     "StoriesIncomplete",
     "RecordsExpired",
+    "AlertsFailing",
     "LanguageModelFailing",
     "ManyRejections",
     "WorkerDown",
 ]
 TROUBLE_KINDS: tuple[TroubleKind, ...] = get_args(TroubleKind)
 # With only these, readers still get current timelines.
-HARMLESS = ("LanguageModelFailing", "ManyRejections", "WorkerDown")
+HARMLESS = ("AlertsFailing", "LanguageModelFailing", "ManyRejections", "WorkerDown")
 
 # Seconds until waiting work is overdue, if no live worker reports its own setting.
 DEFAULT_OVERDUE_SECONDS = 60
@@ -47,13 +49,16 @@ class AlertCondition:
     dismiss: str | None = None  # the name to dismiss it by, if only an operator can end it
 
 
-def find_troubles(presence: WorkerLiveness, heads: Sequence[StoryHead]) -> list[AlertCondition]:
+def find_troubles(
+    presence: WorkerLiveness, heads: Sequence[StoryHead], destinations: Sequence[DestinationListing]
+) -> list[AlertCondition]:
     found = (
         *_workers(presence),
         *_stories(presence, heads),
         *_unfinished_follows(presence, heads),
         *_lag(presence),
         *_feeds(presence, heads),
+        *_destinations(presence, destinations),
         *_language_models(presence),
         *_rejections(presence),
         *_losses(presence),
@@ -194,6 +199,17 @@ def _feeds(presence: WorkerLiveness, heads: Sequence[StoryHead]) -> Iterator[Ale
         others = f" (one of {len(failing):,} that fail)" if failing[1:] else ""
         message = f"The feed {feed}{others} has failed for {duration(now - since)}: {error}"
         yield AlertCondition("FeedsFailing", message)
+
+
+def _destinations(
+    presence: WorkerLiveness, destinations: Sequence[DestinationListing]
+) -> Iterator[AlertCondition]:
+    if failing := [each for each in destinations if each.failing_since]:
+        first = min(failing, key=lambda each: each.failing_since or 0)
+        others = f" (one of {len(failing):,} that fail)" if failing[1:] else ""
+        lasted = duration(presence.now - (first.failing_since or 0))
+        message = f"Alerts to {first.name or first.to}{others} have failed for {lasted}"
+        yield AlertCondition("AlertsFailing", f"{message}: {first.error}")
 
 
 def _language_models(presence: WorkerLiveness) -> Iterator[AlertCondition]:

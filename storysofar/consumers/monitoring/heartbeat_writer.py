@@ -15,6 +15,7 @@ from storysofar.consumers.monitoring.alert_conditions import (
 from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.monitoring.worker_liveness import WorkerLiveness, find_presence
 from storysofar.consumers.periodic_jobs import PeriodicJobs, every
+from storysofar.consumers.stories.destination_listing import listed_destinations
 from storysofar.consumers.stories.rejection_counting import forget_rejections
 from storysofar.engine.domain.errors import StorysofarError
 from storysofar.state.heartbeat_types import HEARTBEAT_SECONDS, HOUR, Heartbeat
@@ -70,7 +71,9 @@ class HeartbeatWriter:
         if time.monotonic() - self._tidied_at > TIDY_SECONDS:
             _tidy(store, presence, heads)
             self._tidied_at = time.monotonic()
-        return [trouble.kind for trouble in find_troubles(presence, heads)]
+        return [
+            trouble.kind for trouble in find_troubles(presence, heads, listed_destinations(store))
+        ]
 
 
 def _is_missing(last: Heartbeat, stored: Iterable[Heartbeat]) -> bool:

@@ -23,6 +23,7 @@ class Metrics:
         self.expired = counter("expired_records", "Records that Kafka deleted unread.")
         self.losses = counter("store_losses", "Times that the store was found to have lost data.")
         self.feed_polls = counter("feed_polls", "Polls of feeds, by their result.", ["outcome"])
+        self.messages = counter("alert_messages", "Attempts to send alerts.", ["outcome"])
         self.llm_calls = counter("llm_calls", "Calls to the language model.", ["outcome"])
         self.llm_tokens = counter("llm_tokens", "Tokens sent to and from the language model.")
         self.batch_seconds = histogram("batch_seconds", "Time to ingest a batch.")
@@ -47,5 +48,7 @@ class Metrics:
             self.records.labels(outcome)
         for outcome in ("changed", "unchanged", "failed"):
             self.feed_polls.labels(outcome)
+        for outcome in ("delivered", "failed"):
+            self.messages.labels(outcome)
         for outcome in ("answered", "failed"):
             self.llm_calls.labels(outcome)

@@ -13,6 +13,7 @@ from storysofar.consumers.monitoring.worker_liveness import (
     WorkerState,
     find_presence,
 )
+from storysofar.consumers.stories.destination_listing import DestinationListing, listed_destinations
 from storysofar.consumers.stories.rejection_counting import unless_expired
 from storysofar.engine.domain.errors import NotFound
 from storysofar.formats.url_cleaning import feed_key, without_credentials
@@ -113,6 +114,7 @@ class OpsOverview:
     rejections: list[RejectedRecord]
     store_lost_ago: float | None
     language_models: list[LanguageModelRow]
+    destinations: list[DestinationListing]
 
 
 def _presence_in(store: Store, own: Heartbeat | None = None) -> WorkerLiveness:
@@ -125,12 +127,12 @@ def _presence_in(store: Store, own: Heartbeat | None = None) -> WorkerLiveness:
 def read_overview(store: Store, own: Heartbeat | None = None) -> OpsOverview:
     presence = _presence_in(store, own)
     tables = store.rejections.all(), store.llm_usage.all(), store.wire_feeds.get(WIRE) or ()
-    return _overview(presence, store.heads(), *tables)
+    return _overview(presence, store.heads(), *tables, listed_destinations(store))
 
 
 def overview_without_store(own: Heartbeat, error: Exception) -> OpsOverview:
     presence = find_presence([replace(own, store_error=str(error))], {}, own.at)
-    return _overview(presence, [], {}, {}, ())
+    return _overview(presence, [], {}, {}, (), [])
 
 
 def dismiss(store: Store, name: str, own: Heartbeat | None = None) -> None:
@@ -149,8 +151,9 @@ def _overview(
     rejection_counts: Mapping[str, RejectionCounts],
     llm_usage: Mapping[str, LlmUsage],
     wire_feeds: Sequence[StoredFeed],
+    destinations: list[DestinationListing],
 ) -> OpsOverview:
-    troubles = alerts.find_troubles(presence, heads)
+    troubles = alerts.find_troubles(presence, heads, destinations)
     now, live, failed = presence.now, presence.live, alerts.failures(presence)
     articles = sum(beat.articles_per_second for beat in live)
     lags = [beat.lag for beat in live if beat.lag is not None]
@@ -190,6 +193,7 @@ def _overview(
         rejections=sorted(latest, key=lambda each: -each.at)[:LATEST_REJECTIONS],
         store_lost_ago=lost_ago if lost_ago < HOUR else None,
         language_models=list(_language_models(presence, llm_usage)),
+        destinations=sorted(destinations, key=lambda each: not each.error),
     )
 
 

@@ -10,6 +10,7 @@ from functools import partial
 from typing import Unpack
 
 from storysofar.consumers.sized_cache import SizedCache
+from storysofar.consumers.steps.log_alerts import next_alert_log, update_of
 from storysofar.consumers.steps.refile import refile
 from storysofar.consumers.steps.source_change_checks import source_changes
 from storysofar.consumers.steps.summarise import summarise_days
@@ -18,6 +19,7 @@ from storysofar.consumers.stories.story_management import last_revision, setting
 from storysofar.consumers.upgrades.upgrade_near_copy_bans import upgrade
 from storysofar.engine.day_logs.recent_news import LIVE_DAYS
 from storysofar.engine.day_logs.threaded_logs import around
+from storysofar.engine.domain.alert_types import AlertLog
 from storysofar.engine.domain.day_digest import CandidateLine
 from storysofar.engine.domain.decision_log import DecisionLog
 from storysofar.engine.domain.incoming_records import fingerprint, is_stub
@@ -106,11 +108,13 @@ class Publisher:
                     store.configure(head, replace(head.config, due=due), restamp=False)
                     continue
                 fresh, waiting = edited.timeline(), waiting_proposals(edited)
-            # 4. Record the stamp and any revision, unless another publisher has; if so, look again.
-            revision = next_revision(last_revision(store, head), fresh, head.revision_floor)
+                last = last_revision(store, head)
+                alerts = next_alert_log(store, head, edited, last, fresh)
+            # 4. Record the stamp, revision and alerts. If another publisher has, look again.
+            revision = next_revision(last, fresh, head.revision_floor)
             now, since = time.time(), store.waits(story) if waiting else {}
             waits = {each.place: since.get(each.place, now) for each in waiting}
-            if store.record_ranking(head, revision, now, waits):
+            if store.record_ranking(head, revision, now, waits, alerts):
                 return RecordedRanking(revision, head.waiting_since)
 
     def deliver(self, story: str) -> None:
@@ -133,6 +137,13 @@ class Publisher:
         """The day's log, less what has arrived or been withdrawn since the last ranking."""
         with self._read(story) as copy:
             return self._edited(copy, around({day}, LIVE_DAYS)).day_log(day)
+
+    def alert_log(self, story: str) -> AlertLog:
+        """The log of alerts as last published."""
+        if stored := self._store.alert_log(story):
+            return stored
+        with self.edited(story) as (head, edited):
+            return update_of(None, head, edited, last_revision(self._store, head)).result()
 
     @contextmanager
     def edited(

@@ -114,6 +114,10 @@ def delete_story(store: Store, story: str) -> None:
     store.delete(story)
     store.rejections.change(story, lambda _: None)
     store.llm_progress.change(story, lambda _: None)
+    destinations = store.destinations.get(story) or ()
+    store.destinations.change(story, lambda _: None)
+    for each in destinations:
+        store.deliveries.change(each.id, lambda _: None)
 
 
 def amend(store: Store, story: str, change: Callable[[StoryConfig], StoryConfig]) -> None:

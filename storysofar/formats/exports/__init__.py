@@ -2,7 +2,7 @@
 
 To add a format, write a module here with `write` and perhaps `write_log`, as `markdown.py` does,
 and add a line to `EXPORTS`. `docs/contributors/changing.md` has all the steps.
-`labels.py` and `blog_posts.py` are not formats, but hold what several formats share.
+`labels.py`, `blog_posts.py` and `alert_text.py` are not formats, but hold what several share.
 """
 
 from collections.abc import Callable

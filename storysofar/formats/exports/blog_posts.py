@@ -17,11 +17,13 @@ HEADLINE_LENGTH = 80
 # Feed readers know a post by its id, so this must never change.
 _ID_NAMESPACE = uuid.UUID("7d1c6a0e-52b4-4f0b-9c53-3e8f1a6b2d47")
 
+Section = Literal["latest", "timeline", "upcoming"]
+
 
 @dataclass(frozen=True, slots=True)
 class BlogPost:
     id: str
-    section: Literal["latest", "timeline", "upcoming"]
+    section: Section
     title: str
     quotes: tuple[Quote, ...]
     published: dt.datetime
@@ -39,7 +41,7 @@ def blog_posts(timeline: Timeline) -> list[BlogPost]:
 
 
 def story_id(timeline: Timeline) -> str:
-    return _urn(timeline.story)
+    return urn(timeline.story)
 
 
 def entry_title(entry: Entry) -> str:
@@ -54,10 +56,14 @@ def midnight(day: dt.date) -> dt.datetime:
     return dt.datetime.combine(day, dt.time.min, dt.UTC)
 
 
+def line_post(id: str, section: Section, quote: Quote, day: dt.date) -> BlogPost:
+    times = _times((quote,), day)
+    return BlogPost(id, section, _shortened(quote), (quote,), min(times), max(times), day)
+
+
 def _latest_post(timeline: Timeline, quote: Quote) -> BlogPost:
-    times = _times((quote,), day := day_of(quote))
-    urn = _urn(timeline.story, "latest", quote.article_id, quote.text)
-    return BlogPost(urn, "latest", _shortened(quote), (quote,), min(times), max(times), day)
+    id = urn(timeline.story, "latest", quote.article_id, quote.text)
+    return line_post(id, "latest", quote, day_of(quote))
 
 
 def _entry_post(
@@ -66,10 +72,10 @@ def _entry_post(
     # Readers hide a post that is dated in the future.
     times = _times(entry.sentences, min(entry.date, timeline.as_of or entry.date))
     label = f"Upcoming, {day_name(entry.date)}" if section == "upcoming" else day_name(entry.date)
-    urn = _urn(timeline.story, section, entry.date.isoformat())
+    id = urn(timeline.story, section, entry.date.isoformat())
     title = f"{label}: {entry_title(entry)}"
     return BlogPost(
-        urn, section, title, entry.sentences, min(times), max(times), entry.date, entry.headline
+        id, section, title, entry.sentences, min(times), max(times), entry.date, entry.headline
     )
 
 
@@ -81,5 +87,5 @@ def _times(quotes: tuple[Quote, ...], otherwise: dt.date) -> list[dt.datetime]:
     return times or [midnight(otherwise)]
 
 
-def _urn(*names: str | None) -> str:
+def urn(*names: str | None) -> str:
     return uuid.uuid5(_ID_NAMESPACE, json.dumps(names)).urn

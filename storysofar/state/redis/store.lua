@@ -16,7 +16,8 @@ local HEAD,       -- string: the story's head, as JSON
   WAITS,          -- string: when each proposal began to wait
   MARKS,          -- string: the marks of the last writes, end to end, in a ring
   FILED,          -- sorted set: id as JSON, by the stamp of the last change to its excerpts
-  ANSWERS         -- sorted set: a language model's answer, by the stamp of its release, or -1
+  ANSWERS,        -- sorted set: a language model's answer, by the stamp of its release, or -1
+  ALERTS          -- string: the log of alerts
   = unpack(KEYS)
 
 local mark, kept_marks, taken = ARGV[2], tonumber(ARGV[3]), 3
@@ -110,7 +111,7 @@ end
 function operations.delete()
   if not stored_head then return end
   redis.call('UNLINK', ARTICLES, ARTICLE_STAMPS, EXCERPTS, DIRTY, MONTHS, DIGESTS, SUMMARISED,
-    DIGEST_STAMPS, DECISIONS, WAITS, MARKS, FILED, ANSWERS)
+    DIGEST_STAMPS, DECISIONS, WAITS, MARKS, FILED, ANSWERS, ALERTS)
   head.pending, head.pending_since, head.news_at = nil, nil, nil
   head.config, head.epoch, head.generation = nil, head.epoch + 1, head.generation + 1
   next_stamp()
@@ -249,10 +250,11 @@ function operations.release_answers()
 end
 
 function operations.record_ranking()
-  local epoch, revision, floor, stamp, at = number(), number(), number(), number(), number()
+  local epoch, revision, floor, alerts = number(), number(), number(), number()
+  local stamp, at, alert_log, next_alerts = number(), number(), text(), number()
   local body, next_revision, kept = text(), number(), number()
   local overtaken = not stored_head or head.epoch ~= epoch or head.revision ~= revision
-  if overtaken or head.revision_floor ~= floor then return 0 end
+  if overtaken or head.revision_floor ~= floor or (head.alerts or 0) ~= alerts then return 0 end
   if head.ranked >= stamp or head.counter < stamp then return 0 end
   if not head.config then despite_full_memory() end
   head.ranked, head.ranked_at, head.waiting_since = stamp, at, head.counter > stamp and at or nil
@@ -260,6 +262,10 @@ function operations.record_ranking()
     head.revision = next_revision
     redis.call('ZADD', REVISIONS, head.revision, body)
     trim_revisions(kept)
+  end
+  if alert_log ~= '' then
+    head.alerts = next_alerts
+    redis.call('SET', ALERTS, alert_log)
   end
   set_waits()
   save()

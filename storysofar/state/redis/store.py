@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from storysofar.engine.domain.alert_types import AlertLog
 from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.decision_log import Decision
 from storysofar.engine.domain.errors import StoreError
@@ -43,7 +44,7 @@ _FORMAT, _STORIES, _HEARTBEATS = "storysofar:format", "storysofar:stories", "sto
 _PARTS = (
     *("head", "articles", "article-stamps", "excerpts", "dirty"),
     *("months", "digests", "summarised", "digest-stamps", "revisions", "decisions"),
-    *("waits", "marks", "filed", "answers"),
+    *("waits", "marks", "filed", "answers", "alerts"),
 )
 
 
@@ -63,6 +64,8 @@ class RedisStore:
         self.llm_usage = RedisSideTable(self._redis, "llm-usage", codec.llm_usage)
         self.llm_progress = RedisSideTable(self._redis, "llm-progress", codec.llm_progress)
         self.wire_feeds = RedisSideTable(self._redis, "wire-feeds", codec.feeds)
+        self.destinations = RedisSideTable(self._redis, "destinations", codec.destinations)
+        self.deliveries = RedisSideTable(self._redis, "deliveries", codec.delivery)
         self.discovery = RedisDiscoveryStore(self._redis)
         self._script = self._redis.register_script(Path(__file__).with_suffix(".lua").read_bytes())
         with ExitStack() as on_failure:
@@ -204,14 +207,24 @@ class RedisStore:
             self._call("zrem", story_key(story, "answers"), *map(codec.encode, answers))
 
     def record_ranking(
-        self, read: StoryHead, revision: Timeline | None, at: float, waits: Waits | None = None
+        self,
+        read: StoryHead,
+        revision: Timeline | None,
+        at: float,
+        waits: Waits | None = None,
+        alerts: AlertLog | None = None,
     ) -> bool:
         body = codec.encode(revision) if revision else b""
-        seen = read.epoch, read.revision, read.revision_floor, read.counter
-        arguments = *seen, at, body, (revision or read).revision
+        seen = read.epoch, read.revision, read.revision_floor, read.alerts, read.counter
+        log = (codec.encode(alerts), alerts.number) if alerts else (b"", 0)
+        arguments = *seen, at, *log, body, (revision or read).revision
         return bool(
             self._run("record_ranking", read.story, *arguments, KEPT_REVISIONS, *_waits(waits))
         )
+
+    def alert_log(self, story: str) -> AlertLog | None:
+        body = self._call("get", story_key(story, "alerts"))
+        return codec.alert_log(body) if body else None
 
     def waits(self, story: str) -> Waits:
         return codec.waits(self._call("get", story_key(story, "waits")) or b"{}")

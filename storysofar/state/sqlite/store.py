@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
+from storysofar.engine.domain.alert_types import AlertLog
 from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.decision_log import Decision
 from storysofar.engine.domain.errors import StoreError
@@ -39,14 +40,14 @@ APPLICATION_ID = int.from_bytes(b"ssfr")
 
 _HEADS = """SELECT story, counter, epoch, generation, config, dirty, ranked, revision, delivered,
     ranked_at, waiting_since, pending, pending_since, writes, mark, revision_floor, news_at,
-    decisions FROM stories"""
+    decisions, alerts FROM stories"""
 _FORMATS = [
     *(SchemaMigration(Path(__file__).with_name(f"format-{n}.sql")) for n in (1, 2, 3, 4)),
     SchemaMigration(Path(__file__).with_name("format-5.sql"), then=fill_decision_logs),
-    SchemaMigration(Path(__file__).with_name("format-6.sql")),
+    *(SchemaMigration(Path(__file__).with_name(f"format-{n}.sql")) for n in (6, 7)),
 ]
 _HISTORY = "decisions", "waits", "marks"
-_CONTENT = "articles", "excerpts", "dirty", "months", "digests", "answers", *_HISTORY
+_CONTENT = "articles", "excerpts", "dirty", "months", "digests", "answers", "alert_logs", *_HISTORY
 _IDS_A_QUERY = 500
 _HELD = "story = ? AND stamp IS NULL"
 _RESTAMP = "ON CONFLICT DO UPDATE SET stamp = excluded.stamp"
@@ -69,6 +70,8 @@ class SqliteStore:
         self.llm_usage = SqliteSideTable(self._database, "llm_usage", codec.llm_usage)
         self.llm_progress = SqliteSideTable(self._database, "llm_progress", codec.llm_progress)
         self.wire_feeds = SqliteSideTable(self._database, "wire_feeds", codec.feeds)
+        self.destinations = SqliteSideTable(self._database, "destinations", codec.destinations)
+        self.deliveries = SqliteSideTable(self._database, "deliveries", codec.delivery)
         self.discovery = SqliteDiscoveryStore(self._database)
 
     def close(self) -> None:
@@ -271,14 +274,19 @@ class SqliteStore:
             db.executemany("DELETE FROM answers WHERE story = ? AND body = ?", rows)
 
     def record_ranking(
-        self, read: StoryHead, revision: Timeline | None, at: float, waits: Waits | None = None
+        self,
+        read: StoryHead,
+        revision: Timeline | None,
+        at: float,
+        waits: Waits | None = None,
+        alerts: AlertLog | None = None,
     ) -> bool:
         with self._database.transaction(write=True) as db:
             head = _head(db, read.story)
             overtaken = (head.epoch, head.revision) != (read.epoch, read.revision)
             if (
                 overtaken
-                or head.revision_floor != read.revision_floor
+                or (head.revision_floor, head.alerts) != (read.revision_floor, read.alerts)
                 or not head.ranked < read.counter <= head.counter
             ):
                 return False
@@ -290,11 +298,23 @@ class SqliteStore:
             )
             if waits or head.pending:
                 _set_waits(db, read.story, waits or {})
+            if alerts:
+                db.execute(
+                    "REPLACE INTO alert_logs VALUES (?, ?)", (read.story, codec.encode(alerts))
+                )
+                db.execute(
+                    "UPDATE stories SET alerts = ? WHERE story = ?", (alerts.number, read.story)
+                )
             if revision:
                 row = read.story, revision.revision, codec.encode(revision)
                 db.execute("INSERT INTO revisions VALUES (?, ?, ?)", row)
                 _trim_revisions(db, read.story)
             return True
+
+    def alert_log(self, story: str) -> AlertLog | None:
+        with self._database.transaction() as db:
+            bodies = _column(db, "SELECT body FROM alert_logs WHERE story = ?", story)
+        return codec.alert_log(bodies[0]) if bodies else None
 
     def waits(self, story: str) -> Waits:
         with self._database.transaction() as db:

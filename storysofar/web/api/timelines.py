@@ -2,13 +2,14 @@
 
 from functools import partial
 from http import HTTPStatus
-from typing import Annotated
+from typing import Annotated, Literal
 
+import msgspec
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from storysofar.engine.domain.settings import required_day
-from storysofar.formats.exports import EXPORTS, export, export_named
+from storysofar.formats.exports import EXPORTS, atom, export, export_named
 from storysofar.state.store_protocol import StoryHead
 from storysofar.web.shared.access_rules import IsEditor, OptionalCaller, require_role
 from storysofar.web.shared.responses import (
@@ -62,6 +63,26 @@ async def get_timeline(
     return _export_response(request, body, format, headers, saved_as)
 
 
+@router.get("/stories/{story}/major")
+async def get_major(
+    story: str,
+    request: Request,
+    context: Context,
+    format: Annotated[Literal["atom", "json"], Query(description="`atom` or `json`.")] = "atom",
+) -> Response:
+    """The story's major developments, newest first, with an ETag: what `major` alerts send."""
+
+    def make(head: StoryHead) -> str:
+        alerts = context.stories.alerts.major(story)
+        if format == "json":
+            return msgspec.json.encode(alerts).decode()
+        return atom.write_major(context.published.timeline(head, {}, is_editor=False), alerts)
+
+    head = await context.public_cache.head(story)
+    body = await context.public_cache.get(head, ("major", format), make, is_usual=True)
+    return _export_response(request, body, format, PUBLIC, None)
+
+
 @router.get("/stories/{story}/days/{day}")
 async def get_day(
     story: str,
@@ -97,6 +118,7 @@ def _export_response(
 
 @router.options("/stories/{story}/timeline", include_in_schema=False)
 @router.options("/stories/{story}/days/{day}", include_in_schema=False)
+@router.options("/stories/{story}/major", include_in_schema=False)
 @router.options("/stories/{story}/events", include_in_schema=False)
 async def allow_reading() -> Response:
     """Answers the CORS preflight of every public route."""

@@ -29,7 +29,7 @@ KEYED = [f"/feed?key={KEY}", f"/{KEY}/feed", f"/feed;token={KEY}", f"/feed?appid
     ],
 )
 def test_an_address_that_is_not_public_is_known_in_every_form(address):
-    from storysofar.consumers.feeds.guarded_transport import is_public
+    from storysofar.consumers.private_addresses import is_public
 
     assert is_public(ip_address("93.184.215.14")) and not is_public(ip_address(address))
 

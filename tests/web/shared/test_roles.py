@@ -23,6 +23,8 @@ NEEDS = {
     "POST /stories/{story}/reopen": "admin",
     "POST /stories/{story}/drop-texts": "admin",
     "POST /sample": "admin",
+    **dict.fromkeys(("GET /alerts", "POST /alerts", "GET /subscribers"), "admin"),
+    **dict.fromkeys(("POST /alerts/{id}/test", "DELETE /alerts/{id}"), "admin"),
     **dict.fromkeys(("GET /feeds", "POST /feeds", "POST /feeds/opml", "DELETE /feeds"), "admin"),
     **dict.fromkeys(("GET /tokens", "POST /tokens", "DELETE /tokens/{name}"), "admin"),
 }

@@ -1,23 +1,12 @@
 // Filters the list of stories as one types, starts stories, and adds feeds to the wire.
 import { request, element, pathOf } from "../shared/requests.js";
 import { refresh } from "../shared/auto_refresh.js";
+import { paragraph, runAndReport, warning, warnings } from "../shared/outcomes.js";
 import "../shared/curl_commands.js";
 
-const MAX_LISTED = 5;
 const form = document.querySelector("#new-story");
 const wire = document.querySelector("#wire");
 const created = new Set();
-const paragraph = (...parts) => element("p", {}, ...parts);
-const warning = (text) => element("p", { className: "bad" }, text);
-
-function warnings({ rejections = [], rejected = 0, no_sentence: unquotable = {} }) {
-  const more = rejected - Math.min(rejections.length, MAX_LISTED);
-  return [
-    ...rejections.slice(0, MAX_LISTED).map(({ origin, reason }) => warning(`Skipped ${origin.replace(/^body:/, "line ").replace(/^body(, )?/, "") || "the file"}: ${reason}.`)),
-    ...(more ? [warning(`Skipped ${more} more.`)] : []),
-    ...Object.entries(unquotable).slice(0, MAX_LISTED).map(([id, why]) => warning(`Article ${id} gives no sentence, because ${why}.`)),
-  ];
-}
 
 function receipt(from, answer) {
   const counts = ["accepted", "updated", "retracted", "duplicates", "rejected"].filter((name) => answer[name]);
@@ -78,19 +67,6 @@ async function addToWire(messages) {
   wire.reset();
   await refresh();
   if (document.querySelector("#suggested li")) messages.push(paragraph(element("a", { href: "#suggested" }, "See the suggested stories")));
-}
-
-async function runAndReport(button, work, outcome = document.querySelector("#outcome")) {
-  button.disabled = true;
-  outcome.replaceChildren(paragraph("Working…"));
-  const messages = [];
-  await work(messages).catch((error) => {
-    messages.push(warning(`${messages.length ? "The rest was not done" : "Not done"}: ${error.message}.`), ...warnings(error.answer ?? {}));
-  });
-  outcome.replaceChildren(...messages);
-  outcome.scrollIntoView({ block: "nearest" });
-  button.disabled = false;
-  refresh();
 }
 
 form?.addEventListener("submit", (event) => {

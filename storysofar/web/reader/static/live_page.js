@@ -2,8 +2,10 @@
 // renders it, and the parts that differ are swapped in, so focus and scroll stay where they are.
 import { keepingScrollPosition } from "../shared/scroll_position.js";
 import { syncList } from "./list_updates.js";
+import "./since_last_visit.js";
 
 const RETRY_MS = 2000;
+const BACKGROUND_POLL_MS = 10_000;
 const main = document.querySelector("main");
 const story = new URL(main.dataset.story, location);
 
@@ -68,7 +70,7 @@ function showConnection() {
   Object.assign(document.querySelector("#connection"), { hidden: false, textContent: state, className: state === "Live" ? "live" : "" });
 }
 
-// A hidden tab closes its stream: a browser allows only six connections to a host.
+// A hidden tab closes its stream and polls instead: a browser allows only six connections to a host.
 function connect() {
   events?.close();
   if (document.hidden) return;
@@ -95,6 +97,7 @@ function showSnippet() {
 }
 
 document.addEventListener("visibilitychange", connect);
+setInterval(() => document.hidden && refresh({ force: true }), BACKGROUND_POLL_MS);
 document.querySelector("#embed-theme").onchange = showSnippet;
 connect();
 showSnippet();

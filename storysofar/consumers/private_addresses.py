@@ -1,26 +1,37 @@
-"""Connecting to a feed's server, through any proxy, and refusing private addresses."""
+"""The rule that keeps feeds and alerts from private addresses, and a transport that applies it."""
 
 import asyncio
 import socket
+from collections.abc import Iterable, Sequence
 from contextlib import AsyncExitStack, suppress
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
 import httpx
 
-from storysofar.consumers.feeds.settings import Feed, networks_in
 from storysofar.consumers.http_exchange import RequestFailed, proxy_for, transport_via
+from storysofar.engine.domain.errors import InvalidSetting
 
 # A host's next address is tried after this many seconds.
 CONNECT_SECONDS = 4
 # IPv6 addresses that stand for the IPv4 address in their last 32 bits.
 _CARRYING_IPV4 = [ip_network(each) for each in ("::ffff:0:0/96", "64:ff9b::/96", "::/96")]
 
+Networks = Sequence[IPv4Network | IPv6Network]
+
+
+class PrivateAddress(RequestFailed):
+    def __init__(self) -> None:
+        super().__init__(
+            "it leads to a private, loopback or link-local address; "
+            "to allow that, name the network in the setting private_networks"
+        )
+
 
 class GuardedTransport(httpx.AsyncBaseTransport):
-    """Serves one fetch. It refuses private addresses, except for a trusted feed's first request."""
+    """Serves one exchange. It refuses private addresses, except for a `trusted` first request."""
 
-    def __init__(self, feed: Feed) -> None:
-        self._networks, self._next_is_trusted = networks_in(feed.private_networks), feed.trusted
+    def __init__(self, private_networks: str, *, trusted: bool) -> None:
+        self._networks, self._next_is_trusted = networks_in(private_networks), trusted
         self._open = AsyncExitStack()
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
@@ -48,14 +59,29 @@ class GuardedTransport(httpx.AsyncBaseTransport):
 
     async def _checked_addresses(self, host: str) -> list[str]:
         found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
-        addresses = list(dict.fromkeys(ip_address(each[4][0]) for each in found))
-        allowed = [a for a in addresses if is_public(a) or any(a in n for n in self._networks)]
-        if not allowed:
-            raise RequestFailed(
-                "it leads to a private, loopback or link-local address; "
-                "to allow that, name the network in the setting private_networks"
-            )
-        return list(map(str, allowed))
+        return allowed_addresses((str(each[4][0]) for each in found), self._networks)
+
+
+def networks_in(setting: str) -> Networks:
+    try:
+        return [ip_network(each, strict=False) for each in setting.replace(",", " ").split()]
+    except ValueError as error:
+        raise InvalidSetting(f"private_networks are like 10.1.0.0/16,::1; {error}") from None
+
+
+def allowed_addresses(addresses: Iterable[str], networks: Networks) -> list[str]:
+    """Those that are public or in the `networks`. Raises `PrivateAddress` if there are none."""
+    parsed = dict.fromkeys(map(ip_address, addresses))
+    allowed = [a for a in parsed if is_public(a) or any(a in each for each in networks)]
+    if not allowed:
+        raise PrivateAddress
+    return list(map(str, allowed))
+
+
+def check_host(host: str, networks: Networks) -> None:
+    """Raise `PrivateAddress` if that is all that the host has. An unknown host passes."""
+    with suppress(socket.gaierror, UnicodeError):
+        allowed_addresses((str(each[4][0]) for each in socket.getaddrinfo(host, None)), networks)
 
 
 def is_public(address: IPv4Address | IPv6Address) -> bool:
@@ -71,4 +97,6 @@ def _aimed_at(request: httpx.Request, address: str, seconds: float | None) -> ht
     """The request, aimed at an IP address. The Host header and the TLS name stay the URL's."""
     extensions = {"sni_hostname": request.url.raw_host.decode(), "timeout": {"connect": seconds}}
     url = request.url.copy_with(host=address)
-    return httpx.Request(request.method, url, headers=request.headers, extensions=extensions)
+    return httpx.Request(
+        request.method, url, headers=request.headers, stream=request.stream, extensions=extensions
+    )

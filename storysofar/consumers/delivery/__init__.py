@@ -1,0 +1,1 @@
+"""Sending alerts to webhooks, chat, mail and push, at least once and in order."""

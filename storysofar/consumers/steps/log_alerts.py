@@ -1,0 +1,36 @@
+"""The part of the publish step that works out a story's next log of alerts."""
+
+from datetime import UTC, datetime
+
+from storysofar.engine.alerts.alert_logging import AlertLogUpdate
+from storysofar.engine.domain.alert_types import AlertLog
+from storysofar.engine.domain.timeline_types import Timeline
+from storysofar.engine.editorial.edited_story import EditedStory
+from storysofar.state.delivery_types import ALL_STORIES
+from storysofar.state.store_protocol import Store, StoryHead
+
+
+def next_alert_log(
+    store: Store, head: StoryHead, story: EditedStory, last: Timeline, fresh: Timeline
+) -> AlertLog | None:
+    """The log to record with this ranking, or None if the stored one stays."""
+    if not head.config:
+        return None
+    stored = store.alert_log(head.story)
+    update = update_of(stored, head, story, last)
+    update.check_lines()
+    destinations = (store.destinations.get(name) or () for name in (head.story, ALL_STORIES))
+    wanted = {each.when for found in destinations for each in found}
+    update.add_news(last, fresh, wanted, filling=bool(head.filling))
+    return None if (result := update.result()) is stored else result
+
+
+def update_of(
+    stored: AlertLog | None, head: StoryHead, story: EditedStory, last: Timeline
+) -> AlertLogUpdate:
+    """A story with no log, as after an import or an upgrade, starts one from its last revision."""
+    now = datetime.now(UTC).replace(microsecond=0)
+    update = AlertLogUpdate(stored or AlertLog(number=head.alerts), head.story, story, now)
+    if not stored:
+        update.add_history(last)
+    return update

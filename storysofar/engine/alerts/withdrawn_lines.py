@@ -1,0 +1,67 @@
+"""Whether a line that was logged for subscribers still stands, and what took its place if not."""
+
+from datetime import date
+
+from storysofar.engine.alerts.shown_lines import candidate_for, original_text
+from storysofar.engine.domain.alert_types import WithdrawalReason
+from storysofar.engine.domain.lazy_property import lazy_property
+from storysofar.engine.domain.timeline_types import Quote
+from storysofar.engine.editorial.edited_story import EditedStory
+from storysofar.engine.editorial.withdrawal_checks import Reason
+from storysofar.engine.language import cosine
+
+# A corrected article's line takes another's place if the cosine of their terms is this high.
+CORRECTED_WORDS = 0.3
+
+
+class WithdrawnLines:
+    def __init__(self, story: EditedStory) -> None:
+        self._story = story
+
+    def reason(self, day: date, quote: Quote) -> WithdrawalReason | None:
+        """Why the line may no longer be sent. One that has only given way to a better one may."""
+        story = self._story
+        if reason := self._of_words(quote) if quote.edited else self._of_source(day, quote):
+            return "removed" if reason == "banned" else reason
+        text, vetoes = original_text(story, quote), story.vetoes
+        is_vetoed = vetoes.is_rejected(quote) and vetoes.is_rejected(quote, in_log=True)
+        is_hidden = day in story.overrides.hidden or vetoes.is_hidden(quote)
+        return "removed" if is_vetoed or is_hidden or text in self._unapproved else None
+
+    def correction(self, day: date, quote: Quote) -> Quote | None:
+        """The published line of the same article that is most like the one it no longer has."""
+        entry, text = self._story.live_entries.get(day), quote.text
+        lines = [
+            *(self._story.overrides.reworded_entry(entry).sentences if entry else ()),
+            *self._story.day_log(day).developments,
+        ]
+        own = (each for each in lines if each.article_id == quote.article_id)
+        best = max(own, key=lambda each: cosine(text, each.text), default=None)
+        return best if best and cosine(text, best.text) >= CORRECTED_WORDS else None
+
+    def _of_source(self, day: date, quote: Quote) -> Reason | None:
+        kept = candidate_for(self._story, day, quote)
+        if kept and kept.quote.source == quote.source:
+            return None
+        return self._story.withdrawals.of_quotes([quote]).get(quote)
+
+    def _of_words(self, quote: Quote) -> Reason | None:
+        """An editor's words stand as long as an edit in force has them."""
+        withdrawals = self._story.withdrawals
+        worded = (edit for edit in self._story.edits.all if edit.is_typed or edit.replaces)
+        reasons = [withdrawals.of_edit(edit) for edit in worded if quote.text in edit.text]
+        if not reasons or withdrawals.bans.bars(quote.source):
+            return "banned"
+        return reasons[-1] if all(reasons) else None
+
+    @lazy_property
+    def _unapproved(self) -> set[str]:
+        """The lines whose approval has been undone."""
+        log = self._story.log
+        if not self._story.settings.approval:
+            return set()
+        ever, now = (
+            {quote.text for decision in decisions for quote in decision.approved_lines}
+            for decisions in (log.decisions, log.in_force)
+        )
+        return ever - now - {edit.text for edit in log.edits if edit.kind == "pick"}

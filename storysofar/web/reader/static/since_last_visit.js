@@ -1,0 +1,71 @@
+// Marks the lines that this reader has not seen, and counts them in a background tab's title.
+// What was seen is kept in the browser, as hashes, so that no withdrawn words stay there.
+const KEPT_LINES = 2000;
+const banner = document.querySelector("#since");
+const title = document.title;
+
+const view = new URLSearchParams(location.search);
+view.delete("theme");
+const key = `storysofar:seen:${location.pathname}?${view}`;
+
+function hash(text) {
+  let sum = 0x811c9dc5;
+  for (const character of text) sum = Math.imul(sum ^ character.codePointAt(0), 0x01000193);
+  return sum >>> 0;
+}
+
+const linesIn = (selector) => [...document.querySelectorAll(selector)].map((text) => [hash(text.textContent), text]);
+const everyLine = () => linesIn("[data-list] .text").map(([id]) => id);
+
+// A browser may refuse its storage, as it often does to an embed. Every visit is then a first.
+function stored() {
+  try {
+    return JSON.parse(localStorage.getItem(key));
+  } catch {
+    return null;
+  }
+}
+
+function store(lines) {
+  try {
+    localStorage.setItem(key, JSON.stringify([...new Set([...lines, ...(stored() ?? [])])].slice(0, KEPT_LINES)));
+  } catch {}
+}
+
+const seen = new Set(stored() ?? everyLine());
+let missed = new Set();
+let isAway = true;
+
+function update() {
+  const lines = linesIn("[data-list] .text:not(.thread *)");
+  const unseen = new Set(lines.map(([id]) => id).filter((id) => !seen.has(id)));
+  // What arrives while the reader is looking is marked as it arrives, by list_updates.js.
+  if (isAway && unseen.size) missed = unseen;
+  isAway = document.hidden;
+  document.title = isAway && unseen.size ? `(${unseen.size}) ${title}` : title;
+  if (!isAway) {
+    everyLine().forEach((id) => seen.add(id));
+    store(everyLine());
+  }
+  show(lines.filter(([id]) => missed.has(id)));
+}
+
+function show(lines) {
+  document.querySelectorAll("[data-missed]").forEach((item) => delete item.dataset.missed);
+  lines.forEach(([, text]) => { text.closest("[data-key]").dataset.missed = ""; });
+  const count = new Set(lines.map(([id]) => id)).size;
+  banner.hidden = !count;
+  banner.querySelector("span").textContent = `${count} new since your last visit.`;
+}
+
+banner.querySelector("button").onclick = () => {
+  const items = [...document.querySelectorAll("[data-missed]")];
+  const next = items[(items.indexOf(document.activeElement) + 1) % items.length];
+  if (!next.checkVisibility()) document.querySelector("#earlier").open = true;
+  next.tabIndex = -1;
+  next.focus();
+};
+
+document.addEventListener("refreshed", update);
+document.addEventListener("visibilitychange", update);
+update();
