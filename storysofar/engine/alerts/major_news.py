@@ -22,8 +22,8 @@ DEVELOPMENT = 0.83
 IMPORTANCE = 0.9
 # A line is compared with this many of the latest alerts, if they are this few days from it.
 COMPARED, COMPARED_DAYS = 30, 7
-# A line that sounds this surely later than another on its question, and is this unlikely to repeat
-# it, is the next step: the verdict after the hearing, or the first toll after the crash.
+# A line that sounds this surely later than another on its question is the next step, such as the
+# verdict after the hearing. On the same day, it must also be this unlikely to repeat the other.
 SURELY_LATER, UNLIKELY_REPEAT = 0.9, 0.2
 # A line that may conflict with an alert overtakes it, if that is this much likelier than a repeat.
 CONFLICT_ODDS = 5
@@ -84,7 +84,9 @@ def _novelty(story: EditedStory, line: ShownLine, alerted: LoggedLine) -> Novelt
         return "overtakes"
     if repeats >= (LIKELY if days_apart > 1 else POSSIBLE):
         return "repeats"
-    is_next_step = may_follow and newer >= SURELY_LATER and repeats < UNLIKELY_REPEAT
+    is_next_step = (
+        may_follow and newer >= SURELY_LATER and (days_apart or repeats < UNLIKELY_REPEAT)
+    )
     if days_apart > 1 or is_next_step or line.is_pinned:
         return "new"
     first, second = grader.pairs.topics([old.text, new.text])
