@@ -50,6 +50,9 @@ class StoryCursor:
     first: int = 0  # the log's number when the destination was added
     skipped: tuple[int, ...] = ()  # lines that it passed but never got, as they were withdrawn
 
+    def has_had(self, number: int) -> bool:
+        return self.first < number <= self.alerts and number not in self.skipped
+
 
 @dataclass(frozen=True, slots=True)
 class Cursor:

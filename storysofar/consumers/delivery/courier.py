@@ -52,16 +52,18 @@ class Courier:
         # A wait that is longer than any that is ever set was set by a wrong clock.
         if now < progress.busy_until < now + LONGEST_ASKED + LEASE_SECONDS:
             return None
-        if progress.pending:
-            return progress
-        if to.digest and not is_due(to.digest, progress.checked_at, now):
+        is_digest_due = to.digest is not None and is_due(to.digest, progress.checked_at, now)
+        # A digest that surely never arrived gives way to the next, which holds its alerts too.
+        if progress.pending and (progress.pending.may_have_arrived or not is_digest_due):
+            return replace(progress, checked_at=now)
+        if to.digest and not is_digest_due:
             return None
         if until := self._outbox.present(to, progress.cursor, heads, now):
             at = datetime.now(UTC).replace(microsecond=0)
             return replace(
                 progress, checked_at=now, pending=PendingMessage(new_message_id(), at, until)
             )
-        return replace(progress, checked_at=now) if to.digest else None
+        return replace(progress, checked_at=now, pending=None) if to.digest else None
 
     def deliver(self, to: Destination, read: DeliveryProgress, step: DeliveryProgress) -> int:
         """Take a `next_step`. Returns how many alerts were sent, or raises `RequestFailed`."""

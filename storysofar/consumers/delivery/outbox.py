@@ -63,10 +63,9 @@ class Outbox:
         alerts, stories = list[Alert](), dict(cursor.stories)
         for story, until in message.until.stories.items():
             head, since = self._store.head(story), cursor.stories.get(story, _START)
-            log = self._store.alert_log(story)
-            lines = [each for each in log.lines if to.when in each.audience] if log else []
+            lines = self._lines(head, to, since)
             due = [each for each in lines if since.alerts < each.number <= until.alerts]
-            standing = self._standing(head, due)
+            standing = list(_as_news_for(since, lines, due))
             told = [*standing, *_withdrawn_since_sent(lines, since, until)]
             told.sort(key=lambda line: (line.withdrawal or line).number)
             own = [alert_of(story, line) for line in told]
@@ -90,18 +89,22 @@ class Outbox:
             return replace(old, proposals=max(now, newest)) if newest > old.proposals else old
         return old
 
-    def _standing(self, head: StoryHead, lines: list[LoggedLine]) -> list[LoggedLine]:
-        """Those that are not withdrawn, even by a change that has yet to be published."""
-        lines = [line for line in lines if line.quote]
-        if not lines or head.counter <= head.ranked:
+    def _lines(self, head: StoryHead, to: Destination, since: StoryCursor) -> list[LoggedLine]:
+        """The story's lines for this destination, once any withdrawal of a new one is published."""
+
+        def logged() -> list[LoggedLine]:
+            log = self._store.alert_log(head.story)
+            return [each for each in log.lines if to.when in each.audience] if log else []
+
+        lines = logged()
+        new = [each for each in lines if each.number > since.alerts]
+        if not new or head.counter <= head.ranked:
             return lines
         with self._publisher.edited(head.story) as (_, story):
-            reason = WithdrawnLines(story).reason
-
-            def stands(line: LoggedLine) -> bool:
-                return not any(reason(line.day, q) for q in (line.quote, line.reworded) if q)
-
-            return list(filter(stands, lines))
+            if not WithdrawnLines(story).reasons(new):
+                return lines
+        self._publisher.rank(head.story)
+        return logged()
 
     def _suggestions(self, cursor: Cursor, message: PendingMessage) -> Iterator[Alert]:
         """They quote no headline, which no editor has seen and which may be withdrawn."""
@@ -125,12 +128,25 @@ class Outbox:
         return replace(alert, page=f"{self._site}/{path}") if self._site else alert
 
 
+def _as_news_for(
+    since: StoryCursor, lines: list[LoggedLine], due: list[LoggedLine]
+) -> Iterator[LoggedLine]:
+    """Those that stand. To one who never had the old words, a correction is news or is nothing."""
+    by_id = {line.id: line for line in lines}
+    for line in (each for each in due if each.quote):
+        old = by_id.get(line.corrects or "")
+        if not old or since.has_had(old.number):
+            yield line
+        elif old.number > since.first:
+            yield replace(line, kind=old.kind, corrects=old.corrects)
+
+
 def _withdrawn_since_sent(
     lines: list[LoggedLine], since: StoryCursor, until: StoryCursor
 ) -> Iterator[LoggedLine]:
     for line in lines:
-        was_sent = since.first < line.number <= since.alerts and line.number not in since.skipped
-        if was_sent and line.withdrawal and since.alerts < line.withdrawal.number <= until.alerts:
+        gone = line.withdrawal
+        if gone and since.alerts < gone.number <= until.alerts and since.has_had(line.number):
             yield line
 
 

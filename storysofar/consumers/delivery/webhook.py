@@ -13,7 +13,7 @@ import msgspec
 from standardwebhooks import Webhook
 
 from storysofar.consumers.delivery.message import Message, Refused
-from storysofar.consumers.http_exchange import HEADERS, exchange, refusal
+from storysofar.consumers.http_exchange import HEADERS, RequestFailed, exchange, refusal
 from storysofar.consumers.private_addresses import GuardedTransport, PrivateAddress
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.state.delivery_types import Destination
@@ -22,6 +22,8 @@ TIMEOUT_SECONDS = 15
 # A catch-up must not grow so large that its receiver refuses it for ever.
 MAX_ALERTS = 1_000
 
+# These statuses may come after the receiver has acted on the message.
+_IN_DOUBT = 500, 502, 504
 _PREFIX = "whsec_"
 # The lengths that the scheme allows a key, in bytes.
 _KEY_BYTES = range(24, 65)
@@ -64,7 +66,8 @@ def post(to: Destination, message: Message, private_networks: str, stop: threadi
                 async with aclosing(await client.send(request, stream=True)) as response:
                     if not response.is_success:
                         failure = refusal(response)
-                        raise Refused(str(failure), failure.retry_after)
+                        kind = RequestFailed if response.status_code in _IN_DOUBT else Refused
+                        raise kind(str(failure), failure.retry_after)
             except (httpx.ConnectError, httpx.ConnectTimeout, PrivateAddress) as error:
                 raise Refused(f"no connection was made: {error}") from None
 

@@ -1,5 +1,6 @@
 """The part of the publish step that works out a story's next log of alerts."""
 
+import time
 from datetime import UTC, datetime
 
 from storysofar.engine.alerts.alert_logging import AlertLogUpdate
@@ -17,11 +18,13 @@ def next_alert_log(
     if not head.config:
         return None
     stored = store.alert_log(head.story)
-    update = update_of(stored, head, story, last)
+    # A story that has had no article since it was imported has only a past.
+    update = update_of(stored, head, story, last if head.news_at else fresh)
     update.check_lines()
     destinations = (store.destinations.get(name) or () for name in (head.story, ALL_STORIES))
     wanted = {each.when for found in destinations for each in found}
-    update.add_news(last, fresh, wanted, filling=bool(head.filling))
+    is_filling = bool(head.filling and not head.filling.is_cut_short(time.time()))
+    update.add_news(last, fresh, wanted, filling=is_filling)
     return None if (result := update.result()) is stored else result
 
 

@@ -3,12 +3,18 @@
 Unlike the timeline, the log depends on the order in which articles came: it is what was news then.
 """
 
+from bisect import bisect
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import date, datetime
 
 from storysofar.engine.alerts.major_news import is_major
-from storysofar.engine.alerts.shown_lines import ShownLine, original_text, shown_lines
+from storysofar.engine.alerts.shown_lines import (
+    ShownLine,
+    candidate_for,
+    original_text,
+    shown_lines,
+)
 from storysofar.engine.alerts.withdrawn_lines import WithdrawnLines
 from storysofar.engine.domain.alert_types import AlertLog, LineKind, LoggedLine, When, Withdrawal
 from storysofar.engine.domain.timeline_types import (
@@ -24,6 +30,10 @@ from storysofar.engine.editorial.edited_story import EditedStory
 KEPT_LINES = 1_000
 # A report is still news this many days after the story's newest, or after its own event.
 FRESH_DAYS = 1
+# Under approval it is news for this many days, since it had to wait.
+APPROVAL_DAYS = 7
+# A ranking that takes in more days of old reports than this is of a story that is being loaded.
+LOAD_DAYS = 7
 
 _AUDIENCES: dict[LineKind, tuple[When, ...]] = {
     "major": ("major", "key-points", "entries", "revisions"),
@@ -52,17 +62,18 @@ class AlertLogUpdate:
 
     def check_lines(self) -> None:
         """Withdraw the lines that no longer stand, and log the corrections of any."""
+        reasons = self._withdrawn.reasons(self._lines)
         for place, line in enumerate(self._lines[:]):
             if not (quote := line.quote):
                 continue
-            if not (reason := self._withdrawn.reason(line.day, quote)):
-                self._lines[place] = self._as_worded_now(line, quote)
+            if not (reason := reasons.get(line.number)):
+                if (reworded := self._reworded(quote)) != line.reworded:
+                    self._lines[place] = replace(line, reworded=reworded)
                 continue
             gone = Withdrawal(self._next_number(), self._now, reason)
             self._lines[place] = replace(line, quote=None, reworded=None, withdrawal=gone)
             if reason == "corrected" and (new := self._withdrawn.correction(line.day, quote)):
-                shown = ShownLine("correction", line.day, new)
-                self._append(shown, line.audience, is_major=line.is_major, corrects=line.id)
+                self._correct(line, new)
 
     def add_history(self, timeline: Timeline) -> None:
         """Log a timeline's major lines for no one, so that their repeats are known later."""
@@ -74,39 +85,52 @@ class AlertLogUpdate:
         self, last: Timeline, fresh: Timeline, wanted: Collection[When], *, filling: bool
     ) -> None:
         """Log what `fresh` adds to `last`: its major lines, and the others that are `wanted`."""
-        was_filling, self._backfilling = self._backfilling, filling
-        if filling or fresh.as_of is None:
-            return
-        if was_filling:
-            self.add_history(fresh)
-            return
-        lines = list(shown_lines(fresh))
-        for line in sorted(self._breaking(lines, last, fresh), key=_best_of_its_day_first):
-            if self._is_major(line):
-                self._send(line._replace(kind="major"), _AUDIENCES["major"])
-        if last.as_of is None:
-            self.add_history(fresh)
+        is_backfill = filling or self._backfilling or self._is_load(last)
+        self._backfilling, shown = filling, list(shown_lines(fresh))
         before = {(each.kind, self._key(each.quote)) for each in shown_lines(last)}
-        for line in lines:
-            if (line.kind, self._key(line.quote)) not in before:
+        added = [each for each in shown if (each.kind, self._key(each.quote)) not in before]
+        if self._story.settings.approval:
+            self._add_approved_corrections(added)
+
+        # What happened just now is news even if a backfill brought it.
+        since = _days_before(self._now.date()) if is_backfill else self._news_since(last)
+        has_news = _has_grown(last, fresh) or self._story.settings.approval
+        for line in sorted(shown, key=_best_of_its_day_first):
+            if (has_news or line.is_pinned) and _is_fresh(line, since) and self._is_major(line):
+                self._send(line._replace(kind="major"), _AUDIENCES["major"])
+        for line in added:
+            if not filling or line.day >= since:
                 self._send(line, (each for each in _AUDIENCES[line.kind] if each in wanted))
+        if not filling and (is_backfill or last.as_of is None):
+            self.add_history(fresh)
 
-    def _breaking(self, lines: list[ShownLine], last: Timeline, fresh: Timeline) -> list[ShownLine]:
-        """The lines that are news now, and have not come up by a re-rank or with a backfill."""
-        story, newest = self._story, last.as_of or fresh.as_of or date.max
-        if last.as_of is None:  # A story that starts with days of old reports is being loaded.
-            first = min(story.draft.story.published, default=newest)
-            if min((newest - first).days, (self._now.date() - newest).days) > FRESH_DAYS:
-                return []
-        totals = {log.date: log.total for log in last.logs}
-        has_grown = any(e not in last.logs and e.total >= totals.get(e.date, 0) for e in fresh.logs)
+    def _is_load(self, last: Timeline) -> bool:
+        """Whether many days of old reports have come at once. An editor's approval is no load."""
+        days = self._story.draft.story.published
+        if self._story.settings.approval or not days or days[-1] >= _days_before(self._now.date()):
+            return False
+        if last.as_of is None:
+            return days[0] < _days_before(days[-1])
+        return len(days) - bisect(days, last.as_of) > LOAD_DAYS
 
-        def is_fresh(line: ShownLine) -> bool:
-            reported = reported_at(line.quote).date() if line.quote.published else line.day
-            return (max(newest, reported) - line.day).days <= FRESH_DAYS
+    def _news_since(self, last: Timeline) -> date:
+        """The earliest day that a line may tell of, if it is not to count as a late report."""
+        if self._story.settings.approval:
+            return _days_before(self._story.draft.selected.as_of or date.min, APPROVAL_DAYS)
+        return _days_before(last.as_of or date.min)
 
-        has_news = has_grown or story.settings.approval
-        return [each for each in lines if (has_news or each.is_pinned) and is_fresh(each)]
+    def _add_approved_corrections(self, added: list[ShownLine]) -> None:
+        """Log the new words that had to wait for approval when their line was withdrawn."""
+        corrected = {each.corrects for each in self._lines}
+        for old in self._lines[:]:
+            if old.withdrawal and old.withdrawal.reason == "corrected" and old.id not in corrected:
+                own = (e for e in added if (e.day, e.quote.article_id) == (old.day, old.article_id))
+                if new := next(own, None):
+                    self._correct(old, new.quote)
+
+    def _correct(self, old: LoggedLine, new: Quote) -> None:
+        line = ShownLine("correction", old.day, new)
+        self._append(line, old.audience, is_major=old.is_major, corrects=old.id)
 
     def _is_major(self, line: ShownLine) -> bool:
         earlier = [each for each in self._lines if each.is_major]
@@ -128,16 +152,22 @@ class AlertLogUpdate:
         corrects: str | None = None,
     ) -> None:
         # Other outlets are not named, since one may retract its copy while the line stands.
-        number, quote = self._next_number(), recast(line.quote, Quote, also=())
+        quote = recast(self._as_reported(line), Quote, also=())
+        number = self._next_number()
         id = short_hash((self._name, number, self._key(quote)))
-        about = line.kind, audience, is_major, line.day, quote.source, quote
-        self._lines.append(LoggedLine(number, id, self._now, *about, corrects=corrects))
+        about = line.kind, audience, is_major, line.day, quote.article_id, quote.source
+        words = quote, self._reworded(quote)
+        self._lines.append(LoggedLine(number, id, self._now, *about, *words, corrects))
 
-    def _as_worded_now(self, line: LoggedLine, quote: Quote) -> LoggedLine:
-        original = replace(quote, text=original_text(self._story, quote)) if quote.edited else quote
-        shown = self._story.overrides.reworded(original)
-        reworded = shown if shown.text not in (original.text, quote.text) else None
-        return line if reworded == line.reworded else replace(line, reworded=reworded)
+    def _as_reported(self, line: ShownLine) -> Quote:
+        """A reworded line is logged in its article's words, so that it outlasts the rewording."""
+        found = candidate_for(self._story, line.day, line.quote) if line.quote.edited else None
+        words = self._reworded(found.quote) if found else None
+        return found.quote if found and words and words.text == line.quote.text else line.quote
+
+    def _reworded(self, quote: Quote) -> Quote | None:
+        shown = self._story.overrides.reworded(quote)
+        return None if shown is quote else shown
 
     def _having(self, line: ShownLine, logged: Iterable[LoggedLine]) -> list[LoggedLine]:
         key = self._key(line.quote)
@@ -149,6 +179,21 @@ class AlertLogUpdate:
     def _next_number(self) -> int:
         self._number += 1
         return self._number
+
+
+def _has_grown(last: Timeline, fresh: Timeline) -> bool:
+    """Whether a recent day has a new report. If not, any change is a re-rank."""
+    totals = {log.date: log.total for log in last.logs}
+    return any(log not in last.logs and log.total >= totals.get(log.date, 0) for log in fresh.logs)
+
+
+def _is_fresh(line: ShownLine, since: date) -> bool:
+    reported = reported_at(line.quote).date() if line.quote.published else line.day
+    return line.day >= max(since, _days_before(reported))
+
+
+def _days_before(day: date, days: int = FRESH_DAYS) -> date:
+    return date.fromordinal(max(day.toordinal() - days, 1))
 
 
 def _best_of_its_day_first(line: ShownLine) -> tuple[date, float]:

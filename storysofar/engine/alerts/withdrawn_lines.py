@@ -1,14 +1,15 @@
 """Whether a line that was logged for subscribers still stands, and what took its place if not."""
 
+from collections.abc import Iterable
 from datetime import date
 
 from storysofar.engine.alerts.shown_lines import candidate_for, original_text
-from storysofar.engine.domain.alert_types import WithdrawalReason
-from storysofar.engine.domain.lazy_property import lazy_property
+from storysofar.engine.domain.alert_types import LoggedLine, WithdrawalReason
 from storysofar.engine.domain.timeline_types import Quote
 from storysofar.engine.editorial.edited_story import EditedStory
 from storysofar.engine.editorial.withdrawal_checks import Reason
 from storysofar.engine.language import cosine
+from storysofar.engine.similarity.ban_matching import has_any
 
 # A corrected article's line takes another's place if the cosine of their terms is this high.
 CORRECTED_WORDS = 0.3
@@ -18,15 +19,30 @@ class WithdrawnLines:
     def __init__(self, story: EditedStory) -> None:
         self._story = story
 
+    def reasons(self, lines: Iterable[LoggedLine]) -> dict[int, WithdrawalReason]:
+        """Why each line may no longer be sent, by its number. Most are left out, as they stand."""
+        story, quoted = self._story, [(line, line.quote) for line in lines if line.quote]
+        own = ((line.day, quote) for line, quote in quoted if not quote.edited)
+        story.withdrawals.of_sources(
+            q for day, q in own if not candidate_for(story, day, q)
+        )  # At once.
+        found: dict[int, WithdrawalReason] = {}
+        for line, quote in quoted:
+            if reason := self.reason(line.day, quote):
+                found[line.number] = reason
+            elif line.reworded and has_any(line.reworded.text, story.withdrawals.bans.sentences):
+                found[line.number] = "removed"
+        return found
+
     def reason(self, day: date, quote: Quote) -> WithdrawalReason | None:
-        """Why the line may no longer be sent. One that has only given way to a better one may."""
+        """A line that has only given way to a better one still stands."""
         story = self._story
         if reason := self._of_words(quote) if quote.edited else self._of_source(day, quote):
             return "removed" if reason == "banned" else reason
-        text, vetoes = original_text(story, quote), story.vetoes
-        is_vetoed = vetoes.is_rejected(quote) and vetoes.is_rejected(quote, in_log=True)
+        vetoes = story.vetoes
+        is_rejected = vetoes.is_rejected(quote) and vetoes.is_rejected(quote, in_log=True)
         is_hidden = day in story.overrides.hidden or vetoes.is_hidden(quote)
-        return "removed" if is_vetoed or is_hidden or text in self._unapproved else None
+        return "removed" if is_rejected or is_hidden or self._is_unapproved(quote) else None
 
     def correction(self, day: date, quote: Quote) -> Quote | None:
         """The published line of the same article that is most like the one it no longer has."""
@@ -54,14 +70,8 @@ class WithdrawnLines:
             return "banned"
         return reasons[-1] if all(reasons) else None
 
-    @lazy_property
-    def _unapproved(self) -> set[str]:
-        """The lines whose approval has been undone."""
-        log = self._story.log
-        if not self._story.settings.approval:
-            return set()
-        ever, now = (
-            {quote.text for decision in decisions for quote in decision.approved_lines}
-            for decisions in (log.decisions, log.in_force)
-        )
-        return ever - now - {edit.text for edit in log.edits if edit.kind == "pick"}
+    def _is_unapproved(self, quote: Quote) -> bool:
+        story = self._story
+        if not story.settings.approval or original_text(story, quote) not in story.log.unapproved:
+            return False
+        return not any(edit.kind == "pick" and edit.text == quote.text for edit in story.log.edits)

@@ -30,9 +30,10 @@ class LoggedLine:
     audience: tuple[When, ...]  # empty if it came with a backfill, and is sent to no one
     is_major: bool
     day: date
+    article_id: str
     outlet: str | None
-    quote: Quote | None  # as it was first shown; None once it is withdrawn
-    reworded: Quote | None = None  # as it is shown now, if an editor has changed that since
+    quote: Quote | None  # None once it is withdrawn
+    reworded: Quote | None = None  # as it is shown, while an editor's words stand in for it
     corrects: str | None = None  # the id of the line whose place it takes
     withdrawal: Withdrawal | None = None
 

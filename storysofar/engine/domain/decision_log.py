@@ -140,6 +140,14 @@ class DecisionLog:
                 verdicts.reject(rejection)
         return verdicts
 
+    @lazy_property
+    def unapproved(self) -> set[str]:
+        """The lines whose every approval has been undone."""
+        changes = (change for each in self.in_force for change in each.approved)
+        standing = (each.new for each in changes if self._undone.isdisjoint(each.depends_on))
+        ever = {quote.text for each in self.decisions for quote in each.approved_lines}
+        return ever - {quote.text for entry in standing if entry for quote in entry.lines}
+
     def as_seen_now(self, change: ApprovedChange) -> ApprovedChange:
         """Return the change, made to depend on any rewording of its lines made with an approval.
 

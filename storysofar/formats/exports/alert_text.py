@@ -1,5 +1,6 @@
 """Alerts in words, for chat, mail and push."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 from urllib.parse import quote as percent_encode
@@ -17,13 +18,15 @@ from storysofar.formats.display_text import (
 from storysofar.formats.exports import labels
 
 # A message lists no more than this many, and counts the rest.
-MAX_LISTED = 20
+MAX_LISTED = 100
 MAX_OUTLETS = 3
 
 # Chat services read mentions and markup even in what they call plain text, and each escapes them
 # differently. So the signs give way to ones that look like them.
 _HARMLESS = str.maketrans("@#<>[]*_~`|\\", "＠＃‹›［］∗＿∼ˋ¦＼")
 _IN_LINKS = {ord(sign): percent_encode(sign, safe="") for sign in "@[]()*"}
+
+_IPV6_SITE = re.compile(r"https?://\[[0-9a-f:]+\](?=[:/])")
 
 _WITHDRAWN = {
     "retracted": "has been retracted",
@@ -42,8 +45,8 @@ def title_of(alerts: Sequence[Alert]) -> str:
 
 
 def body_of(alerts: Sequence[Alert], room: int) -> str:
-    """The alerts by story, in `room` characters. Withdrawals and the newest are kept longest."""
-    kept = sorted(alerts, key=lambda alert: (alert.kind in _WITHDRAWN, alert.kind == "major"))
+    """The alerts by story, in `room` characters. Corrections and the newest are kept longest."""
+    kept = sorted(alerts, key=lambda alert: (bool(alert.about), alert.kind == "major"))
     for count in range(min(len(alerts), MAX_LISTED), 0, -1):
         if len(body := _body(alerts, {alert.id for alert in kept[-count:]})) <= room:
             return body
@@ -85,7 +88,7 @@ def _body(alerts: Sequence[Alert], listed: set[str]) -> str:
 def _paragraph(alert: Alert) -> str:
     if not (line := alert.line) or not alert.day:
         return _text(notice_of(alert))
-    label = "It now reads: " if alert.kind == "correction" else ""
+    label = "The corrected report says: " if alert.kind == "correction" else ""
     words = filter(None, (label + line.text, days_meant(line, alert.day), labels.notice(line)))
     time = time_of(line) if line.published.startswith(alert.day.isoformat()) else ""
     credit = filter(None, (labels.credit(line), f"{day_name(alert.day)} {time}".strip()))
@@ -101,4 +104,7 @@ def _text(text: str) -> str:
 
 
 def _link(url: str | None) -> str:
-    return (safe_url(url) or "").translate(_IN_LINKS)
+    link = safe_url(url) or ""
+    host = _IPV6_SITE.match(link)
+    start = host.end() if host else 0
+    return link[:start] + link[start:].translate(_IN_LINKS)

@@ -62,7 +62,9 @@ def test_retry_after_is_heeded_until_a_test_arrives(stories, news, receiver, no_
     assert receiver.told() == ["test", SANK]
 
 
-@pytest.mark.parametrize(("status", "then"), [(500, [SANK]), (None, [SANK, "retracted"])])
+@pytest.mark.parametrize(
+    ("status", "then"), [(503, [SANK]), (504, [SANK, "retracted"]), (None, [SANK, "retracted"])]
+)
 def test_a_retry_leaves_out_what_was_withdrawn_and_tells_whoever_may_have_got_it(
     stories, news, receiver, no_waits, status, then
 ):
@@ -75,6 +77,26 @@ def test_a_retry_leaves_out_what_was_withdrawn_and_tells_whoever_may_have_got_it
     stories.alerts.send()
     assert receiver.told() == then
     assert receiver.calls[0].headers["webhook-id"] == receiver.calls[1].headers["webhook-id"]
+
+
+@pytest.mark.parametrize(("status", "first"), [(503, [SANK, ARREST]), (504, [SANK])])
+def test_a_digest_that_has_failed_for_days_comes_once_on_return(
+    stories, news, receiver, status, first
+):
+    with time_machine.travel("2024-03-26T15:00Z", tick=False) as clock:
+        stories.alerts.add("ferry", receiver.url(), digest="daily")
+        news.report(SANK)
+        receiver.status = lambda _: status
+        clock.move_to("2024-03-27T08:00Z")
+        stories.alerts.send()
+        news.report(ARREST)
+        receiver.status = lambda _: 200
+        clock.move_to("2024-03-29T15:00Z")
+        stories.alerts.send()
+        assert (len(receiver.taken()), receiver.told()) == (1, first)
+        clock.move_to("2024-03-30T08:00Z")
+        stories.alerts.send()
+    assert receiver.told() == [SANK, ARREST]
 
 
 def test_a_redirect_is_a_failure_and_is_not_followed(stories, receiver):

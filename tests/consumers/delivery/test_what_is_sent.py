@@ -7,6 +7,7 @@ import pytest
 import time_machine
 
 from storysofar.consumers.delivery.outbox import REMINDER_SECONDS
+from storysofar.consumers.stories.story_management import configure
 from tests.ferry_news import (
     ARREST,
     DENIAL,
@@ -266,3 +267,68 @@ def test_deleting_a_story_forgets_its_destinations_but_not_those_of_all(
     stories.ingest("ferry", [article("new", "2024-03-26", RESIGNED)])
     stories.publish("ferry")
     assert told("/all") == [RESIGNED]
+
+
+def test_months_of_old_reports_that_follow_a_first_few_send_nothing(stories, receiver, told):
+    stories.ingest("flood", sample_records()[:3])
+    stories.publish("flood")
+    stories.alerts.add("flood", receiver.url())
+    stories.ingest("flood", sample_records())
+    stories.publish("flood")
+    assert told() == []
+
+
+def test_todays_news_is_sent_even_while_the_story_is_filled(stories, store, news, subscribed, told):
+    with time_machine.travel("2024-03-26T12:00Z"):
+        configure(store, "ferry", "ferry")
+        news.report(SANK)
+        assert store.head("ferry").filling and told() == [SANK]
+
+
+def test_a_story_that_is_deleted_and_imported_is_not_sent_again(stories, news, receiver, told):
+    stories.alerts.add(None, receiver.url())
+    news.report(SANK, ARREST)
+    told()
+    export = io.BytesIO(b"".join(stories.export_story("ferry")))
+    stories.delete("ferry")
+    stories.import_story(export)
+    assert told() == []
+
+
+def test_what_waited_days_for_approval_is_sent_and_so_is_its_approved_correction(
+    stories, news, subscribed, told
+):
+    stories.configure("ferry", approval=True)
+    news.report(SANK)
+    news.report(later := RESIGNED.replace("Tuesday", "Friday"), published="2024-03-29T09:00Z")
+    for day in ("2024-03-29", "2024-03-26"):
+        stories.approve("ferry", stories.pending("ferry", day))
+    assert told() == [later, SANK]
+    news.correct(SANK, mended := SANK.replace("four", "three"))
+    assert told() == ["corrected"]
+    stories.approve("ferry", stories.pending("ferry"))
+    assert told() == [mended]
+
+
+def test_undoing_a_rewording_is_not_told_but_banning_its_words_is(stories, news, subscribed, told):
+    stories.configure("ferry", approval=True)
+    news.report(SANK, ARREST)
+    words = {SANK: "Four died as a ferry sank.", ARREST: "The captain was held."}
+    edit = stories.edit("ferry", "reword-line", text=words[SANK], replaces=SANK)
+    stories.approve("ferry", stories.pending("ferry"), reword={ARREST: words[ARREST]})
+    assert sorted(told()) == sorted(words.values())
+    stories.undo("ferry", edit.id)
+    assert told() == []
+    stories.edit("ferry", "ban-sentence", text=words[ARREST])
+    assert told() == ["removed"]
+
+
+def test_a_correction_is_one_only_to_those_who_had_the_line(stories, news, subscribed, receiver):
+    news.report(SANK)
+    stories.alerts.add("ferry", receiver.url("/later"))
+    news.correct(SANK, mended := SANK.replace("four", "three"), publish=False)
+    stories.alerts.send()
+    [call] = receiver.calls
+    assert [(a["kind"], a["about"], a["line"]["text"]) for a in call.alerts] == [
+        ("major", None, mended)
+    ]

@@ -101,3 +101,13 @@ def test_a_background_tab_counts_what_arrives_in_its_title(news, server, page):
     page.evaluate(SET_HIDDEN, False)
     expect(page).to_have_title(title)
     expect(page.locator("#since")).to_contain_text("2 new")
+
+
+def test_a_tab_that_slept_shows_what_it_missed_when_it_wakes(news, server, page):
+    page.goto(f"{server(anonymous=True).base_url}/stories/ferry?utm_source=mail")
+    expect(page.locator("#connection")).to_have_text("Live")
+    page.evaluate(SET_HIDDEN, True)
+    news.report(ARREST)
+    page.evaluate(SET_HIDDEN, False)
+    expect(page.locator("#since")).to_contain_text("1 new")
+    assert "utm" not in page.evaluate("JSON.stringify(localStorage)")

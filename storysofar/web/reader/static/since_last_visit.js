@@ -1,11 +1,12 @@
 // Marks the lines that this reader has not seen, and counts them in a background tab's title.
 // What was seen is kept in the browser, as hashes, so that no withdrawn words stay there.
 const KEPT_LINES = 2000;
+const CATCH_UP_MS = 5000;
 const banner = document.querySelector("#since");
 const title = document.title;
 
-const view = new URLSearchParams(location.search);
-view.delete("theme");
+const VIEW = ["day", "page", "dates", "sentences", "from", "to"];
+const view = new URLSearchParams([...new URLSearchParams(location.search)].filter(([name]) => VIEW.includes(name)));
 const key = `storysofar:seen:${location.pathname}?${view}`;
 
 function hash(text) {
@@ -33,17 +34,17 @@ function store(lines) {
 }
 
 const seen = new Set(stored() ?? everyLine());
-let missed = new Set();
-let isAway = true;
+const missed = new Set();
+// A tab that was asleep learns what it missed only after the reader is back.
+let awayUntil = Infinity;
 
 function update() {
   const lines = linesIn("[data-list] .text:not(.thread *)");
   const unseen = new Set(lines.map(([id]) => id).filter((id) => !seen.has(id)));
   // What arrives while the reader is looking is marked as it arrives, by list_updates.js.
-  if (isAway && unseen.size) missed = unseen;
-  isAway = document.hidden;
-  document.title = isAway && unseen.size ? `(${unseen.size}) ${title}` : title;
-  if (!isAway) {
+  if (Date.now() < awayUntil) unseen.forEach((id) => missed.add(id));
+  document.title = document.hidden && unseen.size ? `(${unseen.size}) ${title}` : title;
+  if (!document.hidden) {
     everyLine().forEach((id) => seen.add(id));
     store(everyLine());
   }
@@ -67,5 +68,10 @@ banner.querySelector("button").onclick = () => {
 };
 
 document.addEventListener("refreshed", update);
-document.addEventListener("visibilitychange", update);
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) missed.clear();
+  awayUntil = document.hidden ? Infinity : Date.now() + CATCH_UP_MS;
+  update();
+});
 update();
+if (!document.hidden) awayUntil = 0;
