@@ -26,7 +26,8 @@ from storysofar.state.store_protocol import Store
 
 class Alerts:
     def __init__(self, store: Store, publisher: Publisher, finder: SharedFinder) -> None:
-        self._store, self._publisher, self._finder = store, publisher, finder
+        self._store, self._publisher = store, publisher
+        self._outbox = Outbox(store, publisher, finder)
 
     def add(
         self,
@@ -54,7 +55,7 @@ class Alerts:
         new = destinations.new_destination(
             self._store, holder, request, private_networks, trusted=trusted
         )
-        suggested = self._outbox("").suggested() if new.gets_suggestions else ()
+        suggested = self._outbox.suggested() if new.gets_suggestions else ()
         destinations.add_destination(self._store, new, suggested)
         return replace(listing_of(new), secret=new.secret)
 
@@ -67,7 +68,7 @@ class Alerts:
         """Send a test to the destination now. If it is not delivered, the error says why."""
         to = destinations.destination_with(self._store, id)
         try:
-            self._courier("", private_networks).test(to)
+            self._courier(private_networks).test(to)
         except RequestFailed as failure:
             raise UnusableInput(f"{to.address}: {failure}") from None
 
@@ -75,10 +76,9 @@ class Alerts:
         """Stop sending to the destination, and forget its address."""
         destinations.remove_destination(self._store, destinations.destination_with(self._store, id))
 
-    def send(self, *, public_url: str = "", private_networks: str = "") -> list[DeliveryAttempt]:
-        """Send what is due now, as a scheduler would. Alerts link to pages under `public_url`."""
-        courier = self._courier(public_url, private_networks)
-        with closing(AlertSender(self._store, courier)) as sender:
+    def send(self, *, private_networks: str = "") -> list[DeliveryAttempt]:
+        """Send what is due now, as a scheduler would."""
+        with closing(AlertSender(self._store, self._courier(private_networks))) as sender:
             return list(sender.send_all())
 
     def major(self, story: str) -> list[Alert]:
@@ -87,8 +87,5 @@ class Alerts:
         lines = reversed(self._publisher.alert_log(story).lines)
         return [alert_of(story, line) for line in lines if line.is_major]
 
-    def _courier(self, public_url: str, private_networks: str) -> Courier:
-        return Courier(self._store, self._outbox(public_url), private_networks, threading.Event())
-
-    def _outbox(self, public_url: str) -> Outbox:
-        return Outbox(self._store, self._publisher, self._finder, public_url)
+    def _courier(self, private_networks: str) -> Courier:
+        return Courier(self._store, self._outbox, private_networks, threading.Event())

@@ -18,6 +18,7 @@ from storysofar.consumers.feeds.settings import POLL_SECONDS, Feed
 from storysofar.consumers.llm.settings import LlmRequest
 from storysofar.consumers.newswire.known_archives import known_archives, note_archive
 from storysofar.consumers.steps.ingest_report import IngestReport
+from storysofar.consumers.stories.site_settings import SiteOptions, configure_site
 from storysofar.consumers.stories.story_management import (
     StoryListing,
     check_name,
@@ -46,12 +47,14 @@ from storysofar.engine.queries.query_language import parse_query
 from storysofar.engine.selecting.shorter_views import cut
 from storysofar.formats.url_cleaning import without_credentials
 from storysofar.state import open_store
+from storysofar.state.site_types import Site
 from storysofar.state.store_protocol import WIRE, Store
 from storysofar.state.token_types import Role, Token
 
 if TYPE_CHECKING:
     from storysofar.api.alerts import Alerts
     from storysofar.api.found_stories import FoundStories
+    from storysofar.consumers.editorial.line_source import LineSource
     from storysofar.consumers.feeds.feed_management import FirstPoll
     from storysofar.consumers.lifecycle.erasing import ErasureResult
     from storysofar.consumers.monitoring.ops_overview import OpsOverview
@@ -243,12 +246,14 @@ class Stories:
         seen: Entry | None = None,
         force: bool = False,
         by: str = "",
+        words: str = "",
     ) -> Edit:
         """Make an edit of any kind, and publish. `at` and `pin` are for a post.
 
         `replaces` is the line that is reworded, or that a pick takes the place of. `seen` is the
         entry that the editor worked from, whose sources are credited. If either has since been
-        changed, it raises `Conflict` unless `force` is given.
+        changed, it raises `Conflict` unless `force` is given. A note's `words` are the line's
+        for the day that it mends, or with no `day`, drops.
         """
         from storysofar.consumers.editorial.make_edit import make_edit, with_note
 
@@ -256,7 +261,7 @@ class Stories:
             raise InvalidSetting(f"only a post takes a time or a pin, and this is {kind!r}")
         where = self._of(story)
         edit = make_edit(
-            *where, EditRequest(kind, day, text, article_id, at, replaces, seen, force), by
+            *where, EditRequest(kind, day, text, article_id, at, replaces, seen, force, words), by
         )
         if pin:
             make_edit(*where, EditRequest("key-point", text=text), by)
@@ -281,7 +286,13 @@ class Stories:
         """The sentences that may be picked for a day's entry, best first."""
         existing(self._store, story)
         with self._publisher.edited(story) as (_, edited):
-            return edited.lines.choices(required_day(day))
+            return list(map(edited.overrides.with_notes, edited.lines.choices(required_day(day))))
+
+    def source(self, story: str, article_id: str, text: str = "") -> "LineSource":
+        """The article behind the line `text`, with that sentence and the rest of its thread."""
+        from storysofar.consumers.editorial.line_source import source_of
+
+        return source_of(*self._of(story), article_id, clean_text(text))
 
     def thread(self, story: str, text: str) -> list[Quote]:
         """The other reports in a line's thread, newest first. Banning the line leaves them up."""
@@ -444,7 +455,11 @@ class Stories:
         drop_texts(*self._of(story))
         return self._listing(story)
 
-    # Feeds, monitoring and tokens
+    # The site, feeds, monitoring and tokens
+
+    def configure_site(self, **options: Unpack[SiteOptions]) -> Site:
+        """Change those of the site's settings that are given, and return them all."""
+        return configure_site(self._store, **options)
 
     def add_feed(
         self,

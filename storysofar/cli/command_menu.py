@@ -41,6 +41,7 @@ COMMANDS = {
     "stories": ("admin.lifecycle_commands", "List, configure, move, close and delete stories."),
     "edit": ("editing.edit_commands", "Approve, post, pin, hide, write or ban."),
     "alerts": ("admin.alert_commands", "Tell webhooks, chat and mail when something happens."),
+    "site": ("admin.site", "Give the public pages a name, a logo and colours."),
     "tokens": ("admin.token_commands", "Show the server's token, and manage named ones."),
     "llm": ("admin.llm_commands", "Check the language model, or ask it about a story."),
     "save-encoder": (

@@ -88,6 +88,8 @@ Prefer = Annotated[
     str | None, Option(metavar="A,B", help="Choose these outlets' lines over others as good.")
 ]
 Exclude = Annotated[str | None, Option(metavar="A,B", help="Leave out these outlets' articles.")]
+Title = Annotated[str | None, Option(metavar="TEXT", help="Its heading, in place of its name.")]
+Standfirst = Annotated[str | None, Option(metavar="TEXT", help="A sentence or two under that.")]
 Map = Annotated[
     list[str] | None,
     Option("--map", metavar="FIELD=NAME", help="Where a field is: text=body.main. Repeatable."),
@@ -191,6 +193,8 @@ StorySettings = Annotated[
         llm=Llm,
         prefer=Prefer,
         exclude=Exclude,
+        title=Title,
+        standfirst=Standfirst,
     ),
 ]
 Reading = Annotated[

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime
 from urllib.parse import quote as percent_encode
+from zoneinfo import ZoneInfo
 
+from storysofar.engine import language
 from storysofar.engine.domain.incoming_records import Rejection, iso
 from storysofar.engine.domain.timeline_types import Quote, reported_at
 from storysofar.formats.input_limits import LISTED_REJECTIONS
@@ -84,6 +86,11 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
+def words_of(quote: Quote) -> str:
+    """The quote's text as people are shown it. Formats for programs keep it exactly."""
+    return printable(language.untokenised(quote.text))
+
+
 def safe_url(url: str | None) -> str | None:
     """The URL if it is http or https, with spaces, angle brackets and the like percent-encoded."""
     url = (url or "").strip()
@@ -96,6 +103,12 @@ def headline(story: str) -> str:
     """A story's name as a heading: "bridge-collapse" gives "Bridge collapse"."""
     words = story if " " in story else story.replace("-", " ").replace("_", " ").strip() or story
     return words[:1].upper() + words[1:]
+
+
+def stamp(moment: str, timezone: str | None = None) -> str:
+    """An ISO time in words, in the zone, such as "Tue 26 Mar 2024, 14:05 UTC"."""
+    local = datetime.fromisoformat(moment).astimezone(ZoneInfo(timezone or "UTC"))
+    return f"{day_name(local.date())}, {local:%H:%M %Z}"
 
 
 def duration(seconds: float) -> str:

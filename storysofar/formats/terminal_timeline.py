@@ -9,7 +9,13 @@ from rich.table import Table
 from rich.text import Text
 
 from storysofar.engine.domain.timeline_types import DayLog, Entry, Quote, Timeline
-from storysofar.formats.display_text import day_name, day_of, days_meant, printable, time_of
+from storysofar.formats.display_text import (
+    day_name,
+    day_of,
+    days_meant,
+    time_of,
+    words_of,
+)
 from storysofar.formats.exports import labels
 
 
@@ -17,7 +23,7 @@ def render(timeline: Timeline) -> RenderableType:
     title = Text.assemble(
         (labels.title(timeline), "bold"), (f"  {labels.subtitle(timeline)}", "dim")
     )
-    parts: list[RenderableType] = [title]
+    parts: list[RenderableType] = [title, *map(Text, filter(None, [timeline.standfirst]))]
     for heading, rows in labels.top_sections(timeline).items():
         parts += _section(heading, ((time, [_credited(q, day_of(q))]) for time, q in rows))
     if timeline.entries:
@@ -55,4 +61,4 @@ def _credited(quote: Quote, day: date | None, style: str = "") -> Text:
     about = f"{labels.credit(quote)} {labels.notice(quote)}".strip()
     meant = days_meant(quote, day)
     notes = (meant and f" {meant}") + (about and f"  — {about}")
-    return Text.assemble((printable(quote.text), style), (notes, "dim"))
+    return Text.assemble((words_of(quote), style), (notes, "dim"))

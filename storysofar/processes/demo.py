@@ -45,6 +45,8 @@ def run_demo(port: int, pause: float) -> None:
             stories.ingest(
                 sample.STORY, [], dates=sample.DATES, keywords=sample.KEYWORDS, method="default"
             )
+            stories.configure(sample.STORY, standfirst=sample.STANDFIRST, featured=True)
+            stories.configure_site(name="The Sample Times")
             site, path = address_of(listener), f"stories/{quote(sample.STORY)}"
             page, auth = f"{site}/{path}", Authenticator(worker.store, new_secret())
             link = sign_in_link(listener, auth, path)

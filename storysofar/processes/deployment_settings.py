@@ -20,7 +20,6 @@ from storysofar.consumers.private_addresses import networks_in
 from storysofar.consumers.sized_cache import DEFAULT_MEGABYTES
 from storysofar.engine.domain.discovery_types import Discovery
 from storysofar.engine.domain.errors import InvalidSetting
-from storysofar.formats.url_cleaning import is_web_address
 
 Port = Annotated[int, Meta(ge=1, le=65535)]
 T = TypeVar("T")
@@ -44,7 +43,6 @@ class DeploymentSettings(KafkaSettings, LlmSettings):
     cache_mb: Annotated[float, Meta(gt=0, le=10**7)] = DEFAULT_MEGABYTES
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     private_networks: str = ""  # networks that feeds and alerts may reach, with commas between
-    public_url: str = ""  # where readers reach the server, for the links in alerts
     feeds: tuple[Feed, ...] = field(default=(), repr=False)
 
     @property
@@ -80,8 +78,6 @@ def load(config: Path | None, *, needs_kafka: bool = False, **flags: object) -> 
         raise InvalidSetting("token goes in an HTTP header, so it must be ASCII with no spaces")
     if deployment.sasl_mechanism and not (deployment.sasl_username and deployment.sasl_password):
         raise InvalidSetting("sasl_mechanism needs sasl_username and sasl_password")
-    if deployment.public_url and not is_web_address(deployment.public_url):
-        raise InvalidSetting("public_url must be like https://news.example/live")
     networks_in(networks := deployment.private_networks)
     feeds = (
         msgspec.structs.replace(feed, private_networks=feed.private_networks or networks)

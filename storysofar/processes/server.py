@@ -3,10 +3,11 @@
 import logging
 import socket
 import sys
-from dataclasses import replace
+from functools import partial
 from urllib.parse import urlencode
 
 from storysofar import api
+from storysofar.consumers.scheduling.loop_runner import Loop
 from storysofar.consumers.token_management import new_secret
 from storysofar.processes.deployment_settings import DeploymentSettings
 from storysofar.processes.server_token import read_or_create_token, token_file
@@ -22,10 +23,14 @@ def run_server(deployment: DeploymentSettings) -> None:
     if deployment.archive:
         api.archive([], deployment.archive)  # Creates it, or says now that it is no archive.
     listener = listen(deployment.host, deployment.port)
-    deployment = replace(deployment, public_url=deployment.public_url or address_of(listener))
     with listener, start_worker("serve", deployment) as worker:
         auth = _authenticator(worker.store, deployment.token, listener)
-        loops = [lambda: worker.serve(listener, auth), worker.schedule, worker.watch_stored_feeds]
+        schedule = partial(worker.schedule, address_of(listener))
+        loops: list[Loop] = [
+            lambda: worker.serve(listener, auth),
+            schedule,
+            worker.watch_stored_feeds,
+        ]
         if deployment.kafka:
             loops.append(worker.consume)
         if deployment.feeds:

@@ -81,9 +81,9 @@ class WorkerProcess:
         given = self.store, self.models, self._route, self.monitor, every, self.stop, numbers
         watch_stored_feeds(*given, self.deployment.private_networks)
 
-    def schedule(self) -> None:
-        """Publish the stories that change, and send their alerts."""
-        with closing(self._alert_sender()) as alerts:
+    def schedule(self, own_url: str = "") -> None:
+        """Publish the stories that change, and send their alerts. See `Outbox` for `own_url`."""
+        with closing(self._alert_sender(own_url)) as alerts:
             self._schedule(alerts.tick)
 
     def _schedule(self, send_alerts: Callable[[], None]) -> None:
@@ -130,7 +130,7 @@ class WorkerProcess:
         self.monitor.metrics.unmatched.inc(routed.unmatched)
         return routed.records
 
-    def _alert_sender(self) -> "AlertSender":
+    def _alert_sender(self, own_url: str) -> "AlertSender":
         from storysofar.consumers.delivery.alert_sender import AlertSender, DeliveryAttempt
         from storysofar.consumers.delivery.courier import Courier
         from storysofar.consumers.delivery.outbox import Outbox
@@ -145,7 +145,7 @@ class WorkerProcess:
         store, deployment = self.store, self.deployment
         publisher = Publisher(store, self.models, cache=self.cache)
         finder = SharedFinder(store.discovery, self.models)
-        outbox = Outbox(store, publisher, finder, deployment.public_url)
+        outbox = Outbox(store, publisher, finder, own_url)
         return AlertSender(
             store, Courier(store, outbox, deployment.private_networks, self.stop), report
         )

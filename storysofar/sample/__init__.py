@@ -13,3 +13,4 @@ POST = "Anyone looking for a relative can ask at the Upper School, which is open
 STORY = "averwick-flood"
 KEYWORDS = ("averwick", "barrier", "flood")
 DATES = 13
+STANDFIRST = "The latest from the harbour town whose sea barrier failed, and how events unfolded."

@@ -18,6 +18,7 @@ from storysofar.state.heartbeat_types import Heartbeat
 from storysofar.state.llm_records import LlmProgress, LlmUsage
 from storysofar.state.rejection_types import RejectionCounts
 from storysofar.state.routing_store import RoutingRecord
+from storysofar.state.site_types import Site, SiteFile
 from storysofar.state.store_protocol import (
     ArticleWrite,
     StoredArticle,
@@ -45,6 +46,8 @@ llm_progress = msgspec.json.Decoder(LlmProgress).decode
 llm_usage = msgspec.json.Decoder(LlmUsage).decode
 moment = msgspec.json.Decoder(float).decode
 session = msgspec.json.Decoder(Session).decode
+site = msgspec.json.Decoder(Site).decode
+site_file = msgspec.json.Decoder(SiteFile).decode
 rejection_counts = msgspec.json.Decoder(RejectionCounts).decode
 timeline = msgspec.json.Decoder(Timeline).decode
 token = msgspec.json.Decoder(Token).decode

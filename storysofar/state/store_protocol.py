@@ -28,6 +28,7 @@ from storysofar.state.llm_records import LlmProgress, LlmUsage
 from storysofar.state.rejection_types import RejectionCounts
 from storysofar.state.routing_store import RoutingStore
 from storysofar.state.side_table import SideTable
+from storysofar.state.site_types import Site, SiteFile
 from storysofar.state.token_types import Session, Token
 
 # The version of the stored format. A store written with a higher one is refused.
@@ -274,6 +275,14 @@ class Store(Protocol):
     @property
     def deliveries(self) -> SideTable[DeliveryProgress]:
         """By the destination's id."""
+
+    @property
+    def site(self) -> SideTable[Site]:
+        """Its one record is under `THE_SITE`."""
+
+    @property
+    def site_files(self) -> SideTable[SiteFile]:
+        """By `SiteFileName`."""
 
     def close(self) -> None: ...
 

@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from storysofar.consumers.stories.story_management import NAME_RULE
 from storysofar.web.admin import alerts as alert_pages
-from storysofar.web.admin import archive_search, sign_in, story_list
+from storysofar.web.admin import archive_search, settings_pages, sign_in, story_list
 from storysofar.web.admin import found_stories as found_pages
 from storysofar.web.api import (
     alerts,
@@ -23,6 +23,7 @@ from storysofar.web.api import (
     found_stories,
     lifecycle,
     reference,
+    site,
     stories,
     timelines,
     tokens,
@@ -30,6 +31,7 @@ from storysofar.web.api import (
 from storysofar.web.desk import routes as desk
 from storysofar.web.error_responses import HANDLED_ERRORS, error_response
 from storysofar.web.ops import routes as ops
+from storysofar.web.reader import embedding, front_page, site_style
 from storysofar.web.reader import routes as reader
 from storysofar.web.shared.rendering import WEB_FOLDER
 from storysofar.web.shared.request_bodies import describe_json_body
@@ -47,7 +49,8 @@ def create_app(context: ServerContext) -> FastAPI:
     app.state.context = context
     for routes in (
         *(articles, timelines, events, edits, stories, feeds, lifecycle, tokens, reference),
-        *(found_stories, found_pages, alerts, alert_pages),
+        *(found_stories, found_pages, alerts, alert_pages, site, settings_pages),
+        *(front_page, embedding, site_style),
         *(reader, desk, story_list, archive_search, sign_in, ops),
     ):
         for route in cast(list[APIRoute], routes.router.routes):

@@ -21,8 +21,10 @@ from storysofar.engine.domain.errors import (
 )
 from storysofar.web.admin.sign_in import sign_in_form
 from storysofar.web.reader.routes import story_page
+from storysofar.web.shared.access_rules import COOKIE
 from storysofar.web.shared.rendering import render, wants_page
 from storysofar.web.shared.responses import CORS, FRAMABLE_PAGE, PRIVATE
+from storysofar.web.shared.server_context import ServerContext
 
 HANDLED_ERRORS = HTTPException, RequestValidationError, StorysofarError, ClientDisconnect
 
@@ -36,19 +38,25 @@ async def error_response(request: Request, error: Exception) -> Response:
         cors = CORS if is_public else {}
         current = {"current": error.current} if isinstance(error, Conflict) else {}
         return JSONResponse({"detail": message} | current, status, PRIVATE | cors | headers)
-    if status == HTTPStatus.UNAUTHORIZED:
+    if status == HTTPStatus.UNAUTHORIZED or (
+        status == HTTPStatus.FORBIDDEN and request.method == "GET"
+    ):
         path = request.scope["raw_path"].decode("latin-1").removeprefix("/")
         target = f"{path}?{request.url.query}".removesuffix("?")
-        return sign_in_form(request, status, target)
+        cause = f"Sign in with another token: {message}." if status == HTTPStatus.FORBIDDEN else ""
+        return sign_in_form(request, status, target, cause)
     is_story_page = request.scope.get("endpoint") is story_page
     story_may_appear = is_story_page and status == HTTPStatus.NOT_FOUND
     is_temporary = request.method == "GET" and status >= HTTPStatus.INTERNAL_SERVER_ERROR
     story = None if is_story_page else request.scope.get("path_params", {}).get("story")
+    context: ServerContext = request.app.state.context
     html = render(
         request,
         "shared/templates/error.html",
         title=HTTPStatus(status).phrase,
         message=message,
+        is_staff=COOKIE in request.cookies,
+        site=None if hasattr(request.state, "user") else context.public_cache.last_site,
         retries=story_may_appear or is_temporary,
         story_path=story and f"stories/{quote(story, safe='')}",
     )

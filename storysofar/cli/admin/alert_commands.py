@@ -94,8 +94,7 @@ def remove(which: Which, stories: o.StoredStories) -> None:
 def send(deployment: o.WithStore) -> None:
     """Send what is due, where no `serve` or `schedule` runs. If any fails, exit with 1."""
     with o.stored(deployment) as stories:
-        site, networks = deployment.public_url, deployment.private_networks
-        attempts = stories.alerts.send(public_url=site, private_networks=networks)
+        attempts = stories.alerts.send(private_networks=deployment.private_networks)
         failing = [each for each in stories.alerts.destinations() if each.error]
     print(f"{counted(sum(each.alerts for each in attempts), 'alert')} sent")
     for each in failing:

@@ -57,6 +57,12 @@ def configure(
     approval: Annotated[
         Literal["on", "off"] | None, typer.Option(help="Publish only what an editor approves.")
     ] = None,
+    featured: Annotated[
+        Literal["on", "off"] | None, typer.Option(help="List it on the public front page.")
+    ] = None,
+    log: Annotated[
+        Literal["on", "off"] | None, typer.Option(help="Publish each day's log of reports.")
+    ] = None,
     add_feed: Annotated[
         str | None, typer.Option(metavar="URL", help="Poll it now, and then in every `serve`.")
     ] = None,
@@ -65,6 +71,10 @@ def configure(
 ) -> None:
     """Change a story's settings, creating it if need be, and rebuild what they affect."""
     switch = None if approval is None else approval == "on"
+    if featured:
+        options["featured"] = featured
+    if log:
+        options["log"] = log
     warn_of_query(query)
     with api.connect(deployment.store) as stories:
         if is_interactive():
@@ -105,9 +115,9 @@ def delete(story: o.StoryArgument, deployment: o.WithStore, yes: o.Yes = False) 
 def story_line(story: StoryListing) -> str:
     """One line with the story's revision, settings and state."""
     defaults = dict.fromkeys({"dates", "sentences"} - {*story.settings["fills"]}, "default")
-    approval = story.settings["approval"] and "on"
-    llm = not story.settings["llm"] and "off"
-    settings = story.settings | defaults | {"approval": approval, "llm": llm, "fills": None}
+    switches = {name: story.settings[name] and "on" for name in ("approval", "featured")}
+    switches |= {name: not story.settings[name] and "off" for name in ("llm", "log")}
+    settings = story.settings | defaults | switches | {"fills": None, "standfirst": None}
     shown = {name: ",".join(v) if isinstance(v, list) else v for name, v in settings.items()}
     listed = " ".join(f"{name}={value}" for name, value in shown.items() if value)
     states = (

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 import typer
@@ -15,7 +15,7 @@ from storysofar.cli.console import ask, is_interactive, print_json, warn
 from storysofar.engine.domain.errors import InvalidSetting, NotFound, UnusableInput
 from storysofar.engine.domain.proposal_types import Proposal, VerdictResult
 from storysofar.engine.domain.settings import parse_day
-from storysofar.formats.display_text import counted, duration, printable
+from storysofar.formats.display_text import counted, days_meant, duration, printable
 from storysofar.formats.exports.labels import credit
 
 APPROVAL_IS_OFF = (
@@ -26,6 +26,9 @@ Day = Annotated[str | None, Argument(metavar="[DAY]", show_default=False)]
 All = Annotated[bool, Option("--all", help="Everything that waits now.")]
 Ids = Annotated[
     list[str] | None, Option("--id", metavar="ID", help="One that `pending` listed. Repeatable.")
+]
+Only = Annotated[
+    Literal["main", "log"] | None, Option(help="Entries and key points, or the other log lines.")
 ]
 Seen = Annotated[
     Path | None,
@@ -38,10 +41,11 @@ def pending(
     stories: o.StoredStories,
     day: Day = None,
     rejected: Annotated[bool, Option("--rejected", help="List the rejected instead.")] = False,
+    only: Only = None,
     as_json: o.Json = False,
 ) -> None:
     """List what waits for approval, beside what is live."""
-    found = stories.pending(story, day, rejected=rejected)
+    found = _part(stories.pending(story, day, rejected=rejected), only)
     if as_json:
         print_json(found)
     elif found or _is_under_approval(stories, story):
@@ -57,6 +61,7 @@ def approve(
     everything: All = False,
     ids: Ids = None,
     seen: Seen = None,
+    only: Only = None,
     reword: Annotated[
         tuple[str, str] | None,
         Option(metavar="OLD NEW", help="Publish this line in your words, or with none, reject it."),
@@ -64,7 +69,7 @@ def approve(
     by: o.By = "",
 ) -> None:
     """Publish what waits: all of it, one day's, or one proposal."""
-    chosen = _chosen(stories, story, day, everything, ids, seen)
+    chosen = _part(_chosen(stories, story, day, everything, ids, seen), only)
     if chosen and not (ids or seen) and is_interactive():  # More may have come since `pending`.
         _print_all(chosen, "waiting")
         ask("Publish these?")
@@ -79,11 +84,16 @@ def reject(
     everything: All = False,
     ids: Ids = None,
     seen: Seen = None,
+    only: Only = None,
     by: o.By = "",
 ) -> None:
     """Turn down what waits, so that it is not proposed again."""
-    chosen = _chosen(stories, story, day, everything, ids, seen)
+    chosen = _part(_chosen(stories, story, day, everything, ids, seen), only)
     _report("rejected", stories.reject(story, chosen, by=by))
+
+
+def _part(proposals: list[Proposal], only: Only) -> list[Proposal]:
+    return [each for each in proposals if only is None or each.is_main == (only == "main")]
 
 
 def _is_under_approval(stories: Stories, story: str) -> bool:
@@ -142,5 +152,6 @@ def _describe(proposal: Proposal) -> Iterator[str]:
     if proposal.note:
         yield f"  {proposal.note}"
     for sign, quote, is_headline in proposal.diff():
+        words = f"{printable(quote.text)} {days_meant(quote, proposal.date)}".rstrip()
         source = f"  — {credit(quote)}" if credit(quote) else ""
-        yield f"  {sign} {'Headline: ' * is_headline}{printable(quote.text)}{source}"
+        yield f"  {sign} {'Headline: ' * is_headline}{words}{source}"

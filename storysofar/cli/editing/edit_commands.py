@@ -10,10 +10,11 @@ from storysofar.cli.console import print_json, print_list, warn
 from storysofar.cli.editing import approval_commands
 from storysofar.engine.domain.edit_types import Edit, Kind
 from storysofar.engine.domain.errors import Conflict
+from storysofar.engine.domain.incoming_records import iso
 from storysofar.engine.domain.settings import required_day
 from storysofar.engine.domain.text_normalising import wording
 from storysofar.engine.domain.timeline_types import Entry, Quote, Timeline, entries_by_day
-from storysofar.formats.display_text import printable
+from storysofar.formats.display_text import days_meant, printable
 from storysofar.formats.exports.labels import credit
 
 app = o.CommandsWithOptionGroups(
@@ -96,6 +97,35 @@ def thread(
     print_list(quotes, map(_credited, quotes), "Its thread has no other report.", as_json=as_json)
 
 
+@app.command()
+def source(
+    story: o.StoryArgument,
+    article: Annotated[str, Argument(metavar="ID")],
+    stories: o.StoredStories,
+    as_json: o.Json = False,
+) -> None:
+    """Print a stored article, to read what lies behind a line."""
+    found = stories.source(story, article).article
+    facts = found.title, found.source, iso(found.published), found.url
+    lines = [*filter(None, facts), "", *found.text.splitlines()]
+    print_list(found, map(printable, lines), "", as_json=as_json)
+
+
+@app.command()
+def note(
+    story: o.StoryArgument,
+    text: Text,
+    stories: o.StoredStories,
+    day: Annotated[str | None, Argument(metavar="[DAY]", show_default=False)] = None,
+    words: Annotated[
+        str, Option("--words", metavar="WORDS", help="Such as Tuesday. [default: every day named]")
+    ] = "",
+    by: o.By = "",
+) -> None:
+    """Say which day a line means, or with no day, drop the note that readers get beside it."""
+    _make(stories, story, "note", text=text, day=day, words=words, by=by)
+
+
 @app.command("reword-line")
 def reword_line(
     story: o.StoryArgument,
@@ -117,7 +147,8 @@ def choices(
 ) -> None:
     """List the sentences that may be picked for a day's entry, best first."""
     quotes = stories.choices(story, day)
-    lines = map(_credited, quotes)
+    heading = required_day(day)
+    lines = (f"{_credited(each)} {days_meant(each, heading)}".rstrip() for each in quotes)
     print_list(quotes, lines, "No report has a sentence for that day.", as_json=as_json)
 
 

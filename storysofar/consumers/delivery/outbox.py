@@ -8,6 +8,8 @@ from urllib.parse import quote
 
 from storysofar.consumers.discovery.shared_finder import SharedFinder
 from storysofar.consumers.steps.publish import Publisher
+from storysofar.consumers.stories.site_settings import site_of
+from storysofar.consumers.stories.story_management import settings_of
 from storysofar.engine.alerts.withdrawn_lines import WithdrawnLines
 from storysofar.engine.domain.alert_types import Alert, LoggedLine, alert_of
 from storysofar.engine.domain.discovery_types import Candidate, FoundStory
@@ -34,10 +36,11 @@ class Contents(NamedTuple):
 
 class Outbox:
     def __init__(
-        self, store: Store, publisher: Publisher, finder: SharedFinder, public_url: str
+        self, store: Store, publisher: Publisher, finder: SharedFinder, own_url: str = ""
     ) -> None:
+        """Alerts link to pages under the site's address or, if it has none, under `own_url`."""
         self._store, self._publisher, self._finder = store, publisher, finder
-        self._site = public_url.rstrip("/")
+        self._own_url = own_url
 
     def suggested(self) -> dict[str, Candidate]:
         """The stories that have been found in the wire, by name."""
@@ -61,6 +64,7 @@ class Outbox:
     def contents(self, to: Destination, cursor: Cursor, message: PendingMessage) -> Contents:
         """The message's alerts as they stand now, so that a retry holds nothing withdrawn."""
         alerts, stories = list[Alert](), dict(cursor.stories)
+        site = site_of(self._store).url or self._own_url
         for story, until in message.until.stories.items():
             head, since = self._store.head(story), cursor.stories.get(story, _START)
             lines = self._lines(head, to, since)
@@ -70,10 +74,10 @@ class Outbox:
             told.sort(key=lambda line: (line.withdrawal or line).number)
             own = [alert_of(story, line) for line in told]
             own += _notices(head, since, until, message.at) if head.is_listed else []
-            alerts += map(self._with_page, own)
+            alerts += (_with_page(replace(e, title=settings_of(head).title), site) for e in own)
             skipped = _skipped(lines, since, until, [] if message.may_have_arrived else due)
             stories[story] = replace(until, skipped=tuple(skipped - {e.number for e in standing}))
-        alerts += map(self._with_page, self._suggestions(cursor, message))
+        alerts += (_with_page(each, site) for each in self._suggestions(cursor, message))
         alerts.sort(key=lambda alert: alert.at)
         return Contents(alerts, Cursor(stories, message.until.suggested))
 
@@ -121,11 +125,13 @@ class Outbox:
                     count=candidate.size,
                 )
 
-    def _with_page(self, alert: Alert) -> Alert:
-        name = quote(alert.story or "", safe="")
-        paths = {"suggestion": f"found/{name}", "proposals": f"stories/{name}/edit"}
-        path = paths.get(alert.kind, f"stories/{name}")
-        return replace(alert, page=f"{self._site}/{path}") if self._site else alert
+
+def _with_page(alert: Alert, site: str) -> Alert:
+    name = quote(alert.story or "", safe="")
+    paths = {"suggestion": f"found/{name}", "proposals": f"stories/{name}/edit"}
+    return (
+        replace(alert, page=f"{site}/{paths.get(alert.kind, f'stories/{name}')}") if site else alert
+    )
 
 
 def _as_news_for(

@@ -15,17 +15,18 @@ from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.proposal_types import Proposal, VerdictResult
 from storysofar.engine.editorial.approve_or_reject import VerdictBatch, approve_published
 from storysofar.engine.editorial.pending_proposals import rejected_proposals, waiting_proposals
+from storysofar.engine.editorial.proposal_order import in_order
 from storysofar.state.store_protocol import Store
 
 
 def proposals(
     store: Store, publisher: Publisher, story: str, *, rejected: bool = False
 ) -> list[Proposal]:
-    """Return the waiting proposals, or the rejected ones: entries and then lines, newest first."""
+    """Return the waiting proposals, most important first, or the rejected ones."""
     with publisher.edited(story) as (_, edited):
         if rejected:
             return rejected_proposals(edited)
-        waiting = waiting_proposals(edited)
+        waiting = in_order(edited, waiting_proposals(edited))
     since = store.waits(story) if waiting else {}
     return [replace(each, since=since.get(each.place)) for each in waiting]
 

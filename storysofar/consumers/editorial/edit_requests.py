@@ -13,7 +13,8 @@ MAX_TEXT = 5_000
 MAX_EDITOR = 100
 
 _DAY, _TEXT, _OLD_LINE = "a day", "a text", "the line that it replaces"
-# What each kind of edit must be given. A pick may also name a line that it replaces.
+# What each kind of edit must be given. A pick may also name a line that it replaces, and a note
+# the day that is meant.
 _TAKES: dict[Kind, list[str]] = {
     "pin": [_DAY],
     "hide": [_DAY],
@@ -25,6 +26,7 @@ _TAKES: dict[Kind, list[str]] = {
     "ban-source": [_TEXT],
     "post": [_TEXT],
     "key-point": [_TEXT],
+    "note": [_TEXT],
 }
 
 
@@ -40,6 +42,7 @@ class EditRequest:
     replaces: str = ""
     seen: Entry | None = None
     force: bool = False
+    words: str = ""
 
     def checked(self) -> Edit:
         """Return the edit, with no id or credits yet, or raise `InvalidSetting`."""
@@ -47,12 +50,14 @@ class EditRequest:
         text, replaces = clean_text(self.text), clean_text(self.replaces)
         if kind not in _TAKES:
             raise InvalidSetting(f"unknown edit {kind!r}; choose from {', '.join(_TAKES)}")
-        given = {_DAY: day, _TEXT: text, _OLD_LINE: replaces and kind != "pick"}
+        given = {_DAY: day and kind != "note", _TEXT: text, _OLD_LINE: replaces and kind != "pick"}
         if list(filter(given.get, given)) != _TAKES[kind]:
             raise InvalidSetting(f"{kind} takes {' and '.join(_TAKES[kind])}")
         if self.seen:
             check_seen(self.seen, self.seen.date if kind == "reword-line" else day)
-        return Edit(0, kind, day, text, replaces=replaces)
+        if self.words and kind != "note":
+            raise InvalidSetting(f"only a note takes the words for a day, and this is {kind!r}")
+        return Edit(0, kind, day, text, replaces=replaces, words=clean_text(self.words))
 
 
 def clean_text(text: str) -> str:

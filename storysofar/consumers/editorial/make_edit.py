@@ -24,6 +24,7 @@ from storysofar.state.store_protocol import Store, StoryHead
 
 # An identical post within this time is taken for a duplicate request.
 TWICE = timedelta(seconds=10)
+_SAME_IN_A_TWIN = "kind", "day", "text", "words"
 
 
 def make_edit(store: Store, publisher: Publisher, story: str, asked: EditRequest, by: str) -> Edit:
@@ -77,6 +78,10 @@ class _EditResolver:
         if edit.kind in ("ban-sentence", "key-point") and (line := story.lines.find(edit.text)):
             pins_a_report = edit.kind == "key-point" and not line.edited
             return replace(edit, text=line.text, credits=(recast(line, Credit),) * pins_a_report)
+        if edit.kind == "note":
+            return replace(
+                edit, text=edit_sources.line_with_note(story, edit.text, edit.words).text
+            )
         if edit.kind == "pick" and edit.day:
             line = edit_sources.chosen_line(story, edit.text, asked.article_id, edit.day)
             return replace(edit, text=line.text)
@@ -88,6 +93,8 @@ class _EditResolver:
         line = edit.text if edit.kind == "pick" else story.edits.original(edit.replaces)
 
         def is_rival(other: Edit) -> bool:
+            if "note" in (edit.kind, other.kind):
+                return (other.kind, other.text) == (edit.kind, edit.text)
             if line and other.line_worded == line:
                 return True
             if edit.day:
@@ -95,7 +102,7 @@ class _EditResolver:
             return not line and (other.kind, other.text) == (edit.kind, edit.text)
 
         last = next(filter(is_rival, reversed(story.edits.all)), None)
-        if not last or (last.kind, last.day, last.text) != (edit.kind, edit.day, edit.text):
+        if not last or any(getattr(last, each) != getattr(edit, each) for each in _SAME_IN_A_TWIN):
             return None
         if story.withdrawals.of_sources(last.credits) or self._lost_entry(edit):
             return None

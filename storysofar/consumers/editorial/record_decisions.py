@@ -21,6 +21,7 @@ _COUNTED_APART = {
     "post": "posts",
     "key-point": "pinned key points",
     "reword-line": "reworded lines",
+    "note": "date notes",
     "ban-sentence": "banned sentences",
 }
 

@@ -130,6 +130,11 @@ def read_overview(store: Store, own: Heartbeat | None = None) -> OpsOverview:
     return _overview(presence, store.heads(), *tables, listed_destinations(store))
 
 
+def failing_feeds(store: Store, own: Heartbeat | None = None) -> list[FeedState]:
+    polled = alerts.polled_feeds(_presence_in(store, own))
+    return [feed for feed in polled.values() if feed.failing_since]
+
+
 def overview_without_store(own: Heartbeat, error: Exception) -> OpsOverview:
     presence = find_presence([replace(own, store_error=str(error))], {}, own.at)
     return _overview(presence, [], {}, {}, (), [])

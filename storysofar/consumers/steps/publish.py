@@ -33,6 +33,7 @@ from storysofar.engine.editorial.pending_proposals import waiting_proposals
 from storysofar.engine.editorial.withdrawal_checks import WithdrawalChecker
 from storysofar.engine.grading.answer_sheet import AnswerSheet
 from storysofar.engine.ranking.loaded_story import LoadedStory
+from storysofar.engine.selecting.shorter_views import within
 from storysofar.state.store_protocol import KEPT_REVISIONS, Store, StoryHead
 
 # A function that delivers revisions in order. It returns once they are safe, or else raises.
@@ -130,7 +131,7 @@ class Publisher:
     def preview(self, story: str, **view: Unpack[ViewOptions]) -> Timeline:
         """The engine's draft, at any length or window. Nothing is summarised or stored."""
         with self._read(story) as copy:
-            fresh = self._edited(copy, **view).draft.timeline()
+            fresh = within(self._edited(copy, **view).draft.timeline(), view)
             return replace(fresh, story=story, revision=copy.head.revision)
 
     def log(self, story: str, day: date) -> DayLog:

@@ -103,7 +103,8 @@ def configure(
             new = replace(new, refiling=True)
         if new == head.config:
             return head
-        check_has_texts(head, "its settings cannot be changed")
+        if query or not settings.differs_only_in_display(old.settings):
+            check_has_texts(head, "only its title, standfirst and display can be changed")
         store.configure(head, new, restamp=not settings.summarises_like(old.settings))
 
 

@@ -13,6 +13,7 @@ from storysofar.engine.domain.editor_overrides import EditorOverrides
 from storysofar.engine.domain.lazy_property import lazy_property
 from storysofar.engine.domain.timeline_types import (
     DayLog,
+    Development,
     LatestNews,
     Timeline,
     moment_of,
@@ -44,11 +45,20 @@ class RecentNews:
         self._days = sorted(live, reverse=True)
 
     def timeline(self) -> Timeline:
+        settings, latest = self._grader.settings, self._latest()
         return Timeline(
-            latest=self._latest(),
+            title=settings.title,
+            standfirst=settings.standfirst,
+            latest=latest if settings.log else replace(latest, sentences=self._posts(latest.date)),
             key_points=key_points(self._logs, self._since, self._grader),
             logs=tuple(map(self._logs.summary, self._days)),
         )
+
+    def published_log(self, day: date) -> DayLog:
+        """The day's log or, in a story that publishes none, only its editors' posts."""
+        if self._grader.settings.log:
+            return self.log(day)
+        return DayLog(day, posts := self._posts(day), len(posts))
 
     def log(self, day: date) -> DayLog:
         """Return a day's log. The newest days are threaded together, so their thread ids agree."""
@@ -66,6 +76,12 @@ class RecentNews:
         if self._grader.sheet:
             review_key_points(logs, self._since, self._grader)
         return logs
+
+    def _posts(self, day: date | None) -> tuple[Development, ...]:
+        if day is None or day not in self._overrides.posts:
+            return ()
+        times = {each.published for each in self._overrides.posts[day]}
+        return tuple(e for e in self.log(day).developments if e.edited and e.published in times)
 
     def _latest(self) -> LatestNews:
         """One line for each thread that has had a report since the newest day's first line.

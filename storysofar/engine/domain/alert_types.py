@@ -55,6 +55,7 @@ class Alert:
     kind: LineKind | WithdrawalReason | Literal["revision", "proposals", "suggestion", "test"]
     story: str | None
     at: datetime
+    title: str = ""  # the story's, if it has one
     day: date | None = None
     line: Quote | None = None
     about: str | None = None  # the id of the alert that it withdraws or corrects

@@ -21,6 +21,7 @@ Kind = Literal[
     "ban-source",
     "post",
     "key-point",
+    "note",
 ]
 # The other decisions in a story's log, which `Stories.edit` does not make.
 OtherKind = Literal["approve", "reject", "approval-on", "approval-off", "undo"]
@@ -44,6 +45,7 @@ class Edit:
     replaces: str = ""  # the sentence that is reworded, as its article has it
     # What its editor should know, such as why readers do not see it. It is never stored.
     note: str = field(default="", compare=False)
+    words: str = ""  # for a date note, the line's words for a day, such as "Tuesday"; empty for all
 
     @property
     def sets_entry(self) -> bool:

@@ -16,6 +16,8 @@ class EditorOverrides:
     posts: Mapping[date, Sequence[Quote]] = field(default_factory=dict)
     key_points: frozenset[str] = frozenset()  # the `wording` of each pinned line
     rewordings: Mapping[str, str] = field(default_factory=dict)  # by the article's exact words
+    # For each line, what its words for a day really mean; None if they are to have no note.
+    notes: Mapping[str, Mapping[str, date | None]] = field(default_factory=dict)
     allows: Callable[[CandidateLine], bool] = lambda _: True
 
     def is_typed(self, day: date) -> bool:
@@ -23,11 +25,17 @@ class EditorOverrides:
         return day in self.entries and self.entries[day][0].edited
 
     def reworded(self, quote: Q) -> Q:
-        """The quote in an editor's words, if one has reworded it."""
+        """The quote in an editor's words if one has reworded it, or else with any mended notes."""
         words = self.rewordings.get(quote.text)
         if words in (None, quote.text):
-            return quote
+            return self.with_notes(quote)
         return replace(quote, text=words, edited=True, also=(), dates=())
+
+    def with_notes(self, quote: Q) -> Q:
+        if not (mended := self.notes.get(quote.text)):
+            return quote
+        days = ((each, mended.get(each.text, mended.get("", each.value))) for each in quote.dates)
+        return replace(quote, dates=tuple(replace(each, value=day) for each, day in days if day))
 
     def reworded_entry(self, entry: Entry) -> Entry:
         sentences = entry.sentences

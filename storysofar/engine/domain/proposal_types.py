@@ -22,6 +22,13 @@ class Proposal:
     note: str = ""  # why it is made, where that is not plain
     # If any line is reworded: the articles' words for each proposed line, then for each live one.
     originals: tuple[str, ...] = ()
+    key_point: bool = False  # the engine would make this line one
+    thread: str = ""  # shared by the waiting lines on one question
+
+    @property
+    def is_main(self) -> bool:
+        """Whether it is for the timeline or the key points, and not only for a log."""
+        return self.kind == "entry" or self.key_point
 
     @property
     def place(self) -> str:
@@ -30,7 +37,7 @@ class Proposal:
 
     @property
     def what(self) -> str:
-        noun = "entry" if self.kind == "entry" else "log line"
+        noun = "entry" if self.kind == "entry" else "key point" if self.key_point else "log line"
         verb = "take down" if not self.proposed else "changed" if self.live else "new"
         return f"{verb} {noun}"
 

@@ -45,7 +45,13 @@ def _visible_parts(timeline: Timeline) -> object:
         *timeline.key_points,
     ]
     sections = timeline.entries, timeline.latest, timeline.upcoming, timeline.key_points
-    return sections, timeline.logs, [each.importance for each in weighed]
+    return (
+        sections,
+        timeline.logs,
+        timeline.title,
+        timeline.standfirst,
+        [each.importance for each in weighed],
+    )
 
 
 def _list_changes(last: Sequence[Quote], fresh: Sequence[Quote]) -> ListChanges:

@@ -1,5 +1,6 @@
 """A story's settings, and the checking of options that change them."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
@@ -15,6 +16,7 @@ from storysofar.engine.domain.method_presets import PRESETS, Method, parse_metho
 DEFAULT_DATES, DEFAULT_SENTENCES = 20, 2
 MAX_SENTENCES = 10
 MAX_DATES = 10_000
+MAX_TITLE, MAX_STANDFIRST = 200, 600
 METHODS = tuple(PRESETS)
 
 
@@ -36,6 +38,10 @@ class StoryOptions(ViewOptions, total=False):
     llm: bool | str
     prefer: Iterable[str] | str
     exclude: Iterable[str] | str
+    title: str
+    standfirst: str
+    featured: bool | str
+    log: bool | str
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +63,10 @@ class Settings:
     prefer: tuple[str, ...] = ()  # outlets whose lines are chosen over others that are as good
     exclude: tuple[str, ...] = ()  # outlets whose articles do not count
     left_out: tuple[str, ...] = ()  # the ids of found articles that an editor has removed
+    title: str = ""  # its heading, in place of its name
+    standfirst: str = ""  # a sentence or two under that
+    featured: bool = False  # it is listed on the public front page
+    log: bool = True  # readers get each day's log, and not only entries, key points and posts
 
     @property
     def parsed_method(self) -> Method:
@@ -95,6 +105,10 @@ class Settings:
         """Whether excerpts made under `other` are still valid under these settings."""
         ours, theirs = ((s.timezone, s.query, s.exclude) for s in (self, other))
         return ours == theirs
+
+    def differs_only_in_display(self, other: "Settings") -> bool:
+        shown = {name: getattr(other, name) for name in ("title", "standfirst", "featured", "log")}
+        return replace(self, **shown) == other
 
     def summarises_like(self, other: "Settings") -> bool:
         """Whether digests made under `other` are still valid under these settings."""
@@ -143,6 +157,13 @@ def _phrases(name: str, value: Iterable[str] | str | None) -> tuple[str, ...]:
     return tuple(sorted(phrases))
 
 
+def plain_line(name: str, most: int, value: object) -> str:
+    text = "" if value is None else " ".join(str(value).split())
+    if len(text) > most or any(unicodedata.category(c) in ("Cc", "Cs") for c in text):
+        raise InvalidSetting(f"a {name} is up to {most} printable characters")
+    return text
+
+
 def _outlets(value: Iterable[str] | str | None) -> tuple[str, ...]:
     names = _phrases("outlets", value)
     if not all(any(map(str.isalnum, name)) for name in names):
@@ -168,9 +189,9 @@ def _timezone(value: object) -> str | None:
         raise InvalidSetting(f"unknown time zone {value!r}; name one like Asia/Tokyo") from None
 
 
-def _llm(value: object) -> bool:
+def _switch(name: str, value: object) -> bool:
     if value not in (True, False, "on", "off"):
-        raise InvalidSetting(f"llm must be on or off, not {value!r}")
+        raise InvalidSetting(f"{name} must be on or off, not {value!r}")
     return value in (True, "on")
 
 
@@ -182,7 +203,11 @@ _PARSERS: dict[str, Callable[[Any], object]] = {
     "keywords": partial(_phrases, "keywords"),
     "method": _method,
     "timezone": _timezone,
-    "llm": _llm,
+    "llm": partial(_switch, "llm"),
     "prefer": _outlets,
     "exclude": _outlets,
+    "title": partial(plain_line, "title", MAX_TITLE),
+    "standfirst": partial(plain_line, "standfirst", MAX_STANDFIRST),
+    "featured": partial(_switch, "featured"),
+    "log": partial(_switch, "log"),
 }

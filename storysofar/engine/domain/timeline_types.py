@@ -185,6 +185,8 @@ class Timeline:
     changes: RevisionChanges = RevisionChanges()
     key_points: tuple[Development, ...] = ()  # most important first
     logs: tuple[LogSummary, ...] = ()  # of the days behind the key points, newest first
+    title: str = ""
+    standfirst: str = ""
 
     def to_dict(self) -> dict[str, Any]:
         """The timeline as plain JSON values."""

@@ -43,9 +43,9 @@ def _lines_decided(verdict: Decision) -> Iterator[str]:
             yield from (quote.text for quote in change.new.lines)
         elif change.removes:
             what = "the entry" if change.kind == "entry" else "a line"
-            yield f"(taking down {what} of {change.day})"
+            yield f"(taking down {what} of {change.day:%d %b %Y})"
     prefix = "(rejected) " if verdict.edit.kind == "approve" else ""
     for rejection in verdict.rejected:
         yield from (prefix + text for text in rejection.sentences)
         if rejection.proposal:
-            yield f"(keeping what is live, against proposal {rejection.proposal})"
+            yield "(keeping what is live)"

@@ -124,6 +124,16 @@ def line_to_reword(story: EditedStory, shown: str, *, force: bool) -> Quote:
     return line
 
 
+def line_with_note(story: EditedStory, shown: str, words: str) -> Quote:
+    """The line that an editor saw as `shown`. It must name a day, in these `words` if any."""
+    line = line_to_reword(story, shown, force=True)
+    if not (named := [each.text for each in line.dates]):
+        raise NotFound("that line names no day, so it has no note")
+    if words and words not in named:
+        raise NotFound(f"that line's words for a day are {', '.join(map(repr, named))}")
+    return line
+
+
 def lost_entry(story: EditedStory, line: Quote, seen: Entry | None) -> Entry | None:
     """Return the entry that would put the line back, if it has left where its editor saw it."""
     if seen:

@@ -47,7 +47,7 @@ class EditWarnings:
         """Say why readers do not see the edit where its editor would expect; empty if they do."""
         story = self._story
         day = datetime.fromisoformat(edit.at).date() if edit.at else edit.day
-        if edit.kind != "hide" and day in story.overrides.hidden:
+        if edit.kind not in ("hide", "note") and day in story.overrides.hidden:
             return "It is not shown, because its day is hidden."
         if edit.kind == "reword-line" and self._is_replaced(edit):
             return _REPLACED

@@ -15,6 +15,7 @@ from storysofar.engine.domain.lazy_property import lazy_property
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline_types import (
     DayLog,
+    Development,
     Entry,
     Quote,
     Timeline,
@@ -76,7 +77,8 @@ class EditedStory:
 
     def day_log(self, day: date) -> DayLog:
         """Return the day's log to publish."""
-        return (self._approved_news if self.settings.approval else self.draft).log(day)
+        news = self._approved_news if self.settings.approval else self.draft.news
+        return news.published_log(day)
 
     @lazy_property
     def live_entries(self) -> dict[date, Entry]:
@@ -110,6 +112,12 @@ class EditedStory:
             *(text for log in self.log.verdicts.log_lines.values() for text in log),
             *(quote.text for day in posts.keys() - hidden for quote in posts[day]),
         }
+
+    @lazy_property
+    def proposed_key_points(self) -> dict[str, Development]:
+        """The key points if every line were approved, by their articles' words."""
+        points = self._without_rejected.news.timeline().key_points
+        return {self.edits.original(each.text): each for each in points}
 
     @lazy_property
     def _approved_news(self) -> RecentNews:

@@ -35,6 +35,7 @@ class EditEffects:
             posts=self._posts(),
             key_points=frozenset(wording(edit.text) for edit in pins),
             rewordings=self._rewordings(),
+            notes=self._notes(),
         )
 
     def is_written(self, edit: Edit) -> bool:
@@ -82,6 +83,13 @@ class EditEffects:
             if edit.at and (quotes := self.quotes(edit)):
                 posts.setdefault(datetime.fromisoformat(edit.at).date(), []).extend(quotes)
         return posts
+
+    def _notes(self) -> dict[str, dict[str, date | None]]:
+        notes: dict[str, dict[str, date | None]] = {}
+        for edit in (each for each in self.all if each.kind == "note"):
+            earlier = notes.get(edit.text, {}) if edit.words else {}
+            notes[edit.text] = earlier | {edit.words: edit.day}
+        return notes
 
     def _rewordings(self) -> dict[str, str]:
         words: dict[str, str] = {}

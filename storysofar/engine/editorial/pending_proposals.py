@@ -72,6 +72,8 @@ def _log_changes(story: EditedStory) -> Iterator[Proposal]:
         standing = (each.quote for each in reported if not story.withdrawals.has_line(each))
         new = [quote for quote in standing if not live.pop(line_id(quote), None)]
         leaving = {quote.text: Entry(day, (quote,)) for quote in live.values()}
+        if not story.settings.log:  # Only key points are published.
+            new, leaving = [each for each in new if each.text in story.proposed_key_points], {}
         for quote in new:
             if not story.vetoes.is_hidden(quote):
                 # An earlier report of a live sentence only changes its credit.

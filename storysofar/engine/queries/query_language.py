@@ -192,6 +192,8 @@ def _operand(pieces: deque[str], depth: int, field: str) -> Query:
         return inside
     if piece in ("", "AND", "OR", "NOT", ",", ")"):
         raise ValueError(f"a word is missing {f'before {piece!r}' if piece else 'at the end'}")
+    if not piece.strip("&|"):
+        raise ValueError(f"write {'AND' if '&' in piece else 'OR'} for {piece!r}")
     if piece.count('"') == 1:
         raise ValueError("a quotation mark is never closed")
     if piece.startswith("-") or piece.endswith("*"):

@@ -1,5 +1,6 @@
 """Noticing a query that may not mean what its writer meant."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -7,6 +8,8 @@ from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.queries.query_language import PIECE, parse_query
 
 _OPERATORS = ("AND", "OR", "NOT")
+_AND_SIGN = re.compile(r"&&|^&|&$|(?<=[a-z]{3})&(?=[a-z]{3})")
+_OR_SIGN = re.compile(r"\|+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,14 +22,22 @@ class QueryHint:
 
 
 def hint_for(query: str | None) -> QueryHint | None:
-    """A hint if the query has "and", "or" or "not" in lower case, where each is only a word."""
-    words = dict.fromkeys(filter(_looks_like_operator, PIECE.findall(query or "")))
-    if not query or not words:
+    """A hint if the query has what other search engines take for an operator."""
+    pieces = PIECE.findall(query or "")
+    words = dict.fromkeys(filter(_looks_like_operator, pieces))
+    has_signs = any(_with_words_for_signs(piece) != piece for piece in pieces)
+    if not query or not (words or has_signs):
         return None
     what = "is a word" if len(words) == 1 else "are words"
     named = " and ".join(f'"{word}"' for word in words)
-    message = f"{named} {what} that every match must contain, since operators are in capitals"
-    mended = PIECE.sub(lambda each: each[0].upper() if each[0] in words else each[0], query)
+    causes = (
+        words and f"{named} {what} that every match must contain, since operators are in capitals",
+        has_signs and '"&" and "|" are not operators, which are written AND and OR',
+    )
+    message = ", and ".join(map(str, filter(None, causes)))
+    mended = PIECE.sub(
+        lambda p: p[0].upper() if p[0] in words else _with_words_for_signs(p[0]), query
+    )
     with suppress(InvalidSetting):
         parse_query(mended)
         return QueryHint(message, mended)
@@ -35,3 +46,10 @@ def hint_for(query: str | None) -> QueryHint | None:
 
 def _looks_like_operator(piece: str) -> bool:
     return piece.upper() in _OPERATORS and piece not in _OPERATORS
+
+
+def _with_words_for_signs(piece: str) -> str:
+    """A phrase keeps its signs, as does a name such as AT&T or R&D."""
+    if piece[0] in '"“”':
+        return piece
+    return _OR_SIGN.sub(" OR ", _AND_SIGN.sub(" AND ", piece)).strip()

@@ -51,7 +51,7 @@ class EngineDraft:
         """The whole timeline, with editors' words in place of those that they replace."""
         selected = self.selected
         return replace(
-            self._recent_news.timeline(),
+            self.news.timeline(),
             as_of=selected.as_of,
             articles=selected.articles,
             entries=tuple(map(self.overrides.reworded_entry, selected.entries)),
@@ -59,7 +59,7 @@ class EngineDraft:
         )
 
     def log(self, day: date) -> DayLog:
-        return self._recent_news.log(day)
+        return self.news.log(day)
 
     def recent_news(
         self, digests: Mapping[date, DayDigest], published: Sequence[date]
@@ -68,7 +68,7 @@ class EngineDraft:
         return RecentNews(digests, self.ahead.so_far(published), self.grader, self.overrides)
 
     @lazy_property
-    def _recent_news(self) -> RecentNews:
+    def news(self) -> RecentNews:
         return self.recent_news(self.story.digests, self.story.published)
 
     @lazy_property

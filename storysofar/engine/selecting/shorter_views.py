@@ -1,11 +1,11 @@
 """A published revision at a shorter length, or in a narrower window."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 
 from storysofar.engine.domain.settings import Settings, ViewOptions
-from storysofar.engine.domain.timeline_types import Timeline
+from storysofar.engine.domain.timeline_types import Development, LatestNews, Timeline, reported_at
 
 
 def cut(
@@ -22,4 +22,23 @@ def cut(
         )
         entries = sorted(entries[: asked.dates], key=lambda entry: entry.date)
     shortened = (replace(each, sentences=each.sentences[: asked.sentences]) for each in entries)
-    return replace(published, entries=tuple(shortened))
+    return within(replace(published, entries=tuple(shortened)), view)
+
+
+def within(timeline: Timeline, view: ViewOptions) -> Timeline:
+    """Leave out the key points, latest news, logs and upcoming days outside the window."""
+    asked = Settings().with_options(**view)
+    start, end = asked.start or date.min, asked.end or date.max
+
+    def held(lines: Iterable[Development]) -> tuple[Development, ...]:
+        return tuple(line for line in lines if start <= reported_at(line).date() <= end)
+
+    newest = timeline.latest.date
+    is_current = newest is None or start <= newest <= end
+    return replace(
+        timeline,
+        key_points=held(timeline.key_points),
+        latest=LatestNews(newest, held(timeline.latest.sentences)) if is_current else LatestNews(),
+        logs=tuple(log for log in timeline.logs if start <= log.date <= end),
+        upcoming=tuple(entry for entry in timeline.upcoming if start <= entry.date <= end),
+    )

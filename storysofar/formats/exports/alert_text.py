@@ -14,6 +14,7 @@ from storysofar.formats.display_text import (
     printable,
     safe_url,
     time_of,
+    words_of,
 )
 from storysofar.formats.exports import labels
 
@@ -37,7 +38,7 @@ _WITHDRAWN = {
 
 def title_of(alerts: Sequence[Alert]) -> str:
     stories = list(dict.fromkeys(alert.story for alert in alerts))
-    subject = _name(stories[0]) if len(stories) == 1 else f"{len(stories):,} stories"
+    subject = _name(alerts[0]) if len(stories) == 1 else f"{len(stories):,} stories"
     news = [alert for alert in alerts if alert.kind != "revision"] or alerts
     if any(alert.kind in _WITHDRAWN for alert in alerts):
         return f"{subject}: correction" + " and updates" * any(a.kind == "major" for a in alerts)
@@ -75,9 +76,9 @@ def notice_of(alert: Alert) -> str:
 def _body(alerts: Sequence[Alert], listed: set[str]) -> str:
     shown = sorted((each for each in alerts if each.id in listed), key=lambda a: a.story or "")
     is_mixed, parts = len({alert.story for alert in alerts}) > 1, []
-    for story, group in groupby(shown, key=lambda alert: alert.story):
+    for _, group in groupby(shown, key=lambda alert: alert.story):
         own = list(group)
-        parts += [f"{_name(story)}:"] if is_mixed else []
+        parts += [f"{_name(own[0])}:"] if is_mixed else []
         parts += map(_paragraph, own)
         parts += [f"The story so far: {page}"] if (page := _link(own[-1].page)) else []
     if more := len(alerts) - len(shown):
@@ -89,14 +90,14 @@ def _paragraph(alert: Alert) -> str:
     if not (line := alert.line) or not alert.day:
         return _text(notice_of(alert))
     label = "The corrected report says: " if alert.kind == "correction" else ""
-    words = filter(None, (label + line.text, days_meant(line, alert.day), labels.notice(line)))
+    words = filter(None, (label + words_of(line), days_meant(line, alert.day), labels.notice(line)))
     time = time_of(line) if line.published.startswith(alert.day.isoformat()) else ""
     credit = filter(None, (labels.credit(line), f"{day_name(alert.day)} {time}".strip()))
     return f"{_text(' '.join(words))}\n— {_text(', '.join(credit))} {_link(line.url)}".strip()
 
 
-def _name(story: str | None) -> str:
-    return _text(headline(story)) if story else "All stories"
+def _name(alert: Alert) -> str:
+    return _text(alert.title or headline(alert.story)) if alert.story else "All stories"
 
 
 def _text(text: str) -> str:

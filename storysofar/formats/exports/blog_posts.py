@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from storysofar.engine.domain.timeline_types import Entry, Quote, Timeline
-from storysofar.formats.display_text import day_name, day_of, printable
+from storysofar.formats.display_text import day_name, day_of, words_of
 
 # Stands in where a format demands a date and a story with no articles has none.
 NO_DATE = dt.date(1970, 1, 1)
@@ -45,11 +45,11 @@ def story_id(timeline: Timeline) -> str:
 
 
 def entry_title(entry: Entry) -> str:
-    return printable(entry.headline.text) if entry.headline else _shortened(entry.sentences[0])
+    return words_of(entry.headline) if entry.headline else _shortened(entry.sentences[0])
 
 
 def _shortened(quote: Quote) -> str:
-    return textwrap.shorten(printable(quote.text), HEADLINE_LENGTH, placeholder="…")
+    return textwrap.shorten(words_of(quote), HEADLINE_LENGTH, placeholder="…")
 
 
 def midnight(day: dt.date) -> dt.datetime:

@@ -1,11 +1,11 @@
 """A schema.org LiveBlogPosting, to go inside a page's `<script type="application/ld+json">`."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 
 from storysofar.engine.domain.timeline_types import Quote, Timeline
-from storysofar.formats.display_text import days_meant, printable, safe_url
+from storysofar.formats.display_text import days_meant, safe_url, words_of
 from storysofar.formats.exports import labels
 from storysofar.formats.exports.blog_posts import BlogPost, blog_posts, story_id
 
@@ -13,13 +13,15 @@ from storysofar.formats.exports.blog_posts import BlogPost, blog_posts, story_id
 _SCRIPT_SAFE = str.maketrans({"<": r"\u003c", ">": r"\u003e", "&": r"\u0026"})
 
 
-def write(timeline: Timeline) -> str:
+def write(timeline: Timeline, page: Mapping[str, object] | None = None) -> str:
+    """`page` has any properties that come from where it is published, such as its `url`."""
     blog: dict[str, object] = {
         "@context": "https://schema.org",
         "@type": "LiveBlogPosting",
         "@id": story_id(timeline),
         "headline": labels.title(timeline),
-        "description": labels.subtitle(timeline),
+        "description": timeline.standfirst or labels.subtitle(timeline),
+        **(page or {}),
     }
     if timeline.key_points:
         blog["abstract"] = _text(timeline.key_points, timeline.latest.date)
@@ -45,5 +47,5 @@ def _update(post: BlogPost) -> dict[str, object]:
 
 
 def _text(quotes: Iterable[Quote], day: date | None) -> str:
-    lines = ((printable(q.text), days_meant(q, day), labels.notice(q)) for q in quotes)
+    lines = ((words_of(q), days_meant(q, day), labels.notice(q)) for q in quotes)
     return "\n".join(" ".join(filter(None, parts)) for parts in lines)

@@ -16,10 +16,11 @@ from storysofar.formats.display_text import (
     safe_url,
     time_within_day,
     when,
+    words_of,
 )
 
 NO_ENTRIES = "No entries yet."
-NO_DEVELOPMENTS = "Nothing new was reported on this day."
+NO_DEVELOPMENTS = "No reports are listed for this day."
 # An entry of this importance is shown more prominently.
 TURNING_POINT = 0.8
 
@@ -32,7 +33,7 @@ def is_turning_point(entry: Entry) -> bool:
 
 
 def title(timeline: Timeline) -> str:
-    return printable(headline(timeline.story)) if timeline.story else "The story so far"
+    return printable(timeline.title or headline(timeline.story or "The story so far"))
 
 
 def subtitle(timeline: Timeline) -> str:
@@ -88,7 +89,7 @@ def notice(quote: Quote) -> str:
 
 def paragraph(quote: Quote, day: date | None, *, strong: bool = False) -> str:
     """The sentence and its linked credit, as HTML to stand under the day."""
-    source, text = escape(credit(quote)), escape(printable(quote.text))
+    source, text = escape(credit(quote)), escape(words_of(quote))
     if source and (url := safe_url(quote.url)):
         source = f'<a href="{escape(url)}" rel="noopener noreferrer">{source}</a>'
     meant, flags = escape(days_meant(quote, day)), notice(quote)

@@ -12,6 +12,7 @@ from storysofar.formats.display_text import (
     printable,
     safe_url,
     time_of,
+    words_of,
 )
 from storysofar.formats.exports import labels
 
@@ -28,7 +29,8 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
 def write(timeline: Timeline) -> str:
-    blocks = [f"# {_escape(labels.title(timeline))}", labels.subtitle(timeline)]
+    blocks = [f"# {_escape(labels.title(timeline))}", _escape(timeline.standfirst)]
+    blocks = [*filter(None, blocks), labels.subtitle(timeline)]
     for heading, rows in labels.top_sections(timeline).items():
         items = (_list_item(quote, day_of(quote), time) for time, quote in rows)
         blocks += [f"## {heading}", "\n".join(items)]
@@ -49,13 +51,15 @@ def _entry_blocks(entries: Iterable[Entry]) -> list[str]:
     for entry in entries:
         blocks.append(f"### {day_name(entry.date)}")
         if headline := entry.headline:
-            blocks.append(f"**{_escape(headline.text)}** {_credit(headline, entry.date)}".rstrip())
+            blocks.append(
+                f"**{_escape(words_of(headline))}** {_credit(headline, entry.date)}".rstrip()
+            )
         blocks.append("\n".join(_list_item(quote, entry.date) for quote in entry.sentences))
     return blocks
 
 
 def _list_item(quote: Quote, day: date | None, time: str = "") -> str:
-    parts = "-", time and f"**{time}**", _escape(quote.text), _credit(quote, day)
+    parts = "-", time and f"**{time}**", _escape(words_of(quote)), _credit(quote, day)
     return " ".join(filter(None, parts))
 
 

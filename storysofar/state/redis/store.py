@@ -66,6 +66,8 @@ class RedisStore:
         self.wire_feeds = RedisSideTable(self._redis, "wire-feeds", codec.feeds)
         self.destinations = RedisSideTable(self._redis, "destinations", codec.destinations)
         self.deliveries = RedisSideTable(self._redis, "deliveries", codec.delivery)
+        self.site = RedisSideTable(self._redis, "site", codec.site)
+        self.site_files = RedisSideTable(self._redis, "site-files", codec.site_file)
         self.discovery = RedisDiscoveryStore(self._redis)
         self._script = self._redis.register_script(Path(__file__).with_suffix(".lua").read_bytes())
         with ExitStack() as on_failure:

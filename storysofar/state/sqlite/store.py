@@ -72,6 +72,8 @@ class SqliteStore:
         self.wire_feeds = SqliteSideTable(self._database, "wire_feeds", codec.feeds)
         self.destinations = SqliteSideTable(self._database, "destinations", codec.destinations)
         self.deliveries = SqliteSideTable(self._database, "deliveries", codec.delivery)
+        self.site = SqliteSideTable(self._database, "site", codec.site)
+        self.site_files = SqliteSideTable(self._database, "site_files", codec.site_file)
         self.discovery = SqliteDiscoveryStore(self._database)
 
     def close(self) -> None:

@@ -72,12 +72,17 @@ def search(
 def _search_page(
     request: Request, q: str, find: Callable[[], SearchResult], view: ViewOptions
 ) -> Response:
-    page = partial(private_page, request, "admin/templates/search.html", q=q, view=view)
+    page = partial(
+        private_page, request, "admin/templates/search.html", q=q, view=view, hint=hint_for(q)
+    )
+    if not q.strip():
+        is_blank = "q" in request.query_params
+        return page(found=None, problem="Type some words to search for." if is_blank else "")
     try:
-        found = find() if q.strip() else None
+        found = find()
     except InvalidSetting as error:  # Shown beside the box, so that the query can be mended.
         return page(HTTPStatus.BAD_REQUEST, found=None, problem=error)
-    return page(found=found, nothing=found and nothing_found(found.covers), problem="")
+    return page(found=found, nothing=nothing_found(found.covers), problem="")
 
 
 @router.post("/stories/{story}/follow", dependencies=[ADMINS])

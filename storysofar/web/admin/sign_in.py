@@ -32,9 +32,10 @@ async def sign_in(request: Request, context: Context) -> Response:
     form = parse_qs((await receive_body(request, MAX_FORM_BODY)).decode("latin-1"))
     token, target = (form.get(name, [""])[0].strip() for name in ("token", "target"))
     caller = await run_in_threadpool(context.auth.caller_with_token, token)
-    if not caller or not caller.may("edit"):
-        problem = "only sends articles" if caller else "is not one of this server's, or was revoked"
-        return sign_in_form(request, HTTPStatus.UNAUTHORIZED, target, f"That token {problem}.")
+    if not caller:
+        problem = "That token is not one of this server's, or was revoked."
+        return sign_in_form(request, HTTPStatus.UNAUTHORIZED, target, problem)
+    target = target if caller.may("edit") else "docs"  # That is all that a sender may read.
     return _signed_in(request, await run_in_threadpool(context.auth.sign_in, token), target)
 
 

@@ -5,10 +5,12 @@ import shlex
 from time import time
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 
-from storysofar.consumers.stories.story_management import last_revision
+from storysofar.consumers.monitoring.ops_overview import failing_feeds
+from storysofar.consumers.stories.story_management import last_revision, settings_of
 from storysofar.web.api.examples import TOKEN_VARIABLE, curl, first_article
+from storysofar.web.reader.front_page import send_readers_to_front
 from storysofar.web.shared.access_rules import EDITORS
 from storysofar.web.shared.authentication import Authenticator, Caller
 from storysofar.web.shared.rendering import private_page
@@ -19,7 +21,7 @@ STORIES_A_PAGE = 100
 router = APIRouter(tags=["Pages"], default_response_class=Response)
 
 
-@router.get("/", dependencies=[EDITORS])
+@router.get("/", dependencies=[Depends(send_readers_to_front), EDITORS])
 def index(
     request: Request,
     context: Context,
@@ -29,7 +31,8 @@ def index(
     """The list of stories, with the one that last had news first, and any suggestions."""
     heads = [head for head in context.store.heads() if head.is_listed]
     words = _searchable(name).split()
-    found = [head for head in heads if all(word in _searchable(head.story) for word in words)]
+    names = ((head, _searchable(f"{head.story} {settings_of(head).title}")) for head in heads)
+    found = [head for head, names_it in names if all(word in names_it for word in words)]
     found.sort(key=lambda head: -(head.news_at or 0))
     pages = max(math.ceil(len(found) / STORIES_A_PAGE), 1)
     page = min(max(page, 1), pages)
@@ -38,6 +41,7 @@ def index(
         request,
         "admin/templates/story_list.html",
         rows=[(head, last_revision(context.store, head)) for head in shown],
+        failing_feeds=failing_feeds(context.store, context.monitor.heartbeat()),
         now=time(),
         total=len(heads),
         found=len(found),

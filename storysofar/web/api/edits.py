@@ -1,7 +1,7 @@
 """The API for editors: edits and approvals."""
 
 from http import HTTPStatus
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from fastapi import APIRouter, Query, Response
@@ -9,7 +9,9 @@ from fastapi import APIRouter, Query, Response
 from storysofar.engine.domain.edit_types import Edit, EditHistory, Kind
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.proposal_types import Proposal
+from storysofar.engine.domain.settings import required_day
 from storysofar.engine.domain.timeline_types import Entry
+from storysofar.formats.display_text import days_meant
 from storysofar.web.shared.access_rules import EDITORS, Editor
 from storysofar.web.shared.request_bodies import (
     MAX_PROPOSALS_BODY,
@@ -34,12 +36,19 @@ class NewEdit(RequestBody, frozen=True):
     seen: Entry | None = None
     force: bool = False
     by: str = ""
+    words: str = ""
+
+
+class SourceRequest(RequestBody, frozen=True):
+    article_id: str
+    text: str = ""
 
 
 class RejectRequest(RequestBody, frozen=True):
     proposals: list[Proposal] | None = None
     day: str | None = None
     all: bool = False
+    only: Literal["main", "log"] | None = None
     by: str = ""
 
 
@@ -62,7 +71,8 @@ def make_edit(
 
     `pin` and `hide` take a day; `write`, `reword` and `pick`, a day and a text; `ban-sentence`,
     `ban-source` and `key-point`, a text; `reword-line`, a text and the line that it `replaces`.
-    `post` takes a text, and may have `at` and `pin`. Send the entry that the editor worked from as
+    `post` takes a text, and may have `at` and `pin`. `note` takes a line's text, and may have its
+    `words` for a day and the day that they mean. Send the entry that the editor worked from as
     `seen`: if it has changed, the answer is 409 unless `force` is true.
     """
     fields = msgspec.structs.asdict(msgspec.structs.replace(new, by=editor.name_for_log(new.by)))
@@ -77,8 +87,20 @@ def undo_edit(story: str, edit_id: int, context: Context, editor: Editor, by: st
 
 @router.get("/stories/{story}/days/{day}/choices")
 def list_choices(story: str, day: str, context: Context) -> Response:
-    """The sentences that may be picked for the day's entry, best first."""
-    return private_json(context.stories.choices(story, day))
+    """The sentences that may be picked for the day's entry, best first, each with its `note`."""
+    quotes, heading = context.stories.choices(story, day), required_day(day)
+    return private_json([msgspec.to_builtins(q) | {"note": days_meant(q, heading)} for q in quotes])
+
+
+@router.post("/stories/{story}/source")
+def read_source(
+    story: str, line: Annotated[SourceRequest, json_body(SourceRequest)], context: Context
+) -> Response:
+    """The stored article `{"article_id"}`. Given a line's `text`, its `sentence` and `thread` too.
+
+    It changes nothing.
+    """
+    return private_json(context.stories.source(story, line.article_id, line.text))
 
 
 @router.post("/stories/{story}/thread")
@@ -110,7 +132,8 @@ def approve(
 ) -> Response:
     """Publish `{"proposals": […]}` as they were listed, or what waits on a `day`, or `all`.
 
-    `reword` maps a line's text to your words. The answer lists those `done` and those `skipped`.
+    `only` may be `main`, for entries and key points, or `log`, for the other lines. `reword` maps a
+    line's text to your words. The answer lists those `done` and those `skipped`.
     """
     chosen, by = _chosen_proposals(context, story, body), editor.name_for_log(body.by)
     result = context.stories.approve(story, chosen, reword=body.reword, force=body.force, by=by)
@@ -132,4 +155,5 @@ def reject(
 def _chosen_proposals(context: ServerContext, story: str, body: RejectRequest) -> list[Proposal]:
     if sum((body.proposals is not None, bool(body.day), body.all)) != 1:
         raise InvalidSetting("say which: give one of 'proposals', 'day' and 'all'")
-    return context.stories.pending(story, body.day) if body.proposals is None else body.proposals
+    found = context.stories.pending(story, body.day) if body.proposals is None else body.proposals
+    return [each for each in found if not body.only or each.is_main == (body.only == "main")]

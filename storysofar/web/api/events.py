@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Header, HTTPException, Query, Response
 from fastapi.concurrency import run_in_threadpool
-from sse_starlette import EventSourceResponse
+from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from storysofar.consumers.stories.story_management import last_revision
 from storysofar.state.store_protocol import StoryHead
@@ -20,6 +20,9 @@ PING_SECONDS = 15
 # A subscriber that accepts nothing for this long is dropped.
 SEND_SECONDS = 30
 RECONNECT_MS = 1_000
+# A page cannot see comments, so it asks for events, whose absence tells it of a frozen server.
+BEAT_SECONDS = 3
+_BEAT = ServerSentEvent("1", event="beat", sep="\n")
 
 router = APIRouter(tags=["Timelines"])
 
@@ -31,6 +34,7 @@ async def get_events(
     is_editor: IsEditor,
     last_event_id: Annotated[str, Header()] = "",
     brief: Annotated[bool, Query(description="Only say when to look again.")] = False,
+    beat: Annotated[bool, Query(description="Send a `beat` event every few seconds.")] = False,
 ) -> Response:
     """Server-sent events: the id is the revision, and the data the whole timeline.
 
@@ -49,7 +53,8 @@ async def get_events(
     return EventSourceResponse(
         stream,
         headers=({} if is_editor else CORS) | {"Cache-Control": "no-store, no-transform"},
-        ping=PING_SECONDS,
+        ping=BEAT_SECONDS if beat else PING_SECONDS,
+        ping_message_factory=(lambda: _BEAT) if beat else None,
         sep="\n",
         send_timeout=SEND_SECONDS,
     )

@@ -7,7 +7,8 @@ import msgspec
 from fastapi import APIRouter, Request, Response
 
 from storysofar.web.api.examples import TOKEN_VARIABLE, RouteExample, curl, load_examples
-from storysofar.web.shared.access_rules import EDITORS
+from storysofar.web.api.stories import SETTINGS
+from storysofar.web.shared.access_rules import TOKEN_HOLDERS
 from storysofar.web.shared.rendering import private_page
 
 INTRODUCTION = """\
@@ -46,7 +47,7 @@ _ARTICLE = {
     ],
 }
 
-router = APIRouter(dependencies=[EDITORS], include_in_schema=False)
+router = APIRouter(dependencies=[TOKEN_HOLDERS], include_in_schema=False)
 
 
 @router.get("/openapi.json")
@@ -61,7 +62,12 @@ def docs(request: Request) -> Response:
     api = _openapi_with_examples(request)
     routes = [(example, _route(api, example)) for example in load_examples()]
     return private_page(
-        request, "api/templates/reference.html", api=api, routes=routes, address=request.base_url
+        request,
+        "api/templates/reference.html",
+        api=api,
+        routes=routes,
+        settings=SETTINGS,
+        address=request.base_url,
     )
 
 
@@ -69,6 +75,10 @@ def _openapi_with_examples(request: Request) -> dict[str, Any]:
     api: dict[str, Any] = deepcopy(request.app.openapi())
     api["info"]["description"] = INTRODUCTION
     api["components"]["schemas"]["Article"] = _ARTICLE
+    for route in (api["paths"]["/stories"]["post"], api["paths"]["/stories/{story}"]["patch"]):
+        fields = route["requestBody"]["content"]["application/json"]["schema"]["properties"]
+        for name, meaning in SETTINGS.items():
+            fields[name]["description"] = meaning
     for example in load_examples():
         route = _route(api, example)
         command = curl(example, str(request.base_url), TOKEN_VARIABLE * ("security" in route))

@@ -8,8 +8,9 @@ from fastapi import APIRouter, Response
 from msgspec import UNSET, UnsetType
 
 from storysofar import sample
-from storysofar.consumers.stories.story_management import check_name
+from storysofar.consumers.stories.story_management import check_name, existing
 from storysofar.engine.domain.errors import Conflict
+from storysofar.engine.domain.settings import METHODS
 from storysofar.formats import input_reading
 from storysofar.web.shared.access_rules import ADMINS, EDITORS, Admin
 from storysofar.web.shared.request_bodies import RequestBody, json_body
@@ -20,6 +21,9 @@ router = APIRouter(tags=["Stories"])
 
 
 class SettingsChange(RequestBody, frozen=True, kw_only=True):
+    title: str | UnsetType = UNSET
+    standfirst: str | UnsetType = UNSET
+    featured: bool | UnsetType = UNSET
     dates: int | str | UnsetType = UNSET
     sentences: int | str | UnsetType = UNSET
     start: str | UnsetType | None = UNSET
@@ -32,6 +36,28 @@ class SettingsChange(RequestBody, frozen=True, kw_only=True):
     exclude: list[str] | str | UnsetType = UNSET
     llm: bool | UnsetType = UNSET
     approval: bool | UnsetType = UNSET
+    log: bool | UnsetType = UNSET
+
+
+# For the API's reference.
+SETTINGS = {
+    "title": "The story's heading. If it is empty, the story's name serves.",
+    "standfirst": "A sentence or two under the heading.",
+    "featured": "`true` lists the story on the public front page.",
+    "dates": "How many entries to have. `default` is as many as the news warrants, up to 20.",
+    "sentences": "How many sentences each entry has, up to 10. `default` is one, or two if fit.",
+    "start": "No entry before this day, such as `2024-03-26`. `null` removes the limit.",
+    "end": "No entry after this day. `null` removes the limit.",
+    "keywords": "Words whose sentences are favoured, as a list or with commas between.",
+    "method": f"How days and lines are chosen: {', '.join(f'`{each}`' for each in METHODS)}.",
+    "timezone": "The zone, such as `Asia/Tokyo`, in which articles stamped in UTC are dated.",
+    "query": "Which of the newswire's articles the story takes, such as `ferry AND ellery`.",
+    "prefer": "Outlets whose lines are chosen over others that are as good.",
+    "exclude": "Outlets whose articles do not count.",
+    "llm": "`false` keeps the story's lines from the language model, if there is one.",
+    "approval": "`true` publishes only what an editor approves.",
+    "log": "`false` publishes only entries, key points and posts, and no log of reports.",
+}
 
 
 class NewStory(SettingsChange, frozen=True):
@@ -65,7 +91,9 @@ def add_sample(context: Context) -> Response:
         for each in input_reading.read_file(file)
     )
     context.stories.ingest(sample.STORY, records, dates=sample.DATES, keywords=sample.KEYWORDS)
-    return private_json(context.stories.configure(sample.STORY), HTTPStatus.CREATED)
+    return private_json(
+        context.stories.configure(sample.STORY, standfirst=sample.STANDFIRST), HTTPStatus.CREATED
+    )
 
 
 @router.patch("/stories/{story}", dependencies=[ADMINS])
@@ -75,7 +103,8 @@ def configure_story(
     context: Context,
     admin: Admin,
 ) -> Response:
-    """Change the settings that are given, such as `{"approval": true}`, creating it if need be."""
+    """Change the settings that are given, such as `{"approval": true}`. The story must exist."""
+    existing(context.store, story)
     settings = msgspec.to_builtins(change) | {"by": admin.name}
     return private_json(context.stories.configure(story, archive=context.archive, **settings))
 

@@ -40,6 +40,7 @@ async def get_timeline(
     view: View,
     revision: Annotated[int | None, Query(description="An earlier revision.")] = None,
     proposed: Annotated[bool, Query(description="What the engine would publish.")] = False,
+    public: Annotated[bool, Query(description="A view as the public gets it.")] = False,
     format: Annotated[str, Query(description=f"One of {', '.join(EXPORTS)}.")] = "json",
     download: Download = False,
 ) -> Response:
@@ -48,14 +49,14 @@ async def get_timeline(
     For the public, and under approval, a length or a window only narrows the current revision.
     """
     saved_as = story if download else None
-    if revision is not None or proposed or (view and is_editor):
+    if revision is not None or proposed or (view and is_editor and not public):
         request.state.user = require_role(caller, "edit")
         show = partial(context.stories.show, story, revision=revision, proposed=proposed, **view)
         text = await run_in_threadpool(lambda: export(show(), format))
         return _export_response(request, BodyWithEtag.of(text), format, PRIVATE, saved_as)
 
     def make(head: StoryHead) -> str:
-        return export(context.published.timeline(head, view, is_editor=False), format)
+        return export(context.published.timeline(head, view), format)
 
     name, head = ("timeline", repr(view), format), await context.public_cache.head(story)
     body = await context.public_cache.get(head, name, make, is_usual=not view)
@@ -76,7 +77,7 @@ async def get_major(
         alerts = context.stories.alerts.major(story)
         if format == "json":
             return msgspec.json.encode(alerts).decode()
-        return atom.write_major(context.published.timeline(head, {}, is_editor=False), alerts)
+        return atom.write_major(context.published.timeline(head, {}), alerts)
 
     head = await context.public_cache.head(story)
     body = await context.public_cache.get(head, ("major", format), make, is_usual=True)

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from datetime import date
+from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 
 from storysofar.consumers.editorial.approving import proposals
 from storysofar.consumers.editorial.make_edit import edit_history
 from storysofar.consumers.stories.story_management import existing, settings_of
 from storysofar.engine.domain.timeline_types import Quote
+from storysofar.web.desk.edit_wording import describe
+from storysofar.web.desk.queue import queue_of
 from storysofar.web.reader.story_page import (
     DayParameter,
     PageParameter,
@@ -21,8 +24,8 @@ from storysofar.web.shared.responses import PRIVATE_PAGE, BodyWithEtag, etag_res
 from storysofar.web.shared.server_context import Context, ServerContext
 from storysofar.web.shared.view_parameters import View
 
-# As many proposals, and entries of the log, as an editor can take in.
-MAX_LISTED = 100
+# Each list shows this many at first, and this many more each time that an editor asks.
+LISTED = 100
 
 router = APIRouter(tags=["Pages"], default_response_class=Response)
 
@@ -35,6 +38,7 @@ def edit_page(
     view: View,
     day: DayParameter = "",
     page: PageParameter = "",
+    shown: Annotated[int, Query(ge=1, description="How many each list shows.")] = LISTED,
 ) -> Response:
     """The same page, with an editor's tools."""
     head = existing(context.store, story)
@@ -44,14 +48,17 @@ def edit_page(
         request,
         "desk/templates/desk.html",
         editing=True,
-        waiting=proposals(*where),
+        waiting=queue_of(proposals(*where)),
+        is_editor=True,
+        step=LISTED,
+        describe=describe,
         rejected=proposals(*where, rejected=True),
-        history=edit_history(*where, last=MAX_LISTED),
-        shown=MAX_LISTED,
+        history=edit_history(*where, last=shown),
+        shown=shown,
         was_found=context.stories.found.is_following(story),
         llm_model=context.llm.llm_model,
         graded_by=_reader_names(context, story),
-        **page_values(context.published, head, requested, is_editor=True),
+        **page_values(context.published, head, requested, for_desk=True),
     )
     return etag_response(request, BodyWithEtag.of(html), "text/html", PRIVATE_PAGE)
 

@@ -1,8 +1,10 @@
 """The route of a story's public page."""
 
+from dataclasses import replace
 from http import HTTPStatus
+from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from storysofar.consumers.stories.story_management import settings_of
@@ -11,16 +13,16 @@ from storysofar.web.reader.story_page import (
     DayParameter,
     PageParameter,
     PageRequest,
+    linked_data,
     page_values,
     parse_page_request,
 )
 from storysofar.web.shared.access_rules import IsEditor
-from storysofar.web.shared.rendering import render, root_of, theme_of
+from storysofar.web.shared.rendering import render, root_of, site_url, theme_of
 from storysofar.web.shared.responses import (
     FRAMABLE_PAGE,
     PRIVATE,
     PUBLIC,
-    VARY_BY_CALLER,
     BodyWithEtag,
     etag_response,
 )
@@ -39,22 +41,27 @@ async def story_page(
     view: View,
     day: DayParameter = "",
     page: PageParameter = "",
+    compact: Annotated[bool, Query(description="Only the key points, for a small frame.")] = False,
 ) -> Response:
     """The story's live page, which any site may embed. `theme` may be `light` or `dark`."""
-    head = await context.public_cache.head(story)
-    requested = parse_page_request(view, day, page, settings_of(head))
+    site = await context.public_cache.site()
+    head, base = await context.public_cache.head(story), site_url(request, site)
+    requested = replace(parse_page_request(view, day, page, settings_of(head)), compact=compact)
 
     def make(head: StoryHead) -> str:
-        values = page_values(context.published, head, requested, is_editor=is_editor)
-        return render(request, requested.template, editing=False, **values)
+        values = page_values(context.published, head, requested)
+        values |= {"site": site, "site_url": base, "editing": False, "is_editor": is_editor}
+        values["linked_data"] = linked_data(
+            values["timeline"], site, base and f"{base}/{values['path']}"
+        )
+        return render(request, requested.template, **values)
 
-    if is_editor:
+    if is_editor:  # An editor's page differs only by its links, so a CDN may give them the other.
         body, headers = BodyWithEtag.of(await run_in_threadpool(make, head)), PRIVATE
     else:
-        name = root_of(request), theme_of(request), repr(requested)
-        body = await context.public_cache.get(head, name, make, is_usual=requested == PageRequest())
-        # With no view, an editor's page differs only by its links, so a CDN may give them this one.
-        headers = PUBLIC | VARY_BY_CALLER if view else PUBLIC
+        name = root_of(request), theme_of(request), repr(requested), site, base
+        is_usual = replace(requested, compact=False) == PageRequest()
+        body, headers = await context.public_cache.get(head, name, make, is_usual=is_usual), PUBLIC
     headers = headers | FRAMABLE_PAGE
     if requested.problem:
         return Response(body.content, HTTPStatus.BAD_REQUEST, headers, "text/html")

@@ -1,8 +1,9 @@
 """Gathering what a story's page shows: the whole story, a view of it, or one day."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 from typing import Annotated, Any
 from urllib.parse import quote, urlencode
 
@@ -19,9 +20,12 @@ from storysofar.engine.domain.settings import (
     parse_day,
 )
 from storysofar.engine.domain.timeline_types import Timeline, entries_by_day
-from storysofar.formats.exports import EXPORTS
+from storysofar.formats.exports import EXPORTS, jsonld, labels
+from storysofar.state.site_types import Site
 from storysofar.state.store_protocol import StoryHead
+from storysofar.web.reader.embedding import COMPACT_HEIGHT, HEIGHT, snippet
 from storysofar.web.reader.folded_threads import fold_threads
+from storysofar.web.reader.page_sections import arrange
 from storysofar.web.shared.event_streams import ranking_number
 from storysofar.web.shared.published_story_cache import PublishedStoryCache
 from storysofar.web.shared.view_parameters import PARAMETERS
@@ -49,16 +53,18 @@ class PageRequest:
     page: int = 1
     problem: str = ""  # why it is invalid
     typed: ViewOptions = field(default_factory=ViewOptions)  # for the form, valid or not
+    compact: bool = False
 
     @property
     def template(self) -> str:
-        return "reader/templates/day.html" if self.day else "reader/templates/story.html"
+        name = "day" if self.day else "compact" if self.compact else "story"
+        return f"reader/templates/{name}.html"
 
 
 def parse_page_request(view: ViewOptions, day: str, page: str, settings: Settings) -> PageRequest:
     if day:
-        try:
-            return PageRequest(day=parse_day(day), page=max(int(page or 1), 1))
+        try:  # The view is kept only for the way back.
+            return PageRequest(day=parse_day(day), page=max(int(page or 1), 1), typed=view)
         except (InvalidSetting, ValueError):
             return PageRequest(problem="That link names no day, so this is the whole story.")
     for name, value in view.items():
@@ -74,16 +80,19 @@ def parse_page_request(view: ViewOptions, day: str, page: str, settings: Setting
 
 
 def page_values(
-    published: PublishedStoryCache, head: StoryHead, requested: PageRequest, *, is_editor: bool
+    published: PublishedStoryCache,
+    head: StoryHead,
+    requested: PageRequest,
+    *,
+    for_desk: bool = False,
 ) -> dict[str, Any]:
-    """The values that `story.html` and `day.html` are rendered with."""
-    timeline = published.timeline(head, requested.view, is_editor=is_editor)
+    """The values that the templates of a story's pages are rendered with."""
+    timeline = published.timeline(head, requested.view, afresh=for_desk)
     coverage = published.coverage(head)
     settings = settings_of(head).with_options(**requested.view)
     values = {
         "path": f"stories/{quote(head.story, safe='')}",
         "ranked": ranking_number(head),
-        "is_editor": is_editor,
         "head": head,
         "settings": settings,
         "requested": requested,
@@ -92,22 +101,29 @@ def page_values(
         "articles": sum(day.articles for day in coverage),
         "coverage": {day.date: day for day in coverage},
         "query": urlencode({PARAMETERS[name]: value for name, value in requested.view.items()}),
+        # For links that keep the view.
+        "view": {PARAMETERS[n]: v for n, v in requested.typed.items() if not requested.problem},
+        "snippet": partial(snippet, "{page}", "{script}", labels.title(timeline)),
+        "heights": (HEIGHT, COMPACT_HEIGHT),
         "exports": {name: e for name, e in EXPORTS.items() if e.write_log or not requested.day},
     }
     if requested.day:
         return values | _day_values(published, head, requested.day, requested.page, timeline)
-    newest = timeline.latest.date
-    if "end" in requested.view and settings.end and newest and settings.end < newest:
-        timeline = replace(timeline, key_points=(), logs=(), upcoming=())
     logs = [published.log(head, log.date) for log in timeline.logs[:LINES_A_PAGE] if log.total]
+    threads = fold_threads(line for log in logs for line in log.developments)
     return values | {
-        "timeline": timeline,
-        "logs": logs,
-        "lines": fold_threads(line for log in logs for line in log.developments)[:LINES_A_PAGE],
+        "logs": [log for log in logs if log.total],
+        "sections": arrange(timeline, threads[:LINES_A_PAGE], each_once=not for_desk),
         "chosen": {entry.date for entry in timeline.entries},
         "typed": requested.typed,
         "max_sentences": MAX_SENTENCES,
     }
+
+
+def linked_data(timeline: Timeline, site: Site, address: str) -> str:
+    """The story as JSON-LD, which is safe inside a script element."""
+    page = {"url": address, "publisher": site.name and {"@type": "Organization", "name": site.name}}
+    return jsonld.write(timeline, {name: value for name, value in page.items() if value})
 
 
 def _day_values(
@@ -121,7 +137,7 @@ def _day_values(
     days |= {each.date for each in timeline.entries} | {each.date for each in timeline.logs}
     return {
         "log": log,
-        "lines": threads[(page - 1) * LINES_A_PAGE :][:LINES_A_PAGE],
+        "threads": threads[(page - 1) * LINES_A_PAGE :][:LINES_A_PAGE],
         "page": page,
         "pages": pages,
         "entries": [entry] if (entry := entries_by_day(timeline).get(day)) else [],

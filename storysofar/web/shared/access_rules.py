@@ -67,6 +67,13 @@ Editor = Annotated[Caller, EDITORS]
 Admin = Annotated[Caller, ADMINS]
 
 
+async def _any_token(request: Request, caller: OptionalCaller) -> None:
+    request.state.user = require_role(caller, caller.role if caller else "send")
+
+
+TOKEN_HOLDERS = Depends(_any_token)
+
+
 def refuse_other_sites(request: Request) -> None:
     """Refuse a request made by another site's page, which the browser sends our cookie with."""
     headers = request.headers

@@ -7,12 +7,15 @@ import asyncio
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from anyio import CapacityLimiter, to_thread
 from cachetools import LRUCache
 
+from storysofar.consumers.stories.site_settings import site_of
 from storysofar.consumers.stories.story_management import existing
+from storysofar.state.site_types import Site
 from storysofar.state.store_protocol import Store, StoryHead
 from storysofar.web.shared.published_story_cache import ranking_key
 from storysofar.web.shared.responses import BodyWithEtag
@@ -24,6 +27,8 @@ LOOKUP_THREADS = 2
 # Python runs one thread at a time. So each second of rendering is followed by this long without
 # any, which leaves ingest and publishing at least half of the process.
 PAUSE_RATIO = 1.0
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +47,18 @@ class PublicResponseCache:
         self._lookups, self._rendering = CapacityLimiter(LOOKUP_THREADS), asyncio.Lock()
         self._queues: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
         self._paused_until = 0.0
+        self.last_site = Site()  # for error pages, which must need no store
 
     async def head(self, story: str) -> StoryHead:
-        return await to_thread.run_sync(existing, self._store, story, limiter=self._lookups)
+        return await self.look_up(existing, story)
+
+    async def site(self) -> Site:
+        self.last_site = await self.look_up(site_of)
+        return self.last_site
+
+    async def look_up(self, read: Callable[..., T], *arguments: object) -> T:
+        """Call `read` with the store and the arguments, in one of the public's threads."""
+        return await to_thread.run_sync(read, self._store, *arguments, limiter=self._lookups)
 
     async def get(
         self, head: StoryHead, name: Hashable, make: Callable[[StoryHead], str], *, is_usual: bool

@@ -33,9 +33,9 @@ class PublishedStoryCache:
         self._parts: LRUCache[Hashable, tuple[Hashable, Any]] = LRUCache(CACHED_PARTS)
         self._lock = threading.Lock()
 
-    def timeline(self, head: StoryHead, view: ViewOptions, *, is_editor: bool) -> Timeline:
-        """The last revision, cut to the view. With approval off, an editor gets a new ranking."""
-        if view and is_editor and not settings_of(head).approval:
+    def timeline(self, head: StoryHead, view: ViewOptions, *, afresh: bool = False) -> Timeline:
+        """The last revision, cut to the view. With approval off, it can be ranked `afresh`."""
+        if view and afresh and not settings_of(head).approval:
             return self._publisher.preview(head.story, **view)
         return cut(last_revision(self._store, head), view, partial(self._best_first, head))
 

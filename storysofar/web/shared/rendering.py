@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from storysofar.formats import display_text
 from storysofar.formats.exports import labels
+from storysofar.state.site_types import Site
 from storysofar.web.shared.responses import PRIVATE_PAGE, digest
 
 # A template is named by its path from here, such as `reader/templates/story.html`.
@@ -25,6 +26,8 @@ _templates = Environment(
 )
 # Only the desk gives one, to say which reader graded a line.
 _templates.globals["graded_by"] = None
+# Only the public pages are given the site, so that its stylesheet cannot break the staff's.
+_templates.globals["site"] = None
 _templates.filters |= {
     "counted": display_text.counted,
     "day_name": display_text.day_name,
@@ -35,8 +38,10 @@ _templates.filters |= {
     "is_turning_point": labels.is_turning_point,
     "json": lambda value: msgspec.json.encode(value).decode(),
     "pretty": lambda value: json.dumps(value, indent=2, ensure_ascii=False),
+    "stamp": display_text.stamp,
+    "story_title": labels.title,
+    "words_of": display_text.words_of,
     "time_of": display_text.time_of,
-    "key_points": labels.key_points,
     "outlet": display_text.outlet,
     "when": display_text.when,
     "safe_url": display_text.safe_url,
@@ -61,6 +66,12 @@ def root_of(request: Request) -> str:
     """The relative path to the site's root, so that links work under any prefix of a proxy's."""
     path: bytes = request.scope["raw_path"]
     return "../" * (path.count(b"/") - 1) or "./"
+
+
+def site_url(request: Request, site: Site) -> str:
+    """The site's absolute address. It is empty if none is set and a proxy may have changed it."""
+    is_proxied = any(name.startswith(("x-forwarded-", "forwarded")) for name in request.headers)
+    return site.url or ("" if is_proxied else str(request.base_url).rstrip("/"))
 
 
 def wants_page(request: Request) -> bool:

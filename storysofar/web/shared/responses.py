@@ -16,7 +16,9 @@ PRIVATE = {"Cache-Control": "private, no-store"}
 # A view is cut for the public and ranked afresh for editors, so a CDN must tell them apart.
 VARY_BY_CALLER = {"Vary": "Authorization, Cookie"}
 
-_POLICY = "default-src 'self'; img-src data:; base-uri 'none'; form-action 'self'"
+_POLICY = (
+    "default-src 'self'; img-src 'self' data:; font-src data:; base-uri 'none'; form-action 'self'"
+)
 PRIVATE_PAGE = PRIVATE | {"Content-Security-Policy": f"{_POLICY}; frame-ancestors 'none'"}
 FRAMABLE_PAGE = {"Content-Security-Policy": _POLICY}
 

@@ -18,7 +18,8 @@ from tests.servers import Worker, wait_for
 def test_a_webhook_verifies_with_its_secret_and_no_other(stories, news, receiver):
     added, other = (stories.alerts.add(story, receiver.url()) for story in ("ferry", "other"))
     news.report(SANK.replace("Ellery", "Éllery"))
-    [attempt] = stories.alerts.send(public_url="https://live.example")
+    stories.configure_site(url="https://live.example")
+    [attempt] = stories.alerts.send()
     [call] = receiver.calls
     [alert] = Webhook(added.secret).verify(call.body, call.headers)["data"]["alerts"]
     assert (attempt.alerts, alert["kind"], alert["story"]) == (1, "major", "ferry")

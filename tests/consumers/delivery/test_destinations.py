@@ -24,7 +24,8 @@ def test_mail_arrives_with_its_source_and_page_and_no_injected_header(stories):
     with mail_server() as (address, mails):
         stories.alerts.add(news.story, address)
         news.report(SANK, source="Gazette\r\nBcc: everyone@gazette.example")
-        stories.alerts.send(public_url="https://live.example")
+        stories.configure_site(url="https://live.example")
+        stories.alerts.send()
         news.retract(SANK)
         stories.alerts.send()
     alert, correction = (mail.get_body().get_content() for mail in mails)

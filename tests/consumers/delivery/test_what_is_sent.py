@@ -28,7 +28,8 @@ def told(stories, receiver):
     """Send what is due, and return what a path has been told since it was last asked."""
 
     def told(path="/hook"):
-        stories.alerts.send(public_url="https://live.example/news/")
+        stories.configure_site(url="https://live.example/news/")
+        stories.alerts.send()
         found = receiver.told(path)
         receiver.calls[:] = [call for call in receiver.calls if call.path != path]
         return found
@@ -207,7 +208,8 @@ def test_editors_hear_that_proposals_wait_but_not_of_each_one(stories, news, rec
     stories.configure("ferry", approval=True)
     stories.alerts.add("ferry", receiver.url(), when="proposals")
     news.report(SANK)
-    stories.alerts.send(public_url="https://live.example/news/")
+    stories.configure_site(url="https://live.example/news/")
+    stories.alerts.send()
     [alert] = receiver.calls.pop().alerts
     assert (alert["count"], alert["line"]) == (len(stories.pending("ferry")), None)
     assert alert["page"] == "https://live.example/news/stories/ferry/edit"

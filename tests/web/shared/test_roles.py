@@ -22,7 +22,7 @@ NEEDS = {
     **dict.fromkeys(("POST /stories/{story}/feeds", "DELETE /stories/{story}/feeds"), "admin"),
     "POST /stories/{story}/reopen": "admin",
     "POST /stories/{story}/drop-texts": "admin",
-    "POST /sample": "admin",
+    **dict.fromkeys(("POST /sample", "GET /site", "PATCH /site"), "admin"),
     **dict.fromkeys(("GET /alerts", "POST /alerts", "GET /subscribers"), "admin"),
     **dict.fromkeys(("POST /alerts/{id}/test", "DELETE /alerts/{id}"), "admin"),
     **dict.fromkeys(("GET /feeds", "POST /feeds", "POST /feeds/opml", "DELETE /feeds"), "admin"),

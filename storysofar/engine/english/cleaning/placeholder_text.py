@@ -66,6 +66,8 @@ def filler_kind(text: str, title: str, source: str) -> str:
         return ""
     if is_placeholder(text):
         return "a placeholder"
+    if text.isdecimal():
+        return "a number"
     if all(_AGGREGATOR_LABEL.fullmatch(line.strip()) for line in text.splitlines() if line.strip()):
         return "links and their labels"
     credited = title if _OUTLET_AT_END.search(title) else source and f"{title} {source}"

@@ -1,17 +1,14 @@
 // Filters the list of stories as one types, starts stories, and adds feeds to the wire.
 import { request, element, pathOf } from "../shared/requests.js";
 import { refresh } from "../shared/auto_refresh.js";
-import { paragraph, runAndReport, warning, warnings } from "../shared/outcomes.js";
+import { paragraph, receipt, runAndReport, warning } from "../shared/outcomes.js";
+import { onSubmit } from "../shared/forms.js";
 import "../shared/curl_commands.js";
 
 const form = document.querySelector("#new-story");
 const wire = document.querySelector("#wire");
+const importing = document.querySelector("#import");
 const created = new Set();
-
-function receipt(from, answer) {
-  const counts = ["accepted", "updated", "retracted", "duplicates", "rejected"].filter((name) => answer[name]);
-  return [paragraph(`${from}: ${counts.map((name) => `${answer[name]} ${name}`).join(", ") || "no articles yet"}.`), ...warnings(answer)];
-}
 
 function queryHint({ message, mended }, path) {
   const mend = element("button", { type: "button" }, `Change it to: ${mended}`);
@@ -36,20 +33,35 @@ async function create(messages) {
   const [typed, query, url] = [form.story, form.query, form.feed].map((field) => field.value.trim());
   const story = await intendedName(typed);
   const [path, [file], approval] = [pathOf(story), form.file.files, form.approval.checked];
-  if (query || approval || !(url || file)) {
-    // A second try, after a feed or file has failed, finds the story made.
-    const settings = { query: query || undefined, approval: approval || undefined };
-    const { hint } = await (created.has(story) ? request("PATCH", path, settings) : request("POST", "stories", { story, ...settings }));
-    if (hint) messages.push(...queryHint(hint, path));
-    else if (!(url || file)) location.assign(`${path}/edit`);
-    created.add(story);
+  const exists = async () => (await request("GET", "stories")).some((each) => each.story === story);
+  const existed = await exists();
+  try {
+    if (query || approval || !(url || file)) {
+      // A second try, after a feed or file has failed, finds the story made.
+      const settings = { query: query || undefined, approval: approval || undefined };
+      const { hint } = await (created.has(story) ? request("PATCH", path, settings) : request("POST", "stories", { story, ...settings }));
+      if (hint) messages.push(...queryHint(hint, path));
+      else if (!(url || file)) location.assign(`${path}/edit`);
+      created.add(story);
+    }
+    if (url) messages.push(...receipt("From the feed", await request("POST", `${path}/feeds`, { url })));
+    form.feed.value = "";
+    if (file) messages.push(...receipt(`From ${file.name}`, await request("POST", `${path}/articles`, file)));
+  } catch (error) {
+    const isMade = created.has(story) || (!existed && await exists().catch(() => false));
+    if (isMade) messages.unshift(paragraph(`The story “${story}” was created. `, element("a", { href: `${path}/settings` }, "Open its settings")));
+    throw error;
   }
-  if (url) messages.push(...receipt("From the feed", await request("POST", `${path}/feeds`, { url })));
-  form.feed.value = "";
-  if (file) messages.push(...receipt(`From ${file.name}`, await request("POST", `${path}/articles`, file)));
   created.delete(story);
   form.reset();
   messages.push(storyLink(path));
+}
+
+async function importStory(messages) {
+  const [[file], name] = [importing.file.files, importing.story.value.trim()];
+  const { story } = await request("POST", `stories/import${name && `?${new URLSearchParams({ story: name })}`}`, file);
+  importing.reset();
+  messages.push(paragraph(`Imported as “${story}”. Any feeds that it has are paused until you resume them in its settings.`), storyLink(pathOf(story)));
 }
 
 async function addToWire(messages) {
@@ -78,6 +90,8 @@ wire?.addEventListener("submit", (event) => {
   event.preventDefault();
   runAndReport(event.submitter, addToWire, document.querySelector("#wire-outcome"));
 });
+
+if (importing) onSubmit(importing, importStory);
 
 document.querySelector("#sample")?.addEventListener("click", ({ target }) => runAndReport(target, async (messages) => {
   const path = pathOf((await request("POST", "sample")).story);

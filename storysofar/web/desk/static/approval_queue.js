@@ -2,22 +2,25 @@
 // has it, so that what is approved is what the editor saw.
 import { decide, showMessage } from "./edit_requests.js";
 
-const list = document.querySelector("#waiting");
-const KEYS = { a: "approve", e: "reword-proposal", o: "pick", r: "reject" };
+const section = document.querySelector(".waiting");
+const KEYS = { a: "approve", e: "reword-proposal", o: "pick", s: "source", r: "reject" };
 const FOR_ALL = { A: "approve-all", R: "reject-all" };
 
-export const waiting = () => [...list.querySelectorAll(":scope > li:not([inert])")];
+export const itemsIn = (place) => [...place.querySelectorAll(".queue > ol > li:not([inert])")].filter((item) => item.checkVisibility());
+const waiting = () => itemsIn(section);
 export const proposalOf = (item) => JSON.parse(item.dataset.proposal);
+// An item is one proposal, or a thread of them.
+export const proposalsOf = (item) => [item, ...item.querySelectorAll("[data-proposal]")].map(proposalOf);
 
-export async function submitVerdict(verdict, items) {
+export async function submitVerdict(verdict, items, proposals = items.flatMap(proposalsOf)) {
   if (!items.length) return;
   const [all, focused] = [waiting(), document.activeElement.closest("li")];
   const others = [...all.slice(all.indexOf(focused)), ...all.toReversed()].filter((item) => !items.includes(item));
   if (items.includes(focused) && all.includes(focused)) others[0]?.focus({ preventScroll: true });
   items.forEach((item) => { item.inert = true; });
-  const { done = [], skipped = [], problem } = await decide(verdict, items.map(proposalOf));
+  const { done = [], skipped = [], problem } = await decide(verdict, proposals);
   items.forEach((item) => { item.inert = false; });
-  if (list.contains(document.activeElement)) document.activeElement.scrollIntoView({ block: "nearest" });
+  if (section.contains(document.activeElement)) document.activeElement.scrollIntoView({ block: "nearest" });
   const did = `${verdict === "approve" ? "Approved" : "Rejected"} ${done.length}.`;
   showMessage(!problem ? did : done.length ? `${did} Left ${skipped.length}: ${problem}.` : `Not saved: ${problem}.`);
 }
@@ -38,10 +41,12 @@ document.addEventListener("keydown", (event) => {
   if (key === "j" || key === "k") {
     (items.includes(item) ? items[items.indexOf(item) + (key === "j" ? 1 : -1)] : items[0])?.focus();
   } else if (key in FOR_ALL && items.length && !event.repeat) {
-    document.querySelector(`[data-do=${FOR_ALL[key]}]`).click();
+    const queue = event.target.closest(".queue") ?? document.querySelector("#waiting").parentElement;
+    if (itemsIn(queue).length) queue.querySelector(`[data-do=${FOR_ALL[key]}]`).click();
   } else if (key in KEYS && item && !event.repeat) {
     event.preventDefault();
-    item.querySelector(`[data-do=${KEYS[key]}]`)?.click();
+    const place = key === "s" ? ":scope > .sides > :last-child" : ":scope > .tools";
+    item.querySelector(`${place} [data-do=${KEYS[key]}]`)?.click();
   }
 });
 

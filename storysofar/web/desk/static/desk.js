@@ -3,7 +3,9 @@ import { refresh } from "../reader/live_page.js";
 import { ban } from "./ban_dialog.js";
 import { configure, makeEdit, draftOwner, showingFailure, undo } from "./edit_requests.js";
 import { pick } from "./pick_dialog.js";
-import { proposalOf, submitVerdict, waiting } from "./approval_queue.js";
+import { itemsIn, proposalOf, proposalsOf, submitVerdict } from "./approval_queue.js";
+import { mendNote } from "./note_dialog.js";
+import { closeSource, showSource } from "./source_panel.js";
 import { openWriteDialog } from "./write_dialog.js";
 
 const SESSION_MS = 5000;
@@ -39,14 +41,19 @@ const actions = {
   },
   approve: (button) => submitVerdict("approve", [itemOf(button)]),
   reject: (button) => submitVerdict("reject", [itemOf(button)]),
-  "approve-all"() {
-    const items = waiting();
-    const down = items.filter((item) => !proposalOf(item).proposed).length;
-    return confirm(`Approve all ${items.length}?${down ? ` Of them, ${down} would take down what is live.` : ""}`) && submitVerdict("approve", items);
+  "approve-first": (button) => submitVerdict("approve", [itemOf(button)], [proposalOf(itemOf(button))]),
+  source: showSource,
+  "close-source": closeSource,
+  note: ({ dataset: { text, dates } }) => mendNote(text, JSON.parse(dates)),
+  "approve-all"(button) {
+    const items = itemsIn(button.closest(".queue"));
+    const proposals = items.flatMap(proposalsOf);
+    const down = proposals.filter(({ proposed }) => !proposed).length;
+    return confirm(`Approve all ${proposals.length}?${down ? ` Of them, ${down} would take down what is live.` : ""}`) && submitVerdict("approve", items);
   },
-  "reject-all"() {
-    const items = waiting();
-    return confirm(`Reject all ${items.length}?`) && submitVerdict("reject", items);
+  "reject-all"(button) {
+    const items = itemsIn(button.closest(".queue"));
+    return confirm(`Reject all ${items.flatMap(proposalsOf).length}?`) && submitVerdict("reject", items);
   },
   "reword-proposal"(button) {
     const proposal = proposalOf(itemOf(button));
@@ -86,8 +93,13 @@ document.addEventListener("refreshed", () => {
 
 const post = document.querySelector("#post-form");
 const POST_KEY = `storysofar-post ${draftOwner}`;
+const DETAILS_KEY = `storysofar-post-details ${draftOwner}`;
 post.text.value = localStorage.getItem(POST_KEY) ?? "";
-post.text.oninput = () => localStorage.setItem(POST_KEY, post.text.value);
+[post.at.value, post.pin.checked] = JSON.parse(localStorage.getItem(DETAILS_KEY)) ?? ["", false];
+post.oninput = () => {
+  localStorage.setItem(POST_KEY, post.text.value);
+  localStorage.setItem(DETAILS_KEY, JSON.stringify([post.at.value, post.pin.checked]));
+};
 post.onsubmit = async (event) => {
   event.preventDefault();
   const [button, text] = [event.submitter, post.text.value];
@@ -96,7 +108,7 @@ post.onsubmit = async (event) => {
   button.disabled = false;
   if (problem || post.text.value !== text) return;
   post.reset();
-  localStorage.removeItem(POST_KEY);
+  [POST_KEY, DETAILS_KEY].forEach((key) => localStorage.removeItem(key));
 };
 
 document.querySelector("#day-form").onsubmit = (event) => {

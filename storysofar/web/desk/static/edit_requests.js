@@ -37,6 +37,7 @@ export async function storyRequest(method, path, body) {
 function queueWrite(...args) {
   queue = queue.then(async () => {
     const answer = await storyRequest(...args);
+    if (!answer.problem) message.replaceChildren();
     await refresh({ force: true });
     if (answer.note) showMessage(answer.note);
     return answer;

@@ -1,12 +1,19 @@
 // The dialog that lists a day's other sentences. One click on a sentence publishes it.
 import { element } from "../shared/requests.js";
 import { storyRequest, showProblem, makeEdit, openDialog } from "./edit_requests.js";
+import { mendNote } from "./note_dialog.js";
 
 const dialog = document.querySelector("#picking");
 const list = dialog.querySelector("ol");
 
-export const creditOf = (quote) =>
-  element("span", { className: "credit" }, [quote.source, quote.published.slice(0, 16).replace("T", " ")].filter(Boolean).join(", "));
+// A report's time is given as its outlet gave it, whatever the browser's zone.
+function timeOf({ published }) {
+  const day = new Date(published.slice(0, 10)).toLocaleDateString("en-GB", { dateStyle: "medium", timeZone: "UTC" });
+  const time = published.slice(11, 16);
+  return time && time !== "00:00" ? `${day}, ${time}` : day;
+}
+
+export const creditOf = (quote) => element("span", { className: "credit" }, [quote.source, timeOf(quote)].filter(Boolean).join(", "));
 
 export async function pick(seen, replaces, title) {
   let force = false;
@@ -23,7 +30,8 @@ export async function pick(seen, replaces, title) {
   const others = choices.problem ? [] : choices.filter((quote) => !shown.includes(quote.text));
   list.replaceChildren(...others.map((quote) =>
     element("li", {}, element("button", { className: "prose", onclick: (event) => event.detail > 1 || choose(quote) },
-      `${quote.text} `, creditOf(quote)))));
+      `${quote.text} `, element("span", { className: "meant" }, quote.note), " ", creditOf(quote)),
+    quote.note && element("button", { className: "quiet", onclick: () => mendNote(quote.text, quote.dates).then(() => pick(seen, replaces, title)) }, "Mend the date note"))));
   dialog.querySelector("h2").textContent = title;
   dialog.querySelector(".hint").textContent = others.length ? `The one you choose is published ${replaces ? `in place of “${replaces}”` : "as the day’s entry."}` : "The day’s reports have no other sentence.";
   showProblem(dialog, choices);

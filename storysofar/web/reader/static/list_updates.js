@@ -47,29 +47,57 @@ function itemToShow(was, item) {
   return item;
 }
 
-// Makes `list` match `fresh`, and adds to the counts of new, updated and removed items in `tally`.
-export function syncList(list, fresh, tally) {
+// Each line of the logs on a page, wherever it stands, with a hash of its article's id.
+const reportsIn = (page) => new Map((page.querySelector("#latest")?.dataset.reports ?? "").split(" ").filter(Boolean).map((each) => each.split(":")));
+
+// What is needed to tell why a line has left its list. Call it before any list is changed.
+export function compare(page, fresh) {
+  const [before, after] = [reportsIn(page), reportsIn(fresh)];
+  const articles = (these, others) => new Set([...these].filter(([key, article]) => article && !others.has(key)).map(([, article]) => article));
+  const [lost, gained] = [articles(before, after), articles(after, before)];
+  // A line has been corrected if another of its article has come as it went.
+  const isCorrected = (key) => {
+    const article = before.has(key) ? !after.has(key) && before.get(key) : after.get(key);
+    return lost.has(article) && gained.has(article);
+  };
+  const seen = new Set(wordsOf(page, "[data-list]:not(.proposals) .text"));
+  const [newest] = after.keys();
+  return {
+    isCorrected,
+    stands: (key) => after.has(key),
+    wasShown: (words) => seen.has(words),
+    arrived: after.size > 0 && !before.has(newest),
+    tally: { new: 0, updated: 0, corrected: 0, removed: 0 },
+  };
+}
+
+function changeOf(item, seen, { isCorrected }) {
+  if (isCorrected(item.dataset.key)) return wordsOf(item, ".tag").includes("Edited") ? "updated" : "corrected";
+  return seen.has(item.dataset.key) ? "updated" : "new";
+}
+
+// Makes `list` match `fresh`, and adds what it marks to the comparison's `tally`.
+export function syncList(list, fresh, comparison) {
   const { seen, notices } = remember(list);
+  const { isCorrected, stands, wasShown, arrived, tally } = comparison;
   const kind = list.dataset.list;
   const children = [...list.children];
   const old = new Map(children.filter(isItem).map((item) => [item.dataset.key, item]));
   // A line that has been folded under a newer report has not gone, and an open fold stays open.
   const folds = new Map(children.flatMap((item) => foldedIn(item).map((key) => [key, item])));
   const before = (item) => [item.dataset.key, ...foldedIn(item)].map((key) => old.get(key) ?? folds.get(key)).find(Boolean);
-  const folded = new Set(foldedIn(fresh));
   const keys = [...fresh.children].map((item) => item.dataset.key);
   // A log has a fixed length, so an item that enters or leaves at its end is neither new nor removed.
   const lastKept = keys.findLastIndex((key) => old.has(key));
-  const arrived = keys.length > 0 && !old.has(keys[0]) && !folds.has(keys[0]);
   const made = [];
 
   const items = [...fresh.children].map((item, place) => {
     const was = before(item);
-    const pushedIn = kind === "log" && lastKept >= 0 && place > lastKept && keys.length <= old.size;
-    const isNews = !pushedIn && wordsOf(item, ".text:not(.thread *)").some((words) => !seen.has(words));
+    const change = changeOf(item, seen, comparison);
+    const pushedIn = kind === "log" && lastKept >= 0 && place > lastKept && keys.length <= old.size && change === "new";
+    const isNews = !pushedIn && wordsOf(item, ".text:not(.thread *)").some((words) => !seen.has(words) && !wasShown(words));
     const next = was ? itemToShow(was, item) : item;
     if (isNews) {
-      const change = seen.has(item.dataset.key) ? "updated" : "new";
       made.push(mark(next, change));
       tally[change] += 1;
     } else if (was && next !== was && was.querySelector("mark")) {
@@ -80,11 +108,12 @@ export function syncList(list, fresh, tally) {
 
   let place = 0;
   children.forEach((child, index) => {
-    const kept = items.findIndex((item) => item.dataset.key === (child.dataset.key ?? child.dataset.was));
+    const { key, was } = child.dataset;
+    const kept = items.findIndex((item) => item.dataset.key === (key ?? was));
     const pushedOut = kind === "log" && arrived && !children.slice(index).some((each) => keys.includes(each.dataset.key));
     if (kept >= 0) place = kept + 1;
     else if (!isItem(child)) items.splice(place++, 0, child);
-    else if (kind !== "points" && !pushedOut && !folded.has(child.dataset.key)) {
+    else if (kind !== "points" && !pushedOut && !stands(key) && !isCorrected(key)) {
       made.push(removalNotice(child, kind));
       items.splice(place++, 0, made.at(-1));
       tally.removed += 1;
@@ -95,6 +124,7 @@ export function syncList(list, fresh, tally) {
   items.forEach((item, index) => {
     if (list.children[index] !== item) list.insertBefore(item, list.children[index] ?? null);
   });
+  Object.assign(list.dataset, fresh.dataset);
   notices.push(...(kind === "days" ? made : made.toReversed())); // A log's top notices go last.
   notices.splice(0, Math.max(notices.length - Math.max(made.length, MOST_NOTICES), 0)).forEach(dismiss);
   if (made.length) setTimeout(() => keepingScrollPosition(() => made.forEach(dismiss)), NOTICE_MS);

@@ -5,7 +5,7 @@ const CATCH_UP_MS = 5000;
 const banner = document.querySelector("#since");
 const title = document.title;
 
-const VIEW = ["day", "page", "dates", "sentences", "from", "to"];
+const VIEW = ["day", "page", "dates", "sentences", "from", "to", "compact"];
 const view = new URLSearchParams([...new URLSearchParams(location.search)].filter(([name]) => VIEW.includes(name)));
 const key = `storysofar:seen:${location.pathname}?${view}`;
 

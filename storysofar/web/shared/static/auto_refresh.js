@@ -2,7 +2,7 @@
 // Only what differs is changed, so selections, focus and scrolled tables stay as they are.
 import { request } from "./requests.js";
 
-const EVERY_MS = 3000;
+const EVERY_MS = Number(document.querySelector("#fresh")?.dataset.every ?? 3000);
 const keyOf = (node) => `${node.nodeName} ${node.id || node.dataset?.key || ""}`;
 let latestRequest = 0;
 let timer;
@@ -46,7 +46,7 @@ export async function refresh() {
   const fresh = new DOMParser().parseFromString(html ?? "", "text/html").querySelector("#fresh");
   if (fresh) patch(document.querySelector("#fresh"), fresh);
   const signedOut = [401, 403].includes(response?.status);
-  document.querySelector("#signed-out").hidden = !signedOut;
+  document.querySelector("#signed-out")?.toggleAttribute("hidden", !signedOut);
   document.querySelector("#out-of-reach").hidden = Boolean(fresh) || signedOut;
   if (!fresh) {
     document.querySelector("#fresh").classList.add("stale");

@@ -6,13 +6,18 @@ const MAX_LISTED = 5;
 export const paragraph = (...parts) => element("p", {}, ...parts);
 export const warning = (text) => element("p", { className: "bad" }, text);
 
-export function warnings({ rejections = [], rejected = 0, no_sentence: unquotable = {} }) {
+function warnings({ rejections = [], rejected = 0, no_sentence: unquotable = {} }) {
   const more = rejected - Math.min(rejections.length, MAX_LISTED);
   return [
     ...rejections.slice(0, MAX_LISTED).map(({ origin, reason }) => warning(`Skipped ${origin.replace(/^body:/, "line ").replace(/^body(, )?/, "") || "the file"}: ${reason}.`)),
     ...(more ? [warning(`Skipped ${more} more.`)] : []),
     ...Object.entries(unquotable).slice(0, MAX_LISTED).map(([id, why]) => warning(`Article ${id} gives no sentence, because ${why}.`)),
   ];
+}
+
+export function receipt(from, answer) {
+  const counts = ["accepted", "updated", "retracted", "duplicates", "rejected"].filter((name) => answer[name]);
+  return [paragraph(`${from}: ${counts.map((name) => `${answer[name]} ${name}`).join(", ") || "no articles yet"}.`), ...warnings(answer)];
 }
 
 export async function runAndReport(button, work, outcome = document.querySelector("#outcome")) {
