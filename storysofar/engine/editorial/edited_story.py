@@ -31,6 +31,9 @@ from storysofar.engine.grading.answer_sheet import AnswerSheet
 from storysofar.engine.ranking.loaded_story import LoadedStory
 from storysofar.engine.selecting.draft import EngineDraft
 
+# A quiet day's key points are filled up with slight lines, which should not lead an editor's queue.
+MAIN_IMPORTANCE = 0.3
+
 
 class EditedStory:
     def __init__(
@@ -115,9 +118,10 @@ class EditedStory:
 
     @lazy_property
     def proposed_key_points(self) -> dict[str, Development]:
-        """The key points if every line were approved, by their articles' words."""
+        """The chief key points if every line were approved, by their articles' words."""
         points = self._without_rejected.news.timeline().key_points
-        return {self.edits.original(each.text): each for each in points}
+        worthy = (e for e in points if e is points[0] or (e.importance or 0) >= MAIN_IMPORTANCE)
+        return {self.edits.original(each.text): each for each in worthy}
 
     @lazy_property
     def _approved_news(self) -> RecentNews:

@@ -26,12 +26,14 @@ class PageSections:
 def arrange(timeline: Timeline, threads: Sequence[Thread], *, each_once: bool) -> PageSections:
     """A line stands in the first section that has it, except on a page so short that it is all
     in sight. There the timeline keeps its lines, and "Latest" has the rest."""
-    is_short = len(timeline.entries) <= SHORT_TIMELINE and not labels.key_points(timeline)
-    points = () if is_short else timeline.key_points
     if not each_once:
-        return PageSections([[each] for each in points], list(threads), list(threads))
-    in_entries = (quote for entry in timeline.entries for quote in entry.lines)
-    taken = {each.text for each in (in_entries if is_short else points)}
+        every = [[each] for each in labels.key_points(timeline)]
+        return PageSections(list(every), list(threads), list(threads))
+    in_entries = {quote.text for entry in timeline.entries for quote in entry.lines}
+    adds = any(each.pinned or each.text not in in_entries for each in labels.key_points(timeline))
+    is_short = len(timeline.entries) <= SHORT_TIMELINE and not adds
+    points = () if is_short else timeline.key_points
+    taken = in_entries if is_short else {each.text for each in points}
     folds = {first.text: [e for e in rest if e.text not in taken] for first, *rest in threads}
     latest = [[first, *folds[first.text]] for first, *_ in threads if first.text not in taken]
     above = {first.text: "latest" for first, *_ in latest[:LINES_IN_SIGHT]}

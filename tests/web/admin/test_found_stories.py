@@ -22,7 +22,7 @@ def test_from_an_opml_file_to_a_public_page(server, page, publisher, stories):
     page.get_by_label("Name, which").fill("Rail strike?")
     page.get_by_role("button", name="Follow and publish").click()
     expect(page).to_have_url(f"{site}/stories/Rail%20strike%3F")
-    expect(page.locator("#entries")).to_contain_text("pay rise of 5.5 per cent")
+    expect(page.locator("main")).to_contain_text("pay rise of 5.5 per cent")
 
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto(f"{page.url}/edit")

@@ -70,7 +70,7 @@ def entries(page):
 
 
 def waiting(page):
-    return page.locator("#waiting .proposed .text")
+    return page.locator(".queue .proposed .text")
 
 
 def button(place, name):
@@ -87,14 +87,14 @@ def test_two_editors_work_through_the_queue_while_articles_arrive(stories, send,
     send(SANK, RUMOUR)
     day, night = desk(), desk("night desk")
     page.goto(f"{site}/stories/ferry")
-    expect(waiting(day)).to_have_text([RUMOUR["text"], SANK["text"]])
+    expect(waiting(day)).to_have_text([SANK["text"], RUMOUR["text"]])
     expect(day.locator("#count")).to_have_text("2 waiting, the oldest for under a minute.")
 
     # One begins to reword an entry. The other rejects the rumour, and the engine moves on.
-    for key in "jje":
+    for key in "je":
         night.keyboard.press(key)
     night.get_by_label("Text", exact=True).fill(MINE)
-    for key in "jr":
+    for key in "jjr":
         day.keyboard.press(key)
     send(ELEVEN)
     expect(waiting(day)).to_have_text([ELEVEN["text"], SANK["text"]])
@@ -105,7 +105,7 @@ def test_two_editors_work_through_the_queue_while_articles_arrive(stories, send,
 
     expect(day.locator("#waiting .live .text")).to_have_text([MINE])
     send(RAISED)
-    expect(waiting(day)).to_have_text([RAISED["text"], ELEVEN["text"]])
+    expect(waiting(day)).to_have_text([ELEVEN["text"], RAISED["text"]])
     day.on("dialog", lambda dialog: dialog.accept())
     day.keyboard.press("Shift+A")
     expect(entries(page)).to_have_text([ELEVEN["text"], RAISED["text"]])
@@ -162,7 +162,9 @@ def test_a_key_never_approves_what_has_replaced_the_proposal_being_read(stories,
     page.keyboard.press("j")
     send(ELEVEN)
     expect(waiting(page).first).to_have_text(ELEVEN["text"])
-    for key in "ajja":
+    page.keyboard.press("a")
+    page.get_by_text("Other lines for the log").click()
+    for key in "jja":
         page.keyboard.press(key)
     expect(page.locator("#latest .text")).to_have_text([SANK["text"]])
     expect(entries(page)).to_have_count(0)
@@ -385,12 +387,12 @@ def test_an_approval_is_undone_and_brought_back_from_the_log(stories, send, desk
         send(record)
         stories.approve("ferry", stories.pending("ferry"))
     page = desk()
-    page.get_by_text("Log", exact=True).click()
+    page.get_by_text("History", exact=True).click()
     newest = page.locator("#log li").first
     button(newest, "Undo").click()
     expect(entries(page)).to_have_text([SANK["text"]])
     expect(waiting(page)).to_have_text([ELEVEN["text"]])
     button(newest, "Bring back").click()
     expect(entries(page)).to_have_text([ELEVEN["text"]])
-    expect(page.locator("#log li").last).to_contain_text("approval-on")
+    expect(page.locator("#log li").last).to_contain_text("Turned approval on")
     expect(page.locator("#log li").last.get_by_role("button")).to_have_count(0)

@@ -33,10 +33,10 @@ def heads(page):
     return page.locator("#latest > li > .prose .text")
 
 
-@pytest.mark.parametrize("query", ["", f"?day={DAY}"])
+@pytest.mark.parametrize("query", ["/edit", f"?day={DAY}"])
 def test_a_thread_is_folded_under_its_newest_report_as_it_grows(send, server, page, query):
     send(TOLL.format(4), DIVERS)
-    page.goto(f"{server(anonymous=True).base_url}/stories/ferry{query}")
+    page.goto(f"{server().base_url}/stories/ferry{query}")
     expect(page.locator("#connection")).to_have_text("Live")
     send(TOLL.format(7))
     expect(heads(page)).to_have_text([TOLL.format(7), DIVERS])

@@ -68,13 +68,15 @@ def retraction(record):
 
 
 def test_key_points_and_the_open_log_follow_a_rising_toll_across_midnight(publish, address, page):
-    publish(SANK, {**RUMOUR, "published": "2024-03-27T09:00"})
+    publish(SANK, RUMOUR, dates=1, sentences=1)
     page.goto(address)
-    expect(page.locator("#latest .text")).to_have_text([RUMOUR["text"], SANK["text"]])
+    points = page.locator("#key-points > li > .prose .text")
+    expect(points).to_have_text([SANK["text"], RUMOUR["text"]])
     publish(ELEVEN)
-    expect(page.locator("#key-points .text")).to_have_text([ELEVEN["text"], RUMOUR["text"]])
-    expect(page.locator("#latest time")).to_have_text(["09:00", "Tue 12:00", "Tue 08:00"])
-    expect(page.locator("#latest .superseded")).to_contain_text("killing four")
+    expect(points).to_have_text([ELEVEN["text"], RUMOUR["text"]])
+    expect(page.locator("#key-points time")).to_have_text(["Tue 12:00", "Tue 08:00", "09:00"])
+    expect(page.locator("#key-points .superseded")).to_contain_text("killing four")
+    expect(page.locator(".removed")).to_have_count(0)
     expect(page.locator("#entries")).not_to_contain_text("killing four")
 
 
@@ -122,7 +124,7 @@ def test_the_public_narrows_the_view_and_it_follows_a_retraction(publish, addres
 def test_a_preview_follows_the_retraction_of_a_line_that_no_revision_has(publish, server, page):
     later = {**RAISED, "published": "2024-04-20T10:00"}
     before = publish(SANK, RUMOUR, later, start="2024-04-01")
-    page.goto(f"{server().base_url}/stories/ellery-ferry?from=2024-03-01")
+    page.goto(f"{server().base_url}/stories/ellery-ferry/edit?from=2024-03-01")
     expect(entries(page)).to_have_text(TEXTS)
     assert publish(retraction(RUMOUR)).revision == before.revision
     expect(entries(page)).to_have_text([SANK["text"], RAISED["text"]])

@@ -78,7 +78,7 @@ def test_every_route_is_either_known_to_be_public_or_needs_the_token(server):
         path for path in paths for route in paths[path].values() if "security" not in route
     }
     assert unguarded == {
-        "/healthz",
+        *("/healthz", "/front", "/oembed", "/stories/{story}/major"),
         *(f"/stories/{{story}}{end}" for end in ("", "/timeline", "/days/{day}", "/events")),
     }
 
@@ -118,13 +118,16 @@ def test_text_sources_urls_and_story_names_stay_inert_on_every_page(server, stor
     )
     stories.edit(name, "write", day="2024-03-25", text=attack, article_id=attack, by=attack)
     stories.edit(name, "post", text=attack, at="2024-03-26T12:00", pin=True)
+    stories.configure(name, title=attack, standfirst=f"</script>{attack}", featured=True)
+    stories.configure_site(name=attack)
     client = server()
     client.post("/stories/ferry/articles", json={"published": attack, "text": "x"})
     story = "/" + LexborHTMLParser(client.get("/").text).css_first("h2 a").attributes["href"]
     queries = "day=2024-03-26", *(f"{name}={attack}" for name in ("from", "dates", "day", "theme"))
-    for path in ("/", "/ops", story, f"{story}/edit", *(f"{story}?{query}" for query in queries)):
+    own = (f"{story}{end}" for end in ("", "/edit", "/settings", "?compact=1"))
+    for path in ("/", "/ops", "/front", *own, *(f"{story}?{query}" for query in queries)):
         response = client.get(path, headers={"Accept": "text/html"})
         page = LexborHTMLParser(response.text)
         assert "go()" in page.body.text()
-        assert not page.css("img, script:not([src]), [onerror], [href^=javascript]")
+        assert not page.css("img, script:not([src], [type$=json]), [onerror], [href^=javascript]")
         assert "default-src 'self'" in response.headers["content-security-policy"]
