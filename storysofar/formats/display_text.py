@@ -37,12 +37,12 @@ def day_of(quote: Quote) -> date:
     return reported_at(quote).date()
 
 
-def when(quote: Quote, today: date | None) -> str:
+def when(quote: Quote, today: date | None, *, always_day: bool = False) -> str:
     """The quote's time, after its day unless that is `today`; only its day if it has no time."""
     day, time = day_of(quote), time_of(quote)
     if not time:
         return day_name(day)
-    if day == today:
+    if day == today and not always_day:
         return time
     this_week = today and abs((today - day).days) < len(_WEEKDAYS)
     return f"{_WEEKDAYS[day.weekday()] if this_week else day_name(day)} {time}"

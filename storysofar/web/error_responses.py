@@ -50,12 +50,15 @@ async def error_response(request: Request, error: Exception) -> Response:
     is_temporary = request.method == "GET" and status >= HTTPStatus.INTERNAL_SERVER_ERROR
     story = None if is_story_page else request.scope.get("path_params", {}).get("story")
     context: ServerContext = request.app.state.context
+    is_staff = COOKIE in request.cookies or "authorization" in request.headers
+    if status == HTTPStatus.NOT_FOUND and not is_staff:
+        message = f"there is no {'story' if is_story_page else 'page'} at this address"
     html = render(
         request,
         "shared/templates/error.html",
         title=HTTPStatus(status).phrase,
         message=message,
-        is_staff=COOKIE in request.cookies,
+        is_staff=is_staff,
         site=None if hasattr(request.state, "user") else context.public_cache.last_site,
         retries=story_may_appear or is_temporary,
         story_path=story and f"stories/{quote(story, safe='')}",

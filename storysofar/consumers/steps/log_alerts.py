@@ -3,7 +3,7 @@
 import time
 from datetime import UTC, datetime
 
-from storysofar.engine.alerts.alert_logging import AlertLogUpdate
+from storysofar.engine.alerts.alert_logging import AlertLogUpdate, Circumstances
 from storysofar.engine.domain.alert_types import AlertLog
 from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.engine.editorial.edited_story import EditedStory
@@ -24,7 +24,10 @@ def next_alert_log(
     destinations = (store.destinations.get(name) or () for name in (head.story, ALL_STORIES))
     wanted = {each.when for found in destinations for each in found}
     is_filling = bool(head.filling and not head.filling.is_cut_short(time.time()))
-    update.add_news(last, fresh, wanted, filling=is_filling)
+    has_new_articles = (head.news_at or 0) > (head.ranked_at or 0)
+    update.add_news(
+        last, fresh, wanted, Circumstances(is_filling, head.generation, has_new_articles)
+    )
     return None if (result := update.result()) is stored else result
 
 

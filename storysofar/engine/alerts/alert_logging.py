@@ -7,6 +7,7 @@ from bisect import bisect
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import date, datetime
+from typing import NamedTuple
 
 from storysofar.engine.alerts.major_news import is_major
 from storysofar.engine.alerts.shown_lines import (
@@ -43,22 +44,32 @@ _AUDIENCES: dict[LineKind, tuple[When, ...]] = {
 }
 
 
+class Circumstances(NamedTuple):
+    """What is known of why a story was ranked."""
+
+    is_filling: bool
+    generation: int
+    has_new_articles: bool
+
+
 class AlertLogUpdate:
     """One update of a log. Take its steps, and then the `result`."""
 
     def __init__(self, log: AlertLog, name: str, story: EditedStory, now: datetime) -> None:
         self._log, self._name, self._story, self._now = log, name, story, now
         self._lines, self._number = list(log.lines), log.number
-        self._withdrawn, self._backfilling = WithdrawnLines(story), log.backfilling
+        self._withdrawn = WithdrawnLines(story)
+        self._backfilling, self._generation = log.backfilling, log.generation
 
     def result(self) -> AlertLog:
         log, lines = self._log, self._lines
-        if (tuple(lines), self._backfilling) == (log.lines, log.backfilling):
+        state = self._backfilling, self._generation
+        if tuple(lines) == log.lines and state == (log.backfilling, log.generation):
             return log
         major = [each for each in lines if each.is_major][-KEPT_LINES:]
         others = [each for each in lines if not each.is_major][-KEPT_LINES:]
         kept = tuple(sorted(major + others, key=lambda each: each.number))
-        return AlertLog(kept, max(self._number, log.number + 1), self._backfilling)
+        return AlertLog(kept, max(self._number, log.number + 1), *state)
 
     def check_lines(self) -> None:
         """Withdraw the lines that no longer stand, and log the corrections of any."""
@@ -82,9 +93,16 @@ class AlertLogUpdate:
                 self._append(line._replace(kind="major"), (), is_major=True)
 
     def add_news(
-        self, last: Timeline, fresh: Timeline, wanted: Collection[When], *, filling: bool
+        self,
+        last: Timeline,
+        fresh: Timeline,
+        wanted: Collection[When],
+        circumstances: Circumstances,
     ) -> None:
         """Log what `fresh` adds to `last`: its major lines, and the others that are `wanted`."""
+        filling, generation, has_new_articles = circumstances
+        is_only_edited = generation != self._generation and not has_new_articles
+        self._generation = generation
         is_backfill = filling or self._backfilling or self._is_load(last)
         self._backfilling, shown = filling, list(shown_lines(fresh))
         before = {(each.kind, self._key(each.quote)) for each in shown_lines(last)}
@@ -94,7 +112,7 @@ class AlertLogUpdate:
 
         # What happened just now is news even if a backfill brought it.
         since = _days_before(self._now.date()) if is_backfill else self._news_since(last)
-        has_news = _has_grown(last, fresh) or self._story.settings.approval
+        has_news = (_has_grown(last, fresh) and not is_only_edited) or self._story.settings.approval
         for line in sorted(shown, key=_best_of_its_day_first):
             if (has_news or line.is_pinned) and _is_fresh(line, since) and self._is_major(line):
                 self._send(line._replace(kind="major"), _AUDIENCES["major"])

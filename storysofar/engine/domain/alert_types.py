@@ -45,6 +45,7 @@ class AlertLog:
     lines: tuple[LoggedLine, ...] = ()
     number: int = 0  # the highest so far; every change raises it
     backfilling: bool = False  # the story was being filled when it was last published
+    generation: int = 0  # of the story then, which rises with each change of settings and each edit
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -25,11 +25,18 @@ class EditorOverrides:
         return day in self.entries and self.entries[day][0].edited
 
     def reworded(self, quote: Q) -> Q:
-        """The quote in an editor's words if one has reworded it, or else with any mended notes."""
-        words = self.rewordings.get(quote.text)
-        if words in (None, quote.text):
-            return self.with_notes(quote)
-        return replace(quote, text=words, edited=True, also=(), dates=())
+        """The quote with any mended notes, and in an editor's words if one has reworded it."""
+        quote, words = self.with_notes(quote), self.rewordings.get(quote.text, quote.text)
+        if words == quote.text:
+            return quote
+        kept = (
+            each
+            for each in quote.dates
+            if words.count(each.text) == quote.text.count(each.text) == 1
+        )
+        starts = ((each, words.index(each.text)) for each in kept)
+        dates = tuple(replace(each, start=at, end=at + len(each.text)) for each, at in starts)
+        return replace(quote, text=words, edited=True, also=(), dates=dates)
 
     def with_notes(self, quote: Q) -> Q:
         if not (mended := self.notes.get(quote.text)):

@@ -130,7 +130,7 @@ class VerdictBatch:
         def line(quote: Quote) -> Quote:
             if (text := next(texts, quote.text)) == quote.text:
                 return quote
-            return posts.get(text) or replace(quote, text=text, edited=False)
+            return posts.get(text) or replace(quote, text=text, edited=False, dates=())
 
         def side(entry: Entry) -> Entry:
             headline = entry.headline and line(entry.headline)

@@ -93,7 +93,7 @@ class AvailableLines:
                 for post in self.edits.overrides.posts.get(entry.date, ()):
                     if post.text == text:
                         return post
-                found = replace(quote, text=text, edited=False)
+                found = replace(quote, text=text, edited=False, dates=())
                 if not self.withdrawals.of_sources([found]):
                     return found
             return quote

@@ -32,7 +32,7 @@ from storysofar.engine.ranking.loaded_story import LoadedStory
 from storysofar.engine.selecting.draft import EngineDraft
 
 # A quiet day's key points are filled up with slight lines, which should not lead an editor's queue.
-MAIN_IMPORTANCE = 0.3
+MAIN_IMPORTANCE = 0.4
 
 
 class EditedStory:

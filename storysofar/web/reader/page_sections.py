@@ -18,7 +18,6 @@ Thread = Sequence[Development]  # the line that is shown, and then those that ar
 class PageSections:
     points: list[Thread]
     latest: list[Thread]
-    considered: list[Thread]  # for "Latest", which leaves some of them to the other sections
     # The texts that an entry need not repeat, each with the id of the list that has it.
     above: Mapping[str, str] = field(default_factory=dict)
 
@@ -28,7 +27,7 @@ def arrange(timeline: Timeline, threads: Sequence[Thread], *, each_once: bool) -
     in sight. There the timeline keeps its lines, and "Latest" has the rest."""
     if not each_once:
         every = [[each] for each in labels.key_points(timeline)]
-        return PageSections(list(every), list(threads), list(threads))
+        return PageSections(list(every), list(threads))
     in_entries = {quote.text for entry in timeline.entries for quote in entry.lines}
     adds = any(each.pinned or each.text not in in_entries for each in labels.key_points(timeline))
     is_short = len(timeline.entries) <= SHORT_TIMELINE and not adds
@@ -39,4 +38,4 @@ def arrange(timeline: Timeline, threads: Sequence[Thread], *, each_once: bool) -
     above = {first.text: "latest" for first, *_ in latest[:LINES_IN_SIGHT]}
     above |= {each.text: "key-points" for each in points}
     folded = [[each, *folds.get(each.text, ())] for each in points]
-    return PageSections(list(folded), list(latest), list(threads), above)
+    return PageSections(list(folded), list(latest), above)

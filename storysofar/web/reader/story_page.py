@@ -30,7 +30,7 @@ from storysofar.web.shared.event_streams import ranking_number
 from storysofar.web.shared.published_story_cache import PublishedStoryCache
 from storysofar.web.shared.view_parameters import PARAMETERS
 
-LINES_A_PAGE = 50
+LINES_A_PAGE, CORRECTIONS = 50, 5
 
 DayParameter = Annotated[str, Query(description="One day, with its log.")]
 PageParameter = Annotated[str, Query(description="Which page of that log.")]
@@ -110,10 +110,12 @@ def page_values(
     if requested.day:
         return values | _day_values(published, head, requested.day, requested.page, timeline)
     logs = [published.log(head, log.date) for log in timeline.logs[:LINES_A_PAGE] if log.total]
-    threads = fold_threads(line for log in logs for line in log.developments)
+    threads = fold_threads(line for log in logs for line in log.developments)[:LINES_A_PAGE]
     return values | {
         "logs": [log for log in logs if log.total],
-        "sections": arrange(timeline, threads[:LINES_A_PAGE], each_once=not for_desk),
+        "threads": threads,
+        "corrections": published.corrections(head)[:CORRECTIONS],
+        "sections": arrange(timeline, threads, each_once=not for_desk),
         "chosen": {entry.date for entry in timeline.entries},
         "typed": requested.typed,
         "max_sentences": MAX_SENTENCES,
@@ -141,6 +143,9 @@ def _day_values(
         "page": page,
         "pages": pages,
         "entries": [entry] if (entry := entries_by_day(timeline).get(day)) else [],
+        "nearest_entry": min(
+            (e.date for e in timeline.entries), key=lambda d: abs(d - day), default=day
+        ),
         "before": max((each for each in days if each < day), default=None),
         "after": min((each for each in days if each > day), default=None),
     }

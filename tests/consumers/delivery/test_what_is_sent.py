@@ -334,3 +334,11 @@ def test_a_correction_is_one_only_to_those_who_had_the_line(stories, news, subsc
     assert [(a["kind"], a["about"], a["line"]["text"]) for a in call.alerts] == [
         ("major", None, mended)
     ]
+
+
+def test_letting_an_outlet_back_in_is_no_news(stories, news, subscribed, told):
+    news.report(SANK, ARREST)
+    stories.configure("ferry", exclude="Outlet 1")
+    told()
+    stories.configure("ferry", exclude="")
+    assert told() == []

@@ -387,6 +387,7 @@ def test_an_approval_is_undone_and_brought_back_from_the_log(stories, send, desk
         send(record)
         stories.approve("ferry", stories.pending("ferry"))
     page = desk()
+    page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_text("History", exact=True).click()
     newest = page.locator("#log li").first
     button(newest, "Undo").click()

@@ -124,6 +124,9 @@ def test_the_command_line_reads_a_source_and_mends_a_note(stories, store_url, cl
     cli(*note)
     [line] = stories.day_log("ferry", "2024-03-27").developments
     assert [str(each.value) for each in line.dates] == ["2024-03-25"]
+    stories.edit("ferry", "reword-line", text="The captain was held yesterday.", replaces=LATE)
+    [[named]] = (each.dates for each in stories.day_log("ferry", "2024-03-27").developments)
+    assert (named.start, named.text, str(named.value)) == (21, "yesterday", "2024-03-25")
 
 
 def test_a_long_list_says_how_long_and_shows_more(stories, news, desk, page):
@@ -151,4 +154,4 @@ def test_a_draft_post_keeps_its_time_and_a_failure_clears_when_it_is_saved(news,
     page.get_by_label("Time, if not now").fill("2024-03-26T09:00")
     button(page, "Post").click()
     expect(page.locator("#key-points")).to_contain_text("The port is shut.")
-    assert page.locator("#message").inner_text() == ""
+    expect(page.locator("#message")).to_be_empty(timeout=2_000)

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from storysofar import sample
 from storysofar.formats.input_reading import read_file
 from storysofar.web.reader.site_style import DARK_PANEL, LIGHT_PANEL, contrast, readable_on
-from tests.ferry_news import ARREST, INQUIRY, RESIGNED, SANK, TRIVIA, FerryNews
+from tests.ferry_news import ARREST, INQUIRY, RESIGNED, SANK, TOLL, TRIVIA, FerryNews
 from tests.newsroom import article, sample_records, write_lines
 from tests.servers import Worker, free_port, wait_for
 from tests.web.newspaper import newspaper
@@ -218,3 +218,28 @@ def test_on_redis_and_kafka_an_embed_outlasts_a_server_that_is_down_or_frozen(
         finally:
             os.kill(site.child.pid, signal.SIGCONT)
         expect(frame.locator("#connection")).to_have_text("Live")
+
+
+def test_a_retracted_key_point_leaves_a_notice_and_no_mark_on_the_line_that_returns(
+    news, client, page
+):
+    news.report(SANK, TRIVIA, ARREST, TOLL)
+    news.report(INQUIRY, published="2024-03-27T09:00Z")
+    page.goto(f"{client.base_url}/stories/ferry")
+    expect(page.locator("#connection")).to_have_text("Live")
+    news.correct(TOLL, TOLL.replace("11", "12"))
+    expect(page.locator("#key-points mark")).to_have_text("corrected")
+    news.retract(TOLL)
+    expect(page.locator("#key-points .removed")).to_be_visible()
+    expect(page.locator("mark", has_text="corrected")).to_have_count(0)
+    page.reload()
+    expect(page.locator("#corrections")).to_contain_text(
+        "from Outlet 3 about Tue 26 Mar 2024 was retracted"
+    )
+
+
+def test_a_compact_page_with_no_key_points_has_the_latest_days(stories, news, client):
+    stories.configure("ferry", approval=True)
+    news.report(SANK)
+    stories.edit("ferry", "write", day="2024-03-25", text="A gale was forecast.")
+    assert "A gale was forecast." in client.get("/stories/ferry?compact=1").text

@@ -74,7 +74,7 @@ def test_key_points_and_the_open_log_follow_a_rising_toll_across_midnight(publis
     expect(points).to_have_text([SANK["text"], RUMOUR["text"]])
     publish(ELEVEN)
     expect(points).to_have_text([ELEVEN["text"], RUMOUR["text"]])
-    expect(page.locator("#key-points time")).to_have_text(["Tue 12:00", "Tue 08:00", "09:00"])
+    expect(page.locator("#key-points time")).to_have_text(["Tue 12:00", "Tue 08:00", "Wed 09:00"])
     expect(page.locator("#key-points .superseded")).to_contain_text("killing four")
     expect(page.locator(".removed")).to_have_count(0)
     expect(page.locator("#entries")).not_to_contain_text("killing four")
@@ -103,7 +103,7 @@ def test_a_long_log_unfolds_and_is_paged(publish, address, page):
     expect(lines).to_have_count(8)
     page.get_by_text("Earlier reports").click()
     expect(lines).to_have_count(50)
-    page.get_by_role("link", name="Tue 26 Mar 2024 in full (60)").click()
+    page.get_by_role("link", name="Tue 26 Mar 2024 in full (60 reports)").click()
     page.get_by_role("link", name="Earlier reports").click()
     expect(page.locator("#latest time")).to_have_text([f"09:0{n}" for n in range(9, -1, -1)])
 

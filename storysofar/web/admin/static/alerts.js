@@ -15,6 +15,7 @@ async function add(messages) {
   const { secret } = await request("POST", "alerts", { story: story || null, to, name, when, ...schedule });
   messages.push(paragraph("Added. It gets what happens from now on, and you can send it a test."));
   if (secret) messages.push(paragraph("Its messages are signed with this secret, which is not shown again: ", element("code", { id: "secret" }, secret)));
+  document.querySelector("#outcome").replaceChildren();
   form.reset();
   showDailyFields();
 }

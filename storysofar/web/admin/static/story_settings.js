@@ -40,16 +40,20 @@ onSubmit(add, async (messages) => {
 
 onSubmit(erase, async (messages) => {
   const article_id = erase.article.value.trim();
-  if (!confirm(`Erase ${article_id} for good? It can never be sent again.`)) return messages.push(paragraph(NOTHING_DONE));
+  if (!confirm(`Erase ${article_id} for good? This story will never take it again.`)) return messages.push(paragraph(NOTHING_DONE));
   const { articles, stories, edits, copies } = await request("POST", `${path}/erase`, { article_id });
   erase.article.value = "";
   messages.push(paragraph(`Erased ${articles.join(", ")} from ${stories.join(", ") || "the wire"}.${edits ? ` Edits that went with it: ${edits}.` : ""}`));
+  if (settings.approval.checked) messages.push(paragraph("Any line that would take its place waits for approval on the desk."));
   if (copies.length) messages.push(warning(`These articles repeat it, and stay unless you erase them too: ${copies.join(", ")}.`));
 });
 
+// Enter would choose between the two buttons for the administrator.
+destroy.confirm.onkeydown = (event) => event.key !== "Enter";
+
 onSubmit(destroy, async (messages, button) => {
   if (destroy.confirm.value.trim() !== story) throw new Error(`that is not the story’s name, which is “${story}”`);
-  if (!confirm(`${button.textContent} for good?`)) return messages.push(paragraph(NOTHING_DONE));
+  if (!confirm(`“${story}”: ${button.textContent.toLowerCase()} for good?`)) return messages.push(paragraph(NOTHING_DONE));
   if (button.value === "drop") {
     await request("POST", `${path}/drop-texts`, { confirm: story });
     return location.reload();

@@ -13,6 +13,7 @@ const SESSION_MS = 5000;
 const MOVED_BUTTON_MS = 600;
 
 const itemOf = (button) => button.closest("[data-proposal]");
+const unshown = (button) => (button.closest(".queue").querySelector("[id^=more-] a") ? " The list is longer than is shown, and the rest will go on waiting." : "");
 const dayName = (day) => new Date(day).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
 const entryOf = (element) => JSON.parse(element.closest("[data-entry]").dataset.entry);
 
@@ -26,7 +27,7 @@ function writeEntry(kind, seen) {
 const actions = {
   edit: ({ dataset: { kind, day, text } }) => showingFailure(makeEdit({ kind, day, text })),
   ban: ({ dataset }) => ban(dataset.text),
-  undo: ({ dataset }) => showingFailure(undo(dataset.id)),
+  undo: ({ dataset: { id, question } }) => (!question || confirm(question)) && showingFailure(undo(id)),
   reword: (button) => writeEntry("reword", entryOf(button)),
   "reword-line"(button) {
     const { text } = button.dataset;
@@ -49,11 +50,11 @@ const actions = {
     const items = itemsIn(button.closest(".queue"));
     const proposals = items.flatMap(proposalsOf);
     const down = proposals.filter(({ proposed }) => !proposed).length;
-    return confirm(`Approve all ${proposals.length}?${down ? ` Of them, ${down} would take down what is live.` : ""}`) && submitVerdict("approve", items);
+    return confirm(`Approve all ${proposals.length}?${down ? ` Of them, ${down} would take down what is live.` : ""}${unshown(button)}`) && submitVerdict("approve", items);
   },
   "reject-all"(button) {
     const items = itemsIn(button.closest(".queue"));
-    return confirm(`Reject all ${items.flatMap(proposalsOf).length}?`) && submitVerdict("reject", items);
+    return confirm(`Reject all ${items.flatMap(proposalsOf).length}?${unshown(button)}`) && submitVerdict("reject", items);
   },
   "reword-proposal"(button) {
     const proposal = proposalOf(itemOf(button));

@@ -36,9 +36,10 @@ export async function storyRequest(method, path, body) {
 
 function queueWrite(...args) {
   queue = queue.then(async () => {
+    showMessage("Saving…");
     const answer = await storyRequest(...args);
-    if (!answer.problem) message.replaceChildren();
     await refresh({ force: true });
+    message.replaceChildren();
     if (answer.note) showMessage(answer.note);
     return answer;
   });

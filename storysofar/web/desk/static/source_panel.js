@@ -23,7 +23,7 @@ function parts({ problem, article, sentence, thread }) {
   const link = /^https?:/i.test(article.url) && element("a", { href: article.url, target: "_blank", rel: "noreferrer" }, "Open the original");
   return [
     article.title && element("h3", {}, ...marked(article.title, sentence)),
-    element("p", {}, creditOf(article), " ", link || ""),
+    link && element("p", { className: "facts" }, link),
     !sentence && element("p", { className: "facts" }, "The line is not in the article word for word."),
     element("p", { className: "prose article" }, ...marked(article.text, sentence)),
     element("h3", {}, thread.length ? "Other reports on the same question" : "No other report is on the same question"),
@@ -37,6 +37,7 @@ async function load() {
   if (asked !== wanted || drawn === JSON.stringify([asked, answer])) return;
   drawn = JSON.stringify([asked, answer]);
   body.replaceChildren(...parts(answer));
+  panel.querySelector("#source-credit").replaceChildren(answer.problem ? "" : creditOf(answer.article));
   const mark = body.querySelector("mark");
   panel.scrollTop = mark ? mark.offsetTop - panel.clientHeight / 2 : 0;
 }
@@ -48,6 +49,7 @@ export function showSource(button) {
   if (!panel.contains(button)) opener = button;
   [wanted, drawn] = [{ article_id: article, text }];
   body.replaceChildren("Loading…");
+  panel.querySelector("#source-credit").replaceChildren();
   panel.hidden = false;
   opener.scrollIntoView({ block: "nearest" });
   return load();

@@ -48,7 +48,7 @@ function itemToShow(was, item) {
 }
 
 // Each line of the logs on a page, wherever it stands, with a hash of its article's id.
-const reportsIn = (page) => new Map((page.querySelector("#latest")?.dataset.reports ?? "").split(" ").filter(Boolean).map((each) => each.split(":")));
+const reportsIn = (page) => new Map((page.querySelector("main").dataset.reports).split(" ").filter(Boolean).map((each) => each.split(":")));
 
 // What is needed to tell why a line has left its list. Call it before any list is changed.
 export function compare(page, fresh) {
@@ -65,6 +65,7 @@ export function compare(page, fresh) {
   return {
     isCorrected,
     stands: (key) => after.has(key),
+    stood: (key) => before.has(key),
     wasShown: (words) => seen.has(words),
     arrived: after.size > 0 && !before.has(newest),
     tally: { new: 0, updated: 0, corrected: 0, removed: 0 },
@@ -79,7 +80,7 @@ function changeOf(item, seen, { isCorrected }) {
 // Makes `list` match `fresh`, and adds what it marks to the comparison's `tally`.
 export function syncList(list, fresh, comparison) {
   const { seen, notices } = remember(list);
-  const { isCorrected, stands, wasShown, arrived, tally } = comparison;
+  const { isCorrected, stands, stood, wasShown, arrived, tally } = comparison;
   const kind = list.dataset.list;
   const children = [...list.children];
   const old = new Map(children.filter(isItem).map((item) => [item.dataset.key, item]));
@@ -100,7 +101,7 @@ export function syncList(list, fresh, comparison) {
     if (isNews) {
       made.push(mark(next, change));
       tally[change] += 1;
-    } else if (was && next !== was && was.querySelector("mark")) {
+    } else if (was && next !== was && was.dataset.key === item.dataset.key && was.querySelector("mark")) {
       next.querySelector(".at").append(was.querySelector("mark"));
     }
     return next;
@@ -111,9 +112,10 @@ export function syncList(list, fresh, comparison) {
     const { key, was } = child.dataset;
     const kept = items.findIndex((item) => item.dataset.key === (key ?? was));
     const pushedOut = kind === "log" && arrived && !children.slice(index).some((each) => keys.includes(each.dataset.key));
+    const mayBeWithdrawn = kind !== "points" || (stood(key) && !arrived);
     if (kept >= 0) place = kept + 1;
     else if (!isItem(child)) items.splice(place++, 0, child);
-    else if (kind !== "points" && !pushedOut && !stands(key) && !isCorrected(key)) {
+    else if (mayBeWithdrawn && !pushedOut && !stands(key) && !isCorrected(key)) {
       made.push(removalNotice(child, kind));
       items.splice(place++, 0, made.at(-1));
       tally.removed += 1;
@@ -124,7 +126,6 @@ export function syncList(list, fresh, comparison) {
   items.forEach((item, index) => {
     if (list.children[index] !== item) list.insertBefore(item, list.children[index] ?? null);
   });
-  Object.assign(list.dataset, fresh.dataset);
   notices.push(...(kind === "days" ? made : made.toReversed())); // A log's top notices go last.
   notices.splice(0, Math.max(notices.length - Math.max(made.length, MOST_NOTICES), 0)).forEach(dismiss);
   if (made.length) setTimeout(() => keepingScrollPosition(() => made.forEach(dismiss)), NOTICE_MS);

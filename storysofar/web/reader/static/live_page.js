@@ -12,6 +12,8 @@ const BACKGROUND_POLL_MS = 10_000;
 const main = document.querySelector("main");
 const story = new URL(main.dataset.story, location);
 
+const toNews = document.querySelector("#to-news");
+
 let newest = main.dataset.ranked;
 let queue = Promise.resolve();
 let events, retry, silence;
@@ -30,6 +32,7 @@ function swapIn(fresh) {
   }
   Object.assign(main.dataset, fresh.querySelector("main").dataset);
   const news = Object.entries(comparison.tally).filter(([, count]) => count).map(([what, n]) => `${n} ${what}`);
+  if (news.length && scrollY > innerHeight) toNews.hidden = false;
   if (news.length) document.querySelector("#announcer").textContent = `Lines on this page: ${news.join(", ")}.`;
 }
 
@@ -112,6 +115,7 @@ function showSnippet() {
     .replace(/(?<=<script src=")\{script\}/, () => new URL("../embed.js", import.meta.url));
 }
 
+addEventListener("scroll", () => { toNews.hidden ||= scrollY < innerHeight / 2; }, { passive: true });
 document.addEventListener("visibilitychange", connect);
 setInterval(() => document.hidden && refresh({ force: true }), BACKGROUND_POLL_MS);
 document.querySelector("footer")?.addEventListener("change", showSnippet);
