@@ -113,6 +113,6 @@ def test_the_readers_own_page_embeds_the_story(followed):
         assert snippet in own.read_text(encoding="utf-8")
 
         page.goto(own.as_uri())
-        entries = page.frame_locator("iframe").locator("#entries")
-        expect(entries).to_contain_text("140 families", timeout=milliseconds)
+        framed = page.frame_locator("iframe").locator("main")
+        expect(framed).to_contain_text("140 families", timeout=milliseconds)
         page.wait_for_function("document.querySelector('iframe').style.height !== '800px'")

@@ -73,13 +73,6 @@ groups:
         annotations:
           summary: "A feed is failing."
 
-      - alert: AlertsFailing
-        expr: max(storysofar_trouble{kind="AlertsFailing"}) > 0
-        for: 10m
-        labels: {severity: warning}
-        annotations:
-          summary: "A subscriber's destination is not taking its alerts."
-
       - alert: StoriesIncomplete
         expr: max(storysofar_trouble{kind="StoriesIncomplete"}) > 0
         for: 5m
@@ -92,6 +85,13 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "Kafka deleted records before they were read."
+
+      - alert: AlertsFailing
+        expr: max(storysofar_trouble{kind="AlertsFailing"}) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "A subscriber's destination is not taking its alerts."
 
       - alert: LanguageModelFailing
         expr: max(storysofar_trouble{kind="LanguageModelFailing"}) > 0

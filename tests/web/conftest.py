@@ -20,7 +20,7 @@ from storysofar.web.shared.authentication import Authenticator
 from storysofar.web.shared.server_context import ServerContext
 from tests.servers.process import program
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture

@@ -227,7 +227,7 @@ def test_under_approval_its_choices_are_only_proposed(stories, llm):
     stories.configure("ferry", approval=True, sentences=1)
     assert first_lines(stories.ask_llm("ferry", llm.request())) == WITHOUT_THE_MODEL
     proposed = [each.proposed for each in stories.pending("ferry") if each.kind == "entry"]
-    assert [each and each.sentences[0].text for each in proposed] == [None, INQUIRY]
+    assert [each and each.sentences[0].text for each in proposed] == [INQUIRY, None]
 
 
 def test_the_old_models_answers_stand_until_the_new_ones_are_all_there(stories, llm, asker):

@@ -24,7 +24,7 @@ def watching(worker, key, failing_since=None, **fields):
 
 
 def found(*beats, dismissed=None, heads=()):
-    troubles = find_troubles(find_presence(beats, dismissed or {}, NOW), heads)
+    troubles = find_troubles(find_presence(beats, dismissed or {}, NOW), heads, [])
     return [(each.kind, each.dismiss) for each in troubles]
 
 

@@ -44,10 +44,10 @@ class Audit:
         assert self.store.head("bridge").counter == before.counter + len(newer)
         assert self._marks() == {day: s for day, s in marks.items() if s != given.get(day)}
 
-    def record_ranking(self, read, revision, at, waits):
+    def record_ranking(self, read, *ranking):
         now = self.store.head("bridge")
         fresh = (now.epoch, now.revision) == (read.epoch, read.revision)
-        recorded = self.store.record_ranking(read, revision, at, waits)
+        recorded = self.store.record_ranking(read, *ranking)
         assert recorded == (fresh and read.counter > now.ranked)
         return recorded
 

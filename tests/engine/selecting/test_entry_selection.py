@@ -86,6 +86,8 @@ def test_no_articles_give_an_empty_timeline():
     assert build([]).to_dict() == {
         "schema": 1,
         "story": None,
+        "title": "",
+        "standfirst": "",
         "revision": 0,
         "as_of": None,
         "articles": 0,
