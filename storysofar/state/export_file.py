@@ -7,6 +7,7 @@ from typing import IO, Literal
 import msgspec
 from msgspec import Struct
 
+from storysofar.engine.domain.alert_types import AlertLog
 from storysofar.engine.domain.article_versions import ArticleVersions
 from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.decision_log import Decision
@@ -40,6 +41,10 @@ class RevisionLine(Struct, tag="revision", tag_field="is"):
 
 class DecisionLine(Struct, tag="decision", tag_field="is"):
     decision: Decision
+
+
+class AlertsLine(Struct, tag="alerts", tag_field="is"):
+    log: AlertLog
 
 
 class DigestLine(Struct, tag="digest", tag_field="is"):
@@ -80,7 +85,9 @@ class _VersionHeader(Struct, rename={"kind": "is"}):
     config: msgspec.Raw = msgspec.Raw()
 
 
-ExportLine = HeaderLine | RevisionLine | DecisionLine | DigestLine | ArticleLine | AnswerLine
+ExportLine = (
+    HeaderLine | RevisionLine | DecisionLine | AlertsLine | DigestLine | ArticleLine | AnswerLine
+)
 
 _decode = msgspec.json.Decoder(ExportLine | _ChecksumLine | _OldLogLine | _OldVerdictsLine).decode
 _encode = msgspec.json.Encoder(order="deterministic").encode

@@ -211,6 +211,7 @@ class DecisionsAndRevisions:
     revisions: Sequence[Timeline]
     generation: int  # the next decision's id
     delivered: int | None
+    alerts: AlertLog | None = None  # if None, the stored log of alerts stays
 
     def numbers_after(self, head: StoryHead) -> tuple[int, int | None, int]:
         """Return the revision, delivery cursor and revision floor after restoring this history."""

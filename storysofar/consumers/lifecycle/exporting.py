@@ -38,6 +38,8 @@ def _lines(
     )
     yield from map(file.RevisionLine, history.revisions)
     yield from map(file.DecisionLine, history.decisions)
+    if alerts := store.alert_log(story):
+        yield file.AlertsLine(alerts)
     yield from (file.AnswerLine(each, held=False) for each in whole.answers)
     yield from (file.AnswerLine(each, held=True) for each in held)
     months: dict[str, Filing] = defaultdict(dict)

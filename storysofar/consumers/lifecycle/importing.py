@@ -20,6 +20,7 @@ from storysofar.consumers.stories.answer_storage import keep_answers
 from storysofar.consumers.stories.history_access import rewrite
 from storysofar.consumers.stories.story_management import check_has_texts, check_name
 from storysofar.consumers.upgrades.upgrade_near_copy_bans import upgrade, with_own_bans
+from storysofar.engine.domain.alert_types import AlertLog
 from storysofar.engine.domain.article_versions import ArticleVersions, apply_item
 from storysofar.engine.domain.decision_log import Decision
 from storysofar.engine.domain.errors import Conflict
@@ -47,6 +48,7 @@ class _ExportedHistory:
     revisions: list[Timeline] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
     answers: list[file.AnswerLine] = field(default_factory=list)
+    alerts: AlertLog | None = None
 
 
 class StoryImporter:
@@ -85,7 +87,7 @@ class StoryImporter:
             config, history = with_own_bans(
                 store, store.snapshot(StoryHead(story)), config, history
             )
-        rewrite(store, story, partial(_finished, config, history, erased))
+        rewrite(store, story, partial(_finished, config, history, past.alerts, erased))
 
         # 4. Carry out any erasure that only the file or only the store knew of.
         if erased:
@@ -134,6 +136,8 @@ class StoryImporter:
                     past.revisions.append(timeline)
                 case file.DecisionLine(decision):
                     past.decisions.append(decision)
+                case file.AlertsLine(log):
+                    past.alerts = log
                 case file.AnswerLine():
                     past.answers.append(line)
                 case file.DigestLine(digest):
@@ -178,13 +182,18 @@ class StoryImporter:
 def _finished(
     config: StoryConfig,
     history: DecisionsAndRevisions,
+    alerts: AlertLog | None,
     erased: Mapping[str, ArticleVersions],
-    _: StoryChanges,
+    whole: StoryChanges,
     held: StoryConfig,
     own: DecisionsAndRevisions,
 ) -> tuple[StoryConfig, DecisionsAndRevisions]:
     if not held.importing:
         config, history = merged(config, history, held, own, erased)
+    elif alerts:  # It is the story's past, and is sent to no one here.
+        lines = tuple(replace(each, audience=()) for each in alerts.lines)
+        number = max(alerts.number, whole.head.alerts + 1)
+        history = replace(history, alerts=AlertLog(lines, number))
     if _newest(own.revisions) >= _newest(history.revisions):
         # The name has been used since, and numbers only go forward.
         return config, replace(history, revisions=own.revisions, delivered=own.delivered)

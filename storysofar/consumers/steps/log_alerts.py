@@ -34,7 +34,7 @@ def next_alert_log(
 def update_of(
     stored: AlertLog | None, head: StoryHead, story: EditedStory, last: Timeline
 ) -> AlertLogUpdate:
-    """A story with no log, as after an import or an upgrade, starts one from its last revision."""
+    """A story with no log, as after an upgrade, starts one from its last revision."""
     now = datetime.now(UTC).replace(microsecond=0)
     update = AlertLogUpdate(stored or AlertLog(number=head.alerts), head.story, story, now)
     if not stored:

@@ -9,6 +9,7 @@ from storysofar.engine.domain.timeline_types import Quote
 from storysofar.engine.editorial.edited_story import EditedStory
 from storysofar.engine.editorial.withdrawal_checks import Reason
 from storysofar.engine.language import cosine
+from storysofar.engine.queries.story_membership import is_left_out
 from storysofar.engine.similarity.ban_matching import has_any
 
 # A corrected article's line takes another's place if the cosine of their terms is this high.
@@ -38,7 +39,9 @@ class WithdrawnLines:
         """A line that has only given way to a better one still stands."""
         story = self._story
         if reason := self._of_words(quote) if quote.edited else self._of_source(day, quote):
-            return "removed" if reason == "banned" else reason
+            if reason == "banned" or (reason == "corrected" and self._is_left_out(quote)):
+                return "removed"
+            return reason
         vetoes = story.vetoes
         is_rejected = vetoes.is_rejected(quote) and vetoes.is_rejected(quote, in_log=True)
         is_hidden = day in story.overrides.hidden or vetoes.is_hidden(quote)
@@ -69,6 +72,9 @@ class WithdrawnLines:
         if not reasons or withdrawals.bans.bars(quote.source):
             return "banned"
         return reasons[-1] if all(reasons) else None
+
+    def _is_left_out(self, quote: Quote) -> bool:
+        return is_left_out(self._story.settings, quote.article_id, quote.source, quote.url)
 
     def _is_unapproved(self, quote: Quote) -> bool:
         story = self._story

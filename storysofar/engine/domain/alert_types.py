@@ -10,7 +10,7 @@ from storysofar.engine.domain.timeline_types import Quote
 When = Literal["major", "key-points", "entries", "revisions", "proposals"]
 # Why a line is sent.
 LineKind = Literal["major", "key-point", "entry", "latest", "correction"]
-# A line is "removed" if an editor has banned, hidden or rejected it, or has undone it.
+# A line is "removed" if an editor has banned, hidden, rejected or left it out, or has undone it.
 WithdrawalReason = Literal["retracted", "corrected", "removed"]
 
 

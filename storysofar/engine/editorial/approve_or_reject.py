@@ -6,6 +6,7 @@ from datetime import date
 
 from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.decision_log import ApprovedChange, RejectedChange
+from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.proposal_types import Proposal, SkippedProposal
 from storysofar.engine.domain.timeline_types import (
     Entry,
@@ -57,11 +58,16 @@ class VerdictBatch:
         for line in () if force else given:
             if now[line] not in (given[line], *(shown.text for shown in seen.proposed.lines)):
                 return SkippedProposal(seen, REWORDED, now[line])
-        self.rewordings |= {q.text: text for q, text in given.items() if text not in ("", now[q])}
-        if emptied := [line for line, text in given.items() if not text]:
+        changed = {q.text: text for q, text in given.items() if text not in ("", now[q])}
+        emptied = [line for line, text in given.items() if not text]
+        kept = without_lines(new, emptied.__contains__)
+        if changed and not kept:
+            raise InvalidSetting("a headline cannot be published without a sentence under it")
+        self.rewordings |= changed
+        if emptied:
             self._reject_lines(seen, emptied)
 
-        if kept := without_lines(new, emptied.__contains__):
+        if kept:
             if seen.kind == "entry":
                 self.approved.append(ApprovedChange("entry", day, kept))
             # A sentence that is fit for the entry needs no second verdict in the log.

@@ -66,7 +66,8 @@ class EditWarnings:
     def _why_no_entry(self, edit: Edit, day: date) -> str:
         story, settings = self._story, self._story.settings
         if edit.sets_entry and not story.edits.is_written(edit):
-            return _REPLACED
+            is_kept = any(each.text == edit.text for each in story.overrides.entries.get(day, ()))
+            return "A later edit of the entry has kept it." if is_kept else _REPLACED
         if any(entry.date == day for entry in self._published.entries):
             return ""
         if any(entry.date == day for entry in self._published.upcoming):

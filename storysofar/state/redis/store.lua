@@ -77,6 +77,12 @@ local function trim_revisions(kept)
   redis.call('ZREMRANGEBYSCORE', REVISIONS, 0, math.min(expired, head.delivered or expired))
 end
 
+local function set_alerts(log, highest)
+  if log == '' then return end
+  head.alerts = highest
+  redis.call('SET', ALERTS, log)
+end
+
 local function set_waits()
   if more() then
     head.pending, head.pending_since = number(), number()
@@ -137,6 +143,7 @@ function operations.rewrite()
   next_stamp()
   for _ = 1, number() do redis.call('RPUSH', DECISIONS, text()) end
   for _ = 1, number() do redis.call('ZADD', REVISIONS, text(), text()) end
+  set_alerts(text(), number())
   set_waits()
   save()
   return 1
@@ -263,10 +270,7 @@ function operations.record_ranking()
     redis.call('ZADD', REVISIONS, head.revision, body)
     trim_revisions(kept)
   end
-  if alert_log ~= '' then
-    head.alerts = next_alerts
-    redis.call('SET', ALERTS, alert_log)
-  end
+  set_alerts(alert_log, next_alerts)
   set_waits()
   save()
   return 1

@@ -127,6 +127,7 @@ class RedisStore:
             int(config.stage == "closed"),
             *(len(history.decisions), *map(codec.encode, history.decisions)),
             *(len(history.revisions), *chain.from_iterable(revisions)),
+            *_alerts(history.alerts),
         )
         return bool(self._run("rewrite", read.story, *arguments, *_waits(history.waits)))
 
@@ -218,8 +219,7 @@ class RedisStore:
     ) -> bool:
         body = codec.encode(revision) if revision else b""
         seen = read.epoch, read.revision, read.revision_floor, read.alerts, read.counter
-        log = (codec.encode(alerts), alerts.number) if alerts else (b"", 0)
-        arguments = *seen, at, *log, body, (revision or read).revision
+        arguments = *seen, at, *_alerts(alerts), body, (revision or read).revision
         return bool(
             self._run("record_ranking", read.story, *arguments, KEPT_REVISIONS, *_waits(waits))
         )
@@ -271,6 +271,10 @@ def _head(story: str, body: bytes | None) -> StoryHead:
 
 def _seen(head: StoryHead) -> tuple[object, ...]:
     return head.epoch, head.counter, head.writes, head.mark
+
+
+def _alerts(log: AlertLog | None) -> tuple[bytes, int]:
+    return (codec.encode(log), log.number) if log else (b"", 0)
 
 
 def _waits(waits: Waits | None) -> tuple[object, ...]:

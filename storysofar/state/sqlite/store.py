@@ -137,6 +137,7 @@ class SqliteStore:
             generation = max(read.generation + 1, history.generation)
             _set_config(db, story, config, generation)
             _set_history(db, head, history)
+            _set_alerts(db, story, history.alerts)
             return True
 
     def raise_revision_floor(self, read: StoryHead, revision: int, *, at_once: bool) -> None:
@@ -300,13 +301,7 @@ class SqliteStore:
             )
             if waits or head.pending:
                 _set_waits(db, read.story, waits or {})
-            if alerts:
-                db.execute(
-                    "REPLACE INTO alert_logs VALUES (?, ?)", (read.story, codec.encode(alerts))
-                )
-                db.execute(
-                    "UPDATE stories SET alerts = ? WHERE story = ?", (alerts.number, read.story)
-                )
+            _set_alerts(db, read.story, alerts)
             if revision:
                 row = read.story, revision.revision, codec.encode(revision)
                 db.execute("INSERT INTO revisions VALUES (?, ?, ?)", row)
@@ -409,6 +404,12 @@ def _follows(db: Connection, head: StoryHead, since: StoryHead) -> bool:
     query = "SELECT mark FROM marks WHERE story = ? AND place = ?"
     marks = [head.mark, *_column(db, query, head.story, since.writes % KEPT_MARKS)]
     return not since.counter or since.mark in marks
+
+
+def _set_alerts(db: Connection, story: str, log: AlertLog | None) -> None:
+    if log:
+        db.execute("REPLACE INTO alert_logs VALUES (?, ?)", (story, codec.encode(log)))
+        db.execute("UPDATE stories SET alerts = ? WHERE story = ?", (log.number, story))
 
 
 def _set_waits(db: Connection, story: str, waits: Waits) -> None:

@@ -41,7 +41,7 @@ async def story_page(
     view: View,
     day: DayParameter = "",
     page: PageParameter = "",
-    compact: Annotated[bool, Query(description="Only the key points, for a small frame.")] = False,
+    compact: Annotated[bool, Query(description="Three key points, for a small frame.")] = False,
 ) -> Response:
     """The story's live page, which any site may embed. `theme` may be `light` or `dark`."""
     site = await context.public_cache.site()

@@ -30,7 +30,7 @@ from storysofar.web.shared.event_streams import ranking_number
 from storysofar.web.shared.published_story_cache import PublishedStoryCache
 from storysofar.web.shared.view_parameters import PARAMETERS
 
-LINES_A_PAGE, CORRECTIONS = 50, 5
+LINES_A_PAGE = 50
 
 DayParameter = Annotated[str, Query(description="One day, with its log.")]
 PageParameter = Annotated[str, Query(description="Which page of that log.")]
@@ -97,6 +97,7 @@ def page_values(
         "settings": settings,
         "requested": requested,
         "timeline": timeline,
+        "corrections": published.corrections(head),
         # Not the revision's count, which leaves out later articles that made no new revision.
         "articles": sum(day.articles for day in coverage),
         "coverage": {day.date: day for day in coverage},
@@ -114,7 +115,6 @@ def page_values(
     return values | {
         "logs": [log for log in logs if log.total],
         "threads": threads,
-        "corrections": published.corrections(head)[:CORRECTIONS],
         "sections": arrange(timeline, threads, each_once=not for_desk),
         "chosen": {entry.date for entry in timeline.entries},
         "typed": requested.typed,

@@ -10,7 +10,7 @@ from cachetools import LRUCache
 
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.stories.story_management import last_revision, settings_of
-from storysofar.engine.domain.alert_types import Alert, alert_of
+from storysofar.engine.alerts.public_corrections import Corrections, corrections_in
 from storysofar.engine.domain.settings import ViewOptions
 from storysofar.engine.domain.timeline_types import DayCoverage, DayLog, Timeline
 from storysofar.engine.selecting.shorter_views import cut
@@ -46,17 +46,12 @@ class PublishedStoryCache:
     def coverage(self, head: StoryHead) -> list[DayCoverage]:
         return self._cached(head, "coverage", partial(self._publisher.coverage, head.story))
 
-    def corrections(self, head: StoryHead) -> list[Alert]:
-        """Notices of the major lines that their outlets have withdrawn, the latest first."""
-
-        def notices() -> list[Alert]:
-            major = (each for each in self._publisher.alert_log(head.story).lines if each.is_major)
-            found = (alert_of(head.story, each) for each in major if each.withdrawal)
-            return sorted(
-                (e for e in found if e.kind != "removed"), key=lambda e: e.at, reverse=True
-            )
-
-        return self._cached(head, "corrections", notices)
+    def corrections(self, head: StoryHead) -> Corrections:
+        return self._cached(
+            head,
+            "corrections",
+            lambda: corrections_in(head.story, self._publisher.alert_log(head.story)),
+        )
 
     def _best_first(self, head: StoryHead) -> list[date]:
         return self._cached(head, "order", partial(self._publisher.best_first, head.story))

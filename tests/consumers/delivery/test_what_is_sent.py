@@ -342,3 +342,24 @@ def test_letting_an_outlet_back_in_is_no_news(stories, news, subscribed, told):
     told()
     stories.configure("ferry", exclude="")
     assert told() == []
+
+
+def test_leaving_an_outlet_out_is_not_told_as_its_correction(stories, news, subscribed):
+    news.report(SANK, ARREST)
+    stories.configure("ferry", exclude="Outlet 1")
+    assert [each.kind for each in stories.alerts.major("ferry")] == ["removed", "major"]
+
+
+def test_an_export_keeps_the_major_developments_and_their_corrections(
+    stories, news, receiver, told
+):
+    news.report(SANK, ARREST)
+    news.retract(ARREST)
+    before, export = stories.alerts.major("ferry"), b"".join(stories.export_story("ferry"))
+    stories.delete("ferry")
+    stories.alerts.add(None, receiver.url())
+    stories.import_story(io.BytesIO(export))
+    assert stories.alerts.major("ferry") == before and before[0].kind == "retracted"
+    assert told() == []
+    news.report(TOLL)
+    assert len(told()) == 1

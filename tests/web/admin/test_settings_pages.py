@@ -45,6 +45,7 @@ def test_saving_sends_only_what_was_changed_and_asks_before_publishing(
     page.get_by_label("Time zone").fill("")
     press(page, "Save")
     expect(page.locator("#settings .outcome")).to_have_text("Saved.")
+    expect(page.get_by_label("Keywords")).to_have_value("ellery")
     settings = stories.list_stories()[0].settings
     saved = [settings[name] for name in ("title", "keywords", "fills", "approval")]
     assert saved == ["Ferry sinks", ["ellery"], [], False] and "waiting" in asked[-1]

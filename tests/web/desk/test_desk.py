@@ -397,3 +397,35 @@ def test_an_approval_is_undone_and_brought_back_from_the_log(stories, send, desk
     expect(entries(page)).to_have_text([ELEVEN["text"]])
     expect(page.locator("#log li").last).to_contain_text("Turned approval on")
     expect(page.locator("#log li").last.get_by_role("button")).to_have_count(0)
+
+
+def test_writing_the_entry_of_a_day_that_has_one_keeps_its_source(send, desk):
+    send(SANK)
+    page = desk()
+    page.get_by_label("Any day").fill(DAY)
+    button(page, "Write its entry").click()
+    page.get_by_label("Text", exact=True).fill(MINE)
+    button(page, "Publish").click()
+    expect(entries(page)).to_have_text([MINE])
+    expect(page.locator("#entries .credit")).to_contain_text("Gazette")
+
+
+def test_the_picker_says_that_a_headline_goes_with_its_sentence(send, desk):
+    text = f"{SANK['text']} The coastguard sent two boats to the Port Ellery ferry on Tuesday."
+    send({**SANK, "title": "Four killed as ferry sinks off Port Ellery", "text": text})
+    page = desk()
+    button(page.locator("#entries"), "Other sentences").first.click()
+    expect(page.locator("#picking .hint")).to_contain_text("The headline, “Four killed")
+
+
+def test_a_reworded_headline_with_no_sentence_is_refused_and_stays_in_its_box(stories, send, desk):
+    stories.configure("ferry", approval=True)
+    send({**SANK, "title": "Four killed as ferry sinks off Port Ellery"})
+    page = desk()
+    page.locator("[data-do=reword-proposal]").first.click()
+    page.get_by_label("Headline", exact=True).fill("Ferry sinks")
+    page.get_by_label("Text", exact=True).fill("")
+    button(page, "Publish").click()
+    expect(page.locator("#writing")).to_contain_text("without a sentence")
+    expect(page.locator("#writing textarea").first).to_have_value("Ferry sinks")
+    assert not stories.edits("ferry").log[1:]

@@ -199,7 +199,7 @@ def test_on_redis_and_kafka_an_embed_outlasts_a_server_that_is_down_or_frozen(
         wait_for(lambda: site.events("published"))
         page.goto(f"http://127.0.0.1:{port}/stories/ferry")
         page.get_by_text("Download or embed").click()
-        page.get_by_label("Size").select_option("Only the key points")
+        page.get_by_label("Size").select_option("The top three key points")
         paper.home = page.locator("#embed").input_value()
         site.stop()
         page.goto(f"http://localhost:{paper.server_port}/")
@@ -243,3 +243,28 @@ def test_a_compact_page_with_no_key_points_has_the_latest_days(stories, news, cl
     news.report(SANK)
     stories.edit("ferry", "write", day="2024-03-25", text="A gale was forecast.")
     assert "A gale was forecast." in client.get("/stories/ferry?compact=1").text
+
+
+def test_a_compact_page_says_when_nothing_is_published(stories, news, client):
+    stories.configure("ferry", approval=True)
+    news.report(SANK)
+    assert "Nothing has been published yet." in client.get("/stories/ferry?compact=1").text
+
+
+def test_a_returning_reader_is_told_that_a_line_is_corrected_and_not_that_it_is_new(
+    news, client, page
+):
+    news.report(SANK, TRIVIA, ARREST, TOLL)
+    news.report(INQUIRY, published="2024-03-27T09:00Z")
+    page.goto(f"{client.base_url}/stories/ferry")
+    expect(page.locator("#connection")).to_have_text("Live")
+    page.goto("about:blank")
+    news.correct(TOLL, mended := TOLL.replace("11", "12"))
+    wait_for(lambda: mended in client.get("/stories/ferry").text)
+    page.goto(f"{client.base_url}/stories/ferry")
+    expect(page.locator("#since span")).to_have_text("1 corrected since your last visit.")
+    page.reload()
+    expect(page.locator("#since")).to_be_hidden()
+    expect(page.locator("#key-points li", has_text=mended).locator(".corrected")).to_have_text(
+        "Corrected"
+    )

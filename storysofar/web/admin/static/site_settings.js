@@ -19,7 +19,7 @@ for (const picker of form.querySelectorAll("[type=color]")) {
 onSubmit(form, async (messages) => {
   const [changed, [file]] = [changes(), form.logo.files];
   await request("PATCH", `${document.querySelector("main").dataset.root}site`, { ...changed, logo: file && await base64Of(file) });
-  saved(changed);
+  await saved(changed);
   form.logo.value = "";
   messages.push(paragraph("Saved."));
 });

@@ -12,7 +12,9 @@ document.querySelector("#zones").append(...Intl.supportedValuesOf("timeZone").ma
 
 function isSure({ approval, query }) {
   if (approval === false && !confirm("Turn approval off? Everything that is waiting will be published.")) return false;
-  return !query || !settings.query.required || confirm("Change the query? Articles that only the old one matched will leave the story.");
+  return !query || confirm(settings.query.required
+    ? "Change the query? Articles that only the old one matched will leave the story."
+    : "Give the story a query? You can change it later, but not remove it.");
 }
 
 onSubmit(settings, async (messages) => {
@@ -20,10 +22,7 @@ onSubmit(settings, async (messages) => {
   if (!Object.keys(changed).length || !isSure(changed)) return messages.push(paragraph(NOTHING_DONE));
   const lengths = ["dates", "sentences"].filter((name) => changed[name] === "").map((name) => [name, "default"]);
   const answer = await request("PATCH", path, { ...changed, ...Object.fromEntries(lengths) });
-  saved(changed);
-  // A new query may bring its own keywords.
-  if (changed.query && !("keywords" in changes())) saved({ keywords: (settings.keywords.value = answer.settings.keywords.join(", ")) });
-  settings.query.required = Boolean(answer.settings.query);
+  await saved(changed);
   document.querySelector("h1").textContent = answer.settings.title || settings.title.placeholder;
   messages.push(paragraph("Saved."));
   if (answer.hint) messages.push(warning(`In the query, ${answer.hint.message}.`));

@@ -117,7 +117,8 @@ document.querySelector("#day-form").onsubmit = (event) => {
   const day = event.target.day.value;
   const shown = document.getElementById(`day-${day}`);
   if (event.submitter.value === "pin") showingFailure(makeEdit({ kind: "pin", day }));
-  else writeEntry("write", shown ? entryOf(shown) : { date: day, sentences: [] });
+  else if (shown) writeEntry("reword", entryOf(shown));
+  else writeEntry("write", { date: day, sentences: [] });
 };
 
 // The stream of events is public and outlives a sign-out or a revocation, so the session is polled.

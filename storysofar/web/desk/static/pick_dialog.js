@@ -33,7 +33,9 @@ export async function pick(seen, replaces, title) {
       `${quote.text} `, element("span", { className: "meant" }, quote.note), " ", creditOf(quote)),
     quote.note && element("button", { className: "quiet", onclick: () => mendNote(quote.text, quote.dates).then(() => pick(seen, replaces, title)) }, "Mend the date note"))));
   dialog.querySelector("h2").textContent = title;
-  dialog.querySelector(".hint").textContent = others.length ? `The one you choose is published ${replaces ? `in place of “${replaces}”` : "as the day’s entry."}` : "The day’s reports have no other sentence.";
+  const losesHeadline = seen.headline && (!replaces || replaces === seen.sentences[0].text);
+  const headline = losesHeadline ? ` The headline, “${seen.headline.text}”, belongs to the old sentence and may go with it.` : "";
+  dialog.querySelector(".hint").textContent = others.length ? `The one you choose is published ${replaces ? `in place of “${replaces}”` : "as the day’s entry."}${headline}` : "The day’s reports have no other sentence.";
   showProblem(dialog, choices);
   openDialog(dialog);
 }

@@ -53,10 +53,15 @@ function update() {
 
 function show(lines) {
   document.querySelectorAll("[data-missed]").forEach((item) => delete item.dataset.missed);
-  lines.forEach(([, text]) => { text.closest("[data-key]").dataset.missed = ""; });
-  const count = new Set(lines.map(([id]) => id)).size;
-  banner.hidden = !count;
-  banner.querySelector("span").textContent = `${count} new since your last visit.`;
+  const ids = { new: new Set(), corrected: new Set() };
+  for (const [id, text] of lines) {
+    const change = text.parentElement.querySelector(".tag.corrected") ? "corrected" : "new";
+    text.closest("[data-key]").dataset.missed = change;
+    ids[change].add(id);
+  }
+  const counts = Object.entries(ids).filter(([, { size }]) => size).map(([change, { size }]) => `${size} ${change}`);
+  banner.hidden = !counts.length;
+  banner.querySelector("span").textContent = `${counts.join(" and ")} since your last visit.`;
 }
 
 banner.querySelector("button").onclick = () => {
