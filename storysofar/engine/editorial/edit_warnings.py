@@ -49,6 +49,8 @@ class EditWarnings:
         day = datetime.fromisoformat(edit.at).date() if edit.at else edit.day
         if edit.kind not in ("hide", "note") and day in story.overrides.hidden:
             return "It is not shown, because its day is hidden."
+        if edit.kind == "hide" and day not in story.overrides.hidden:
+            return "A later edit has brought the day back, with its log."
         if edit.kind == "reword-line" and self._is_replaced(edit):
             return _REPLACED
         if edit.kind == "reword-line" and edit.replaces not in story.texts_shown:

@@ -264,3 +264,13 @@ def test_a_withdrawn_pick_does_not_bring_back_the_words_that_it_replaced(stories
     stories.edit("ferry", "write", day=DAY, text="Forty died.")
     stories.edit("ferry", "pick", day=DAY, text=DIVERS)
     assert send({"id": "s", "status": "retracted"}) == seen
+
+
+def test_a_rewording_of_two_outlets_sentences_names_both(stories, send):
+    seen = send(SANK, SEARCH, sentences=2)
+    first, second = seen.sentences
+    quote = reword(stories, f"{first.text} {second.text}".replace("four", "4"))
+    assert {quote.source, *quote.also} == {"Gazette", "Echo"}
+    stories.edit("ferry", "ban-source", text="Echo")
+    [quote] = stories.show("ferry").entries[0].sentences
+    assert (quote.source, quote.also) == ("Gazette", ())

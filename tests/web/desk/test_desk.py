@@ -429,3 +429,14 @@ def test_a_reworded_headline_with_no_sentence_is_refused_and_stays_in_its_box(st
     expect(page.locator("#writing")).to_contain_text("without a sentence")
     expect(page.locator("#writing textarea").first).to_have_value("Ferry sinks")
     assert not stories.edits("ferry").log[1:]
+
+
+def test_bringing_back_a_hidden_day_is_asked_about_and_noted(stories, send, desk):
+    send(SANK)
+    stories.edit("ferry", "hide", day=DAY)
+    page, asked = desk(), []
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
+    page.get_by_label("Any day").fill(DAY)
+    page.locator("#day-form [value=pin]").click()
+    expect(page.locator("#edits")).to_contain_text("A later edit has brought the day back")
+    assert "is hidden" in asked[0]

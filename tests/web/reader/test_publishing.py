@@ -268,3 +268,18 @@ def test_a_returning_reader_is_told_that_a_line_is_corrected_and_not_that_it_is_
     expect(page.locator("#key-points li", has_text=mended).locator(".corrected")).to_have_text(
         "Corrected"
     )
+
+
+@pytest.mark.parametrize("width", [375, 1200])
+def test_every_bar_of_the_chart_leads_to_its_own_day(flood, page, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto(flood)
+    page.locator("#chart").scroll_into_view_if_needed()
+    are_on_top = page.locator("#chart a").evaluate_all(
+        """links => links.map((link) => {
+          const { x, width } = link.lastElementChild.getBoundingClientRect();
+          const { y, height } = link.getBoundingClientRect();
+          return document.elementFromPoint(x + width / 2, y + height / 2).closest("a") === link;
+        })"""
+    )
+    assert len(are_on_top) > 10 and all(are_on_top)

@@ -39,7 +39,7 @@ onSubmit(add, async (messages) => {
 
 onSubmit(erase, async (messages) => {
   const article_id = erase.article.value.trim();
-  if (!confirm(`Erase ${article_id} for good? This story will never take it again.`)) return messages.push(paragraph(NOTHING_DONE));
+  if (!confirm(`Erase ${article_id} for good? The story will refuse it if it is sent again. Older exports still hold it.`)) return messages.push(paragraph(NOTHING_DONE));
   const { articles, stories, edits, copies } = await request("POST", `${path}/erase`, { article_id });
   erase.article.value = "";
   messages.push(paragraph(`Erased ${articles.join(", ")} from ${stories.join(", ") || "the wire"}.${edits ? ` Edits that went with it: ${edits}.` : ""}`));

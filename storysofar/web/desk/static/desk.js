@@ -116,6 +116,8 @@ document.querySelector("#day-form").onsubmit = (event) => {
   event.preventDefault();
   const day = event.target.day.value;
   const shown = document.getElementById(`day-${day}`);
+  const isHidden = document.querySelector(`#edits [data-hides="${day}"]`);
+  if (isHidden && !confirm(`${dayName(day)} is hidden. This will bring it back, with its log of reports. Go on?`)) return;
   if (event.submitter.value === "pin") showingFailure(makeEdit({ kind: "pin", day }));
   else if (shown) writeEntry("reword", entryOf(shown));
   else writeEntry("write", { date: day, sentences: [] });
