@@ -115,4 +115,4 @@ def test_the_readers_own_page_embeds_the_story(followed):
         page.goto(own.as_uri())
         framed = page.frame_locator("iframe").locator("main")
         expect(framed).to_contain_text("140 families", timeout=milliseconds)
-        page.wait_for_function("document.querySelector('iframe').style.height !== '800px'")
+        page.wait_for_function("() => document.querySelector('iframe').style.height !== '800px'")

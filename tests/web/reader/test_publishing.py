@@ -62,7 +62,7 @@ def test_a_story_has_its_title_and_the_sites_look_and_can_be_shared(stories, new
     stories.configure("ferry", title="Ellery ferry disaster")
     news.retract(ARREST)
     expect(page.locator("h1")).to_have_text("Ellery ferry disaster")
-    page.wait_for_function("!document.documentElement.outerHTML.includes('captain')")
+    page.wait_for_function("() => !document.documentElement.outerHTML.includes('captain')")
 
 
 def test_links_use_the_sites_address_and_never_guess_one_behind_a_proxy(stories, news, client):

@@ -266,7 +266,7 @@ def test_text_stays_under_the_reader_when_news_arrives_above_it(
     story = embed() if framed else page.goto(address) and page
     expect(story.locator("#connection")).to_have_text("Live")
     reading = story.locator("#day-2024-04-09")
-    page.wait_for_function("document.documentElement.scrollHeight > 3000")
+    page.wait_for_function("() => document.documentElement.scrollHeight > 3000")
     page.evaluate("top => scrollBy(0, top - 5)", reading.bounding_box()["y"])
     before = page.evaluate("scrollY")
 
