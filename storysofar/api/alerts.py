@@ -18,7 +18,7 @@ from storysofar.consumers.stories.destination_listing import (
     listing_of,
 )
 from storysofar.consumers.stories.story_management import check_name, existing
-from storysofar.engine.domain.alert_types import Alert, When, alert_of
+from storysofar.engine.domain.alert_types import Alert, When, major_alerts
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.state.delivery_types import ALL_STORIES
 from storysofar.state.store_protocol import Store
@@ -84,8 +84,7 @@ class Alerts:
     def major(self, story: str) -> list[Alert]:
         """The story's major developments, newest first. A withdrawn one has only its notice."""
         existing(self._store, story)
-        lines = reversed(self._publisher.alert_log(story).lines)
-        return [alert_of(story, line) for line in lines if line.is_major]
+        return major_alerts(story, self._publisher.alert_log(story))[::-1]
 
     def _courier(self, private_networks: str) -> Courier:
         return Courier(self._store, self._outbox, private_networks, threading.Event())

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 import typer
@@ -13,7 +13,7 @@ from storysofar.api import Stories
 from storysofar.cli import shared_options as o
 from storysofar.cli.console import ask, is_interactive, print_json, warn
 from storysofar.engine.domain.errors import InvalidSetting, NotFound, UnusableInput
-from storysofar.engine.domain.proposal_types import Proposal, VerdictResult
+from storysofar.engine.domain.proposal_types import Proposal, QueuePart, VerdictResult, in_part
 from storysofar.engine.domain.settings import parse_day
 from storysofar.formats.display_text import counted, days_meant, duration, printable
 from storysofar.formats.exports.labels import credit
@@ -27,9 +27,7 @@ All = Annotated[bool, Option("--all", help="Everything that waits now.")]
 Ids = Annotated[
     list[str] | None, Option("--id", metavar="ID", help="One that `pending` listed. Repeatable.")
 ]
-Only = Annotated[
-    Literal["main", "log"] | None, Option(help="Entries and key points, or the other log lines.")
-]
+Only = Annotated[QueuePart | None, Option(help="Entries and key points, or the other log lines.")]
 Seen = Annotated[
     Path | None,
     Option(metavar="FILE", help="Choose from this output of `pending --json`, as it was then."),
@@ -45,7 +43,7 @@ def pending(
     as_json: o.Json = False,
 ) -> None:
     """List what waits for approval, beside what is live."""
-    found = _part(stories.pending(story, day, rejected=rejected), only)
+    found = in_part(stories.pending(story, day, rejected=rejected), only)
     if as_json:
         print_json(found)
     elif found or _is_under_approval(stories, story):
@@ -69,7 +67,7 @@ def approve(
     by: o.By = "",
 ) -> None:
     """Publish what waits: all of it, one day's, or one proposal."""
-    chosen = _part(_chosen(stories, story, day, everything, ids, seen), only)
+    chosen = in_part(_chosen(stories, story, day, everything, ids, seen), only)
     if chosen and not (ids or seen) and is_interactive():  # More may have come since `pending`.
         _print_all(chosen, "waiting")
         ask("Publish these?")
@@ -88,12 +86,8 @@ def reject(
     by: o.By = "",
 ) -> None:
     """Turn down what waits, so that it is not proposed again."""
-    chosen = _part(_chosen(stories, story, day, everything, ids, seen), only)
+    chosen = in_part(_chosen(stories, story, day, everything, ids, seen), only)
     _report("rejected", stories.reject(story, chosen, by=by))
-
-
-def _part(proposals: list[Proposal], only: Only) -> list[Proposal]:
-    return [each for each in proposals if only is None or each.is_main == (only == "main")]
 
 
 def _is_under_approval(stories: Stories, story: str) -> bool:

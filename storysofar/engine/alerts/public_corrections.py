@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from storysofar.engine.domain.alert_types import Alert, AlertLog, alert_of
+from storysofar.engine.domain.alert_types import Alert, AlertLog, major_alerts
 
 
 class Corrections(NamedTuple):
@@ -11,7 +11,7 @@ class Corrections(NamedTuple):
 
 
 def corrections_in(story: str, log: AlertLog) -> Corrections:
-    alerts = [alert_of(story, each) for each in log.lines if each.is_major]
+    alerts = major_alerts(story, log)
     notices = (each for each in alerts if each.kind in ("retracted", "corrected"))
     return Corrections(
         sorted(notices, key=lambda each: each.at, reverse=True),

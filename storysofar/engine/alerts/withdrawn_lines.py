@@ -24,9 +24,8 @@ class WithdrawnLines:
         """Why each line may no longer be sent, by its number. Most are left out, as they stand."""
         story, quoted = self._story, [(line, line.quote) for line in lines if line.quote]
         own = ((line.day, quote) for line, quote in quoted if not quote.edited)
-        story.withdrawals.of_sources(
-            q for day, q in own if not candidate_for(story, day, q)
-        )  # At once.
+        # Prefetch, so that their articles are read together.
+        story.withdrawals.of_sources(q for day, q in own if not candidate_for(story, day, q))
         found: dict[int, WithdrawalReason] = {}
         for line, quote in quoted:
             if reason := self.reason(line.day, quote):

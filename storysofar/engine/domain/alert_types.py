@@ -88,3 +88,8 @@ def alert_of(story: str, line: LoggedLine) -> Alert:
         line=line.reworded or line.quote,
         about=line.corrects,
     )
+
+
+def major_alerts(story: str, log: AlertLog) -> list[Alert]:
+    """The log's major lines as alerts, oldest first."""
+    return [alert_of(story, each) for each in log.lines if each.is_major]

@@ -7,6 +7,9 @@ from typing import Literal
 
 from storysofar.engine.domain.timeline_types import Entry, Quote, line_id
 
+# The entries and key points, or the other lines of the logs.
+QueuePart = Literal["main", "log"]
+
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
@@ -65,3 +68,8 @@ class SkippedProposal:
 class VerdictResult:
     done: tuple[Proposal, ...] = ()
     skipped: tuple[SkippedProposal, ...] = ()
+
+
+def in_part(proposals: list[Proposal], part: QueuePart | None) -> list[Proposal]:
+    """Those in one part of the queue, or with None, all of them."""
+    return [each for each in proposals if part is None or each.is_main == (part == "main")]

@@ -50,15 +50,14 @@ class EditEffects:
             return tuple(recast(each, Quote, also=()) for each in edit.credits if each not in gone)
         if withdrawals.of_edit(edit):
             return ()
-        credit, *others = [c for c in edit.credits if not withdrawals.bans.bars(c.source)] or [
-            _NO_SOURCE
-        ]
-        outlets = dict.fromkeys(each.source for each in others if each.source != credit.source)
+        allowed = [each for each in edit.credits if not withdrawals.bans.bars(each.source)]
+        credit = next(iter(allowed), _NO_SOURCE)
+        also = tuple(
+            dict.fromkeys(c.source for c in allowed if c.source and c.source != credit.source)
+        )
         if edit.at:
             credit = replace(credit, published=edit.at, updated=None)
-        quote = recast(
-            credit, Quote, text=edit.text, edited=True, also=tuple(filter(None, outlets)), dates=()
-        )
+        quote = recast(credit, Quote, text=edit.text, edited=True, also=also, dates=())
         return (replace(quote, source_corrected=bool(withdrawals.of_sources(edit.credits))),)
 
     def original(self, words: str) -> str:

@@ -1,14 +1,14 @@
 """The API for editors: edits and approvals."""
 
 from http import HTTPStatus
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 from fastapi import APIRouter, Query, Response
 
 from storysofar.engine.domain.edit_types import Edit, EditHistory, Kind
 from storysofar.engine.domain.errors import InvalidSetting
-from storysofar.engine.domain.proposal_types import Proposal
+from storysofar.engine.domain.proposal_types import Proposal, QueuePart, in_part
 from storysofar.engine.domain.settings import required_day
 from storysofar.engine.domain.timeline_types import Entry
 from storysofar.formats.display_text import days_meant
@@ -48,7 +48,7 @@ class RejectRequest(RequestBody, frozen=True):
     proposals: list[Proposal] | None = None
     day: str | None = None
     all: bool = False
-    only: Literal["main", "log"] | None = None
+    only: QueuePart | None = None
     by: str = ""
 
 
@@ -156,4 +156,4 @@ def _chosen_proposals(context: ServerContext, story: str, body: RejectRequest) -
     if sum((body.proposals is not None, bool(body.day), body.all)) != 1:
         raise InvalidSetting("say which: give one of 'proposals', 'day' and 'all'")
     found = context.stories.pending(story, body.day) if body.proposals is None else body.proposals
-    return [each for each in found if not body.only or each.is_main == (body.only == "main")]
+    return in_part(found, body.only)

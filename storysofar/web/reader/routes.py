@@ -1,6 +1,7 @@
 """The route of a story's public page."""
 
 from dataclasses import replace
+from functools import partial
 from http import HTTPStatus
 from typing import Annotated
 
@@ -51,9 +52,8 @@ async def story_page(
     def make(head: StoryHead) -> str:
         values = page_values(context.published, head, requested)
         values |= {"site": site, "site_url": base, "editing": False, "is_editor": is_editor}
-        values["linked_data"] = linked_data(
-            values["timeline"], site, base and f"{base}/{values['path']}"
-        )
+        address = base and f"{base}/{values['path']}"
+        values["linked_data"] = partial(linked_data, values["timeline"], site, address)
         return render(request, requested.template, **values)
 
     if is_editor:  # An editor's page differs only by its links, so a CDN may give them the other.

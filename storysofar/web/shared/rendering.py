@@ -25,7 +25,9 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 # Only the desk gives one, to say which reader graded a line.
-_templates.globals |= {"graded_by": None, "corrections": None}
+_templates.globals["graded_by"] = None
+# Only a stored story has any.
+_templates.globals["corrections"] = None
 # Only the public pages are given the site, so that its stylesheet cannot break the staff's.
 _templates.globals["site"] = None
 _templates.filters |= {

@@ -220,13 +220,17 @@ def test_on_redis_and_kafka_an_embed_outlasts_a_server_that_is_down_or_frozen(
         expect(frame.locator("#connection")).to_have_text("Live")
 
 
-def test_a_retracted_key_point_leaves_a_notice_and_no_mark_on_the_line_that_returns(
-    news, client, page
-):
+def open_with_a_toll(news, client, page):
     news.report(SANK, TRIVIA, ARREST, TOLL)
     news.report(INQUIRY, published="2024-03-27T09:00Z")
     page.goto(f"{client.base_url}/stories/ferry")
     expect(page.locator("#connection")).to_have_text("Live")
+
+
+def test_a_retracted_key_point_leaves_a_notice_and_no_mark_on_the_line_that_returns(
+    news, client, page
+):
+    open_with_a_toll(news, client, page)
     news.correct(TOLL, TOLL.replace("11", "12"))
     expect(page.locator("#key-points mark")).to_have_text("corrected")
     news.retract(TOLL)
@@ -254,10 +258,7 @@ def test_a_compact_page_says_when_nothing_is_published(stories, news, client):
 def test_a_returning_reader_is_told_that_a_line_is_corrected_and_not_that_it_is_new(
     news, client, page
 ):
-    news.report(SANK, TRIVIA, ARREST, TOLL)
-    news.report(INQUIRY, published="2024-03-27T09:00Z")
-    page.goto(f"{client.base_url}/stories/ferry")
-    expect(page.locator("#connection")).to_have_text("Live")
+    open_with_a_toll(news, client, page)
     page.goto("about:blank")
     news.correct(TOLL, mended := TOLL.replace("11", "12"))
     wait_for(lambda: mended in client.get("/stories/ferry").text)
