@@ -1,13 +1,14 @@
 """Adding articles to an archive file, and searching one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from functools import partial
+from operator import index
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from storysofar.api.input_reading import DEFAULT_BATCH, Input, checked_articles
+from storysofar.api.input_reading import DEFAULT_BATCH, Articles, checked_articles
 from storysofar.consumers.batching import batches
 from storysofar.consumers.llm.settings import LlmRequest
 from storysofar.consumers.newswire.known_archives import note_archive
@@ -24,7 +25,7 @@ DEFAULT_LIMIT = 1_000
 
 
 def archive(
-    articles: Iterable[Input], archive: str | PathLike[str], *, processes: int | None = 1
+    articles: Articles, archive: str | PathLike[str], *, processes: int | None = 1
 ) -> IngestReport:
     """Tag articles into an archive file, new or not. `processes=None` uses every core."""
     from storysofar.consumers.newswire.archiving import Archiver
@@ -53,7 +54,7 @@ def search(
 
     draft = partial(draft_with_llm, llm=asking or LlmRequest())
     with closing(Archive(Path(archive), create=False)) as opened, models_on(processes) as models:
-        return search(opened, models, query, limit, draft, **options)
+        return search(opened, models, query, index(limit), draft, **options)
 
 
 @contextmanager

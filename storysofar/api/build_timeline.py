@@ -2,12 +2,11 @@
 
 import logging
 import time
-from collections.abc import Iterable
 from datetime import date
 from typing import TYPE_CHECKING, Unpack
 
 from storysofar.api.discovering import warning_if_mixed
-from storysofar.api.input_reading import Input, usable_articles
+from storysofar.api.input_reading import Articles, usable_articles
 from storysofar.consumers.llm.settings import LlmRequest
 from storysofar.engine.domain.settings import Settings, StoryOptions, required_day
 from storysofar.engine.domain.timeline_types import DayLog, Timeline
@@ -19,7 +18,7 @@ _log = logging.getLogger("storysofar")
 
 
 def build(
-    articles: Iterable[Input],
+    articles: Articles,
     *,
     processes: int | None = 1,
     asking: LlmRequest | None = None,
@@ -33,7 +32,7 @@ def build(
 
 
 def build_log(
-    articles: Iterable[Input],
+    articles: Articles,
     day: date | str,
     *,
     processes: int | None = 1,
@@ -46,7 +45,7 @@ def build_log(
 
 
 def _draft(
-    articles: Iterable[Input], settings: Settings, processes: int | None, asking: LlmRequest | None
+    articles: Articles, settings: Settings, processes: int | None, asking: LlmRequest | None
 ) -> "EngineDraft":
     from storysofar.api.model_loading import models_on
     from storysofar.consumers.llm.unstored_story import draft_with_llm

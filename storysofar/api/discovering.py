@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
-from storysofar.api.input_reading import Input, usable_articles
+from storysofar.api.input_reading import Articles, usable_articles
 from storysofar.engine.domain.discovery_types import FoundStory
 from storysofar.engine.domain.incoming_records import Article, IncomingRecord, Rejection
 
@@ -16,7 +16,7 @@ R = TypeVar("R", bound=IncomingRecord | Rejection)
 
 
 def discover(
-    articles: Iterable[Input],
+    articles: Articles,
     *,
     processes: int | None = 1,
     progress: Callable[[int, int], object] | None = None,
@@ -34,7 +34,7 @@ def discover(
         return find_stories(current, models, progress or (lambda done, total: None))
 
 
-def current_versions(articles: Iterable[Input]) -> dict[str, Article]:
+def current_versions(articles: Articles) -> dict[str, Article]:
     """By id, the articles that survive their corrections and retractions."""
     from storysofar.engine.batch_timeline import take_in
 

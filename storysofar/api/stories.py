@@ -5,13 +5,14 @@ from contextlib import ExitStack
 from datetime import date, datetime
 from functools import cached_property, partial
 from itertools import chain, islice
+from operator import index
 from os import PathLike, fspath
 from typing import IO, TYPE_CHECKING, Self, Unpack, cast, get_args
 
 from storysofar.api import archives
 from storysofar.api.archives import open_archive
 from storysofar.api.discovering import warning_if_mixed
-from storysofar.api.input_reading import DEFAULT_BATCH, Input, checked_articles, open_export
+from storysofar.api.input_reading import DEFAULT_BATCH, Articles, checked_articles, open_export
 from storysofar.consumers.batching import batches
 from storysofar.consumers.editorial.edit_requests import EditRequest, checked_name, clean_text
 from storysofar.consumers.feeds.settings import POLL_SECONDS, Feed
@@ -107,7 +108,7 @@ class Stories:
     def ingest(
         self,
         story: str,
-        articles: Iterable[Input],
+        articles: Articles,
         *,
         batch_size: int = DEFAULT_BATCH,
         **options: Unpack[StoryOptions],
@@ -126,7 +127,7 @@ class Stories:
         return sum(reports, IngestReport())
 
     def route(
-        self, articles: Iterable[Input], *, archive: str | PathLike[str] | None = None
+        self, articles: Articles, *, archive: str | PathLike[str] | None = None
     ) -> "RoutingResult":
         """Add each article to the story it names, or else to every story whose query it matches.
 
@@ -212,6 +213,7 @@ class Stories:
             return cut(published, view, lambda: self._publisher.best_first(story))
         if view or proposed:
             raise InvalidSetting("a past revision cannot be given another length or window")
+        revision = index(revision)
         if 0 < revision <= head.revision and (
             kept := self._store.revisions(story, revision, revision)
         ):
@@ -272,7 +274,7 @@ class Stories:
         """Take back an edit, a verdict or an undo, and publish."""
         from storysofar.consumers.editorial.record_decisions import undo_edit
 
-        edit = undo_edit(*self._of(story), edit_id, by)
+        edit = undo_edit(*self._of(story), index(edit_id), by)
         self._publisher.publish(story)
         return edit
 

@@ -16,6 +16,12 @@ if TYPE_CHECKING:
         title_sentence,
         why_no_sentence,
     )
+    from storysofar.engine.english.cleaning.error_pages import (
+        has_error_title,
+        is_error_page,
+        is_title_of_refusal,
+    )
+    from storysofar.engine.english.cleaning.link_labels import is_read_more, without_read_more
     from storysofar.engine.english.cleaning.placeholder_text import (
         filler_kind,
         is_cut_off,
@@ -51,12 +57,14 @@ if TYPE_CHECKING:
     )
     from storysofar.engine.english.sentence_end_patterns import SENTENCE_END, STOP, is_finished
     from storysofar.engine.english.sentence_splitting import sentence_spans, tidy
-    from storysofar.engine.english.untokenising import untokenised
+    from storysofar.engine.english.untokenising import unspaced_title, untokenised
 
 _FOLDER = "storysofar.engine.english"
 _NAMES_BY_MODULE = {
     "casualty_detection": ("has_deaths", "has_toll"),
     "cleaning.clutter": ("body_sentences", "title_sentence", "why_no_sentence"),
+    "cleaning.error_pages": ("has_error_title", "is_error_page", "is_title_of_refusal"),
+    "cleaning.link_labels": ("is_read_more", "without_read_more"),
     "cleaning.placeholder_text": ("filler_kind", "is_cut_off", "is_placeholder"),
     "comment_cues": ("is_labelled_comment", "reads_as_news"),
     "dates": ("TaggedDate", "tag"),
@@ -68,7 +76,7 @@ _NAMES_BY_MODULE = {
     "reprint_variations": ("shortened_versions", "without_neutral_attribution"),
     "sentence_end_patterns": ("SENTENCE_END", "STOP", "is_finished"),
     "sentence_splitting": ("sentence_spans", "tidy"),
-    "untokenising": ("untokenised",),
+    "untokenising": ("unspaced_title", "untokenised"),
     "main_verb": ("main_verb",),
     "content_words": (
         "STOP_WORDS",

@@ -16,7 +16,7 @@ from storysofar.engine.domain.incoming_records import Article, IncomingRecord, R
 from storysofar.formats.input_limits import LISTED_REJECTIONS
 from storysofar.formats.input_reading import RecordObserver
 from storysofar.formats.read_options import ReadOptions
-from storysofar.formats.records.field_names import FieldNameTable, candidates_in, table_for
+from storysofar.formats.records.field_names import HINTS, FieldNameTable, candidates_in, table_for
 from storysofar.formats.records.validation import RawRecord, RawRecords
 
 SHOWN_ARTICLES = 3
@@ -24,7 +24,17 @@ SHOWN_ARTICLES = 3
 SAMPLE_SIZE = 100
 
 _NESTED_PART = re.compile(r"(?:\.| \().*")
-_SHOWN_FIELDS = ("id", "feed_guid", "url", "title", "text", "published", "updated", "source")
+_SHOWN_FIELDS = (
+    "id",
+    "feed_guid",
+    "url",
+    "title",
+    "text",
+    "published",
+    "time",
+    "updated",
+    "source",
+)
 # The feed reader renames a feed's elements. These give the names that the feed itself uses.
 _ANY_FEED = {"id": "link", "url": "link", "source": "source, or the feed's title"}
 _FEED_ELEMENTS = {
@@ -97,7 +107,8 @@ class _InputCheckTally:
                 and isinstance(found.record, Mapping)
             ):
                 self.seen_names |= {str(n): None for n, value in found.record.items() if value}
-                for names in candidates_in(found.record, self.table).values():
+                fields = candidates_in(found.record, self.table)
+                for names in (fields[each] for each in fields if each not in HINTS):
                     usable = (name for name, value in names.items() if not isinstance(value, dict))
                     self.used_names.update(p for n in usable for p in (n, _NESTED_PART.sub("", n)))
             yield found

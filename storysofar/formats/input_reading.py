@@ -6,7 +6,7 @@ import json
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import asdict
 from itertools import islice
@@ -15,6 +15,7 @@ from typing import Any, BinaryIO
 
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.engine.domain.incoming_records import Article, IncomingRecord, Rejection
+from storysofar.engine.domain.native_values import native
 from storysofar.formats.input_limits import (
     MAX_BODY_LINES,
     MAX_BRACKETS,
@@ -106,6 +107,8 @@ def read_objects(objects: Iterable[object]) -> Iterator[IncomingRecord | Rejecti
                 yield each
             else:
                 record = asdict(each) if isinstance(each, Article) else each
+                if isinstance(record, Mapping):
+                    record = {name: native(value) for name, value in record.items()}
                 yield from unpack(f"record {number}", record, table_for(DEFAULTS.map))
 
     return validate_records(raw_records(), DEFAULTS)

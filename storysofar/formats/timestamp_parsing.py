@@ -1,7 +1,8 @@
 """Timestamps as people and feeds write them. The offset that was written is kept."""
 
 import re
-from datetime import UTC, datetime, timedelta, timezone
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta, timezone
 
 from storysofar.engine.domain.errors import UnusableInput
 from storysofar.engine.domain.incoming_records import instant
@@ -43,6 +44,14 @@ _UNAMBIGUOUS_ORDER = re.compile(
 )
 # dateutil reads "GMT+2" as POSIX does, two hours west; and it stumbles on "(Eastern Time)".
 _ZONE_NOISE = re.compile(r"(?:GMT|UTC)(?=[+-]\d)|\([A-Za-z ]{6,}\)$")
+# A time of day. A spreadsheet may put its own day zero in front.
+_CLOCK = re.compile(
+    r"(?:(?:1899-12-3[01]|1900-01-01)[T ]|0 days )?(?P<hour>\d\d?)"
+    r"(?:(?:[:.h]|(?=\d\d\b))(?P<minute>\d\d)(?P<second>:\d\d(?:\.\d+)?)?|(?= ?[ap]\.?m))"
+    r"(?P<rest>(?:[ +-]|[apz]).{0,20})?",
+    re.IGNORECASE,
+)
+_NAMED_TIMES = {"noon": "12:00", "midday": "12:00", "midnight": "0:00"}
 
 
 class AmbiguousDate(UnusableInput):
@@ -72,6 +81,18 @@ def parse_timestamp(value: object, day_first: bool | None = None) -> datetime:
     if seconds == -1 or (abs(seconds) <= WIDEST_OFFSET and seconds % (30 * 60) == 0):
         raise _placeholder_error(text)
     return moment
+
+
+def at_time_of_day(day: date, value: object) -> datetime | None:
+    """The day at a time such as "14:30" or "2.30pm", or None if the value is no time on it."""
+    text = " ".join(str(value)[:LONGEST_TIMESTAMP].split())
+    if clock := _CLOCK.fullmatch(_NAMED_TIMES.get(text.lower(), text)):
+        hour, minute, second, rest = clock.groups("")
+        text = f"{day} {hour:0>2}:{minute or '00'}{second}{rest}"
+    with suppress(UnusableInput):
+        if (moment := parse_timestamp(text)).date() == day:
+            return moment
+    return None
 
 
 def _placeholder_error(text: str) -> PlaceholderDate:

@@ -13,10 +13,7 @@ def send_records(
     """Send the usable records. Only rejections are reported, since a consumer counts the rest."""
     rejections = [record for record in records if isinstance(record, Rejection)]
     by_message = {
-        Message(
-            (story or each.item.id).encode(),
-            encode(each.item, story or None, each.guid, each.aliases),
-        ): each
+        Message((story or each.item.id).encode(), encode(each, story or None)): each
         for each in records
         if isinstance(each, IncomingRecord)
     }

@@ -35,10 +35,7 @@ def send_articles(
             if rate:
                 time.sleep(max(due - time.monotonic(), 0))
                 due = max(due, time.monotonic() - 1 / rate) + 1 / rate
-            messages = [
-                Message((story or a.item.id).encode(), encode(a.item, story, a.guid, a.aliases))
-                for a in batch
-            ]
+            messages = [Message((story or a.item.id).encode(), encode(a, story)) for a in batch]
             refused = retry_during_outage(partial(sender.send, messages), threading.Event())
             for arrival, message in zip(batch, messages, strict=True):
                 reason = f"at {len(message.value):,} bytes it is too large for the topic"

@@ -33,7 +33,8 @@ def identify(
     records: Sequence[IncomingRecord], read: ReadVersions
 ) -> list[tuple[str, VersionUpdate]]:
     """Return the (id, item) pairs to store for the records, in order, with index updates."""
-    stored = _StoredVersions(read, (key for record in records for key in _keys_to_read(record)))
+    retracting = any(isinstance(record.item, Retraction) for record in records)
+    stored = _StoredVersions(read, chain(*map(_keys_to_read, records)), retracting=retracting)
     identified = []
     for record in records:
         if isinstance(record.item, Retraction):
@@ -53,7 +54,9 @@ def retraction_keys(retraction: Retraction) -> list[str]:
 
 def articles_named(name: str, read: ReadVersions) -> list[str]:
     """The ids of the stored articles that have this id, link or guid."""
-    stored = _StoredVersions(read, _keys_to_read(IncomingRecord("", Retraction(name))))
+    stored = _StoredVersions(
+        read, _keys_to_read(IncomingRecord("", Retraction(name))), retracting=True
+    )
     other_outlets = stored[_OTHERS + name].linked  # These must be named by their own ids.
     ids = (id for id, _ in _retraction_items(Retraction(name), (), stored))
     return [
@@ -66,10 +69,12 @@ def articles_named(name: str, read: ReadVersions) -> list[str]:
 class _StoredVersions:
     """What is stored under every spelling of some keys, and under the ids that they lead to."""
 
-    def __init__(self, read: ReadVersions, keys: Iterable[str]) -> None:
+    def __init__(self, read: ReadVersions, keys: Iterable[str], *, retracting: bool) -> None:
         self._by_key: dict[str, ArticleVersions] = {}
         self._load(read, {spelling for key in keys if key for spelling in address_spellings(key)})
-        self._load(read, {id for each in self._by_key.values() for id in each.leads_to})
+        # Only a retraction needs the articles at a link, which may be many.
+        keys = (key for key in self._by_key if retracting or not key.startswith(_LINK))
+        self._load(read, {id for key in keys for id in self._by_key[key].leads_to})
 
     def __getitem__(self, key: str) -> ArticleVersions:
         return self._by_key.get(key) or ArticleVersions()

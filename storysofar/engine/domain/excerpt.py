@@ -10,7 +10,7 @@ from storysofar.engine.domain.timeline_types import NamedDay, Quote
 PeriodKey = str
 
 # Raised whenever splitting, tagging or summarising changes, so that stored stories are rebuilt.
-RULES = 6
+RULES = 7
 
 # What a sentence does with a day: reports what happened on it, recalls that while reporting
 # something else, looks ahead to it, or names it in passing ("the quarter ended March 31").

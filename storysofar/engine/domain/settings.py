@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime
 from functools import partial
 from typing import Any, Literal, TypedDict, Unpack
 from zoneinfo import ZoneInfo
@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 from storysofar.engine.domain.edit_types import NO_BANS, Bans
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.engine.domain.method_presets import PRESETS, Method, parse_method
+from storysofar.engine.domain.native_values import native
 
 # With no length given, a timeline has as many days and lines as earn their place, up to these.
 DEFAULT_DATES, DEFAULT_SENTENCES = 20, 2
@@ -120,7 +121,7 @@ def checked(options: Mapping[str, object]) -> dict[str, Any]:
     """Parse each option. Raises `InvalidSetting` for one that is unknown or wrong."""
     if unknown := sorted(options.keys() - _PARSERS.keys()):
         raise InvalidSetting(f"unknown option {unknown[0]!r}; use {', '.join(_PARSERS)}")
-    return {name: _PARSERS[name](value) for name, value in options.items()}
+    return {name: _PARSERS[name](native(value)) for name, value in options.items()}
 
 
 def _count(name: str, most: int, value: object) -> int | str:
@@ -135,10 +136,10 @@ def _count(name: str, most: int, value: object) -> int | str:
 
 
 def parse_day(value: object) -> date | None:
-    if value in (None, "", "open"):
+    if (value := native(value)) in (None, "", "open"):
         return None
     try:
-        return date.fromisoformat(str(value))
+        return value.date() if isinstance(value, datetime) else date.fromisoformat(str(value))
     except ValueError:
         raise InvalidSetting(f"{value!r} is not a day; write YYYY-MM-DD") from None
 
@@ -151,7 +152,7 @@ def required_day(value: object) -> date:
 
 def _phrases(name: str, value: Iterable[str] | str | None) -> tuple[str, ...]:
     words = value.split(",") if isinstance(value, str) else value or ()
-    phrases = {" ".join(str(word).lower().split()) for word in words} - {""}
+    phrases = {" ".join(str(word).lower().split()) for word in words if word is not None} - {""}
     if not all(map(str.isprintable, phrases)):
         raise InvalidSetting(f"{name} must be printable text")
     return tuple(sorted(phrases))

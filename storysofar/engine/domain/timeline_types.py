@@ -140,6 +140,12 @@ class DayLog:
         """The log as plain JSON values."""
         return _plain(self)
 
+    def rows(self) -> list[dict[str, Any]]:
+        """As `Timeline.rows`."""
+        from storysofar.formats.exports import csv
+
+        return csv.log_rows(self)
+
 
 @dataclass(frozen=True, slots=True)
 class LogSummary:
@@ -191,6 +197,18 @@ class Timeline:
     def to_dict(self) -> dict[str, Any]:
         """The timeline as plain JSON values."""
         return _plain(self)
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A dict for each sentence, with the columns of the CSV export, to make a DataFrame of."""
+        from storysofar.formats.exports import csv
+
+        return csv.rows(self)
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        from storysofar.formats.exports import html
+
+        return html.framed(self)
 
 
 @dataclass(frozen=True, slots=True)

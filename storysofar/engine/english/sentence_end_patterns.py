@@ -5,10 +5,11 @@ import re
 # A stop, and the quotation marks and brackets that it may leave open, as written or as tokenised.
 _CLOSERS = r"""(?:["'”’»›)\]]|\ (?:''|["'”’)](?!\w)|-R[RS]B-)){0,4}"""
 STOP = rf"[.!?]{_CLOSERS}"
-# Initials, ranks, titles and months, whose full stop seldom ends a sentence.
+# Ranks, titles, currencies and months, which stand before a name or a number.
 _SHORTENED = """
-    Adm Brig Capt Cdr Cmdr Col Cpl Det Dr Gen Gov Insp Lt Maj Mr Mrs Ms Mt Pfc Prof Pvt Rep Reps Rev
-    Sen Sens Sgt Spc St Supt Jan Feb Aug Sep Sept Oct Nov Dec
+    Adm Adv Asst Atty Brig Capt Cdr Cllr Cmdr Col Const Coun Cpl Det Dr Engr Gen Gov Hon Insp Lieut
+    Lt Maj Messrs Mr Mrs Ms Mt Pfc Pres Prof Pvt Rep Reps Rev Revd Rs Sen Sens Sgt Smt Snr Spc St
+    Supt Jan Feb Aug Sep Sept Oct Nov Dec
 """.split()  # noqa: SIM905
 _INITIALS = r"(?![UN]\.|D\.C|L\.A|[AP]\.M)[A-Z]\.[A-Z]"  # a person's, and not a place's or a time's
 ABBREVIATION = re.compile(rf"\b(?:{'|'.join(_SHORTENED)}|{_INITIALS})\.\s{{0,8}}\Z")

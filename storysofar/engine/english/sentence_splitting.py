@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import nupunkt
 
+from storysofar.engine.english import abbreviations
 from storysofar.engine.english.content_words import STOP_WORDS
 from storysofar.engine.english.sentence_end_patterns import ABBREVIATION, UNSPACED_END, is_finished
 
@@ -63,18 +64,20 @@ def _split(paragraph: str) -> Iterator[Span]:
     start = len(paragraph) - len(paragraph.lstrip())
     # Most paragraphs of news are one sentence, and nupunkt is slow to say so.
     if _STOP.search(paragraph.rstrip(" .!?\"'”’)")):
-        for (_, end), (following, _) in pairwise(
-            nupunkt.sentence_spans(_LONG_RUN.sub("_", paragraph))
-        ):
-            if _ends_sentence(paragraph, end, following):
+        spans = nupunkt.sentence_spans(_LONG_RUN.sub("_", paragraph))
+        proposed = {end: following for (_, end), (following, _) in pairwise(spans)}
+        possible = dict(abbreviations.stops_after_short_forms(paragraph)) | proposed
+        for end, following in sorted(possible.items()):
+            verdict = abbreviations.ends_sentence(paragraph, start, end, following)
+            is_end = end in proposed if verdict is None else verdict
+            if is_end and _may_end_sentence(paragraph, end, following):
                 yield start, end
                 start = following
     if paragraph:
         yield start, len(paragraph)
 
 
-def _ends_sentence(paragraph: str, end: int, following: int) -> bool:
-    """Whether to accept a sentence boundary that nupunkt proposes."""
+def _may_end_sentence(paragraph: str, end: int, following: int) -> bool:
     if paragraph[following].islower() or _RUNS_ON.match(paragraph, following):
         return False
     nearby = _SHORT_QUOTATION.finditer(

@@ -1,6 +1,8 @@
-"""Setting a sentence of a tokenised corpus as it was printed."""
+"""Setting text as it was printed, after a tokeniser has put spaces round its punctuation."""
 
 import re
+
+from storysofar.engine.english.dates.vocabulary import FULL_MONTHS, SHORT_MONTHS
 
 _TOKENISED = re.compile(r"-[LR][RSC]B-| [.?!](?: '')?$|`` |\w n't\b")
 _SIGNS = {
@@ -11,6 +13,22 @@ _SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
 _NEEDLESS_SPACE = re.compile(
     r"(?<=[(\[{“‘$£€]) | (?=[.,;:?!%)\]}”](?!\w)|(?:n't|'(?:s|re|ve|ll|d|m)?)(?!\w))"
 )
+_SPACED = re.compile(r"\w [.,;%](?! \.)(?: |\Z)|\w [?!]\Z|\( \w|\d : \d\d")
+_SPACED_INITIALS = re.compile(r"\b(?:[A-Za-z] \. ){1,5}[A-Za-z](?: \.|\b(?! [a-z]))")
+_UNAFTER_MONTH = "".join(
+    rf"(?<!{month[-3:]} \d)(?<!{month[-3:]} \d\d)" for month in (*FULL_MONTHS, *SHORT_MONTHS)
+)
+# Punctuation inside a number, an address or a compound. Any other spaced hyphen may be a dash.
+_SPACED_JOINT = re.compile(
+    rf"""(?<=\d)(?<!\d{{4}})(?i:{_UNAFTER_MONTH})[ ],[ ](?=\d{{3}}(?!\d))
+    | (?<=\d)[ ][./-][ ](?=\d) | (?<=\d)[ ]:[ ](?=\d\d\b) | (?<=\w)[ ]\.[ ](?=(?:com|org|net|gov)\b)
+    | (?<=[A-Z])[ ]-[ ](?=\d) | (?<=\d)[ ]-[ ](?=[a-z])
+    | (?<=[a-z])[ ]-[ ](?=[a-z]{{1,12}}[ ]-[ ][a-z])
+    | (?<=[a-z])[ ]-[ ](?=(?:olds?|led|based|backed|bound|owned|run|long|up|off|law)\b)
+    | (?i:(?<=\bex)|(?<=\bco)|(?<=\bre)|(?<=\bal)|(?<=\bnon)|(?<=\bpro)|(?<=\bpre)|(?<=\bmid)
+        |(?<=\banti)|(?<=\bself)|(?<=\bvice))[ ]-[ ]""",
+    re.VERBOSE,
+)
 
 
 def untokenised(text: str) -> str:
@@ -18,3 +36,12 @@ def untokenised(text: str) -> str:
     if not _TOKENISED.search(text):
         return text
     return _NEEDLESS_SPACE.sub("", _SIGN.sub(lambda sign: _SIGNS[sign[0]], text))
+
+
+def unspaced_title(title: str, *, surely_spaced: bool = False) -> str:
+    """A title without the spaces that GDELT puts round its punctuation. Others are unchanged."""
+    if not (surely_spaced or _SPACED.search(title)):
+        return title
+    title = _SPACED_INITIALS.sub(lambda found: found[0].replace(" ", ""), title)
+    title = _SPACED_JOINT.sub(lambda found: found[0].strip(), " ".join(title.split()))
+    return _NEEDLESS_SPACE.sub("", title)

@@ -1,5 +1,7 @@
 """One HTML file that runs no script and requests nothing."""
 
+from html import escape
+
 from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.formats.display_text import day_name, day_of
 from storysofar.formats.exports import labels
@@ -19,4 +21,13 @@ def write(timeline: Timeline) -> str:
     )
     return environment.get_template("page.html").render(
         timeline=timeline, labels=labels, day_name=day_name, day_of=day_of
+    )
+
+
+def framed(timeline: Timeline) -> str:
+    """The page in a frame, so that its styles and a notebook's stay apart."""
+    page = escape(write(timeline))
+    return (
+        '<iframe title="Timeline" sandbox="allow-popups allow-popups-to-escape-sandbox" '
+        f'style="width: 100%; height: 36rem; border: 0" srcdoc="{page}"></iframe>'
     )

@@ -24,12 +24,16 @@ def find_header(lines: list[str], table: FieldNameTable) -> tuple[list[str], str
         for delimiter in filter(line.__contains__, DELIMITERS):
             with suppress(csv.Error):
                 names = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-                found = candidates_in(dict.fromkeys(names, "named"), table)
-                if (found["published"] and (found["text"] or found["title"])) or (
-                    found["status"] and (found["id"] or found["url"])
-                ):
+                if has_needed_columns(names, table):
                     return _nonblank(names), delimiter
     return None
+
+
+def has_needed_columns(names: list[str], table: FieldNameTable) -> bool:
+    """Whether a row with these columns could be an article or a retraction."""
+    found = candidates_in(dict.fromkeys(names, "named"), table)
+    is_article = found["published"] and (found["text"] or found["title"])
+    return bool(is_article or (found["status"] and (found["id"] or found["url"])))
 
 
 def read_table(source: PeekableText, header: list[str], delimiter: str) -> RawRecords:

@@ -14,6 +14,7 @@ from storysofar.formats.input_limits import (
     MAX_FEED_TAGS,
 )
 from storysofar.formats.read_options import ReadOptions
+from storysofar.formats.records.html_limits import count_attributes
 
 # Room for the XML declaration, even at four bytes a character.
 DECLARATION_BYTES = 400
@@ -35,7 +36,7 @@ _PICTURE = re.compile(
     r"(?:\s[^<>]*+)?(?<!/)>(?:[^<]++|<(?!/?(?:\1|item|entry)\b))*+</\1>"
 )
 _CATEGORY = re.compile(r"<(/?)(?:\w{1,20}:)?(?:category|subject|keywords|tags)\b")
-_LONG_TAG = re.compile(rf"<[^<>]{{{4 * MAX_ATTRIBUTES},}}+")
+_LONG_TAG = re.compile(rf"<[^<>]{{{2 * MAX_ATTRIBUTES},}}+")
 _SURROGATES = re.compile(r"(?:&#(?:5[5-7]\d{3}|[xX][dD][89a-fA-F][0-9a-fA-F]{2});){1,2}")
 _TOMBSTONE = re.compile(r"<(?:\w{1,20}:)?deleted-entry(\s[^<>]*+)>")
 _TOMBSTONE_END = re.compile(r"</(?:\w{1,20}:)?deleted-entry\s*>")
@@ -82,7 +83,8 @@ def _check_limits(xml: str) -> None:
     if (markup := _CDATA.sub("<", xml)).count("<") > MAX_FEED_TAGS:
         raise UnusableInput(f"the feed is over the limit of {MAX_FEED_TAGS:,} tags")
     for tag in _LONG_TAG.findall(markup):
-        if tag.count("=") > MAX_ATTRIBUTES or len(tag) > MAX_FEED_TAG:
+        # The match has the tag's name, which is no attribute, and lacks its last bracket.
+        if len(tag) >= MAX_FEED_TAG or count_attributes(tag) - 1 > MAX_ATTRIBUTES:
             limit = f"{MAX_ATTRIBUTES:,} attributes or {MAX_FEED_TAG:,} characters"
             raise UnusableInput(f"the feed has a tag over the limit of {limit}")
     if len(_ITEM.findall(markup)) > MAX_FEED_ITEMS:

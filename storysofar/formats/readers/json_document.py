@@ -66,6 +66,7 @@ def _stream_value(
             except UnusableInput as error:
                 yield Rejection(origin, str(error))
         return None
+    start = cursor.position
     if not cursor.accept("{"):
         return _parse_within_limit(cursor.take())
 
@@ -83,10 +84,11 @@ def _stream_value(
             wraps = wraps or fields[name] is None
         elif (size := size + len(name) + len(text := cursor.take())) <= MAX_LINE:
             fields[name] = _parse_within_limit(text)
-    if size > MAX_LINE:
+    is_envelope = wraps and not is_article(fields, table)
+    if (size if is_envelope else cursor.position - start) > MAX_LINE:
         yield Rejection(origin, _TOO_LARGE)
         return None
-    return None if wraps and not is_article(fields, table) else fields
+    return None if is_envelope else fields
 
 
 def _parse_within_limit(text: str) -> object:
@@ -100,6 +102,7 @@ class _JsonScanner:
 
     def __init__(self, source: PeekableText, opening: str) -> None:
         self._source, self._text, self._at, self._line = source, opening, 0, 1
+        self.position = 0  # the number of characters passed
         self._taken: list[str] = []
         self._characters_left: int | None = None  # within `take`; negative once over the limit
 
@@ -161,6 +164,7 @@ class _JsonScanner:
     def _advance(self, end: int) -> None:
         passed, self._at = self._text[self._at : end], end
         self._line += passed.count("\n")
+        self.position += len(passed)
         if self._characters_left is None:
             return
         if self._characters_left > 0:

@@ -46,7 +46,7 @@ class PeekableText:
         """(Number, line) pairs, with None for a line over the limit. Blank lines may be joined."""
         number = 1
         while line := self._next_line():
-            if len(line) <= MAX_LINE:
+            if len(line) - line.endswith("\n") <= MAX_LINE:
                 yield number, line
                 number += line.count("\n")
                 continue

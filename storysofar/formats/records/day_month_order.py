@@ -28,8 +28,7 @@ def validate_records(
     proven_orders: set[bool] = set()
     held = 0
     with SpooledTemporaryFile(MAX_BYTES_IN_MEMORY) as waiting:
-        for record in records:
-            mapped = map_fields(record, options) if isinstance(record, RawRecord) else record
+        for mapped in _mapped(records, options):
             orders = _date_orders(mapped) if options.day_first is None else []
             proven_orders.update(*(each for each in orders if len(each) == 1))
             if held or {True, False} in orders:
@@ -43,6 +42,13 @@ def validate_records(
         waiting.seek(0)
         for _ in range(held):
             yield _checked(pickle.load(waiting), options)
+
+
+def _mapped(
+    records: Iterable[RawRecord | IncomingRecord | Rejection], options: ReadOptions
+) -> Iterator[_Mapped]:
+    for record in records:
+        yield from map_fields(record, options) if isinstance(record, RawRecord) else [record]
 
 
 def _date_orders(mapped: _Mapped) -> list[set[bool]]:

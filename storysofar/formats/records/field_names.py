@@ -33,9 +33,12 @@ NAMES = {
         description_text description_* abstract lead_paragraph fields.trailText
         html""",
     "published": """published publishedAt date_publish webPublicationDate dateTimePub seendate
-        publish_date pubDate dc:date date_published published_date published_on publication_date
-        firstcreated contentcreated versioncreated dateTime date time timestamp published_utc
-        time_published date.created created_utc created_at_i""",
+        firstPublishedDate publish_date pubDate dc:date date_published published_date published_on
+        publication_date firstcreated contentcreated versioncreated dateTime date time timestamp
+        published_utc time_published date.created created_utc created_at_i""",
+    # A time of day, for a `published` that is only a date.
+    "time": """time published_time publish_time publication_time pub_time time_published
+        time_of_day local_time time_local time_utc time_gmt""",
     "updated": """updated updated_at date_modify date_modified fields.lastModified lastModified
         modified versioncreated updated_date date.changed""",
     # Trafilatura's `source` is the URL, so its `hostname` comes first.
@@ -49,7 +52,13 @@ NAMES = {
     "feed_guid": "feed_guid",
     "former_ids": "former_ids",
     "until_republished": "until_republished",
+    "posts": "liveBlogUpdate blocks.body",
+    "live_blog": "live_blog",  # In a post, the address of its blog.
+    "author": "author",
+    "type": "type",
 }
+# These are not kept. They only tell an aggregator's record its outlet, and a live blog its kind.
+HINTS = ("author", "type")
 
 _PUNCTUATION = re.compile(r"[\W_]+")
 # How Python, pandas, R, JavaScript, databases and spreadsheets write a missing value as text.

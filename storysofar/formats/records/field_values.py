@@ -1,16 +1,31 @@
 """Choosing and checking each field's value, from the candidates in a record."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.engine.domain.incoming_records import CLOCK_SLACK, instant
-from storysofar.engine.language import filler_kind, is_cut_off, is_finished, is_placeholder
+from storysofar.engine.domain.incoming_records import CLOCK_SLACK, Article, instant, is_bare_date
+from storysofar.engine.language import (
+    filler_kind,
+    has_error_title,
+    is_cut_off,
+    is_error_page,
+    is_finished,
+    is_placeholder,
+    is_title_of_refusal,
+    unspaced_title,
+)
 from storysofar.formats.input_limits import MAX_ARTICLE, MAX_LABEL
 from storysofar.formats.read_options import ReadOptions
 from storysofar.formats.records.field_names import FieldCandidates
-from storysofar.formats.records.markup_stripping import plain_text
-from storysofar.formats.timestamp_parsing import AmbiguousDate, PlaceholderDate, parse_timestamp
+from storysofar.formats.records.markup_stripping import decoded, plain_text
+from storysofar.formats.timestamp_parsing import (
+    AmbiguousDate,
+    PlaceholderDate,
+    at_time_of_day,
+    parse_timestamp,
+)
 
 
 class FieldValues:
@@ -20,6 +35,7 @@ class FieldValues:
         self.fields, self.options = fields, options
         self.names: dict[str, str] = {}  # for each field, the name that it was read from
         self.skip_reasons: dict[str, str] = {}  # for each field, why its first value was skipped
+        self._refusal = ""  # the text of an error page, if one was passed over
 
     def label(self, field: str) -> str:
         """A short field's value, such as an id or a URL; empty if the record has none."""
@@ -30,11 +46,14 @@ class FieldValues:
                 return self.text(field, value, MAX_LABEL).strip()
         return ""
 
+    def outlet(self) -> str:
+        return decoded(self.label("source"))
+
     def title(self) -> str:
         for name, title in self._plain_texts("title", keep_links=True):
             if title.strip() and not is_placeholder(title):
                 self.names["title"] = name
-                return title
+                return unspaced_title(title, surely_spaced="seendate" in self.fields["published"])
         return ""
 
     def body(self, title: str, source: str) -> str:
@@ -42,7 +61,10 @@ class FieldValues:
         cut_off = ""
         # With no title, a lone link is the headline.
         for name, text in self._plain_texts("text", keep_links=not title):
-            if filler := filler_kind(text, title, source) if text.strip() else "markup or links":
+            if is_error_page(text, title):
+                self._refusal = text
+                self.skip_reasons.setdefault("text", f"'{name}' holds only an error page")
+            elif filler := filler_kind(text, title, source) if text.strip() else "markup or links":
                 self.skip_reasons.setdefault("text", f"'{name}' holds only {filler}")
             elif not cut_off or is_finished(text.rstrip()):
                 self.names["text"] = name
@@ -50,7 +72,39 @@ class FieldValues:
                     return text
         return cut_off
 
+    def is_error_page(self, title: str) -> bool:
+        """Whether a record in which `body` found no report has only an error page's title."""
+        refusal = self._refusal
+        return has_error_title(title) or bool(refusal and is_title_of_refusal(title, refusal))
+
+    def unmended(self, article: Article) -> Article:
+        """The article with no time from a column of its own, and with only its HTML removed."""
+
+        def read(field: str, *, keep_links: bool) -> str:
+            texts = self._plain_texts(field, keep_links=keep_links, mend=False)
+            return next((text for name, text in texts if name == self.names.get(field)), "")
+
+        return replace(
+            article,
+            published=self._timestamp("published") or article.published,
+            title=read("title", keep_links=True) if article.title else "",
+            text=read("text", keep_links=not article.title) if article.text else "",
+        )
+
     def timestamp(self, field: str) -> datetime | None:
+        moment = self._timestamp(field)
+        if field != "published" or not moment or not is_bare_date(moment):
+            return moment
+        for name, value in self._candidates("time").items():
+            if name == self.names[field]:
+                continue
+            if timed := at_time_of_day(moment.date(), value):
+                self.names["time"] = name
+                return timed
+            self.skip_reasons["time"] = f"'{name[:60]}' is no time of day, such as 14:30"
+        return moment
+
+    def _timestamp(self, field: str) -> datetime | None:
         for name, value in self._candidates(field).items():
             try:
                 moment = parse_timestamp(value, self.options.day_first)
@@ -94,12 +148,18 @@ class FieldValues:
             n: value for n, value in candidates.items() if not isinstance(value, dict)
         } or candidates
 
-    def _plain_texts(self, field: str, *, keep_links: bool) -> Iterator[tuple[str, str]]:
+    def _plain_texts(
+        self, field: str, *, keep_links: bool, mend: bool = True
+    ) -> Iterator[tuple[str, str]]:
         for name, value in self._candidates(field).items():
             is_list = isinstance(value, list) and all(isinstance(each, str) for each in value)
             whole = "\n\n".join(value) if isinstance(value, list) and is_list else value
             text = self.text(field, whole, MAX_ARTICLE)
             try:
-                yield name, plain_text(text, self.options.keep_entities, keep_links=keep_links)
+                as_given = self.options.keep_entities
+                yield (
+                    name,
+                    plain_text(text, as_given, keep_links=keep_links, mend=mend and not as_given),
+                )
             except UnusableInput as error:
                 raise UnusableInput(f"'{field}' {error}") from None

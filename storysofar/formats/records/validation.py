@@ -1,7 +1,7 @@
 """From a record's fields to a valid article or retraction, for files, Kafka and HTTP alike."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
@@ -19,8 +19,10 @@ from storysofar.engine.domain.incoming_records import (
 )
 from storysofar.formats.input_limits import MAX_ALIASES, MAX_FIELDS, MAX_LABEL
 from storysofar.formats.read_options import ReadOptions
+from storysofar.formats.records.aggregator_credit import credited_to_outlet
 from storysofar.formats.records.field_names import FieldCandidates, candidates_in, table_for
 from storysofar.formats.records.field_values import FieldValues
+from storysofar.formats.records.live_blogs import posts_of
 from storysofar.formats.records.text_checks import check_text
 from storysofar.formats.url_cleaning import without_tracking
 
@@ -51,21 +53,25 @@ class RawRecord:
 RawRecords = Iterator[RawRecord | Rejection]
 
 
-def map_fields(found: RawRecord, options: ReadOptions) -> tuple[str, FieldCandidates] | Rejection:
-    """The record's origin and candidates for each field, or a rejection if it is not an object."""
+def map_fields(
+    found: RawRecord, options: ReadOptions
+) -> list[tuple[str, FieldCandidates] | Rejection]:
+    """The origin and candidates for each field: of the record, or of each post of a live blog."""
     if not isinstance(record := found.record, Mapping):
         kind = type(record).__name__
-        return Rejection(found.origin, f"expected an object with fields, not {kind}")
+        return [Rejection(found.origin, f"expected an object with fields, not {kind}")]
     if len(record) > MAX_FIELDS:
-        return Rejection(found.origin, TOO_MANY_FIELDS)
-    fields = candidates_in(record, table_for(options.map))
+        return [Rejection(found.origin, TOO_MANY_FIELDS)]
+    fields = credited_to_outlet(candidates_in(record, table_for(options.map)))
+    if posts := posts_of(fields):
+        return [(f"{found.origin}, post {n}", post) for n, post in enumerate(posts, start=1)]
     if fields["title"] and not fields["text"]:
         fields[_UNREAD_TEXTS] = {
             str(name): None
             for name, value in record.items()
             if name not in fields["title"] and _may_be_text(value)
         }
-    return found.origin, fields
+    return [(found.origin, fields)]
 
 
 def check_fields(
@@ -76,22 +82,27 @@ def check_fields(
     try:
         item = _article_or_retraction(values)
         aliases, guid = _aliases(values), values.label("feed_guid")
+        blog = values.label("live_blog")
+        if isinstance(item, Article) and not item.id:
+            item, aliases = _with_content_id(item, values)
     except UnusableInput as error:
         return Rejection(origin, str(error), _id_if_any(values), story)
-    if isinstance(item, Article) and not item.id:
-        item, aliases = _with_content_id(item, tidied=not options.keep_entities)
     link = without_tracking(values.label("url"))
     link = "" if item.id == link or item.id.startswith(f"{link}#") else link
     note = _reading_note(item, values)
-    return IncomingRecord(origin, item, story, guid, aliases, link, values.names, note)
+    return IncomingRecord(origin, item, story, guid, aliases, blog or link, values.names, note)
 
 
-def encode(
-    item: Article | Retraction, story: str | None, guid: str = "", aliases: tuple[str, ...] = ()
-) -> bytes:
-    """The item as a JSON record, which reads back as the same item."""
-    status = "retracted" if isinstance(item, Retraction) else ""
-    extra = {"status": status, "feed_guid": guid, "former_ids": aliases}
+def encode(record: IncomingRecord | Article | Retraction, story: str | None) -> bytes:
+    """The record as JSON, which reads back as the same record."""
+    record = record if isinstance(record, IncomingRecord) else IncomingRecord("", record)
+    item = record.item
+    extra = {
+        "status": "retracted" if isinstance(item, Retraction) else "",
+        "feed_guid": record.guid,
+        "former_ids": record.aliases,
+        "live_blog": "" if record.link == without_tracking(item.url or "") else record.link,
+    }
     given = {name: value for name, value in extra.items() if value}
     return msgspec.json.encode({"story": story, **asdict(item), **given})
 
@@ -120,8 +131,11 @@ def _article_or_retraction(values: FieldValues) -> Article | Retraction:
         flag = "--map" if options.given_as == "flags" else "the map"
         raise UnusableInput(f"no text where {flag} says it is")
     updated = values.past_timestamp("updated")
-    title, source = values.title(), values.label("source")
-    if not (text := values.body(title, source)) and not title:
+    title, source = values.title(), values.outlet()
+    text = values.body(title, source)
+    if not text and values.is_error_page(title):
+        raise UnusableInput("an error page, a check for robots or a locked post, and no article")
+    if not text and not title:
         cause = values.skip_reasons.get("text")
         advice = f"give it a 'text' or a 'title'{options.map_advice('text=NAME')}"
         raise UnusableInput(f"the article is empty; {cause or advice}")
@@ -175,23 +189,29 @@ def _aliases(values: FieldValues) -> tuple[str, ...]:
     return tuple(n for n in named if isinstance(n, str) and n.isprintable() and len(n) <= MAX_LABEL)
 
 
-def _with_content_id(article: Article, *, tidied: bool) -> tuple[Article, tuple[str, ...]]:
+def _with_content_id(article: Article, values: FieldValues) -> tuple[Article, tuple[str, ...]]:
     """The article with a hash of its content as its id, and its aliases.
 
-    The hash ignores spacing and how accents are encoded. The first release hashed the exact
-    characters, so that hash is an alias. Stored ids cannot be migrated instead, because an erased
-    article has no text left to hash, and must stay erased.
+    The hash ignores spacing and how accents are encoded. An article may be stored under a hash of
+    its exact characters, or of its fields before they were mended, so those are aliases. Stored ids
+    cannot be migrated instead: an erased article has no text left to hash, and must stay erased.
     """
+    id, unmended = _content_hash(article), values.unmended(article)
+    aliases = dict.fromkeys((fingerprint(unmended), _content_hash(unmended)))
+    kept = article if values.options.keep_entities else _tidied(article, str.strip)
+    return replace(kept, id=id), tuple(alias for alias in aliases if alias != id)
+
+
+def _content_hash(article: Article) -> str:
+    return fingerprint(_tidied(article, lambda text: _respaced(text.strip())))
+
+
+def _tidied(article: Article, tidy: Callable[[str], str]) -> Article:
     title, text, source = (
-        unicodedata.normalize("NFC", each or "").strip()
+        tidy(unicodedata.normalize("NFC", each or ""))
         for each in (article.title, article.text, article.source)
     )
-    tidy = replace(article, title=title, text=text, source=source or None)
-    spaced = replace(
-        tidy, title=_respaced(title), text=_respaced(text), source=_respaced(source) or None
-    )
-    id, exact = fingerprint(spaced), fingerprint(article)
-    return replace(tidy if tidied else article, id=id), () if id == exact else (exact,)
+    return replace(article, title=title, text=text, source=source or None)
 
 
 def _respaced(text: str) -> str:
@@ -210,7 +230,7 @@ def _reading_note(item: Article | Retraction, values: FieldValues) -> str:
         status = values.label("status").lower()
         return f"a post whose status is {status} is withdrawn" if status in _WITHDRAWN else ""
     if item.text:
-        return ""
+        return values.skip_reasons.get("time", "")
     if cause := values.skip_reasons.get("text"):
         return f"only the title is read, because {cause}"
     if name := next(iter(values.fields.get(_UNREAD_TEXTS, ())), "")[:60]:

@@ -148,7 +148,7 @@ CASES = {
 
 def sent_on(records):
     """As they come off Kafka."""
-    return [next(read_body(encode(r.item, None, r.guid, r.aliases))) for r in records]
+    return [next(read_body(encode(r, None))) for r in records]
 
 
 @pytest.mark.parametrize("case", CASES)

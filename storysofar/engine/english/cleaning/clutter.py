@@ -16,6 +16,7 @@ from storysofar.engine.english.cleaning.datelines import (
     without_dateline,
     without_day_label,
 )
+from storysofar.engine.english.cleaning.editors_notes import note_spans
 from storysofar.engine.english.cleaning.run_in_headlines import without_headline
 from storysofar.engine.english.cleaning.site_notices import is_notice
 from storysofar.engine.english.content_words import STOP_WORDS
@@ -74,8 +75,9 @@ def body_sentences(text: str, wanted: Wanted = everything) -> Iterator[tuple[int
     spans, ahead = tee(sentence_spans(text, wanted))
     punctuated = _is_punctuated(tidy(text[start:end]) for start, end in ahead)
     lead, has_cards = True, _CARD_END in text and _CARD_START.search(text)
+    notes = note_spans(text)
     for position, (start, end) in enumerate(spans):
-        if not wanted(start, end):
+        if not wanted(start, end) or any(first < end and start < last for first, last in notes):
             continue
         line = tidy(text[start:end])
         if len(line) > LONGEST_SENTENCE + LONGEST_CLUTTER:

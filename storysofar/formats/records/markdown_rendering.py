@@ -1,0 +1,43 @@
+"""Recognising a text that a scraper saved as Markdown, and turning it into HTML."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+# Marks that plain news does not have. A list, a quotation or a lone asterisk is no evidence.
+_MARKDOWN = re.compile(
+    r"""\]\((?: <?[a-z]{3,6}: | [/\#] | \.\.?/ | [\w-]{1,60}[./][\w./-]{1,200}[\ )] )
+    | ^\[[^\]\n]{1,100}\]:\ <?https?:// | (?:\A|^\#{1,5}|\n\n)\#\ [A-Z]
+    | <https?://[^\s<>]{1,2000}>
+    | (?<![^\s(\["“‘'—–]) (?P<mark>\*{1,3}|_{1,3}|~~) (?!_)[\w"“‘'$£€(\[]
+      (?:[^*_~\n]|\n(?!\n)){0,500}+ (?<=\S) (?P=mark) (?![\w*])""",
+    re.MULTILINE | re.VERBOSE,
+)
+_CUES = ("](", "]: ", "# ", "<http", "*", "_", "~~")
+# Markdown would pair the asterisks of "f**k" with those of "s**t".
+_CENSORED = re.compile(r"(?<=[^\W_])\*++(?=[^\W_])")
+_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
+
+
+def is_markdown(text: str) -> bool:
+    return any(cue in text for cue in _CUES) and bool(_MARKDOWN.search(text))
+
+
+def as_html(markdown: str, *, has_tags: bool) -> str:
+    """Unless it `has_tags`, what looks like one stays text, as a wire's ticker symbols must."""
+    # With no blank line anywhere, each line is a paragraph.
+    parser = _parser(has_tags, not _BLANK_LINE.search(markdown), "''" in markdown)
+    rendered: str = parser.render(_CENSORED.sub(lambda stars: r"\*" * len(stars[0]), markdown))
+    return rendered
+
+
+@cache
+def _parser(has_tags: bool, breaks_lines: bool, quotes_with_backticks: bool) -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("js-default", {"html": has_tags, "breaks": breaks_lines, "maxNesting": 20})
+    # In news, an indent starts a paragraph.
+    return parser.disable(["code", *(["backticks"] if quotes_with_backticks else [])])
