@@ -182,7 +182,8 @@ def _with_dates(
         else:
             day = date.fromisoformat(mention.value)
             end = min(start + len(tidy(mention.text)), len(text))
-            mentions.append(DayMention(day, day_role(text, start, end, day, published), start, end))
+            role = day_role(text, start, end, day, published)
+            mentions.append(DayMention(day, role, start, end, mention.sure))
     days = tuple(sorted({mention.day for mention in mentions}))
     return replace(sentence, days=days, mentions=tuple(mentions)), months
 

@@ -64,7 +64,8 @@ def days_meant(quote: Quote, heading: date | None) -> str:
     notes = (
         f"{printable(named.text)}: {day_name(named.value)}"
         for named in quote.dates
-        if _RELATIVE_DATE.fullmatch(named.text)
+        if named.sure
+        and _RELATIVE_DATE.fullmatch(named.text)
         and (named.value != heading or _ANOTHER_DAY.search(named.text))
     )
     joined = "; ".join(dict.fromkeys(notes))

@@ -36,8 +36,6 @@ MAX_FEED_ENTITIES = 2_000_000  # entities and tags together, counting those insi
 MAX_ALIASES = 4
 # Levels of JSON or HTML. Parsers recurse into them, or search them at every tag.
 MAX_NESTING = 200
-# Layers of HTML or Markdown, each escaped inside the last. Feeds have two or three by mistake.
-MAX_MARKUP_LAYERS = 10
 # Attributes of one HTML tag. The parser compares each with all the others. Real tags have dozens.
 MAX_ATTRIBUTES = 2_000
 # A small compressed file can unpack to no end. The largest agencies write this many in years.

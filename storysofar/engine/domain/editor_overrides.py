@@ -41,8 +41,13 @@ class EditorOverrides:
     def with_notes(self, quote: Q) -> Q:
         if not (mended := self.notes.get(quote.text)):
             return quote
-        days = ((each, mended.get(each.text, mended.get("", each.value))) for each in quote.dates)
-        return replace(quote, dates=tuple(replace(each, value=day) for each, day in days if day))
+        dates = []
+        for each in quote.dates:
+            if each.text not in mended and "" not in mended:
+                dates.append(each)
+            elif day := mended.get(each.text, mended.get("")):
+                dates.append(replace(each, value=day, sure=True))
+        return replace(quote, dates=tuple(dates))
 
     def reworded_entry(self, entry: Entry) -> Entry:
         sentences = entry.sentences

@@ -23,6 +23,7 @@ class DayMention:
     role: DayRole
     start: int = 0  # in the sentence; 0 to 0 if it is in a label that was cut off
     end: int = 0
+    sure: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +81,7 @@ class Excerpt:
     def quote(self, sentence: Sentence) -> Quote:
         text = sentence.text
         dates = tuple(
-            NamedDay(each.start, each.end, text[each.start : each.end], each.day)
+            NamedDay(each.start, each.end, text[each.start : each.end], each.day, each.sure)
             for each in sentence.mentions
             if each.end
         )

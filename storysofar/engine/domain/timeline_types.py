@@ -21,6 +21,7 @@ class NamedDay:
     end: int
     text: str
     value: dt.date
+    sure: bool = True  # If not, the day is likely, but no note tells it to readers.
 
 
 @dataclass(frozen=True, slots=True)

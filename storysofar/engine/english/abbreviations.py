@@ -18,10 +18,13 @@ _LISTED = """
     Addl Admin Approx Art Assn Assoc Asstt Aus Ave Bros Capt Chap Co Comm Commr Corp Cres Dept Distt
     Dy Econ Edn Esq Fig Govt Hosp Hwy Inc Inst Intl Natl No Nos Pde Prop Pte Pty Re Ret Retd Sec
     Secy Tce Univ Vol approx etc vs no
+    Ala Ariz Calif Colo Conn Fla Ga Ind Kan Ky La Mich Minn Mo Mont Neb Nev Okla Ont Ore Pa Que Tenn
+    Tex Va Vic Wis Wyo Barr Bldg Pres Prov Sta Sto
 """.split()  # noqa: SIM905
 _SHORT_FORM = re.compile(
     rf"""(?<![\w.'’]) (?: (?P<time>[ap]\.m|[AP]\.M) | (?P<initials>(?:[A-Z]\.){{1,3}}[A-Z])
-    | (?P<word>[A-Z][b-df-hj-np-tv-xz]{{1,4}}|{"|".join(_LISTED)})
+    | (?P<word>[A-Z](?:[b-df-hj-np-tv-xz]{{1,4}}|[b-df-hj-np-tv-xz]{{2,3}}y)
+    |{"|".join(_LISTED)})
     | (?<=\d\ )(?:lb|kg|km|ft|cr) )\.\Z | \d(?P<joined_time>[ap]\.m)\.\Z""",
     re.VERBOSE,
 )

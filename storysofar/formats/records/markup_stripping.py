@@ -4,11 +4,12 @@ import html
 import re
 from html.entities import html5
 
-from storysofar.engine.domain.errors import UnusableInput
 from storysofar.engine.language import SENTENCE_END, STOP, without_read_more
-from storysofar.formats.input_limits import MAX_MARKUP_LAYERS
 from storysofar.formats.records.html_text import is_html, prose_of
 from storysofar.formats.records.markdown_rendering import as_html, is_markdown
+
+# Feeds escape HTML twice by mistake, and now and then three times. What lies deeper stays text.
+MOST_LAYERS = 8
 
 _PAGE = re.compile(r"</(?:p|div)>", re.IGNORECASE)
 # Each program that a text passes through may escape its ampersands once more.
@@ -34,13 +35,13 @@ def plain_text(
 
     To `mend` it is also to undo what scrapers do: Markdown, a wrong decoding and "Read more".
     """
-    for _ in range(MAX_MARKUP_LAYERS + 1):
+    for _ in range(MOST_LAYERS):
         plainer = _without_layer(decoded(text) if mend else text, keep_entities, keep_links, mend)
         plainer = _without_cut_sentence(without_read_more(plainer) if mend else plainer)
         if plainer == text:
-            return text
+            break
         text = plainer
-    raise UnusableInput(f"has markup within markup over the limit of {MAX_MARKUP_LAYERS} layers")
+    return text
 
 
 def _without_layer(text: str, keep_entities: bool, keep_links: bool, mend: bool) -> str:

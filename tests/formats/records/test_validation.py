@@ -1,7 +1,5 @@
 import re
 from datetime import UTC, date, datetime, timedelta
-from functools import reduce
-from html import escape
 
 import pytest
 
@@ -35,7 +33,6 @@ NEXT_WEEK = (datetime.now(UTC) + timedelta(days=7)).isoformat()
         ({"text": "ferry " * 4_000}, "a sentence is over the limit"),
         ({"text": "<div>" * 300 + "A ferry sank."}, "nested over the limit"),
         ({"text": f"<a {'b ' * 2_001}>A ferry sank.</a>"}, "2,000 attributes"),
-        ({"text": reduce(lambda t, _: escape(f"<p>{t}</p>"), range(12), "&#x3c;")}, "10 layers"),
         ({"text": "Un ferry se hundió el lunes en la costa de Ellery."}, "another language"),
         ({"text": "Die Fähre ist am Montag vor der Küste gesunken."}, "another language"),
         ({"text": "", "title": "Паром затонул у берега"}, "another language"),

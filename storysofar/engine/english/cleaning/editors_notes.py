@@ -22,14 +22,15 @@ _NOTE = PrefilteredPattern(
         (?: (?:in\ |because\ of\ an\ \w{{5,9}}\ error,\ |due\ to\ an\ \w{{5,9}}\ error,\ )?
             (?:an\ earlier|a\ previous|the\ (?:original|first)|(?:earlier|previous))
             \ versions?\ of\ (?:this\ (?:\w{{1,9}}\ )?|the\ (?=headline|article|story)){_PIECE}
-          | (?:this|the(?=\ headline))\ (?:[\w.]{{1,9}}\ ){{0,3}}?{_PIECE}\ (?:has\ been|was|is)
-            \ (?:\w{{1,12}}\ )?(?:corrected|amended|updated|refiled|clarified|revised)
+          | (?:the\ [\w\ ]{{4,40}}\ (?:of|on|in|with)\ this|this|the(?=\ headline))
+            \ (?:[\w.]{{1,9}}\ ){{0,3}}?{_PIECE}\ (?:ha(?:s|ve)\ been|was|were|is)
+            \ (?:\w{{1,12}}\ )?(?:corrected|amended|updated|refiled|clarified|revised|changed|edited)
           | this\ {_PIECE}\ (?:originally|initially|incorrectly|previously|wrongly|corrects)
         )\b
     )""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
     cues="correct,clarifi,note,for the record,version,amended,updated,refiled,revised,originally,"
-    "initially,previously,wrongly",
+    "initially,previously,wrongly,changed,edited",
 )
 _REST_OF_PARAGRAPH = re.compile(r"\s{0,4}(?:[^\n]|\n(?=[a-z]))*+")
 

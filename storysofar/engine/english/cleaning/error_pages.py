@@ -31,6 +31,8 @@ _ERROR_TERMS = term_set(
     support sure suspicious system temporarily tick timed timeout traffic triggered try turn typed
     unable unavailable unexpected unusual upstream url use user verification verify view visible
     visit visitor vpn wait web webmaster website working wrong www
+    area attempting data eea economic enforces eu european gdpr general granted location
+    protection recognize regulation
     400 401 403 404 410 429 451 500 502 503 504 1020
     """
 )
@@ -47,7 +49,8 @@ _ERROR_TITLE = re.compile(
         (?:not\sfound|found|unavailable|not\savailable|can(?:no|\W)t\sbe\s(?:found|reached)
            |does(?:\sno|n\W)t\sexist)
       | access\s(?:to\sthis\s\w{1,9}\s(?:has\sbeen|is)\s)?(?:denied|blocked|restricted|forbidden)
-      | (?:request|you\shave\sbeen)\s(?:blocked|rejected) | forbidden | unauthori[sz]ed
+      | (?:request|you\shave\sbeen)\s(?:blocked|rejected) | forbidden
+      | unavailable\sfor\slegal\sreasons | not\savailable\sin\syour\s\w{4,9} | unauthori[sz]ed
       | bad\s(?:gateway|request) | gateway\stime\W?out | (?:internal\s)?server\serror
       | too\smany\srequests | something\swent\swrong | error | [45]\d\d
       | just\sa\smoment | one\smoment,?\splease | attention\srequired | one\smore\sstep

@@ -66,3 +66,12 @@ def first_occurrence(
         if period and days_from(origin, period) >= earliest:
             return period
     return None
+
+
+def same_day_in(origin: date, amount: int, unit: PeriodUnit) -> CalendarPeriod | None:
+    """The day that lies exactly `amount` days, months or years after `origin`."""
+    period = shift(origin, amount, unit)
+    if period is None or unit is PeriodUnit.DAY:
+        return period
+    month = origin.month if unit is PeriodUnit.YEAR else period.first.month
+    return period_of(period.first.year, month, origin.day)

@@ -6,9 +6,9 @@ tells of earlier years, they are counted from the dates named before them.
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 
 from storysofar.engine.english.dates import nearest_date
 from storysofar.engine.english.dates.calendar_periods import (
@@ -18,10 +18,13 @@ from storysofar.engine.english.dates.calendar_periods import (
     days_from,
     first_occurrence,
     period_of,
+    same_day_in,
     shift,
 )
+from storysofar.engine.english.dates.direction import Directions
 from storysofar.engine.english.dates.expression_types import (
     CalendarDate,
+    CountedFromDay,
     DateExpression,
     DateOffset,
     DayOfMonth,
@@ -30,7 +33,7 @@ from storysofar.engine.english.dates.expression_types import (
     Year,
 )
 from storysofar.engine.english.dates.scannable_text import LINE_START, ScannableText
-from storysofar.engine.english.dates.tense import tense_of, tense_of_date
+from storysofar.engine.english.dates.vocabulary import INFAMOUS_DAYS
 
 # A history has at least this many old dates, and this many for each sign of the present.
 _HISTORY_RATIO = 4
@@ -46,6 +49,8 @@ _CARRY_REACH = 300
 _RETURN_DAYS = 365
 # A story whose first weekday is at least this old was not filed against a deadline.
 _STALE_DAYS = 2
+# With wording of these log odds of ahead, a date is never background.
+_LOOKS_AHEAD = 1
 
 _RANGE_LINK = re.compile(r"\s*(?:--?|/|to|and|or|through|until)\s*")
 # What may stand between the start of a sentence and its year: "But by the end of 1942".
@@ -62,25 +67,27 @@ _BEFORE_EVENT_NAME = re.compile(r"\bthe\s+\Z")
 _BEFORE_PAST_EVENT = re.compile(
     r"\b(?:since|(?:killed|died)\s+in|(?:victims|anniversary)\s+of)\s+the\s+\Z"
 )
+_DATES_AN_EVENT = re.compile(r"\b(?:on|by|until|for|to|through)\s+\Z")
+_LEADS_TO_DAY = re.compile(r"\s*,?\s+(?:on|in)\s+")
 _AFTER_EVENT_NAME = re.compile(r"\s+[a-z]{4}")
 
 
 @dataclass(frozen=True, slots=True)
-class _ResolvedDate:
+class PlacedDate:
     expression: DateExpression
     period: CalendarPeriod
+    margin: float | None  # the log odds by which it beat its other reading, if it had one
+    in_history: bool
 
 
 def place_expressions(
-    expressions: list[DateExpression], prose: ScannableText, published: date
-) -> Iterator[tuple[DateExpression, CalendarPeriod]]:
-    """Yield each expression that can be placed, with the period it names."""
+    expressions: list[DateExpression], prose: ScannableText, published: date, directions: Directions
+) -> list[PlacedDate]:
+    """Each expression that can be placed, with the period it names."""
     expressions = _share_range_years(_drop_dated_parts(expressions, prose), prose)
     expressions = _fill_in_years(expressions, prose)
-    placer = _DateResolver(prose, published, _is_history(expressions, prose, published))
-    for expression, upcoming in zip(expressions, _next_stated(expressions), strict=True):
-        if period := placer.place(expression, upcoming):
-            yield expression, period
+    placer = _DateResolver(prose, published, _is_history(expressions, prose, published), directions)
+    return list(filter(None, map(placer.place, expressions, _next_stated(expressions))))
 
 
 def _drop_dated_parts(
@@ -194,27 +201,34 @@ class _DateResolver:
     former scene is kept in case the present one proves a digression.
     """
 
-    def __init__(self, prose: ScannableText, published: date, is_history: bool) -> None:
+    def __init__(
+        self, prose: ScannableText, published: date, is_history: bool, directions: Directions
+    ) -> None:
         self._prose = prose
+        self._directions = directions
         self._published = published
         self._is_history = is_history
-        self._scene: _ResolvedDate | None = None
-        self._former_scene: _ResolvedDate | None = None
-        self._latest: _ResolvedDate | None = None
+        self._scene: PlacedDate | None = None
+        self._former_scene: PlacedDate | None = None
+        self._latest: PlacedDate | None = None
         self._first_weekday: CalendarPeriod | None = None
+        self._margin: float | None = None
 
     def place(
         self, expression: DateExpression, upcoming: CalendarPeriod | None
-    ) -> CalendarPeriod | None:
+    ) -> PlacedDate | None:
         """Place an expression. `upcoming` is the next date that the text gives with its year."""
-        period = self._place(expression, upcoming)
-        if period and not isinstance(expression.meaning, PartOfPeriod):
-            self._latest = _ResolvedDate(expression, period)
+        self._margin = None
+        if not (period := self._place(expression, upcoming)):
+            return None
+        placed = PlacedDate(expression, period, self._margin, self._is_history)
+        if not isinstance(expression.meaning, PartOfPeriod):
+            self._latest = placed
             if isinstance(expression.meaning, Weekday):
                 self._first_weekday = self._first_weekday or period
             if self._sets_scene(expression, period):
                 self._former_scene, self._scene = self._scene, self._latest
-        return period
+        return placed
 
     def _place(
         self, expression: DateExpression, upcoming: CalendarPeriod | None
@@ -230,6 +244,13 @@ class _DateResolver:
                 return self._place_offset(offset, expression)
             case Weekday() as named:
                 return self._place_weekday(named, expression)
+            case CountedFromDay(start, amount, unit):
+                first = self._place(replace(expression, meaning=start), upcoming)
+                return first and same_day_in(first.first, amount, unit)
+            case DayOfMonth(day, int(weekday)):
+                scene = self._scene if self._is_history else None
+                origin = scene.period.first if scene else self._published
+                return nearest_date.place_weekday_of_month(day, weekday, origin)
             case DayOfMonth(day):
                 return self._place_day_of_month(day, expression)
             case PartOfPeriod(unit):
@@ -239,12 +260,35 @@ class _DateResolver:
             case CalendarDate(month, day, DateOffset() as offset):
                 year_named = self._place_offset(offset, expression)
                 return year_named and period_of(year_named.first.year, month, day)
+            case CalendarDate(month, day, pointer=None) if year_before := self._year_just_named(
+                expression
+            ):
+                return period_of(year_before, month, day)
+            case CalendarDate(month, day, None, None, None) if self._is_infamous(
+                month, day, expression
+            ):
+                return None
             case CalendarDate(pointer=None) as named if self._is_history and self._scene:
                 return self._place_in_history(named, expression, self._scene, upcoming)
             case CalendarDate() as named if _names_an_event(expression, self._prose):
                 return self._place_event_name(named, expression)
             case CalendarDate() as named:
                 return self._place_in_news(named, expression)
+        return None
+
+    def _year_just_named(self, expression: DateExpression) -> int | None:
+        """The year that leads straight up to a date: "two years ago, on May 20"."""
+        if not (latest := self._latest) or latest.period.unit is not PeriodUnit.YEAR:
+            return None
+        leads = _LEADS_TO_DAY.fullmatch(self._prose.lower, latest.expression.end, expression.start)
+        in_passing = self._prose.follows(_ASIDE, latest.expression.start)
+        return latest.period.first.year if leads and not in_passing else None
+
+    def _is_infamous(self, month: int, day: int | None, expression: DateExpression) -> bool:
+        """Whether it may be the "Sept. 11" of an earlier year, which needs no year said."""
+        year = INFAMOUS_DAYS.get((month, day or 0), self._published.year)
+        is_event = not self._prose.follows(_DATES_AN_EVENT, expression.start)
+        return is_event and year < self._published.year
 
     def _place_event_name(
         self, named: CalendarDate, expression: DateExpression
@@ -252,7 +296,10 @@ class _DateResolver:
         period = self._place_in_news(named, expression)
         days = days_from(self._published, period) if period else 0
         is_past_event = self._prose.follows(_BEFORE_PAST_EVENT, expression.start)
-        return None if days < -_EVENT_NAME_DAYS or (is_past_event and days > 0) else period
+        years = self._prose.years_in_sentence(expression.start, expression.end)
+        has_other_year = period and years and period.first.year not in years
+        is_guess = days < -_EVENT_NAME_DAYS or (is_past_event and days > 0) or has_other_year
+        return None if is_guess else period
 
     def _place_offset(
         self, offset: DateOffset, expression: DateExpression
@@ -266,12 +313,20 @@ class _DateResolver:
         return shift(scene.period.first, offset.amount, offset.unit)
 
     def _place_weekday(self, named: Weekday, expression: DateExpression) -> CalendarPeriod | None:
+        odds = self._directions.of_weekday(named, expression)
         first = self._first_weekday
-        is_stale = first is not None and days_from(self._published, first) <= -_STALE_DAYS
-        looks_back = is_stale or self._prose.follows(_SINCE, expression.start)
-        tense = tense_of(expression, self._prose)
-        days = nearest_date.days_to_weekday(named, tense, self._published.weekday(), looks_back)
+        # Tomorrow's name in the past tense means tomorrow only in copy for the next day's paper.
+        if first and days_from(self._published, first) <= -_STALE_DAYS:
+            is_tomorrow = named.weekday == (self._published.weekday() + 1) % DAYS_IN_WEEK
+            odds = min(odds, self._directions.by_wording(expression)) if is_tomorrow else odds
+        self._margin = abs(odds)
+        days = nearest_date.days_to_weekday(named, self._published.weekday(), odds)
         return shift(self._published, days, PeriodUnit.DAY)
+
+    def _odds_of_ahead(self, expression: DateExpression, back: int, ahead: int) -> float:
+        odds = self._directions.of_date(expression, back, ahead)
+        self._margin = abs(odds)
+        return odds
 
     def _place_day_of_month(self, day: int, expression: DateExpression) -> CalendarPeriod | None:
         """Use the month last named. In news that has named none, go by the day of publication."""
@@ -281,14 +336,16 @@ class _DateResolver:
         if latest and not isinstance(latest.expression.meaning, Weekday | DateOffset):
             return period_of(latest.period.first.year, latest.period.first.month, day)
         origin = latest.period.first if latest and self._is_history else self._published
-        return nearest_date.place_day_of_month(day, tense_of(expression, self._prose), origin)
+        return nearest_date.place_day_of_month(
+            day, origin, partial(self._odds_of_ahead, expression)
+        )
 
     def _place_part(self, unit: PeriodUnit, expression: DateExpression) -> CalendarPeriod | None:
         """Use the day or month last named. In news that has named none, use the current one."""
         latest = self._place_offset(DateOffset(0, unit, "narrative"), expression)
         if self._is_history:
             return latest
-        looks_ahead = unit is PeriodUnit.MONTH and tense_of(expression, self._prose) == "future"
+        looks_ahead = unit is PeriodUnit.MONTH and self._directions.by_wording(expression) > 0
         if looks_ahead or self._latest is None:
             return shift(self._published, 0, unit)
         # News returns from background to this week's events without saying so.
@@ -304,7 +361,7 @@ class _DateResolver:
         self,
         named: CalendarDate,
         expression: DateExpression,
-        scene: _ResolvedDate,
+        scene: PlacedDate,
         upcoming: CalendarPeriod | None,
     ) -> CalendarPeriod | None:
         """Go on from the scene, unless the next stated date shows that it was a digression."""
@@ -324,22 +381,22 @@ class _DateResolver:
     def _place_in_news(
         self, named: CalendarDate, expression: DateExpression
     ) -> CalendarPeriod | None:
-        tense = tense_of_date(expression, self._prose)
-        as_news = nearest_date.place_calendar_date(named, tense, self._published)
+        odds = partial(self._odds_of_ahead, expression)
+        as_news = nearest_date.place_calendar_date(named, self._published, odds)
         scene = self._within_reach(self._scene, expression)
         if scene is None or named.pointer:
             return as_news
         as_background = _place_in_scene(named, scene.period)
         if as_news is None:
             return as_background
-        if as_background is None or tense in ("future", "doubtful"):
+        if as_background is None or self._directions.by_wording(expression) > _LOOKS_AHEAD:
             return as_news
         continues = self._continues(scene, expression, as_background, as_news)
         return as_background if continues else as_news
 
     def _continues(
         self,
-        scene: _ResolvedDate,
+        scene: PlacedDate,
         expression: DateExpression,
         as_background: CalendarPeriod,
         as_news: CalendarPeriod,
@@ -356,8 +413,8 @@ class _DateResolver:
         return age > _RECENT_DAYS and 0 <= days_from(scene.period.first, as_background) < age
 
     def _within_reach(
-        self, scene: _ResolvedDate | None, expression: DateExpression
-    ) -> _ResolvedDate | None:
+        self, scene: PlacedDate | None, expression: DateExpression
+    ) -> PlacedDate | None:
         if scene and (self._is_history or expression.start - scene.expression.end <= _CARRY_REACH):
             return scene
         return None
@@ -371,7 +428,7 @@ class _DateResolver:
         years_on = period.first.year - self._scene.period.first.year
         return years_on == 1 or (years_on != 0 and _opens_sentence(expression, self._prose))
 
-    def _share_sentence(self, scene: _ResolvedDate, expression: DateExpression) -> bool:
+    def _share_sentence(self, scene: PlacedDate, expression: DateExpression) -> bool:
         return self._prose.sentence_start(expression.start) <= scene.expression.start
 
 

@@ -22,6 +22,7 @@ from storysofar.engine.english.dates.calendar_periods import (
 )
 from storysofar.engine.english.dates.expression_types import (
     CalendarDate,
+    CountedFromDay,
     DateExpression,
     DateOffset,
     DayOfMonth,
@@ -50,6 +51,7 @@ def _any_of(options: Iterable[str]) -> str:
 _ = r"(?=\s)[ \t\r]*+\n?+[ \t]*+"
 _PAD = rf"(?:{_})?+"
 _COMMA = rf"(?:{_PAD},{_PAD}|{_})"
+_APPOSITION = rf"(?:{_PAD}(?:[(\[]|-lrb-|--?){_PAD}|{_COMMA})"
 # Not the head of "5,000", "5.2", "5:30" or "5%".
 _WHOLE = r"\b(?![.,:]\d|\ ?%)"
 _DAY = rf"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?{_WHOLE}"
@@ -62,20 +64,26 @@ _SMALL_COUNT = _any_of(word for word in words.SPELLED_DAYS if word in words.COUN
 _MONTH = rf"(?:{_any_of(words.FULL_MONTHS)}|{_any_of(words.SHORT_MONTHS)}(?:\ ?\.(?={_PAD}\d))?)"
 _THROUGH = rf"(?:{_PAD}(?:--?|/|&){_PAD}|{_}(?:to|and|or|through|until|till){_})"
 _PART_OF_DAY = _any_of(words.PARTS_OF_DAY)
+_COUNT = rf"(?:\d{{1,3}}|{_any_of(words.COUNTS)})"
+_SPAN = _any_of(f"{noun}s?" for noun in words.SPANS)
+_FULL_WEEKDAY = _any_of(words.FULL_WEEKDAYS)
 
 # Parts that several forms share.
 _POINTER = rf"(?:(?:this{_}(?=past|coming))?(?P<pointer>{_any_of(words.POINTERS)}){_})?"
 _NARRATIVE_STEP = rf"(?P<narrative>{_any_of(words.NARRATIVE_STEPS)})"
 _WEEKDAY_FIRST = rf"""(?:
-    (?P<weekday>{_any_of(words.WEEKDAYS)})\.? (?:{_}{_PART_OF_DAY})? {_COMMA} (?:the{_})?
+    (?P<weekday>{_any_of(words.WEEKDAYS)})\.? (?:{_}{_PART_OF_DAY})? {_APPOSITION} (?:the{_})?
 )?"""
 _BEFORE_A_DAY = rf"(?:the{_}|{_any_of(words.FULL_WEEKDAYS)}{_})?"
 _MORE_DAYS = rf"""(?P<listed>(?:{_PAD},{_PAD}{_BEFORE_A_DAY}{_DAY}){{0,6}}) (?:{_PAD},(?={_}and))?
     {_THROUGH} {_BEFORE_A_DAY} (?P<last_day>{_DAY})"""
 _YEAR_LAST = rf"""(?:
     (?:{_}of{_}|{_COMMA}) (?P<year>{_YEAR})
-  | (?:{_}of)?{_} (?:(?P<step>last|this|next)|that|the{_}{_NARRATIVE_STEP})
-    {_} (?P<noun>year)\b
+  | (?:{_}of{_}|{_COMMA}) (?:(?P<step>last|this|next)|that|the{_}{_NARRATIVE_STEP})
+    {_} (?P<noun>year)\b (?!\ ?')
+  | (?:{_}(?:of|in){_}|{_COMMA}) (?:(?:exactly|some){_})? (?P<years>{_COUNT}|the) {_}
+    (?P<span>year|decade)s?{_} (?P<way>ago|back|hence|from{_}now|earlier|later|previously
+        |before{_}last|after{_}next|(?:before|after)(?=\ ?[,.]))\b
 )?"""
 
 _NUMBER = re.compile(r"\d+[a-z]*")
@@ -94,7 +102,7 @@ def _form(*patterns: str) -> Callable[[ReadMatch], ReadMatch]:
     return register
 
 
-def _whole(match: Match, meaning: Meaning) -> list[DateExpression]:
+def _whole(match: Match, meaning: Meaning | None) -> list[DateExpression]:
     return [DateExpression(match.start(), match.end(), meaning)]
 
 
@@ -106,6 +114,25 @@ def _step(parts: dict[str, str]) -> DateOffset:
     return DateOffset(words.NARRATIVE_STEPS[parts["narrative"] or "same"], unit, "narrative")
 
 
+def _counted(count: str, noun: str, way: str) -> DateOffset:
+    """Read "three days ago", "a month later" or "the year before last"."""
+    unit, size = words.SPANS[noun]
+    first, last = way.split()[0], way.split()[-1]
+    amount = int(count) if count.isdigit() else words.COUNTS.get(count, 1)
+    amount += last in ("last", "next")
+    sign = 1 if first in ("later", "after", "from", "hence", "on") else -1
+    is_from_now = last in ("ago", "back", "hence", "now", "last", "next")
+    origin: OffsetOrigin = "publication" if is_from_now else "narrative"
+    return DateOffset(sign * amount * size, unit, origin)
+
+
+def _without_count(match: Match, prose: ScannableText) -> Match:
+    """The match without its year, if that is the count of "on May 20, 1500 people fled"."""
+    if match["year"] and false_date_checks.is_count_after_date(match, prose):
+        return match.re.match(prose.lower, match.start(), match.start("year")) or match
+    return match
+
+
 def _day_number(day: str) -> int:
     return words.SPELLED_DAYS.get("-".join(day.split())) or int(day.rstrip("stndrh"))
 
@@ -113,6 +140,8 @@ def _day_number(day: str) -> int:
 def _year(parts: dict[str, str]) -> int | DateOffset | None:
     if parts["year"]:
         return int(parts["year"])
+    if parts["years"]:
+        return _counted(parts["years"], parts["span"], parts["way"])
     return _step(parts) if parts["noun"] else None
 
 
@@ -143,8 +172,11 @@ def _calendar_date(parts: dict[str, str], day: int | None) -> CalendarDate:
 )
 def _read_days(match: Match, prose: ScannableText) -> list[DateExpression]:
     """Read one day, or a list of days or the two ends of a range within a month."""
+    match = _without_count(match, prose)
     if not false_date_checks.is_day_of_month(match, prose):
         return []
+    if false_date_checks.is_in_a_name(match, prose):
+        return _whole(match, None)
     parts = match.groupdict()
     day = _day_number(parts["day"])
     first = _calendar_date(parts, day)
@@ -166,7 +198,7 @@ def _read_days(match: Match, prose: ScannableText) -> list[DateExpression]:
 # "last May", "May of 2024"
 @_form(rf"{_POINTER}(?P<month>{_MONTH})(?:\.(?={_}{_YEAR}))?{_YEAR_LAST}")
 def _read_month(match: Match, prose: ScannableText) -> list[DateExpression]:
-    if not false_date_checks.is_month(match, prose):
+    if not false_date_checks.is_month(match := _without_count(match, prose), prose):
         return []
     return _whole(match, _calendar_date(match.groupdict(), None))
 
@@ -204,6 +236,60 @@ def _read_digits(match: Match, prose: ScannableText, month: int, day: int) -> li
 
 
 @_form(
+    # "Monday (7/15)"
+    rf"""{_POINTER} (?P<weekday>{_FULL_WEEKDAY}) (?:{_}{_PART_OF_DAY})? {_APPOSITION}
+        (?P<first>\d\d?)/(?P<second>\d\d?) (?:/\d\d)? \b(?!/)""",
+)
+def _read_weekday_and_digits(match: Match, _prose: ScannableText) -> list[DateExpression]:
+    month, day = sorted((int(match["first"]), int(match["second"])))
+    if month != day <= MONTHS_IN_YEAR:
+        return _whole(match, None)
+    return _whole(match, CalendarDate(month, day, weekday=words.WEEKDAYS[match["weekday"]]))
+
+
+@_form(
+    # "Tuesday the 4th", "Monday (3rd)"
+    rf"""{_POINTER} (?P<weekday>{_FULL_WEEKDAY}) (?:{_}{_PART_OF_DAY})? {_APPOSITION}
+        (?:the{_})? (?=\d\d?[a-z]|[a-z]) (?P<day>{_DAY}|(?<=the\s){_ORDINAL})""",
+)
+def _read_weekday_and_day(match: Match, prose: ScannableText) -> list[DateExpression]:
+    if not false_date_checks.ends_date(match, prose):
+        return []
+    return _whole(match, DayOfMonth(_day_number(match["day"]), words.WEEKDAYS[match["weekday"]]))
+
+
+@_form(
+    # "a week from Friday", "a year ago today"
+    rf"""(?P<count>{_COUNT}){_}(?P<noun>day|week|fortnight|month|year|decade)s?{_}
+        (?P<way>ago|from|(?<=week\s)on
+        |(?<=weeks\s)on|(?<=week\s)(?=last|next|to))
+        (?:{_}on)? {_PAD} {_POINTER} (?P<start>{_FULL_WEEKDAY}|{_any_of(words.NAMED_DAYS)}
+        |(?<=last\s)night|(?<=this\s){_PART_OF_DAY})
+        (?!\ ?'s|{_APPOSITION}(?:the{_})?(?:{_DAY}|{_MONTH}{_}\d))""",
+    # "Tuesday two weeks ago"
+    rf"""{_POINTER} (?P<start>{_FULL_WEEKDAY}|{_any_of(words.NAMED_DAYS)}) (?:{_}{_PART_OF_DAY})?
+        {_} (?P<count>{_COUNT}){_}(?P<noun>week|fortnight|month|year|decade)s?{_}(?P<way>ago)\b""",
+)
+def _read_counted_from_day(match: Match, prose: ScannableText) -> list[DateExpression]:
+    way, start = match["way"] or "from", match["start"]
+    if way != "ago" and false_date_checks.is_length_of_time(match, prose):
+        return []
+    offset = _counted(match["count"], match["noun"], way)
+    is_weekday = start in words.FULL_WEEKDAYS
+    # "A week ago Monday" is counted from either Monday, as the writer pleases.
+    is_unclear = is_weekday and (way == "ago" or match["pointer"] in ("last", "past"))
+    if is_unclear or false_date_checks.is_vague(match, prose):
+        return _whole(match, None)
+    days = words.NAMED_DAYS.get(start, -(start == "night"))
+    day = (
+        Weekday(words.WEEKDAYS[start], "next")
+        if is_weekday
+        else DateOffset(days, PeriodUnit.DAY, "publication")
+    )
+    return _whole(match, CountedFromDay(day, offset.amount, offset.unit))
+
+
+@_form(
     # "next Friday night", "Friday last week"
     rf"""{_POINTER} (?P<weekday>{_any_of(words.FULL_WEEKDAYS)}) (?:{_}{_PART_OF_DAY})?
         (?:(?:{_}of)?{_}(?P<step>last|this|next){_}week\b)?""",
@@ -233,18 +319,16 @@ def _read_named_day(match: Match, prose: ScannableText) -> list[DateExpression]:
 
 @_form(
     # "three days ago", "a month later"
-    rf"""(?P<count>\d{{1,3}}|{_any_of(words.COUNTS)}|the(?={_}day)){_}
-        (?P<noun>day|week|month|year)s?{_}
-        (?P<way>ago|later|earlier|(?:before|after)(?=\ ?[,.]))\b (?!{_}than\b)""",
+    rf"""(?P<count>{_COUNT}|the(?={_}day|{_}year{_}\w+{_}(?:last|next))){_}
+        (?P<noun>day|week|month|year|(?<=\s)decade(?=s?{_}\w+,?{_}on{_}))s?{_}
+        (?P<way>ago|later|earlier|from{_}now(?=,?{_}on{_})|(?:before{_}last|after{_}next)(?!{_}{_SPAN})
+        |(?:before|after)(?=\ ?[,.]))\b (?!{_}than\b)""",
 )
 def _read_counted(match: Match, prose: ScannableText) -> list[DateExpression]:
-    if not false_date_checks.is_exact_count(match, prose):
+    # "Two weeks ago" is seldom fourteen days.
+    if match["noun"] == "week" or false_date_checks.is_vague(match, prose):
         return []
-    count = int(match["count"]) if match["count"].isdigit() else words.COUNTS.get(match["count"], 1)
-    unit, size = words.SPANS[match["noun"]]
-    sign = 1 if match["way"] in ("later", "after") else -1
-    origin: OffsetOrigin = "publication" if match["way"] == "ago" else "narrative"
-    return _whole(match, DateOffset(sign * count * size, unit, origin))
+    return _whole(match, _counted(match["count"], match["noun"], match["way"]))
 
 
 @_form(
@@ -303,7 +387,6 @@ def _read_the_period(match: Match, prose: ScannableText) -> list[DateExpression]
 
 _NAMES = _any_of([*words.MONTHS, *words.WEEKDAYS, *words.NAMED_DAYS, *words.PUBLICATION_STEPS])
 # Numbers and these words are common, so the scan peeks at what follows before it stops for them.
-_SPAN = _any_of(f"{noun}s?" for noun in words.SPANS)
 _DIGITS = rf"""[012]\d{{3}}\b
     | \d{{1,3}} (?=[a-z]|[.:]\d|\ ?,\ \d|{_THROUGH}|{_}(?:of\b|[ap]\.?m\b|{_MONTH}|{_SPAN}))"""
 _PHRASES = rf"""(?:{_any_of(["the", "that", *words.COUNTS])}|{_ORDINAL})
@@ -321,7 +404,7 @@ def find_expressions(prose: ScannableText) -> list[DateExpression]:
     for opening in _OPENING.finditer(prose.lower):
         if not found or opening.start() >= found[-1].end:
             found += _read_at(opening.start(), prose)
-    return found
+    return [each for each in found if each.meaning]
 
 
 def _read_at(start: int, prose: ScannableText) -> list[DateExpression]:

@@ -47,9 +47,19 @@ class Year:
 
 @dataclass(frozen=True, slots=True)
 class DayOfMonth:
-    """A day whose month is unsaid: "on the 14th"."""
+    """A day whose month is unsaid: "on the 14th", "Tuesday the 4th"."""
 
     day: int
+    weekday: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class CountedFromDay:
+    """A day that is so far from another: "a week from Friday", "a year ago today"."""
+
+    start: Weekday | DateOffset
+    amount: int
+    unit: PeriodUnit
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,11 +69,11 @@ class PartOfPeriod:
     unit: PeriodUnit
 
 
-Meaning = CalendarDate | Weekday | DateOffset | Year | DayOfMonth | PartOfPeriod
+Meaning = CalendarDate | Weekday | DateOffset | Year | DayOfMonth | CountedFromDay | PartOfPeriod
 
 
 @dataclass(frozen=True, slots=True)
 class DateExpression:
     start: int
     end: int
-    meaning: Meaning
+    meaning: Meaning | None  # None if it only hides words that would be misread by themselves

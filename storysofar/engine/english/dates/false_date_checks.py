@@ -60,9 +60,46 @@ _CODE = re.compile(r"[\w/][-/.=]\Z|/\Z")
 
 # Signs of a habit, a title or a stretch of time, none of which is one date.
 _EVERY = _before("every each")
-_NO_ONE_DAY = _before(r"every each any good black bloody palm ash cyber mail\s+on")
-_TITLE_OPENING = _before("usa russia india china japan psychology christianity bbc's nbc's")
-_NEWSPAPER = _after("times telegraph mirror express herald independent mail post people school")
+_NO_ONE_DAY = _before(
+    r"(?:every|each)(?:\s+\w+day\s+(?:and|or))? any given same "
+    r" following previous preceding first second third fourth "
+    r"fifth final other another the\s+next good black bloody palm ash cyber giving easter holy "
+    r"maundy shrove whit pentecost trinity advent mothering remembrance holiday super super\s+bowl "
+    r"fat taco ruby sheffield mail\s+on fox\s+news"
+)
+_THAT = _before("that one")
+_POSSESSIVE = re.compile(r" ?'s\b")
+_THE_OR_A = _before(r"the\s+last the a on\s+(?:an?|one)(?:\s+[a-z]+y)")
+# "The Friday before the vote", "a Sunday in May", "Monday of Easter week".
+_OF_ANOTHER_WEEK = re.compile(r"\s+(?:before|after|following|prior|when)\b|\s*[.,]")
+_IN_ANOTHER_WEEK = re.compile(
+    rf"\s+(?:(?:back\s+)?in\s+(?:(?:early|late|mid)[\s-]+)?(?:{_ANY_MONTH}|(?:19|20)\d\d\b)"
+    rf"|of\s+(?:{_ANY_MONTH}|(?:the\s+)?(?:\w+\s+){{1,3}}week(?:end)?\b|the\s+month)"
+    r"|(?:before|after)\s+(?:last|next)(?!\s+(?:week|month|year|\w+day))|week\b|fortnight"
+    r"|(?:last|next)\s+(?:year|month)\b(?!\ ?'))"
+)
+_WORKING_WEEK = re.compile(r"monday\s*(?:-|to|through)\s*friday")
+_GROUP_OR_PLACE = re.compile(
+    r"(?: [A-Z][\w'-]+){0,3} (?:Movement|Alliance|Coalition|Bloc|Brigades?|Front|Forces|Group"
+    r"|League|Party|Organi[sz]ation|Committee|Commission|Foundation|Fund|Revolution|Memorial|Museum"
+    r"|City|Bridge|Street|Road|Avenue|Square|Park|Stadium|Airport|University|Hospital)\b"
+    r"(?! [A-Z])| (?:rebel )?(?:movement|rebels)\b"
+)
+_COUNTED = re.compile(
+    r"\s+(?:(?!(?:the|an?|in|on|at|by|and|to|for|of|that|when|was|has)\b)[a-z]+\s+){0,2}?"
+    r"(?:people|police|men|women|children|staff|cattle|sheep|(?!was|has|its|his|this|as|is)[a-z]+s)\b"
+)
+_DETERMINER = _before(r"the a an its his her their \w+'s")
+_QUOTED_TITLE = re.compile(r"""["'](?:(?:[A-Z][\w']*|of|the|with|on|in)[ ]?){1,6}[,.]?["'](?!\w)""")
+_FOR = _before(r"for lasts? lasting of within")
+_SET_FOR = _before(r"(?:set|scheduled|planned|slated|fixed|listed)\s+for")
+_TITLE_OPENING = _before(
+    "usa russia india china japan psychology christianity bbc's nbc's cbs itv's"
+)
+_ENDS_A_TITLE = re.compile(
+    r" (?:Times|Telegraph|Mirror|Express|Herald|Independent|Mail|Post|People|School|Show|Club"
+    r"|Politics|Review|Magazine|Group|Evening|Morning|Night)\b"
+)
 _NOWADAYS_AFTER = re.compile(
     r"\s*'s\s+(?:world|society|standards|money|dollars|prices|youth|young|children|generation)\b"
     r"|\s+(?:programme|program|show|newspaper)\b"
@@ -70,7 +107,11 @@ _NOWADAYS_AFTER = re.compile(
 _THE_PRESENT = re.compile(r"\b(?:known|remains?|exists?|survives?|still|than|stands)\s+\Z")
 _DURATION = _before("the his her their its my our your")
 _THE_FUTURE = _before(r"(?:world|people|leaders|generation|technology|jobs|cars|cities)\s+of")
-_HABIT_AFTER = re.compile(r"(?:\s+(?:and|to|through)\s+[a-z]+day)?\s+(?:morning|evening|night)s\b")
+_HABIT_AFTER = re.compile(
+    r"(?:\s+(?:and|to|through)\s+[a-z]+day)?\s+(?:morning|evening|night)s\b|-morning|\s+school\b"
+    r"""|\s+(?:"?(?:talk|chat|news|political|tv|television)"?\s)?(?:shows|programs|programmes)\b"""
+    r"|\s+(?:talk|chat)\s+show\b"
+)
 _NAME_BEFORE = re.compile(r"\b[A-Z][A-Za-z]+ \Z")
 # Words that a headline in title case would not leave in lower case.
 _RUNNING_TEXT = re.compile(r"\b[a-z]{5,}\b")
@@ -103,6 +144,9 @@ _PLURAL = re.compile(r"\s+(?!was|has|its|his|this|as|is)[a-z]+s\b")
 _OPENS_YEAR = _before("in since until during early late mid the its his her their")
 # Four-digit numbers below this are far more often counts or clock times than years.
 _EARLIEST_BARE_YEAR = 1600
+# Before a plural, four digits are a count if they are round, or are no year that news tells of.
+_ROUND_NUMBER = 50
+_YEARS_OF_NEWS = range(1900, 2040)
 
 
 def is_day_of_month(match: Match, prose: ScannableText) -> bool:
@@ -200,22 +244,63 @@ def is_inside_code(match: Match, prose: ScannableText) -> bool:
 
 def is_weekday(match: Match, prose: ScannableText) -> bool:
     """Reject "every Friday", "Friday nights", "Bloody Sunday" and "the Sunday Times"."""
-    if prose.follows(_NO_ONE_DAY, match.start()) or prose.precedes(_HABIT_AFTER, match.end()):
+    start, end = match.span()
+    if prose.follows(_NO_ONE_DAY, start) or prose.precedes(_HABIT_AFTER, end):
         return False
-    if match["pointer"] == "last" and prose.follows(_DURATION, match.start()):
+    if prose.follows(_THAT, start) and not prose.precedes(_POSSESSIVE, end):
         return False
-    end = match.end("weekday")
-    return not (
-        match["weekday"] == "sunday"
-        and _CAPITALISED_AFTER.match(prose.cased, end)
-        and prose.precedes(_NEWSPAPER, end)
-    )
+    if match["pointer"] == "last" and prose.follows(_DURATION, start):
+        return False
+    is_picked_out = prose.follows(_THE_OR_A, start) and prose.precedes(_OF_ANOTHER_WEEK, end)
+    if is_picked_out or prose.precedes(_IN_ANOTHER_WEEK, end):
+        return False
+    habit = _WORKING_WEEK.search(prose.lower, max(start - len("monday through "), 0), end + 15)
+    is_habit = habit and not prose.follows(_OPENS_RANGE, habit.start())
+    return not (is_habit or _is_in_a_title(*match.span("weekday"), prose))
+
+
+def _is_in_a_title(start: int, end: int, prose: ScannableText) -> bool:
+    """Whether the word is part of a title such as "Saturday Night Live", in running text."""
+    near = max(start - NEIGHBOUR_REACH, 0), end + NEIGHBOUR_REACH
+    quoted = _QUOTED_TITLE.finditer(prose.cased, *near)
+    if any(title.start() < start and end < title.end() for title in quoted):
+        return True
+    if not (title_end := _ENDS_A_TITLE.match(prose.cased, end)):
+        return False
+    # A headline has capitals throughout.
+    sentence = prose.sentence_start(start), prose.sentence_end(end)
+    is_paper = title_end[0] not in (" Evening", " Morning", " Night")
+    is_live = prose.cased.startswith(" Live", title_end.end())
+    return is_paper or is_live or bool(_RUNNING_TEXT.search(prose.cased, *sentence))
+
+
+def is_in_a_name(match: Match, prose: ScannableText) -> bool:
+    """Whether a day of the month is part of a name such as "the March 23 Movement"."""
+    is_dated = match["year"] or prose.follows(_ON, match.start())
+    return not is_dated and bool(_GROUP_OR_PLACE.match(prose.cased, match.end()))
+
+
+def is_count_after_date(match: Match, prose: ScannableText) -> bool:
+    """Whether the four digits after a date count something, as in "on May 20, 1500 people"."""
+    # A date that has its weekday is of these days, and so a name may stand before the noun.
+    text = prose.lower if match.groupdict().get("weekday") else prose.cased
+    if prose.follows(_DETERMINER, match.start()) or not _COUNTED.match(text, match.end()):
+        return False
+    number, after_comma = int(match["year"]), "," in prose.lower[: match.start("year")][-2:]
+    return number % _ROUND_NUMBER == 0 or (after_comma and number not in _YEARS_OF_NEWS)
+
+
+def ends_date(match: Match, prose: ScannableText) -> bool:
+    """Reject "on Monday, the 4th anniversary" and "on Friday, the third of its kind"."""
+    return not prose.precedes(_NOUN_AFTER, match.end())
 
 
 def is_named_day(match: Match, prose: ScannableText) -> bool:
     """Reject "today" meaning nowadays, and titles such as "USA Today"."""
     start, end = match.span("name")
-    if prose.cased[start:end].istitle() and _ends_title(start, prose):
+    if prose.cased[start].isupper() and (
+        _ends_title(start, prose) or _is_in_a_title(start, end, prose)
+    ):
         return False
     if match["name"] != "today":
         return not prose.follows(_THE_FUTURE, start)
@@ -252,14 +337,19 @@ def is_current_period(match: Match, prose: ScannableText) -> bool:
 
 def is_step(match: Match, prose: ScannableText) -> bool:
     """Reject "over the last month" and "her last night", which count from no particular day."""
-    return not (match.groupdict().get("step") and prose.follows(_DURATION, match.start()))
+    start, end = match.span()
+    is_title = prose.cased[start:end].istitle() and _ends_title(start, prose)
+    return not (is_title or (match.groupdict().get("step") and prose.follows(_DURATION, start)))
 
 
-def is_exact_count(match: Match, prose: ScannableText) -> bool:
-    """Reject "about ten days ago", and "two weeks ago", which is seldom fourteen days."""
-    if prose.follows(_SCORE_OR_SUM, match.start()) or prose.follows(_VAGUE, match.start()):
-        return False
-    return match["noun"] != "week"
+def is_vague(match: Match, prose: ScannableText) -> bool:
+    """Whether a count is rough, as in "about ten days ago", or is the end of a longer number."""
+    return prose.follows(_SCORE_OR_SUM, match.start()) or prose.follows(_VAGUE, match.start())
+
+
+def is_length_of_time(match: Match, prose: ScannableText) -> bool:
+    """Whether a count says how long, as in "shut for a week from Friday"."""
+    return prose.follows(_FOR, match.start()) and not prose.follows(_SET_FOR, match.start())
 
 
 def is_year(match: Match, prose: ScannableText) -> bool:

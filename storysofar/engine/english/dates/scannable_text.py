@@ -14,6 +14,7 @@ NEIGHBOUR_REACH = 24
 
 LINE_START = re.compile(r"(?:\A|\n)\Z")
 
+_YEAR = re.compile(r"(?<![\w$,.])(?:19|20)\d\d\b")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _STAND_INS = {"Zs": " ", "Zl": "\n", "Zp": "\n", "Pd": "-", "Pi": "'", "Pf": "'", "Sc": "$"}
 _DOUBLE_QUOTES = "\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}"
@@ -48,6 +49,11 @@ class ScannableText:
         """Whether a quotation that opened at most `CLAUSE_REACH` back is still open."""
         start = max(0, position - CLAUSE_REACH)
         return bool(_OPEN_QUOTATION.search(self.lower, start, position + 1))
+
+    def years_in_sentence(self, start: int, end: int) -> set[int]:
+        """The years round a date. Digits right after it are left out, since they are a count."""
+        spans = (self.sentence_start(start), start), (end + len(", 0"), self.sentence_end(end))
+        return {int(year) for span in spans for year in _YEAR.findall(self.lower, *span)}
 
     def sentence_start(self, position: int) -> int:
         """Where the sentence around `position` starts, at most `CLAUSE_REACH` back."""

@@ -48,6 +48,8 @@ HOLIDAYS = {
     "new year's eve": (12, 31),
     "new year's day": (1, 1),
 }
+# Days that have become the names of what happened on them, each with its year.
+INFAMOUS_DAYS = {(9, 11): 2001, (7, 7): 2005, (1, 6): 2021, (10, 7): 2023}
 
 POINTERS: dict[str, Direction] = {
     "last": "last",
@@ -67,8 +69,10 @@ PARTS_OF_DAY = ("morning", "afternoon", "evening", "night")
 SPANS = {
     "day": (PeriodUnit.DAY, 1),
     "week": (PeriodUnit.DAY, DAYS_IN_WEEK),
+    "fortnight": (PeriodUnit.DAY, 2 * DAYS_IN_WEEK),
     "month": (PeriodUnit.MONTH, 1),
     "year": (PeriodUnit.YEAR, 1),
+    "decade": (PeriodUnit.YEAR, 10),
 } | dict.fromkeys(PARTS_OF_DAY, (PeriodUnit.DAY, 1))
 
 # The terms for months and days, which two reports may share without being on one subject.
