@@ -29,8 +29,10 @@ FOLDS = 3
 NEAR_DAYS = 45
 # A labelled direction counts for this many that give themselves away.
 LABEL_WEIGHT = 5
-# The penalty on a word's weight. Other features are few and common, and get a tenth of it.
-PENALTY = {"direction": 3, "certainty": 8}
+# Weekdays that mean the last two days were labelled this many times more rarely than others.
+UNDERSAMPLED = 6
+# The penalty on a word's weight, and on that of any other feature.
+PENALTY = {"direction": (3, 0.3), "certainty": (8, 3)}
 # A feature is kept if it is seen this often, and its weight is at least this large.
 FEWEST = {"direction": 12, "certainty": 4}
 SMALLEST = {"direction": 0.15, "certainty": 0.04}
@@ -66,7 +68,8 @@ def _direction(meaning, published, days_meant):
         case Weekday(weekday, weeks=None) if days_meant and abs(days_meant) < 7:
             is_that_day = (published.weekday() + days_meant) % 7 == weekday
             features = weekday_features(meaning, published)
-            return Example(features, days_meant > 0, LABEL_WEIGHT) if is_that_day else None
+            weight = LABEL_WEIGHT * (UNDERSAMPLED if days_meant in (-1, -2) else 1)
+            return Example(features, days_meant > 0, weight) if is_that_day else None
         case DateOffset(amount=-1 | 1 as amount, origin="publication"):
             return Example({f"_{meaning.unit.name}": 1}, amount > 0)
         case CalendarDate(month, int(day), None, None, None):
@@ -105,7 +108,7 @@ def regression(question, examples):
     values, rows, columns = zip(*cells, strict=True)
     matrix = sparse.csr_array((values, (rows, columns)), shape=(len(examples), len(names)))
     answers, weights = np.array([(each.answer, each.weight) for each in examples], dtype=float).T
-    penalty = PENALTY[question] * np.array([1 if ":" in name else 0.1 for name in names])
+    penalty = np.array([PENALTY[question][":" not in name] for name in names])
 
     def loss(fitted):
         odds = matrix @ fitted

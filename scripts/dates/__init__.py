@@ -5,7 +5,8 @@ text, and the day that it means, or `none` or `unsure`. The parts are:
 
 - `sample`: 1,000 tagged days, drawn evenly;
 - `hard`: 3,200 more, drawn mostly from the kinds that go wrong;
-- `test`: tagged days drawn evenly from a third of the articles, which nothing is fitted on.
+- `test`: 600 days, doubted or not, drawn evenly from the third of the articles that nothing is
+  fitted on.
 """
 
 import gzip

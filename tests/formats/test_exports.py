@@ -24,7 +24,7 @@ from storysofar.engine.domain.timeline_types import (
     Quote,
     Timeline,
 )
-from storysofar.formats.display_text import safe_url
+from storysofar.formats.display_text import days_meant, safe_url
 from storysofar.formats.exports import EXPORTS
 from storysofar.formats.exports import export as export_any
 from storysofar.formats.exports.labels import credit
@@ -417,3 +417,10 @@ def test_a_key_point_stays_text(text):
     subtitle = ElementTree.fromstring(export("atom", timeline)).findtext("{*}subtitle")
     for html in (subtitle, *(as_html(timeline) for as_html in AS_HTML.values())):
         assert Page(html).css("script, img, blockquote, code") == []
+
+
+def test_a_note_tells_only_of_a_day_that_is_sure():
+    named = NamedDay(8, 17, "yesterday", date(2024, 3, 25))
+    quote = Quote("It sank yesterday.", "1", None, None, "2024-03-26", dates=(named,))
+    assert days_meant(quote, None) == "(yesterday: Mon 25 Mar 2024)"
+    assert days_meant(replace(quote, dates=(replace(named, sure=False),)), None) == ""

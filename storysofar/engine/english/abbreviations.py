@@ -17,7 +17,7 @@ _REACH = 300
 _LISTED = """
     Addl Admin Approx Art Assn Assoc Asstt Aus Ave Bros Capt Chap Co Comm Commr Corp Cres Dept Distt
     Dy Econ Edn Esq Fig Govt Hosp Hwy Inc Inst Intl Natl No Nos Pde Prop Pte Pty Re Ret Retd Sec
-    Secy Tce Univ Vol approx etc vs no
+    Secy Tce Univ Vol M/s approx etc vs cf al incl dept govt est vol
     Ala Ariz Calif Colo Conn Fla Ga Ind Kan Ky La Mich Minn Mo Mont Neb Nev Okla Ont Ore Pa Que Tenn
     Tex Va Vic Wis Wyo Barr Bldg Pres Prov Sta Sto
 """.split()  # noqa: SIM905
@@ -30,7 +30,9 @@ _SHORT_FORM = re.compile(
 )
 _LONGEST_SHORT_FORM = 10
 # They are also whole words, and so abbreviations only in front of a number.
-_BEFORE_A_NUMBER = frozenset(("Art", "Chap", "Fig", "No", "Nos", "Prop", "Re", "no"))
+_BEFORE_A_NUMBER = frozenset(("Art", "Chap", "Fig", "No", "Nos", "Prop", "Re"))
+# The splitter takes "con", "code" and many such words for abbreviations.
+_WHOLE_WORD = re.compile(r"\s(?=[a-z]*[aeiouy])[a-z]{2,8}\.\Z")
 _STOP_BEFORE_A_CAPITAL = re.compile(r"\.\s+(?=[\"“]?[A-Z])")
 _FIRST_WORDS = re.compile(r"[\"“]?(?P<first>[\w-]+)(?:['’]\w+)?,?\s*(?P<second>\S*)")
 _SURE_OPENERS = frozenset(("the", "a", "an", "but", "it", "he", "she", "they", "i", "we", "in"))
@@ -47,14 +49,15 @@ _PLURAL_SUBJECT = re.compile(r"(?:[A-Z][a-z]{2,20}[^s\W]s|Police|People)\s[a-z]"
 def stops_after_short_forms(paragraph: str) -> Iterator[tuple[int, int]]:
     """Each place where a short form may end a sentence: its end, and the start of what follows."""
     for stop in _STOP_BEFORE_A_CAPITAL.finditer(paragraph):
-        if _short_form(paragraph, stop.start() + 1):
-            yield stop.start() + 1, stop.end()
+        end = stop.start() + 1
+        if _short_form(paragraph, end) or _is_whole_word(paragraph, end):
+            yield end, stop.end()
 
 
 def ends_sentence(paragraph: str, start: int, end: int, following: int) -> bool | None:
-    """Whether the sentence from `start` is over at `end`; None if no short form ends there."""
+    """Whether the sentence from `start` is over at `end`; None to leave it to the splitter."""
     if not (short := _short_form(paragraph, end)):
-        return None
+        return (_is_whole_word(paragraph, end) and paragraph[following].isupper()) or None
     before, after = paragraph[max(start, end - _REACH) : end], paragraph[following:][:_REACH]
     words = _FIRST_WORDS.match(after)
     if not words or words["first"][0].isdigit():
@@ -72,6 +75,10 @@ def ends_sentence(paragraph: str, start: int, end: int, following: int) -> bool 
         return not (goes_on or _FRONTED.search(before))
     is_whole = not short["initials"] or _ENDS_IN_A_PLACE.search(before)
     return bool(is_whole and (after[0] in '"“' or _PLURAL_SUBJECT.match(after)))
+
+
+def _is_whole_word(paragraph: str, end: int) -> bool:
+    return bool(_WHOLE_WORD.search(paragraph, max(end - _LONGEST_SHORT_FORM, 0), end))
 
 
 def _short_form(paragraph: str, end: int) -> re.Match[str] | None:

@@ -16,7 +16,7 @@ _NEEDLESS_SPACE = re.compile(
 _SPACED = re.compile(r"\w [.,;%](?! \.)(?: |\Z)|\w [?!]\Z|\( \w|\d : \d\d")
 _SPACED_INITIALS = re.compile(r"\b(?:[A-Za-z] \. ){1,5}[A-Za-z](?: \.|\b(?! [a-z]))")
 _UNAFTER_MONTH = "".join(
-    rf"(?<!{month[-3:]} \d)(?<!{month[-3:]} \d\d)" for month in (*FULL_MONTHS, *SHORT_MONTHS)
+    rf"(?<!{month[-3:]}\s\d)(?<!{month[-3:]}\s\d\d)" for month in (*FULL_MONTHS, *SHORT_MONTHS)
 )
 # Punctuation inside a number, an address or a compound. Any other spaced hyphen may be a dash.
 _SPACED_JOINT = re.compile(

@@ -97,7 +97,8 @@ def _records_in_list(values: list[object], table: FieldNameTable) -> list[object
     objects = [each for each in values if type(each) is dict]
     # A page's schema.org data describes the site and the page too.
     if articles := [o for o in objects if "@type" in o and _SCHEMA_ARTICLE.search(str(o["@type"]))]:
-        return list(articles)
+        by_id = {str(each["@id"]): each for each in objects if "@id" in each}
+        return [_with_publisher(article, by_id) for article in articles]
     if all(map(_ALL_WRAPPERS.isdisjoint, objects)):
         return values
     # Each may be wrapped again, as Elasticsearch's hits and Reddit's posts are.
@@ -105,3 +106,10 @@ def _records_in_list(values: list[object], table: FieldNameTable) -> list[object
         (isinstance(each, dict) and _wrapped_records(each, table)) or [each] for each in values
     )
     return [member for members in inner for member in members]
+
+
+def _with_publisher(article: RecordDict, by_id: Mapping[str, object]) -> RecordDict:
+    """The article with its publisher in full, if it only refers to one of the other objects."""
+    publisher = article.get("publisher")
+    named = by_id.get(str(publisher.get("@id"))) if isinstance(publisher, dict) else None
+    return {**article, "publisher": named} if named else article

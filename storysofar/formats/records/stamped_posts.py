@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from storysofar.engine.language import is_finished
 from storysofar.formats.records.html_text import prose_of, shown_page
 
 if TYPE_CHECKING:
@@ -48,8 +49,11 @@ def stamped_posts(markup: str) -> tuple[list[dict[str, str | None]], str]:
 
 
 def _stamps_of_posts(page: "LexborHTMLParser") -> list[_Stamp]:
-    """The largest set of stamps that look alike, since one template makes a blog's."""
-    alike = defaultdict(list)
+    """The largest set of stamps that look alike, since one template makes a blog's.
+
+    Stamps that tell of a later edit are hidden, since they are no part of a post.
+    """
+    alike, edits = defaultdict(list), []
     lines: set[int] = set()
     for time in page.css("time[datetime]"):
         line = next(node for node in _upwards(time.parent or time) if node.tag not in _INLINE)
@@ -57,14 +61,16 @@ def _stamps_of_posts(page: "LexborHTMLParser") -> list[_Stamp]:
             continue
         lines.add(line.mem_id)
         before, _, after = line.text().partition(written := time.text())
-        is_alone = len(before.strip()) + len(after.strip()) <= _LONGEST_LABEL
-        # It may also open its post, or stand between the post's paragraphs.
-        stands_apart = is_alone or line.css_first("p:not(:has(time))") is not None
+        has_paragraphs = line.css_first("p:not(:has(time))") is not None
+        is_short = len(before.strip()) + len(after.strip()) <= _LONGEST_LABEL
+        is_alone = is_short and not (has_paragraphs or is_finished(after))
         if _NOT_WHEN_POSTED.search(before[-_LONGEST_LABEL:] + written):
-            continue
-        if stands_apart or (not before.strip() and _CLOCK.search(written)):
+            edits += [line] if is_alone else []
+        elif is_alone or has_paragraphs or (not before.strip() and _CLOCK.search(written)):
             look = line.tag, time.attributes.get("class"), any(map(_is_quotation, _upwards(line)))
             alike[look].append(_Stamp(line if is_alone else time, moment))
+    for line in edits:
+        line.attrs["hidden"] = ""
     return max((each for look, each in alike.items() if not look[-1]), key=len, default=[])
 
 

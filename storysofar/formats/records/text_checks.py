@@ -27,6 +27,9 @@ def check_text(article: Article) -> None:
 def _days_named(text: str, article: Article) -> int:
     from storysofar.engine import language
     from storysofar.engine.domain.excerpt import is_day
+    from storysofar.engine.sentence_filing import READ_CHARACTERS
 
-    named = {mention.value for mention in language.tag(text, article.published.date())}
+    named = {
+        mention.value for mention in language.tag(text[:READ_CHARACTERS], article.published.date())
+    }
     return sum(len(value) > len("2024") and is_day(value) for value in named)

@@ -87,10 +87,9 @@ def check_fields(
             item, aliases = _with_content_id(item, values)
     except UnusableInput as error:
         return Rejection(origin, str(error), _id_if_any(values), story)
-    link = without_tracking(values.label("url"))
-    link = "" if item.id == link or item.id.startswith(f"{link}#") else link
+    link = blog or _own_link(item.id, values.label("url"))
     note = _reading_note(item, values)
-    return IncomingRecord(origin, item, story, guid, aliases, blog or link, values.names, note)
+    return IncomingRecord(origin, item, story, guid, aliases, link, values.names, note)
 
 
 def encode(record: IncomingRecord | Article | Retraction, story: str | None) -> bytes:
@@ -101,10 +100,16 @@ def encode(record: IncomingRecord | Article | Retraction, story: str | None) -> 
         "status": "retracted" if isinstance(item, Retraction) else "",
         "feed_guid": record.guid,
         "former_ids": record.aliases,
-        "live_blog": "" if record.link == without_tracking(item.url or "") else record.link,
+        "live_blog": "" if record.link == _own_link(item.id, item.url or "") else record.link,
     }
     given = {name: value for name, value in extra.items() if value}
     return msgspec.json.encode({"story": story, **asdict(item), **given})
+
+
+def _own_link(id: str, url: str) -> str:
+    """The URL without tracking parameters, unless the id is that already."""
+    link = without_tracking(url)
+    return "" if id == link or id.startswith(f"{link}#") else link
 
 
 def _article_or_retraction(values: FieldValues) -> Article | Retraction:

@@ -24,7 +24,8 @@ _NOTE = PrefilteredPattern(
             \ versions?\ of\ (?:this\ (?:\w{{1,9}}\ )?|the\ (?=headline|article|story)){_PIECE}
           | (?:the\ [\w\ ]{{4,40}}\ (?:of|on|in|with)\ this|this|the(?=\ headline))
             \ (?:[\w.]{{1,9}}\ ){{0,3}}?{_PIECE}\ (?:ha(?:s|ve)\ been|was|were|is)
-            \ (?:\w{{1,12}}\ )?(?:corrected|amended|updated|refiled|clarified|revised|changed|edited)
+            \ (?:\w{{1,12}}\ )?
+            (?:corrected|amended|updated|refiled|clarified|revised|changed|edited)
           | this\ {_PIECE}\ (?:originally|initially|incorrectly|previously|wrongly|corrects)
         )\b
     )""",

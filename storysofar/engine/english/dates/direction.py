@@ -29,6 +29,9 @@ _SETS_A_LIMIT = re.compile(
 )
 _LIMIT_WORD = re.compile(r"\b(?:until|till|through|least|to|for)\s\Z")
 LIMIT_ODDS = 6
+_ENDS_LABEL = re.compile(r"\s*(?:-+\s|:)")
+# A US election's day is named for a year before it and after it, far more than that date otherwise.
+ELECTION_ODDS = 5
 
 
 def weekday_features(named: Weekday, published: date) -> Features:
@@ -39,6 +42,12 @@ def weekday_features(named: Weekday, published: date) -> Features:
 def date_features(days_back: int, days_ahead: int) -> Features:
     """For a date whose two nearest readings are so many days from publication."""
     return {"date": 1, "date nearness": math.log((days_back + 1) / (days_ahead + 1))}
+
+
+def _is_election_day(ordinal: int) -> bool:
+    """In the US, it is the Tuesday after the first Monday of November, in an even year."""
+    day = date.fromordinal(ordinal)
+    return day.year % 2 == 0 and (day.month, day.weekday()) == (11, 1) and 2 <= day.day <= 8
 
 
 class Directions:
@@ -65,6 +74,8 @@ class Directions:
         """By its sentence alone."""
         odds, start = log_odds("direction", self.words_round(expression)), expression.start
         prose = self._prose
+        if prose.precedes(_ENDS_LABEL, expression.end) and start == prose.sentence_start(start):
+            return min(odds, 0)  # A chronology's label says when its entry was written.
         is_limit = prose.follows(_LIMIT_WORD, start) and _SETS_A_LIMIT.search(
             prose.lower, prose.sentence_start(start), start
         )
@@ -80,7 +91,9 @@ class Directions:
 
     def of_date(self, expression: DateExpression, days_back: int, days_ahead: int) -> float:
         nearness = log_odds("direction", date_features(days_back, days_ahead))
-        return self.by_wording(expression) + nearness
+        today = self._published.toordinal()
+        elections = _is_election_day(today + days_ahead) - _is_election_day(today - days_back)
+        return self.by_wording(expression) + nearness + ELECTION_ODDS * elections
 
     def _own_odds(self, named: Weekday, expression: DateExpression) -> float:
         if named.pointer in ("last", "next") or named.weeks is not None:

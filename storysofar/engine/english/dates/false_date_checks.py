@@ -67,6 +67,8 @@ _NO_ONE_DAY = _before(
     r"maundy shrove whit pentecost trinity advent mothering remembrance holiday super super\s+bowl "
     r"fat taco ruby sheffield mail\s+on fox\s+news"
 )
+_DATE_AND_BRACKET = re.compile(rf"(?:\d(?:st|nd|rd|th)?|{_ANY_MONTH})\s*\((?:an?\s)?\Z")
+_BRACKET = re.compile(r"\s*\)")
 _THAT = _before("that one")
 _POSSESSIVE = re.compile(r" ?'s\b")
 _THE_OR_A = _before(r"the\s+last the a on\s+(?:an?|one)(?:\s+[a-z]+y)")
@@ -247,6 +249,8 @@ def is_weekday(match: Match, prose: ScannableText) -> bool:
     start, end = match.span()
     if prose.follows(_NO_ONE_DAY, start) or prose.precedes(_HABIT_AFTER, end):
         return False
+    if prose.follows(_DATE_AND_BRACKET, start) and prose.precedes(_BRACKET, end):
+        return False  # The date has named it already: "on 24 January (Friday)".
     if prose.follows(_THAT, start) and not prose.precedes(_POSSESSIVE, end):
         return False
     if match["pointer"] == "last" and prose.follows(_DURATION, start):

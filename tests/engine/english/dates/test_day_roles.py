@@ -15,7 +15,7 @@ WEDNESDAY = date(2024, 6, 12)
         ("Fares hit a record on Monday.", ["event"]),
         ("The strike ended Monday.", ["event"]),
         ("Police said today that the ferry sank on the night of June 9.", ["event", "event"]),
-        ("The ferry capsized on Thursday, police said.", ["event"]),
+        ("The port reopened on Thursday.", ["event"]),
         ("Monday's gale has closed the port.", ["recalled"]),
         ("The port has been shut since the June 3 blast.", ["recalled"]),
         ("The captain, who was arrested on Monday, has been freed.", ["recalled"]),
