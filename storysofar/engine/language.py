@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from storysofar.engine.english.cleaning.error_pages import (
         has_error_title,
         is_error_page,
-        is_title_of_refusal,
     )
     from storysofar.engine.english.cleaning.link_labels import is_read_more, without_read_more
     from storysofar.engine.english.cleaning.placeholder_text import (
@@ -63,7 +62,7 @@ _FOLDER = "storysofar.engine.english"
 _NAMES_BY_MODULE = {
     "casualty_detection": ("has_deaths", "has_toll"),
     "cleaning.clutter": ("body_sentences", "title_sentence", "why_no_sentence"),
-    "cleaning.error_pages": ("has_error_title", "is_error_page", "is_title_of_refusal"),
+    "cleaning.error_pages": ("has_error_title", "is_error_page"),
     "cleaning.link_labels": ("is_read_more", "without_read_more"),
     "cleaning.placeholder_text": ("filler_kind", "is_cut_off", "is_placeholder"),
     "comment_cues": ("is_labelled_comment", "reads_as_news"),

@@ -21,6 +21,7 @@ FINGERPRINTS = {
     4: "9e2a53537f6f7f9b",
     5: "25f3b299c016665b",
     6: "ede4ff6b8b09b015",
+    7: "bddbb503f73c0bbb",
 }
 
 

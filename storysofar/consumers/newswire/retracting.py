@@ -59,7 +59,7 @@ def _is_target(
     if not (article := known.any_version):
         return False
     if retraction.link and article.url:
-        return without_tracking(article.url) == without_tracking(retraction.item.url or "")
+        return without_tracking(article.url) == retraction.link
     return not on_wire.any_version or not traces(known).isdisjoint(traces(on_wire))
 
 

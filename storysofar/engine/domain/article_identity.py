@@ -27,6 +27,7 @@ ReadVersions = Callable[[list[str]], Iterable[ArticleVersions | None]]
 _GUID = " guid "  # points to the article that has this guid
 _LINK = " link "  # lists the articles that have this link, and ids of their own
 _OTHERS = " others "  # lists other outlets' articles that arrived with this id
+_POSTS = " posts "  # lists the posts of the live blog that has this address or id
 
 
 def identify(
@@ -48,8 +49,9 @@ def identify(
 
 
 def retraction_keys(retraction: Retraction) -> list[str]:
-    """Return the keys that a retraction's article may be under: as an id, a guid or a link."""
-    return list(filter(None, (retraction.id, _GUID + retraction.id, _link_key(retraction.id))))
+    """Return the keys that a retraction's article may be under: as an id, guid, link or blog."""
+    name = retraction.id
+    return list(filter(None, (name, _GUID + name, _link_key(name), _posts_key(name))))
 
 
 def articles_named(name: str, read: ReadVersions) -> list[str]:
@@ -72,8 +74,8 @@ class _StoredVersions:
     def __init__(self, read: ReadVersions, keys: Iterable[str], *, retracting: bool) -> None:
         self._by_key: dict[str, ArticleVersions] = {}
         self._load(read, {spelling for key in keys if key for spelling in address_spellings(key)})
-        # Only a retraction needs the articles at a link, which may be many.
-        keys = (key for key in self._by_key if retracting or not key.startswith(_LINK))
+        # Only a retraction needs the articles of a link or a blog, which may be many.
+        keys = (key for key in self._by_key if retracting or not key.startswith((_LINK, _POSTS)))
         self._load(read, {id for key in keys for id in self._by_key[key].leads_to})
 
     def __getitem__(self, key: str) -> ArticleVersions:
@@ -99,7 +101,7 @@ def _keys_to_read(record: IncomingRecord) -> Iterator[str]:
     if isinstance(item, Retraction):
         yield from retraction_keys(item)
         return
-    yield _link_key(record.link)
+    yield from (_link_key(record.link), *record.part_of, *map(_posts_key, record.part_of))
     if record.guid:
         yield from (_GUID + record.guid, record.guid, _suffixed_id(item, record.guid))
 
@@ -125,7 +127,8 @@ def _retraction_items(
     target = stored.resolve(name) or stored.resolve(_GUID + name) or next(by_link, name)
     # A story can hold two spellings of an address, as when one is sent to it and one is routed.
     spellings = sorted(id for id in address_spellings(target) if stored[id].any_version)
-    ids = dict.fromkeys((target, *spellings, *stored[link_key].linked))
+    posts = stored[_posts_key(name)].linked
+    ids = dict.fromkeys((target, *spellings, *stored[link_key].linked, *posts))
     # Only the first is counted in the report, so a live article goes first.
     first, *rest = sorted(ids, key=lambda id: (not stored[id].current, not stored[id].any_version))
     yield first, replace(retraction, id=first)
@@ -145,6 +148,12 @@ def _article_items(
     for other in dict.fromkeys((by_id, stored.resolve(guid), link_key)):
         if other != id and (early := stored[other].retraction) and not stored[other].any_version:
             yield id, RecordSideEffect(retraction=replace(early, id=id))
+    for blog in record.part_of:
+        if (whole := stored[stored.resolve(blog)]).retraction:
+            withdrawn = replace(whole.retraction, id=id)
+            yield id, RecordSideEffect(retraction=withdrawn, erased=whole.erased)
+        if id not in stored[_posts_key(blog)].linked:
+            yield _posts_key(blog), RecordSideEffect(linked=(id,))
     yield id, replace(article, id=id)
     # Some feeds make up a guid at each poll, so a second one is indexed only if it looks permanent.
     if guid and (stored[id].guid in ("", guid) or guid.startswith(("tag:", "urn:"))):
@@ -191,6 +200,10 @@ def _id_for_outlet(article: Article, id: str, stored: _StoredVersions) -> str:
 def _link_key(link: str) -> str:
     """The key of the link's index record, the same for every spelling; empty if it is no URL."""
     return _LINK + address_spellings(link)[1] if site_of(link) else ""
+
+
+def _posts_key(blog: str) -> str:
+    return _POSTS + address_spellings(blog)[bool(site_of(blog))]
 
 
 def _suffixed_id(item: Article | Retraction, guid_or_outlet: str) -> str:

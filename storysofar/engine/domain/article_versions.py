@@ -20,7 +20,7 @@ from storysofar.engine.domain.incoming_records import (
 # A stale version is one that is new to the store, but loses to a stored version or retraction.
 Outcome = Literal["accepted", "updated", "retracted", "duplicates", "stale"]
 
-# The most articles that are indexed under one link. A live blog's posts share its link.
+# The most articles that are indexed under one link, or as the posts of one live blog.
 MAX_LINKED = 1_000
 # How far ahead a sender's clock may be.
 CLOCK_DRIFT_SECONDS = 5 * 60

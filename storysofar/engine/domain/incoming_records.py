@@ -47,7 +47,8 @@ class IncomingRecord:
     story: str | None = None  # the story that the record names, if any
     guid: str = ""  # the item's guid in its feed, if that differs from its id
     aliases: tuple[str, ...] = ()  # other ids under which the same item may already be stored
-    link: str = ""  # its live blog's URL, or its own if that is not its id, without tracking
+    link: str = ""  # its URL without tracking parameters, if that differs from its id
+    part_of: tuple[str, ...] = ()  # for a post, the address and the id of its live blog
     # For each field, the name that it was read from.
     names: Mapping[str, str] = field(default_factory=dict, compare=False)
     note: str = field(default="", compare=False)  # a warning about how it was read

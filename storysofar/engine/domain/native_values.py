@@ -19,5 +19,6 @@ def native(value: Any) -> Any:
             value = value.astype("datetime64[us]")
         value = value.item() if hasattr(value, "item") else value
     if isinstance(value, float):  # A column of whole numbers turns to floats if one is missing.
-        return None if value != value else int(value) if value.is_integer() else value
+        is_exact = value.is_integer() and abs(value) < 2**53
+        return None if value != value else int(value) if is_exact else value
     return value

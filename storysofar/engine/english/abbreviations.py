@@ -7,24 +7,27 @@ joins "at 4 a.m. Divers reached it". This asks whether a whole clause stands on 
 import re
 from collections.abc import Iterator
 
-from storysofar.engine.english.content_words import STOP_WORDS
+from storysofar.engine.english.content_words import NUMBER_WORDS, STOP_WORDS
 from storysofar.engine.english.dates.vocabulary import MONTHS, WEEKDAYS
 from storysofar.engine.english.main_verb import main_verb
 
 # No more of a sentence than this is searched for its verb.
 _REACH = 300
-# These may end a sentence or not. A capitalised word with no vowel is taken for one too.
-_LISTED = """
-    Addl Admin Approx Art Assn Assoc Asstt Aus Ave Bros Capt Chap Co Comm Commr Corp Cres Dept Distt
-    Dy Econ Edn Esq Fig Govt Hosp Hwy Inc Inst Intl Natl No Nos Pde Prop Pte Pty Re Ret Retd Sec
-    Secy Tce Univ Vol M/s approx etc vs cf al incl dept govt est vol
-    Ala Ariz Calif Colo Conn Fla Ga Ind Kan Ky La Mich Minn Mo Mont Neb Nev Okla Ont Ore Pa Que Tenn
-    Tex Va Vic Wis Wyo Barr Bldg Pres Prov Sta Sto
+# These come last in a name, and so may well end a sentence.
+_CLOSING = """
+    Ave Bhd Blvd Bros Co Corp Cres Esq Hwy Inc Jr Ltd Pde Rd Sr Tce etc Ala Ariz Calif Colo Conn Fla
+    Ga Ind Kan Ky La Md Mich Minn Mo Mont Neb Nev Okla Ont Ore Pa Que Tenn Tex Va Vic Vt Wis Wyo
+""".split()  # noqa: SIM905
+# These seldom do. A capitalised word with no vowel is taken for one too.
+_OPENING = """
+    Addl Admin Approx Art Assn Assoc Asstt Aus Barr Chap Comm Commr Dept Distt Dy Econ Edn Fig Govt
+    Hosp Inst Intl M/s Natl No Nos Prop Prov Pte Pty Re Ret Retd Sec Secy Sta Sto Univ Vol al approx
+    cf dept est govt incl vol vs
 """.split()  # noqa: SIM905
 _SHORT_FORM = re.compile(
     rf"""(?<![\w.'’]) (?: (?P<time>[ap]\.m|[AP]\.M) | (?P<initials>(?:[A-Z]\.){{1,3}}[A-Z])
     | (?P<word>[A-Z](?:[b-df-hj-np-tv-xz]{{1,4}}|[b-df-hj-np-tv-xz]{{2,3}}y)
-    |{"|".join(_LISTED)})
+    |{"|".join(_CLOSING + _OPENING)})
     | (?<=\d\ )(?:lb|kg|km|ft|cr) )\.\Z | \d(?P<joined_time>[ap]\.m)\.\Z""",
     re.VERBOSE,
 )
@@ -35,12 +38,14 @@ _BEFORE_A_NUMBER = frozenset(("Art", "Chap", "Fig", "No", "Nos", "Prop", "Re"))
 _WHOLE_WORD = re.compile(r"\s(?=[a-z]*[aeiouy])[a-z]{2,8}\.\Z")
 _STOP_BEFORE_A_CAPITAL = re.compile(r"\.\s+(?=[\"“]?[A-Z])")
 _FIRST_WORDS = re.compile(r"[\"“]?(?P<first>[\w-]+)(?:['’]\w+)?,?\s*(?P<second>\S*)")
+_COMMON_WORDS = (STOP_WORDS | NUMBER_WORDS.keys()) - MONTHS.keys()
 _SURE_OPENERS = frozenset(("the", "a", "an", "but", "it", "he", "she", "they", "i", "we", "in"))
 _ZONES = frozenset(("eastern", "central", "mountain", "pacific", "local", "today", "christmas"))
 _NAMES_A_ZONE = re.compile(r"(?:[A-Z][\w.]*\s){1,3}[Tt]ime\b|[A-Z]{2,5}\b(?!\s[a-z]+ed\b)")
-# The time opens a clause of its own: "but at 4 a.m. Vask rang".
+_CLAUSE_OPENER = re.compile(r"\b(?:said|says|that|but|when|because|while|after(?! \d))\s")
+# The time opens a clause of its own, or is part of a name: "and at 4 a.m. Vask", "the 9 a.m. Mass".
 _FRONTED = re.compile(
-    r"(?:\b(?:that|but|and|when|then)|[,;:])\s(?:[a-z]+\s){1,3}[\d:.]+\s?\S+\Z", re.IGNORECASE
+    r"(?:(?:\b(?:and|then)|[,;:])\s(?:[a-z]+\s){1,3}|\b(?:the|an?)\s)[\d:.]+\s?\S+\Z"
 )
 _ENDS_IN_A_PLACE = re.compile(r"\b(?:(?:in|to|from|across|with|outside)\s+the|[A-Z]\w+,)\s\S+\Z")
 _PLURAL_SUBJECT = re.compile(r"(?:[A-Z][a-z]{2,20}[^s\W]s|Police|People)\s[a-z]")
@@ -65,15 +70,18 @@ def ends_sentence(paragraph: str, start: int, end: int, following: int) -> bool 
     if short["word"] in _BEFORE_A_NUMBER:
         return None
     first, second = words["first"], words["second"]
-    is_common = first.istitle() and first.lower() in STOP_WORDS - MONTHS.keys()
+    is_common = first.istitle() and first.lower() in _COMMON_WORDS
     if is_common and (first.lower() in _SURE_OPENERS or not second[:1].isupper()):
         return True
-    if "none" in (main_verb(before).form, main_verb(after.partition(". ")[0]).form):
+    if "none" in (
+        main_verb(_CLAUSE_OPENER.split(before)[-1]).form,
+        main_verb(after.partition(". ")[0]).form,
+    ):
         return False
     if short["time"] or short["joined_time"]:
         goes_on = first.lower() in {*WEEKDAYS, *MONTHS, *_ZONES} or _NAMES_A_ZONE.match(after)
         return not (goes_on or _FRONTED.search(before))
-    is_whole = not short["initials"] or _ENDS_IN_A_PLACE.search(before)
+    is_whole = _ENDS_IN_A_PLACE.search(before) if short["initials"] else short["word"] in _CLOSING
     return bool(is_whole and (after[0] in '"“' or _PLURAL_SUBJECT.match(after)))
 
 

@@ -21,8 +21,10 @@ _UNAFTER_MONTH = "".join(
 # Punctuation inside a number, an address or a compound. Any other spaced hyphen may be a dash.
 _SPACED_JOINT = re.compile(
     rf"""(?<=\d)(?<!\d{{4}})(?i:{_UNAFTER_MONTH})[ ],[ ](?=\d{{3}}(?!\d))
-    | (?<=\d)[ ][./-][ ](?=\d) | (?<=\d)[ ]:[ ](?=\d\d\b) | (?<=\w)[ ]\.[ ](?=(?:com|org|net|gov)\b)
-    | (?<=[A-Z])[ ]-[ ](?=\d) | (?<=\d)[ ]-[ ](?=[a-z])
+      (?!(?:(?<=to\s\d\s,\s)|(?<=to\s\d\d\s,\s))\d+[ ](?:injured|hurt|wounded|missing))
+    | (?<=\d)(?:[ ][./][ ]|(?<!\d{{4}})[ ]-[ ])(?=\d) | (?<=\d)[ ]:[ ](?=\d\d\b)
+    | (?<=\w)[ ]\.[ ](?=(?:com|org|net|gov)\b) | (?:(?<=\b[A-Z])|(?i:(?<=covid)))[ ]-[ ](?=\d)
+    | (?<=\d)[ ]-[ ](?=(?:year|month|week|day|hour|minute|point|member|store?y|mile|foot)\b)
     | (?<=[a-z])[ ]-[ ](?=[a-z]{{1,12}}[ ]-[ ][a-z])
     | (?<=[a-z])[ ]-[ ](?=(?:olds?|led|based|backed|bound|owned|run|long|up|off|law)\b)
     | (?i:(?<=\bex)|(?<=\bco)|(?<=\bre)|(?<=\bal)|(?<=\bnon)|(?<=\bpro)|(?<=\bpre)|(?<=\bmid)
@@ -40,8 +42,9 @@ def untokenised(text: str) -> str:
 
 def unspaced_title(title: str, *, surely_spaced: bool = False) -> str:
     """A title without the spaces that GDELT puts round its punctuation. Others are unchanged."""
-    if not (surely_spaced or _SPACED.search(title)):
+    line = " ".join(title.split())
+    if not (surely_spaced or _SPACED.search(line)):
         return title
-    title = _SPACED_INITIALS.sub(lambda found: found[0].replace(" ", ""), title)
-    title = _SPACED_JOINT.sub(lambda found: found[0].strip(), " ".join(title.split()))
+    title = _SPACED_INITIALS.sub(lambda found: found[0].replace(" ", ""), line)
+    title = _SPACED_JOINT.sub(lambda found: found[0].strip(), title)
     return _NEEDLESS_SPACE.sub("", title)

@@ -7,8 +7,9 @@ from storysofar.formats.records.field_names import FieldCandidates
 
 # They link to articles and publish none, unlike a portal that reprints them.
 _AGGREGATOR = re.compile(
-    r"(?:google|bing)[ -]?news\b.{0,20}|news\.google\.[a-z.]{2,6}", re.IGNORECASE
+    r"(?:google|bing)[ -]?news(?: \(.{1,20}\))?|news\.google\.[a-z.]{2,6}", re.IGNORECASE
 )
+_AGGREGATOR_SITE = re.compile(r"\b(?:google|bing)\.")
 _LONGEST_OUTLET = 60
 
 
@@ -23,10 +24,10 @@ def credited_to_outlet(fields: FieldCandidates) -> FieldCandidates:
     headline, _, outlet = title.rpartition(" - ")
     if author and title.endswith(f" - {author}"):
         headline, outlet = title.removesuffix(f" - {author}"), author
+    # Beside a link to the outlet itself, the author may be a person and the title is its own.
+    elif (site := site_of(url)) and not _AGGREGATOR_SITE.search(site):
+        return fields | {"source": {next(iter(fields["url"])): site}}
     if headline and len(outlet) <= _LONGEST_OUTLET:
         name = next(iter(fields["title"]))
         return fields | {"title": {name: headline}, "source": {name: outlet}}
-    # Beside a link to the outlet itself, the author is a person.
-    if (site := site_of(url)) and not _AGGREGATOR.fullmatch(site):
-        return fields | {"source": {next(iter(fields["url"])): site}}
     return fields | {"source": fields["author"] | fields["source"]}

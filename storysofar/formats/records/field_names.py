@@ -52,8 +52,9 @@ NAMES = {
     "feed_guid": "feed_guid",
     "former_ids": "former_ids",
     "until_republished": "until_republished",
-    "posts": "liveBlogUpdate blocks.body",
-    "live_blog": "live_blog",  # In a post, the address of its blog.
+    "part_of": "part_of",
+    "posts": "liveBlogUpdate",
+    "blocks": "blocks.body",
     "author": "author",
     "type": "type",
 }

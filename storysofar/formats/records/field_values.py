@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time
 
 from storysofar.engine.domain.errors import UnusableInput
-from storysofar.engine.domain.incoming_records import CLOCK_SLACK, Article, instant, is_bare_date
+from storysofar.engine.domain.incoming_records import CLOCK_SLACK, Article, instant
 from storysofar.engine.language import (
     filler_kind,
-    has_error_title,
     is_cut_off,
     is_error_page,
     is_finished,
     is_placeholder,
-    is_title_of_refusal,
+    tidy,
     unspaced_title,
 )
 from storysofar.formats.input_limits import MAX_ARTICLE, MAX_LABEL
@@ -35,7 +34,7 @@ class FieldValues:
         self.fields, self.options = fields, options
         self.names: dict[str, str] = {}  # for each field, the name that it was read from
         self.skip_reasons: dict[str, str] = {}  # for each field, why its first value was skipped
-        self._refusal = ""  # the text of an error page, if one was passed over
+        self.met_error_page = False  # `body` passed over one
 
     def label(self, field: str) -> str:
         """A short field's value, such as an id or a URL; empty if the record has none."""
@@ -47,7 +46,7 @@ class FieldValues:
         return ""
 
     def outlet(self) -> str:
-        return decoded(self.label("source"))
+        return tidy(decoded(self.label("source")))
 
     def title(self) -> str:
         for name, title in self._plain_texts("title", keep_links=True):
@@ -61,21 +60,15 @@ class FieldValues:
         cut_off = ""
         # With no title, a lone link is the headline.
         for name, text in self._plain_texts("text", keep_links=not title):
-            if is_error_page(text, title):
-                self._refusal = text
-                self.skip_reasons.setdefault("text", f"'{name}' holds only an error page")
-            elif filler := filler_kind(text, title, source) if text.strip() else "markup or links":
+            if filler := filler_kind(text, title, source) if text.strip() else "markup or links":
                 self.skip_reasons.setdefault("text", f"'{name}' holds only {filler}")
+            elif is_error_page(text, title):
+                self.met_error_page = True
             elif not cut_off or is_finished(text.rstrip()):
                 self.names["text"] = name
                 if not is_cut_off(cut_off := text):
                     return text
         return cut_off
-
-    def is_error_page(self, title: str) -> bool:
-        """Whether a record in which `body` found no report has only an error page's title."""
-        refusal = self._refusal
-        return has_error_title(title) or bool(refusal and is_title_of_refusal(title, refusal))
 
     def unmended(self, article: Article) -> Article:
         """The article with no time from a column of its own, and with only its HTML removed."""
@@ -87,20 +80,21 @@ class FieldValues:
         return replace(
             article,
             published=self._timestamp("published") or article.published,
+            source=self.label("source") or None,
             title=read("title", keep_links=True) if article.title else "",
             text=read("text", keep_links=not article.title) if article.text else "",
         )
 
     def timestamp(self, field: str) -> datetime | None:
         moment = self._timestamp(field)
-        if field != "published" or not moment or not is_bare_date(moment):
+        if field != "published" or not moment or moment.time() != time.min:
             return moment
         for name, value in self._candidates("time").items():
             if name == self.names[field]:
                 continue
             if timed := at_time_of_day(moment.date(), value):
                 self.names["time"] = name
-                return timed
+                return timed.replace(tzinfo=timed.tzinfo or moment.tzinfo)
             self.skip_reasons["time"] = f"'{name[:60]}' is no time of day, such as 14:30"
         return moment
 

@@ -97,12 +97,11 @@ def prose_of(markup: str, *, keep_links: bool) -> str:
 
 def _leads_to_the_rest(link: "LexborNode") -> bool:
     """Whether it is a link such as "Read more", and not some words of a sentence."""
-    if _MORE_LINK.search(link.attributes.get("class") or ""):
-        return True
-    if not is_read_more(label := " ".join(link.text().split())):
+    label = " ".join(link.text().split())
+    if not (is_read_more(label) or _MORE_LINK.search(link.attributes.get("class") or "")):
         return False
     before, after = (node.text() if node else "" for node in (link.prev, link.next))
-    starts_afresh = not label[0].islower() or not before.rstrip()[-1:].isalnum()
+    starts_afresh = not label[:1].islower() or not before.rstrip()[-1:].isalnum()
     return starts_afresh and not any(map(str.isalnum, after.partition(_PARAGRAPH)[0]))
 
 

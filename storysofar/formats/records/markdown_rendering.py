@@ -17,8 +17,9 @@ _MARKDOWN = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _CUES = ("](", "]: ", "# ", "<http", "*", "_", "~~", "\\", "`")
-# Markdown would pair the asterisks of "f**k" with those of "s**t".
-_CENSORED = re.compile(r"(?<=[^\W_])\*++(?=[^\W_])")
+# Markdown would pair the asterisks of "f**k" with those of "s**t", and number a list from a year.
+_LITERAL = re.compile(r"(?<=[^\W_])\*++(?=[^\W_])|(?<=^\d{4})\.", re.MULTILINE)
+_BEFORE_PARAGRAPH = re.compile(r"(?<![,|])\n(?![a-z])")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 
 
@@ -28,16 +29,17 @@ def is_markdown(text: str) -> bool:
 
 def as_html(markdown: str, *, has_tags: bool) -> str:
     """Unless it `has_tags`, what looks like one stays text, as a wire's ticker symbols must."""
-    # With no blank line anywhere, each line is a paragraph.
-    parser = _parser(has_tags, not _BLANK_LINE.search(markdown), "''" in markdown)
-    rendered: str = parser.render(_CENSORED.sub(lambda stars: r"\*" * len(stars[0]), markdown))
+    if not _BLANK_LINE.search(markdown):  # Then each line is a paragraph, unless it is wrapped.
+        markdown = _BEFORE_PARAGRAPH.sub("\n\n", markdown)
+    escaped = _LITERAL.sub(lambda marks: "\\" + "\\".join(marks[0]), markdown)
+    rendered: str = _parser(has_tags, "''" in markdown).render(escaped)
     return rendered
 
 
 @cache
-def _parser(has_tags: bool, breaks_lines: bool, quotes_with_backticks: bool) -> "MarkdownIt":
+def _parser(has_tags: bool, quotes_with_backticks: bool) -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt("js-default", {"html": has_tags, "breaks": breaks_lines, "maxNesting": 20})
+    parser = MarkdownIt("js-default", {"html": has_tags, "maxNesting": 20})
     # In news, an indent starts a paragraph.
     return parser.disable(["code", *(["backticks"] if quotes_with_backticks else [])])

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from html.entities import html5
 
 from storysofar.engine.language import SENTENCE_END, STOP, without_read_more
@@ -16,6 +17,9 @@ _PAGE = re.compile(r"</(?:p|div)>", re.IGNORECASE)
 _AMPERSAND = re.compile(r"&(?:amp;|#0{0,3}38;|#x0{0,3}26;)++")
 # A text with no other character cannot have been decoded wrongly.
 _UNUSUAL = re.compile("[^\x00-\x7f\xa0‘’“”–—…]")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
+# Each line may have had its own history, and a sound no-break space would hide a garbled line.
+_PIECES = re.compile("(\n|(?<![\x80-\uffff])\xa0)")
 # A garbled quotation mark or dash whose last byte was split off, or lost as a closing quote's is.
 _BROKEN_MARK = re.compile("â€(?: ([™˜œ“”¦])| ?\ufffd|(?![\x80-\uffff]))")
 # Only with its semicolon: "R&D" and "?page=2&copy=1" hold no entity.
@@ -54,13 +58,18 @@ def _without_layer(text: str, keep_entities: bool, keep_links: bool, mend: bool)
 
 
 def decoded(text: str) -> str:
-    """The text with "José" for "JosÃ©"."""
+    """The text with "José" for "JosÃ©", and without a terminal's colour codes."""
+    text = _COLOUR_CODE.sub("", text) if "\x1b" in text else text
     if text.isascii() or not _UNUSUAL.search(text):
         return text
     from ftfy import fix_encoding
+    from ftfy.badness import is_bad
 
-    text = _BROKEN_MARK.sub(lambda found: f"â€{found[1] or chr(0x9D)}", text)
-    return "\n".join(map(fix_encoding, text.split("\n")))
+    whole = unicodedata.normalize("NFC", text)
+    if not is_bad(whole):
+        return text
+    whole = _BROKEN_MARK.sub(lambda found: f"â€{found[1] or chr(0x9D)}", whole)
+    return "".join(map(fix_encoding, _PIECES.split(whole)))
 
 
 def _character(entity: re.Match[str]) -> str:

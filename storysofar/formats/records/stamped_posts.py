@@ -28,24 +28,21 @@ def stamped_posts(markup: str) -> tuple[list[dict[str, str | None]], str]:
     """Each post as a record, and the HTML outside them if it says anything. Or else no posts."""
     page = shown_page(markup)
     stamps = _stamps_of_posts(page)
-    # One stamp is an ordinary article's own, unless the page calls it a block's.
-    fewest = 1 if page.css_first(".block-time") else 2
-    if len(stamps) < fewest:
-        return [], ""
     held = Counter(node.mem_id for stamp in stamps for node in _upwards(stamp.node))
     extents = [_extent(stamp.node, held) for stamp in stamps]
-    posts = []
+    posts, length = [], 0
     for stamp, nodes in zip(stamps, extents, strict=True):
         id = nodes[0].id
         html = "".join(node.html or "" for node in nodes).replace(stamp.node.html or "", "", 1)
-        if prose_of(html, keep_links=False):
+        if prose := prose_of(html, keep_links=False):
+            length += len(prose)
             posts.append({"id": id, "published": stamp.moment, "text": f"<div>{html}</div>"})
     for node in (node for nodes in extents for node in nodes):
         node.decompose()
     outside = f"<div>{page.body.inner_html}</div>" if page.body else ""
-    if len(posts) < fewest:
-        return [], ""
-    return posts, outside if prose_of(outside, keep_links=False) else ""
+    rest = prose_of(outside, keep_links=False)
+    # Stamps on the lesser part of a page are those of related articles, or of a timetable.
+    return (posts, rest and outside) if length > len(rest) else ([], "")
 
 
 def _stamps_of_posts(page: "LexborHTMLParser") -> list[_Stamp]:

@@ -17,6 +17,7 @@ from storysofar.engine.domain.incoming_records import (
     fingerprint,
     instant,
 )
+from storysofar.engine.language import has_error_title
 from storysofar.formats.input_limits import MAX_ALIASES, MAX_FIELDS, MAX_LABEL
 from storysofar.formats.read_options import ReadOptions
 from storysofar.formats.records.aggregator_credit import credited_to_outlet
@@ -81,15 +82,16 @@ def check_fields(
     values, story = FieldValues(fields, options), next(map(str, fields["story"].values()), None)
     try:
         item = _article_or_retraction(values)
-        aliases, guid = _aliases(values), values.label("feed_guid")
-        blog = values.label("live_blog")
+        aliases, guid = _ids_under("former_ids", values), values.label("feed_guid")
         if isinstance(item, Article) and not item.id:
             item, aliases = _with_content_id(item, values)
     except UnusableInput as error:
         return Rejection(origin, str(error), _id_if_any(values), story)
-    link = blog or _own_link(item.id, values.label("url"))
+    link = without_tracking(values.label("url"))
+    link = "" if item.id == link or item.id.startswith(f"{link}#") else link
+    whole = _ids_under("part_of", values)
     note = _reading_note(item, values)
-    return IncomingRecord(origin, item, story, guid, aliases, link, values.names, note)
+    return IncomingRecord(origin, item, story, guid, aliases, link, whole, values.names, note)
 
 
 def encode(record: IncomingRecord | Article | Retraction, story: str | None) -> bytes:
@@ -100,16 +102,10 @@ def encode(record: IncomingRecord | Article | Retraction, story: str | None) -> 
         "status": "retracted" if isinstance(item, Retraction) else "",
         "feed_guid": record.guid,
         "former_ids": record.aliases,
-        "live_blog": "" if record.link == _own_link(item.id, item.url or "") else record.link,
+        "part_of": record.part_of,
     }
     given = {name: value for name, value in extra.items() if value}
     return msgspec.json.encode({"story": story, **asdict(item), **given})
-
-
-def _own_link(id: str, url: str) -> str:
-    """The URL without tracking parameters, unless the id is that already."""
-    link = without_tracking(url)
-    return "" if id == link or id.startswith(f"{link}#") else link
 
 
 def _article_or_retraction(values: FieldValues) -> Article | Retraction:
@@ -138,7 +134,7 @@ def _article_or_retraction(values: FieldValues) -> Article | Retraction:
     updated = values.past_timestamp("updated")
     title, source = values.title(), values.outlet()
     text = values.body(title, source)
-    if not text and values.is_error_page(title):
+    if not text and (values.met_error_page or has_error_title(title)):
         raise UnusableInput("an error page, a check for robots or a locked post, and no article")
     if not text and not title:
         cause = values.skip_reasons.get("text")
@@ -188,8 +184,8 @@ def _id_if_any(values: FieldValues) -> str:
     return ""
 
 
-def _aliases(values: FieldValues) -> tuple[str, ...]:
-    listed = next(iter(values.fields["former_ids"].values()), None)
+def _ids_under(field: str, values: FieldValues) -> tuple[str, ...]:
+    listed = next(iter(values.fields[field].values()), None)
     named = listed[:MAX_ALIASES] if isinstance(listed, list) else ()
     return tuple(n for n in named if isinstance(n, str) and n.isprintable() and len(n) <= MAX_LABEL)
 

@@ -20,11 +20,14 @@ SANK = "A ferry sank off Port Ellery."
         ("A _ferry_ sank off [Port Ellery][1].\n\n[1]: https://gazette.example/", SANK),
         (f"## Latest\n\n![The ferry](/a.jpg)\n\n> {SANK}", f"Latest\n\n{SANK}"),
         (f"The *Marigold* listed\n{SANK}", f"The Marigold listed\n\n{SANK}"),
+        ("A *ferry* sank\noff Port Ellery.\n2019. That was it.", f"{SANK}\n\n2019. That was it."),
         ("The storm killed ~~fourteen~~ eleven.", "The storm killed eleven."),
         (r"The owner \(a bank\) paid \$4m.", "The owner (a bank) paid $4m."),
         ("He **said** f**k and s**t to Sentinel <S2>.", "He said f**k and s**t to Sentinel <S2>."),
         ("The ferryâ€™s captain, JosÃ© MarÃ\xadn, fled.", "The ferry’s captain, José Marín, fled."),
         ("â€œWe sank,â€ said Zoë.", "“We sank,” said Zoë."),
+        ("JosA\u0303© fled\xa0â€“ by boat.", "José fled\xa0– by boat."),
+        (f"\x1b[32m{SANK}\x1b[0m", SANK),
         ("The fine was &#194;&#163;2m.", "The fine was £2m."),
         (f"A ferry sank&{'amp;' * 40}nbsp;here.", "A ferry sank\xa0here."),
         (f'<p>{SANK} <a href="/1">Full story »</a></p>', SANK),
@@ -45,6 +48,7 @@ def test_what_a_scraper_added_is_taken_off(given, expected):
         "M*A*S*H ran for 5 * 2 * 1 years, said @night_owl_7.",
         "He [the captain] (aged 50) fled.\n\n___\n\n- A list\n1. Another",
         "São Tomé’s naïve café served Æbleskiver.",
+        '"We waited… See the story for what it is," she said. Police came.',
         "The minister urged children to read more.",
     ],
 )
@@ -87,6 +91,7 @@ def test_mending_twice_is_mending_once(text):
         ("404 Not Found", "The requested URL was not found on this server."),
         ("Access denied", ""),
         ("", "Sorry, you have been blocked. You are unable to access this site."),
+        ("Ferry sinks off Ellery", "403 Forbidden"),
         ("Protected: The captain speaks", "This content is password protected."),
     ],
 )
@@ -98,12 +103,14 @@ def test_a_headline_over_a_failed_download_is_kept_with_a_note():
     text = "Please enable JavaScript and cookies to continue."
     record = check("here", article("1", "2024-03-26", text, title="Ferry sinks off Ellery"))
     assert (record.item.title, record.item.text) == ("Ferry sinks off Ellery", "")
-    assert "error page" in record.note
+    assert "notice about the site" in record.note
 
 
 @pytest.mark.parametrize(
     ("title", "text"),
     [
+        ("Access denied - aid turned back at the border", ""),
+        ("Outage", "500 errors hit websites as the network failed on Tuesday."),
         ("Hackers strike", "Hackers blocked access to the server."),
         ("Access denied", "Inspectors were turned away from the quarry by its guards."),
         ("Protected: the seals of Ellery", "The council fenced off the beach where seals breed."),
@@ -122,6 +129,10 @@ def test_news_about_errors_is_news(title, text):
         (
             "Ex - captain , a 61 - year - old , held - police",
             "Ex-captain, a 61-year-old, held - police",
+        ),
+        (
+            "Toll rises to 12 , 300 injured in UK - 3 held",
+            "Toll rises to 12, 300 injured in UK - 3 held",
         ),
         ("Ship sinks - 3 dead", "Ship sinks - 3 dead"),
     ],

@@ -22,8 +22,8 @@ _NOTE = PrefilteredPattern(
         (?: (?:in\ |because\ of\ an\ \w{{5,9}}\ error,\ |due\ to\ an\ \w{{5,9}}\ error,\ )?
             (?:an\ earlier|a\ previous|the\ (?:original|first)|(?:earlier|previous))
             \ versions?\ of\ (?:this\ (?:\w{{1,9}}\ )?|the\ (?=headline|article|story)){_PIECE}
-          | (?:the\ [\w\ ]{{4,40}}\ (?:of|on|in|with)\ this|this|the(?=\ headline))
-            \ (?:[\w.]{{1,9}}\ ){{0,3}}?{_PIECE}\ (?:ha(?:s|ve)\ been|was|were|is)
+          | (?:the\ [\w\ ]{{4,40}}\ (?:of|on|in|with)\ this|this)
+            \ (?:[\w.]{{1,9}}\ ){{0,3}}?(?!report\ ){_PIECE}\ (?:ha(?:s|ve)\ been|was|were|is)
             \ (?:\w{{1,12}}\ )?
             (?:corrected|amended|updated|refiled|clarified|revised|changed|edited)
           | this\ {_PIECE}\ (?:originally|initially|incorrectly|previously|wrongly|corrects)
@@ -32,6 +32,9 @@ _NOTE = PrefilteredPattern(
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
     cues="correct,clarifi,note,for the record,version,amended,updated,refiled,revised,originally,"
     "initially,previously,wrongly,changed,edited",
+)
+_OWNS_UP = re.compile(
+    r"correct|clarif|amended|version|error|wrong|mistak|misstat|for the record", re.IGNORECASE
 )
 _REST_OF_PARAGRAPH = re.compile(r"\s{0,4}(?:[^\n]|\n(?=[a-z]))*+")
 
@@ -43,7 +46,9 @@ def note_spans(text: str) -> list[tuple[int, int]]:
         rest = _REST_OF_PARAGRAPH.match(text, note.end(), note.end() + LONGEST_NOTE)
         end = rest.end() if rest else note.end()
         runs_on = end - note.end() >= LONGEST_NOTE
-        # In a text of one paragraph, a note that comes first has the report after it.
-        is_all = not text[: note.start()].strip() and not text[end:].strip()
-        spans.append((note.start(), note.end() + 2 if runs_on or is_all else end))
+        is_first, is_last = not text[: note.start()].strip(), not text[end:].strip()
+        # A correction fills its paragraph, but news may follow any other note's first sentence.
+        is_whole = bool(_OWNS_UP.search(text, note.start(), end))
+        is_whole = is_whole and not (runs_on or (is_first and is_last))
+        spans.append((note.start(), end if is_whole else note.end() + 2))
     return spans

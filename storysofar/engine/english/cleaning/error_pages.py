@@ -44,15 +44,15 @@ _SITE_SPEAKING = re.compile(
 )
 _ERROR_TITLE = re.compile(
     r"""(?:(?:oops|sorry|http|error|code|[45]\d\d)\W{0,3}){0,4}
-    (?: (?:(?:this|that|the)\s)?(?:page|article|post|content|file|site|service|nothing)?\s?
+    (?: (?:(?:this|that|the)\s)?(?:page|article|post|content|file|site|service)?\s?
         (?:is\s|was\s)?(?:temporarily\s)?
-        (?:not\sfound|found|unavailable|not\savailable|can(?:no|\W)t\sbe\s(?:found|reached)
+        (?:not\sfound|unavailable|not\savailable|can(?:no|\W)t\sbe\s(?:found|reached)
            |does(?:\sno|n\W)t\sexist)
       | access\s(?:to\sthis\s\w{1,9}\s(?:has\sbeen|is)\s)?(?:denied|blocked|restricted|forbidden)
       | (?:request|you\shave\sbeen)\s(?:blocked|rejected) | forbidden
       | unavailable\sfor\slegal\sreasons | not\savailable\sin\syour\s\w{4,9} | unauthori[sz]ed
       | bad\s(?:gateway|request) | gateway\stime\W?out | (?:internal\s)?server\serror
-      | too\smany\srequests | something\swent\swrong | error | [45]\d\d
+      | nothing\sfound | too\smany\srequests | something\swent\swrong | error | [45]\d\d
       | just\sa\smoment | one\smoment,?\splease | attention\srequired | one\smore\sstep
       | pardon\sour\sinterruption | security\scheck | checking\syour\sbrowser | captcha
       | are\syou\s(?:a\s)?(?:robot|human) | (?:human|bot|robot)\s(?:check|verification)
@@ -64,12 +64,13 @@ _ERROR_TITLE = re.compile(
 _LOCKED_TITLE = re.compile(r"(?:Protected|Private): ")
 _TITLE_PARTS = re.compile(r" [|–—·-] ")
 _LONGEST_TITLE = 200
-_LOCK = re.compile(r"password|protected|private", re.IGNORECASE)
+_SITE_NAME = re.compile(r"(?:[A-Z]\S* ){0,3}(?:[A-Z]\S*|\S+\.\w+)")
+_DAY = re.compile(r"\b[A-Z][a-z]{2,5}day\b")
 
 
 def is_error_page(text: str, title: str) -> bool:
     """Whether the text, found under this title, is a site's refusal and not a report."""
-    if len(text) > LONGEST_ERROR_PAGE or ATTRIBUTION.search(text):
+    if len(text) > LONGEST_ERROR_PAGE or ATTRIBUTION.search(text) or _DAY.search(text):
         return False
     if has_error_title(title) or _LOCKED_TITLE.match(title):
         return _error_share(text) >= ERROR_TERMS_UNDER_ITS_TITLE
@@ -78,19 +79,10 @@ def is_error_page(text: str, title: str) -> bool:
 
 
 def has_error_title(title: str) -> bool:
-    """Whether the title is an error page's, with or without its site's name."""
-    parts = _TITLE_PARTS.split(title.strip()) if len(title) <= _LONGEST_TITLE else ()
-    return len(parts) <= 3 and any(map(_ERROR_TITLE.fullmatch, parts))
-
-
-def is_title_of_refusal(title: str, text: str) -> bool:
-    """Whether the title over an error page is no more usable than its text.
-
-    A feed's headline may well stand over a failed download, but a locked post's is not for print.
-    """
-    parts = _TITLE_PARTS.split(title[:_LONGEST_TITLE])
-    is_locked = _LOCKED_TITLE.match(title) or _LOCK.search(text)
-    return bool(is_locked) or has_error_title(title) or max(map(_error_share, parts)) >= 0.5
+    """Whether the title is an error page's, with nothing beside that but a site's name."""
+    parts = _TITLE_PARTS.split(title.strip()) if len(title) <= _LONGEST_TITLE else []
+    others = [part for part in parts if not _ERROR_TITLE.fullmatch(part)]
+    return len(others) < len(parts) and all(map(_SITE_NAME.fullmatch, others))
 
 
 def _error_share(text: str) -> float:

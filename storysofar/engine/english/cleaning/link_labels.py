@@ -7,15 +7,17 @@ _READ_ON = (
     r"|(?:read|view|see|get) (?:the |this |our )?(?:(?:full|whole|entire|complete|original) )?"
     r"(?:story|article|post|report|rest)|full (?:story|article)|(?:learn|find out|see) more)"
 )
+# Some go on to name the article or its site.
+_WHERE = r"(?:(?:(?<=reading)|(?<=more)|\s(?:at|on|from|here))\b(?:[^.!?]|\.\w){0,300})?"
 _ARROWS = r"[\s\])>»›→➜…:.!-]{0,8}\Z"
 _LINK_LABEL = re.compile(
-    rf"[\s\[(…>»→.]{{0,6}}(?:{_READ_ON}\b.{{0,300}}|more|continued?|details|…){_ARROWS}",
+    rf"[\s\[(…>»→.]{{0,6}}(?:{_READ_ON}{_WHERE}|more|continued?|details|…){_ARROWS}",
     re.IGNORECASE,
 )
 # With its link gone, a label shows by its capital, and by what stands before or after it.
 _AT_END = re.compile(
     rf"""(?:(?<=[…\]])|(?<=\.\.\.)) [ ]?[\[(]?
-      (?=[A-Z])(?i:{_READ_ON.replace(" ", "[ ]")})\b.{{0,300}}\Z
+      (?=[A-Z])(?i:{(_READ_ON + _WHERE).replace(" ", "[ ]")}){_ARROWS}
     | (?<=\S)[ ][\[(]?(?:Read[ ](?:[Mm]ore|[Ff]ull[ ]\w{{5,7}})|Continue[ ][Rr]eading|READ[ ]MORE)
       (?![.!]\Z){_ARROWS}""",
     re.VERBOSE,

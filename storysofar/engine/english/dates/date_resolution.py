@@ -67,7 +67,8 @@ _BEFORE_EVENT_NAME = re.compile(r"\bthe\s+\Z")
 _BEFORE_PAST_EVENT = re.compile(
     r"\b(?:since|(?:killed|died)\s+in|(?:victims|anniversary)\s+of)\s+the\s+\Z"
 )
-_DATES_AN_EVENT = re.compile(r"\b(?:on|by|until|for|to|through)\s+\Z")
+_DATES_AN_EVENT = re.compile(r"\b(?:on|by|until|for|through|due|begins|starts|opens)\s+\Z")
+_PAST_VERB = re.compile(r"\s+(?:[a-z]+ed|said|told|won|lost|took|made|met|left)\b")
 _LEADS_TO_DAY = re.compile(r"\s*,?\s+(?:on|in)\s+")
 _AFTER_EVENT_NAME = re.compile(r"\s+[a-z]{4}")
 
@@ -281,8 +282,10 @@ class _DateResolver:
         if not (latest := self._latest) or latest.period.unit is not PeriodUnit.YEAR:
             return None
         leads = _LEADS_TO_DAY.fullmatch(self._prose.lower, latest.expression.end, expression.start)
-        in_passing = self._prose.follows(_ASIDE, latest.expression.start)
-        return latest.period.first.year if leads and not in_passing else None
+        # A wire puts the day before its verb: "Vask, jailed last year, on May 20 won an appeal".
+        is_the_verbs = self._prose.precedes(_PAST_VERB, expression.end)
+        is_counted = isinstance(latest.expression.meaning, DateOffset)
+        return latest.period.first.year if leads and is_counted and not is_the_verbs else None
 
     def _is_infamous(self, month: int, day: int | None, expression: DateExpression) -> bool:
         """Whether it may be the "Sept. 11" of an earlier year, which needs no year said."""

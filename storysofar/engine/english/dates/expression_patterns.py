@@ -238,7 +238,7 @@ def _read_digits(match: Match, prose: ScannableText, month: int, day: int) -> li
 @_form(
     # "Monday (7/15)"
     rf"""{_POINTER} (?P<weekday>{_FULL_WEEKDAY}) (?:{_}{_PART_OF_DAY})? {_APPOSITION}
-        (?P<first>\d\d?)/(?P<second>\d\d?) (?:/\d\d)? \b(?!/)""",
+        (?P<first>\d\d?)/(?P<second>\d\d?) (?:/\d\d)? \b(?!/|{_}of\b)""",
 )
 def _read_weekday_and_digits(match: Match, _prose: ScannableText) -> list[DateExpression]:
     month, day = sorted((int(match["first"]), int(match["second"])))

@@ -69,6 +69,7 @@ _NO_ONE_DAY = _before(
 )
 _DATE_AND_BRACKET = re.compile(rf"(?:\d(?:st|nd|rd|th)?|{_ANY_MONTH})\s*\((?:an?\s)?\Z")
 _BRACKET = re.compile(r"\s*\)")
+_IN_A_RUN = re.compile(r"\s+in\s+(?:a\s+row|as\s+many|\w+\s+[a-z]+s)\b")
 _THAT = _before("that one")
 _POSSESSIVE = re.compile(r" ?'s\b")
 _THE_OR_A = _before(r"the\s+last the a on\s+(?:an?|one)(?:\s+[a-z]+y)")
@@ -93,7 +94,9 @@ _COUNTED = re.compile(
 )
 _DETERMINER = _before(r"the a an its his her their \w+'s")
 _QUOTED_TITLE = re.compile(r"""["'](?:(?:[A-Z][\w']*|of|the|with|on|in)[ ]?){1,6}[,.]?["'](?!\w)""")
-_FOR = _before(r"for lasts? lasting of within")
+_FOR = _before(
+    r"for lasts? lasting of within days hours times once twice \d[\d.,]*\w?(?:\s[a-z]+s)?"
+)
 _SET_FOR = _before(r"(?:set|scheduled|planned|slated|fixed|listed)\s+for")
 _TITLE_OPENING = _before(
     "usa russia india china japan psychology christianity bbc's nbc's cbs itv's"
@@ -296,7 +299,7 @@ def is_count_after_date(match: Match, prose: ScannableText) -> bool:
 
 def ends_date(match: Match, prose: ScannableText) -> bool:
     """Reject "on Monday, the 4th anniversary" and "on Friday, the third of its kind"."""
-    return not prose.precedes(_NOUN_AFTER, match.end())
+    return not (prose.precedes(_NOUN_AFTER, match.end()) or prose.precedes(_IN_A_RUN, match.end()))
 
 
 def is_named_day(match: Match, prose: ScannableText) -> bool:
@@ -352,7 +355,7 @@ def is_vague(match: Match, prose: ScannableText) -> bool:
 
 
 def is_length_of_time(match: Match, prose: ScannableText) -> bool:
-    """Whether a count says how long, as in "shut for a week from Friday"."""
+    """Whether a count says how long or how often, as in "shut for a week from Friday"."""
     return prose.follows(_FOR, match.start()) and not prose.follows(_SET_FOR, match.start())
 
 

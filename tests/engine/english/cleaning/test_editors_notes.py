@@ -24,8 +24,10 @@ def test_a_note_about_the_article_is_not_news(note, layout):
     assert sentences(layout.format(SANK, note)) == [SANK]
 
 
-def test_a_note_that_opens_the_only_paragraph_leaves_the_report():
-    assert sentences(f"Editor's note: This has been updated. {SANK}") == [SANK]
+@pytest.mark.parametrize("after", [[], ["Divers reached it at dawn."]])
+def test_a_note_that_corrects_nothing_leaves_the_news_in_its_paragraph(after):
+    text = "\n\n".join([f"Editor's note: This may upset you. {SANK}", *after])
+    assert sentences(text) == [SANK, *after]
 
 
 @pytest.mark.parametrize(
@@ -33,6 +35,8 @@ def test_a_note_that_opens_the_only_paragraph_leaves_the_report():
     [
         "Corrections officers walked out of the jail.",
         "An earlier version of the bill set a higher fine.",
+        "The headline was changed after the minister complained.",
+        "This report is usually revised twice.",
         "The report was amended by the committee.",
     ],
 )

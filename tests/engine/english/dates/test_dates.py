@@ -427,6 +427,8 @@ def test_an_event_named_after_its_day_takes_the_year_given_elsewhere_or_none_if_
         ("The mine flooded on May 20 two years ago.", "2022-05-20"),
         ("The mine flooded on April 9 the year before last.", "2022-04-09"),
         ("Two years ago, on May 20, the mine flooded.", "2022-05-20"),
+        ("The firm, founded in 2015, on May 20 filed for bankruptcy.", "2024-05-20"),
+        ("He won on Sunday, the 5th in a row.", "2024-06-09"),
         ("On May 20, 1500 people fled.", "2024-05-20"),
         ("On 20 May 2000 tonnes of sand arrived.", "2024-05-20"),
         ("He wrote of the May 20, 2000 floods.", "2000-05-20"),
@@ -474,3 +476,7 @@ def test_a_day_is_sure_only_if_its_wording_leaves_no_doubt():
     [plain] = tag("The mayor resigned on Tuesday, her office said.", WEDNESDAY)
     [likely] = tag("The board ordered the mine to close by October 31.", WEDNESDAY)
     assert (plain.sure, likely.sure) == (True, False)
+
+
+def test_how_often_is_not_counted_from_a_day():
+    assert values("The shop will open seven days a week from Monday.") in ([], ["2024-06-17"])
