@@ -56,7 +56,8 @@ if TYPE_CHECKING:
     )
     from storysofar.engine.english.sentence_end_patterns import SENTENCE_END, STOP, is_finished
     from storysofar.engine.english.sentence_splitting import sentence_spans, tidy
-    from storysofar.engine.english.untokenising import unspaced_title, untokenised
+    from storysofar.engine.english.spaced_titles import unspaced_title
+    from storysofar.engine.english.untokenising import untokenised
 
 _FOLDER = "storysofar.engine.english"
 _NAMES_BY_MODULE = {
@@ -75,7 +76,8 @@ _NAMES_BY_MODULE = {
     "reprint_variations": ("shortened_versions", "without_neutral_attribution"),
     "sentence_end_patterns": ("SENTENCE_END", "STOP", "is_finished"),
     "sentence_splitting": ("sentence_spans", "tidy"),
-    "untokenising": ("unspaced_title", "untokenised"),
+    "spaced_titles": ("unspaced_title",),
+    "untokenising": ("untokenised",),
     "main_verb": ("main_verb",),
     "content_words": (
         "STOP_WORDS",

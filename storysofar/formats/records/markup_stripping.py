@@ -15,8 +15,8 @@ MOST_LAYERS = 8
 _PAGE = re.compile(r"</(?:p|div)>", re.IGNORECASE)
 # Each program that a text passes through may escape its ampersands once more.
 _AMPERSAND = re.compile(r"&(?:amp;|#0{0,3}38;|#x0{0,3}26;)++")
-# A text with no other character cannot have been decoded wrongly.
-_UNUSUAL = re.compile("[^\x00-\x7f\xa0‘’“”–—…]")
+# A wrong decoding makes one character into several. Most texts have no such run, and are spared.
+_RUN = re.compile("[^\\x00-\\x7f\xa0‘’“”–—…](?:[^\\x00-\\x7f]|(?<=[ÃÂ]))")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 # Each line may have had its own history, and a sound no-break space would hide a garbled line.
 _PIECES = re.compile("(\n|(?<![\x80-\uffff])\xa0)")
@@ -60,7 +60,7 @@ def _without_layer(text: str, keep_entities: bool, keep_links: bool, mend: bool)
 def decoded(text: str) -> str:
     """The text with "José" for "JosÃ©", and without a terminal's colour codes."""
     text = _COLOUR_CODE.sub("", text) if "\x1b" in text else text
-    if text.isascii() or not _UNUSUAL.search(text):
+    if text.isascii() or not _RUN.search(text):
         return text
     from ftfy import fix_encoding
     from ftfy.badness import is_bad

@@ -102,7 +102,7 @@ def test_tag_gives_offsets_into_the_text(cli):
     record = article("a", "2025-01-01", "The  ferry sank on Sunday.")
     assert json.loads(cli("tag", "-", stdin=json.dumps(record)).stdout) == {
         "id": "a",
-        "dates": [{"start": 19, "end": 25, "text": "Sunday", "value": "2024-12-29"}],
+        "dates": [{"start": 19, "end": 25, "text": "Sunday", "value": "2024-12-29", "sure": True}],
     }
 
 
