@@ -14,8 +14,12 @@ import storysofar
 from tests.newsroom import article
 
 ARTICLES = [
-    article("1", "2024-03-26T08:00:00", "A ferry sank off Port Ellery with forty people aboard."),
-    article("2", "2024-03-28T09:00:00", "Divers reached the wreck & found its <ramp> open."),
+    article(
+        "1", "2024-03-26T08:00:00", "A ferry capsized in a gale near Port Ellery, killing two."
+    ),
+    article(
+        "2", "2024-03-28T09:00:00", "Salvage crews raised the wreck & towed its <hull> to port."
+    ),
 ]
 
 
