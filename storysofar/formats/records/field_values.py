@@ -145,15 +145,13 @@ class FieldValues:
     def _plain_texts(
         self, field: str, *, keep_links: bool, mend: bool = True
     ) -> Iterator[tuple[str, str]]:
+        as_given = self.options.keep_entities
+        mend = mend and not as_given
         for name, value in self._candidates(field).items():
             is_list = isinstance(value, list) and all(isinstance(each, str) for each in value)
             whole = "\n\n".join(value) if isinstance(value, list) and is_list else value
             text = self.text(field, whole, MAX_ARTICLE)
             try:
-                as_given = self.options.keep_entities
-                yield (
-                    name,
-                    plain_text(text, as_given, keep_links=keep_links, mend=mend and not as_given),
-                )
+                yield name, plain_text(text, as_given, keep_links=keep_links, mend=mend)
             except UnusableInput as error:
                 raise UnusableInput(f"'{field}' {error}") from None

@@ -43,7 +43,7 @@ _HIDING_STYLE = re.compile(
 _HTML = re.compile(rf"</(?i:{_BLOCKS}|{_INLINE})>|<(?:p|br|li|div) ?/?>|<(?:p|div|img) [\w-]+=")
 _BLOCK_TAG = re.compile(rf"(?=</?(?:{_BLOCKS})[\s/>])", re.IGNORECASE)
 _CELL_TAG = re.compile(r"(?=<t[dh][\s>])", re.IGNORECASE)
-_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
+BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 _PARAGRAPH = "\N{PARAGRAPH SEPARATOR}"
 # Characters that Unicode keeps for a program's own use, to mark a link's words in the page's text.
 _LINK_START, _LINK_END = "\ufdd0", "\ufdd1"
@@ -84,7 +84,7 @@ def prose_of(markup: str, *, keep_links: bool) -> str:
     markup = _SHORTCODE.sub("", markup)
     markup = markup if "</S>" in markup else markup.replace("<S>", "")  # a ticker symbol
     # Blogs keep a body with links and emphasis, but with blank lines in place of <p>.
-    breaks = _BLOCK_TAG if _BLOCK_TAG.search(markup) else _BLANK_LINE
+    breaks = _BLOCK_TAG if _BLOCK_TAG.search(markup) else BLANK_LINE
     page = shown_page(_CELL_TAG.sub(" ", breaks.sub(_PARAGRAPH, markup)))
     for link in filter(_leads_to_the_rest, page.css("a")):
         link.decompose()

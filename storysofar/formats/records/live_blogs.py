@@ -1,4 +1,4 @@
-"""Splitting a live blog into its posts, since each is a report with its own time."""
+"""Splitting a live blog into its posts, so that each is filed under the day that it was written."""
 
 import re
 from collections import Counter
@@ -50,7 +50,7 @@ def _is_called_live(blog: FieldCandidates) -> bool:
 
 def _listed_posts(blog: FieldCandidates) -> Iterator[FieldCandidates]:
     # The Guardian gives an ordinary article as blocks too.
-    blocks = blog["blocks"] if _is_called_live(blog) else {}
+    blocks = blog["blocks"] if blog["blocks"] and _is_called_live(blog) else {}
     for listed in (blog["posts"] | blocks).values():
         for post in listed if isinstance(listed, list) else [listed]:
             if isinstance(post, Mapping) and post.get("published") is not False:

@@ -4,6 +4,8 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
+from storysofar.formats.records.html_text import BLANK_LINE
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
@@ -20,7 +22,6 @@ _CUES = ("](", "]: ", "# ", "<http", "*", "_", "~~", "\\", "`")
 # Markdown would pair the asterisks of "f**k" with those of "s**t", and number a list from a year.
 _LITERAL = re.compile(r"(?<=[^\W_])\*++(?=[^\W_])|(?<=^\d{4})\.", re.MULTILINE)
 _BEFORE_PARAGRAPH = re.compile(r"(?<![,|])\n(?![a-z])")
-_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 
 
 def is_markdown(text: str) -> bool:
@@ -29,7 +30,7 @@ def is_markdown(text: str) -> bool:
 
 def as_html(markdown: str, *, has_tags: bool) -> str:
     """Unless it `has_tags`, what looks like one stays text, as a wire's ticker symbols must."""
-    if not _BLANK_LINE.search(markdown):  # Then each line is a paragraph, unless it is wrapped.
+    if not BLANK_LINE.search(markdown):  # Then each line is a paragraph, unless it is wrapped.
         markdown = _BEFORE_PARAGRAPH.sub("\n\n", markdown)
     escaped = _LITERAL.sub(lambda marks: "\\" + "\\".join(marks[0]), markdown)
     rendered: str = _parser(has_tags, "''" in markdown).render(escaped)

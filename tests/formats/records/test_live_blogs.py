@@ -1,4 +1,4 @@
-"""Each post of a live blog is a report with its own time."""
+"""A live blog is split into articles, one for each post."""
 
 import json
 

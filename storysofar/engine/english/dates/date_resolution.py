@@ -60,7 +60,6 @@ _OPENING_WORDS = re.compile(
 )
 # Words that bring a date up in passing. "On the 4th of July" is no such case.
 _ASIDE = re.compile(r"\b(?:since|(?<!\bon\s)the|a|an|its|his|her|their|until)\s+\Z")
-_SINCE = re.compile(r"\bsince\s+(?:(?:early|late)\s+)?\Z")
 # "The July 7 bombings" keep that name for years, so this long after the day the year is a guess.
 _EVENT_NAME_DAYS = 182
 _BEFORE_EVENT_NAME = re.compile(r"\bthe\s+\Z")
@@ -261,13 +260,9 @@ class _DateResolver:
             case CalendarDate(month, day, DateOffset() as offset):
                 year_named = self._place_offset(offset, expression)
                 return year_named and period_of(year_named.first.year, month, day)
-            case CalendarDate(month, day, pointer=None) if year_before := self._year_just_named(
-                expression
-            ):
-                return period_of(year_before, month, day)
-            case CalendarDate(month, day, None, None, None) if self._is_infamous(
-                month, day, expression
-            ):
+            case CalendarDate(month, day, pointer=None) if said := self._year_before(expression):
+                return period_of(said, month, day)
+            case CalendarDate(weekday=None, pointer=None) if self._is_infamous(expression):
                 return None
             case CalendarDate(pointer=None) as named if self._is_history and self._scene:
                 return self._place_in_history(named, expression, self._scene, upcoming)
@@ -277,7 +272,7 @@ class _DateResolver:
                 return self._place_in_news(named, expression)
         return None
 
-    def _year_just_named(self, expression: DateExpression) -> int | None:
+    def _year_before(self, expression: DateExpression) -> int | None:
         """The year that leads straight up to a date: "two years ago, on May 20"."""
         if not (latest := self._latest) or latest.period.unit is not PeriodUnit.YEAR:
             return None
@@ -287,11 +282,13 @@ class _DateResolver:
         is_counted = isinstance(latest.expression.meaning, DateOffset)
         return latest.period.first.year if leads and is_counted and not is_the_verbs else None
 
-    def _is_infamous(self, month: int, day: int | None, expression: DateExpression) -> bool:
+    def _is_infamous(self, expression: DateExpression) -> bool:
         """Whether it may be the "Sept. 11" of an earlier year, which needs no year said."""
-        year = INFAMOUS_DAYS.get((month, day or 0), self._published.year)
-        is_event = not self._prose.follows(_DATES_AN_EVENT, expression.start)
-        return is_event and year < self._published.year
+        match expression.meaning:
+            case CalendarDate(month, int(day)) if (month, day) in INFAMOUS_DAYS:
+                is_event = not self._prose.follows(_DATES_AN_EVENT, expression.start)
+                return is_event and INFAMOUS_DAYS[month, day] < self._published.year
+        return False
 
     def _place_event_name(
         self, named: CalendarDate, expression: DateExpression

@@ -22,7 +22,8 @@ OTHER_MENTIONS = 0.5
 _SETS_A_LIMIT = re.compile(
     r"""\b(?<!not\ )(?<!n't\ )(?: remanded|held|detained|jailed|bailed|adjourned|extended|postponed
       |delayed|deferred|suspended|closed|shut|cancell?ed|banned|barred|grounded|halted|imposed|given
-      |gave|granted    )\b [^,;]{0,60} \b(?:until|till|through) \s(?:at\sleast\s)?\Z
+      |gave|granted
+    )\b [^,;]{0,60} \b(?:until|till|through) \s(?:at\sleast\s)?\Z
     | \b(?: (?:put|pushed|moved)\ back|forward|postponed|delayed|deferred|extended|adjourned
       |rescheduled) \s(?:to|for)\s\Z""",
     re.VERBOSE,
@@ -57,7 +58,9 @@ class Directions:
         self, expressions: list[DateExpression], prose: ScannableText, published: date
     ) -> None:
         self._prose, self._published = prose, published
+        # Placing a date and judging its certainty both ask for these, by where the date starts.
         self._words: dict[int, Features] = {}
+        self._wording: dict[int, float] = {}
         self._weekdays: dict[int, dict[int, float]] = defaultdict(dict)
         for each in expressions:
             named = each.meaning
@@ -72,6 +75,11 @@ class Directions:
 
     def by_wording(self, expression: DateExpression) -> float:
         """By its sentence alone."""
+        if expression.start not in self._wording:
+            self._wording[expression.start] = self._odds_of_wording(expression)
+        return self._wording[expression.start]
+
+    def _odds_of_wording(self, expression: DateExpression) -> float:
         odds, start = log_odds("direction", self.words_round(expression)), expression.start
         prose = self._prose
         if prose.precedes(_ENDS_LABEL, expression.end) and start == prose.sentence_start(start):

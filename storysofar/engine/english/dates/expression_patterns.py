@@ -74,7 +74,7 @@ _NARRATIVE_STEP = rf"(?P<narrative>{_any_of(words.NARRATIVE_STEPS)})"
 _WEEKDAY_FIRST = rf"""(?:
     (?P<weekday>{_any_of(words.WEEKDAYS)})\.? (?:{_}{_PART_OF_DAY})? {_APPOSITION} (?:the{_})?
 )?"""
-_BEFORE_A_DAY = rf"(?:the{_}|{_any_of(words.FULL_WEEKDAYS)}{_})?"
+_BEFORE_A_DAY = rf"(?:the{_}|{_FULL_WEEKDAY}{_})?"
 _MORE_DAYS = rf"""(?P<listed>(?:{_PAD},{_PAD}{_BEFORE_A_DAY}{_DAY}){{0,6}}) (?:{_PAD},(?={_}and))?
     {_THROUGH} {_BEFORE_A_DAY} (?P<last_day>{_DAY})"""
 _YEAR_LAST = rf"""(?:
@@ -222,11 +222,14 @@ def _read_year_first(match: Match, prose: ScannableText) -> list[DateExpression]
 # "26/03/2024", "03/26/2024"
 @_form(rf"(?P<first>\d\d?)([-/.])(?P<second>\d\d?)\2(?P<year>{_YEAR})(?![-/]\d)")
 def _read_numeric(match: Match, prose: ScannableText) -> list[DateExpression]:
-    """A date such as 03/04/2024 is ambiguous, and is left alone."""
+    numbers = _month_and_day(match)
+    return _read_digits(match, prose, *numbers) if numbers else []
+
+
+def _month_and_day(match: Match) -> tuple[int, int] | None:
+    """From two numbers in either order. A date such as 03/04 is ambiguous, and gives None."""
     month, day = sorted((int(match["first"]), int(match["second"])))
-    if month != day <= MONTHS_IN_YEAR:
-        return []
-    return _read_digits(match, prose, month, day)
+    return None if month != day <= MONTHS_IN_YEAR else (month, day)
 
 
 def _read_digits(match: Match, prose: ScannableText, month: int, day: int) -> list[DateExpression]:
@@ -241,10 +244,8 @@ def _read_digits(match: Match, prose: ScannableText, month: int, day: int) -> li
         (?P<first>\d\d?)/(?P<second>\d\d?) (?:/\d\d)? \b(?!/|{_}of\b)""",
 )
 def _read_weekday_and_digits(match: Match, _prose: ScannableText) -> list[DateExpression]:
-    month, day = sorted((int(match["first"]), int(match["second"])))
-    if month != day <= MONTHS_IN_YEAR:
-        return _whole(match, None)
-    return _whole(match, CalendarDate(month, day, weekday=words.WEEKDAYS[match["weekday"]]))
+    numbers, weekday = _month_and_day(match), words.WEEKDAYS[match["weekday"]]
+    return _whole(match, CalendarDate(*numbers, weekday=weekday) if numbers else None)
 
 
 @_form(
@@ -291,11 +292,11 @@ def _read_counted_from_day(match: Match, prose: ScannableText) -> list[DateExpre
 
 @_form(
     # "next Friday night", "Friday last week"
-    rf"""{_POINTER} (?P<weekday>{_any_of(words.FULL_WEEKDAYS)}) (?:{_}{_PART_OF_DAY})?
+    rf"""{_POINTER} (?P<weekday>{_FULL_WEEKDAY}) (?:{_}{_PART_OF_DAY})?
         (?:(?:{_}of)?{_}(?P<step>last|this|next){_}week\b)?""",
     # "last week on Monday"
     rf"""(?P<step>last|this|next){_}week{_COMMA}on{_}
-        {_POINTER} (?P<weekday>{_any_of(words.FULL_WEEKDAYS)}) (?!{_COMMA}(?:{_DAY}|{_MONTH}))""",
+        {_POINTER} (?P<weekday>{_FULL_WEEKDAY}) (?!{_COMMA}(?:{_DAY}|{_MONTH}))""",
 )
 def _read_weekday(match: Match, prose: ScannableText) -> list[DateExpression]:
     if not false_date_checks.is_weekday(match, prose):
