@@ -7,7 +7,7 @@ import hashlib
 import os
 import threading
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from storysofar.engine.domain.errors import StorysofarError
 from storysofar.engine.function_cache import cached_function
+from storysofar.models.encoder_network import Adapters, Array, EncoderNetwork
 
 REPOSITORY, REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
 TOKENIZER_FILE, MODEL_FILE = "tokenizer.json", "onnx/model.onnx"
@@ -31,7 +32,6 @@ MAX_TOKENS = 256
 # Its last digits vary by processor, so a probability is good to no more places than this.
 CHANCE_PLACES = 3
 
-Array = NDArray[np.float32]
 # From a text to its tokens' ids, and a vector for each token.
 Encode = Callable[[str], tuple[NDArray[np.int64], Array]]
 
@@ -73,39 +73,30 @@ def read_weights(file: Path) -> dict[str, NDArray[np.float64]]:
 
 def adapted(weights: Mapping[str, NDArray[Any]]) -> Encode:
     """The encoder with the low-rank adapters that are among some fitted `weights`."""
-    offsets = map(int, weights["offsets"])
-    changes = {n: weights[f"down_{n}"] @ weights[f"up_{n}"] for n in offsets}
-    return load({n: change.astype(np.float32) for n, change in changes.items()})
+    return load(
+        {n: (weights[f"down_{n}"], weights[f"up_{n}"]) for n in map(int, weights["offsets"])}
+    )
 
 
-def load(changes: Mapping[int, Array]) -> Encode:
-    """The encoder, with each of `changes` added to the weights at that byte of its file."""
-    # Unless this is set before it is imported, ONNX Runtime reports its use to its makers.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    from onnxruntime import InferenceSession, SessionOptions
+def load(adapters: Adapters) -> Encode:
+    tokenise, published = _files()
+    network = EncoderNetwork(published, adapters)
+
+    def encode(text: str) -> tuple[NDArray[np.int64], Array]:
+        ids = np.array(tokenise(text), np.int64)
+        return ids, network.run(ids)
+
+    return encode
+
+
+@load_once
+def _files() -> tuple[Callable[[str], list[int]], bytes]:
+    """The tokeniser and the published weights, which every adapted encoder shares."""
     from tokenizers import Tokenizer, Truncation
 
     tokenizer = Tokenizer.from_str(read(TOKENIZER_FILE).decode()).compile()
-    truncation = Truncation(MAX_TOKENS)
-    file = bytearray(read(MODEL_FILE))
-    for offset, change in changes.items():
-        np.frombuffer(file, "<f4", change.size, offset)[:] += change.ravel()
-    options = SessionOptions()
-    options.intra_op_num_threads = 1  # More would compete with the other workers.
-    model = InferenceSession(bytes(file), options, ["CPUExecutionProvider"])
-
-    # One text at a time: in a batch, its neighbours' lengths would change a vector's last bits.
-    def encode(text: str) -> tuple[NDArray[np.int64], Array]:
-        ids = np.array([tokenizer.encode(text, padding=None, truncation=truncation).ids], np.int64)
-        inputs = {
-            "input_ids": ids,
-            "attention_mask": np.ones_like(ids),
-            "token_type_ids": np.zeros_like(ids),
-        }
-        (tokens,) = model.run(["last_hidden_state"], inputs)
-        return ids[0], tokens[0]
-
-    return encode
+    encode = partial(tokenizer.encode, padding=None, truncation=Truncation(MAX_TOKENS))
+    return lambda text: encode(text).ids, read(MODEL_FILE)
 
 
 def read(name: str) -> bytes:

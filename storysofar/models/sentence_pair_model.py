@@ -19,6 +19,7 @@ from storysofar.engine.feature_scoring import Vector
 from storysofar.engine.function_cache import cached_function
 from storysofar.engine.language import rise, without_figures
 from storysofar.models import sentence_encoder
+from storysofar.models.encoder_network import Array
 from storysofar.models.pair_features import differences
 
 WEIGHTS = Path(__file__).with_name("pairs.npz")
@@ -38,7 +39,7 @@ class FittedPairModel:
 
 class _EncodedSentence(NamedTuple):
     ids: NDArray[np.int64]
-    tokens: sentence_encoder.Array
+    tokens: Array
     topic: Vector
     lateness: float  # how late in its thread it sounds
 

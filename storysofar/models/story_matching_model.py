@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from storysofar.models.sentence_encoder import CHANCE_PLACES, Array, read_weights
+from storysofar.models.encoder_network import Array
+from storysofar.models.sentence_encoder import CHANCE_PLACES, read_weights
 
 WEIGHTS = Path(__file__).with_name("stories.npz")
 
