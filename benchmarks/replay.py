@@ -14,8 +14,8 @@ from storysofar.consumers.steps import ingest
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.stories.story_management import configure
 from storysofar.engine import language, sentence_filing
-from storysofar.engine.ranking.loaded_story import LoadedStory
 from storysofar.engine.selecting.draft import EngineDraft
+from storysofar.engine.selecting.loaded_story import LoadedStory
 from storysofar.engine.summarising.day_summary import DaySummariser
 from storysofar.models import shipped
 from storysofar.state.sqlite.store import SqliteStore
@@ -25,7 +25,7 @@ from storysofar.state.store_protocol import Store
 STAGES = {
     "splitting and cleaning": [(sentence_filing, "file_article")],
     "tagging": [(language, "tag")],
-    "summarising": [(DaySummariser, "digest")],
+    "summarising": [(DaySummariser, "update"), (DaySummariser, "digest")],
     "ranking": [(LoadedStory, "update"), (EngineDraft, "timeline")],
     "store": [
         (SqliteStore, name) for name in vars(Store) if name in vars(SqliteStore) and name[0] != "_"

@@ -11,7 +11,7 @@ from storysofar.engine.batch_timeline import file_all
 from storysofar.engine.domain.excerpt import is_day
 from storysofar.engine.domain.incoming_records import Article
 from storysofar.engine.language import body_sentences, tag
-from storysofar.engine.summarising.copy_deduplication import deduplicate_excerpts
+from storysofar.engine.summarising.copy_deduplication import deduplicate
 from storysofar.engine.summarising.shortlist import baseline_candidates
 
 
@@ -32,7 +32,7 @@ def candidate_days(articles: Iterable[Article]) -> dict[str, list[str]]:
     """The far fewer sentences that storysofar summarises for each day."""
     filed, days = file_all(articles), {}
     for day in filter(is_day, filed):
-        pool = baseline_candidates(date.fromisoformat(day), deduplicate_excerpts(filed[day]))
+        pool = baseline_candidates(date.fromisoformat(day), deduplicate(filed[day]))
         days[day] = [sourced.sentence.text for sourced in pool]
     return days
 

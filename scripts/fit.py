@@ -23,9 +23,8 @@ from scripts.reading.examples import fold_of_name
 from storysofar.engine.batch_timeline import file_all, summarise_all
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.language import terms
-from storysofar.engine.summarising.copy_deduplication import deduplicate_excerpts
-from storysofar.engine.summarising.sentence_features import SentenceFeatures
-from storysofar.engine.summarising.shortlist import candidates
+from storysofar.engine.summarising.candidate_pool import CandidatePool
+from storysofar.engine.summarising.copy_deduplication import deduplicate
 from storysofar.evaluation.benchmark_rules import settings_for
 from storysofar.evaluation.datasets import read_topics
 from storysofar.evaluation.rouge_word_lists import read_stems
@@ -77,13 +76,16 @@ def sentence_samples(topic, filed, settings):
     for reference in topic.references.values():
         sentences = settings_for(reference, settings).sentences
         for day, entry in reference.items():
-            if not (pool := candidates(day, deduplicate_excerpts(filed.get(day.isoformat(), ())))):
+            pool = CandidatePool(day, settings.keywords)
+            for added in deduplicate(filed.get(day.isoformat(), ())):
+                pool.add(added)
+            if not (candidates := pool.chosen()).sentences:
                 continue
             wanted = sum(map(grams, entry), Counter())
             share = max(sum(len(terms(text)) for text in entry) / sentences, SHORTEST_REFERENCE)
-            texts = [sourced.sentence.text for sourced in pool]
+            texts = [sourced.sentence.text for sourced in candidates.sentences]
             overlap = [(grams(t) & wanted).total() / (len(terms(t)) + share) for t in texts]
-            features = SentenceFeatures(day, settings.keywords).of(pool)
+            features = candidates.features()
             attention = (1 + (-features["common_words"]).argsort().argsort() / CONTENDERS) ** -2
             weights = importance(topic, reference) * attention / attention.sum()
             yield Moments.of(features, np.array(overlap), weights)

@@ -71,7 +71,7 @@ def rows_of(story, keywords, fold, labels):
             if (label := labels.get(day, {}).get(line_hash(line.quote.text))) and label.mark:
                 [scores], subject = story.models.reader.read([(day, line)]), story.subject
                 about = [subject.measures(line, k) for k in (keywords, ()) if subject.is_known]
-                position = DayPositionInStory(rank, progress(day))
+                position = DayPositionInStory.of(rank, progress(day))
                 yield LabelledLine(fold, label, scores, about, line, position)
 
 

@@ -16,7 +16,7 @@ from storysofar.engine.domain.model_protocols import Models, ParallelMap
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.queries.outlet_matching import is_from
 from storysofar.engine.ranking.baselines.keyword_edge_weights import relevance
-from storysofar.engine.ranking.loaded_story import LoadedStory
+from storysofar.engine.selecting.loaded_story import LoadedStory
 from storysofar.engine.sentence_filing import FilingCache
 from storysofar.engine.summarising.day_summary import summarise_each
 

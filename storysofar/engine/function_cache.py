@@ -8,6 +8,7 @@ counts as new again when it is next used.
 `benchmarks/caches.py` measures what each cache saves.
 """
 
+import math
 import threading
 from collections.abc import Callable
 from functools import cache, wraps
@@ -17,6 +18,8 @@ from typing import Any, TypeVar, cast
 DEFAULT_MEGABYTES = 256
 # For a key, and its places in the two tables.
 ENTRY_BYTES = 300
+# This many of the latest words are nearly all that the next article will use.
+VOCABULARY = 40_000
 
 F = TypeVar("F", bound=Callable[..., Any])
 Arguments = tuple[Any, ...]
@@ -27,14 +30,15 @@ _caches: list["_FunctionCache"] = []
 _bytes_free = DEFAULT_MEGABYTES * 1e6
 
 
-def cached_function(*, bytes_per_character: int) -> Callable[[F], F]:
+def cached_function(*, bytes_per_character: int, most: float = math.inf) -> Callable[[F], F]:
     """Cache a module's function, which takes only positional arguments, the first of them a text.
 
     A result and its arguments are taken to need this many bytes for each character of that text.
+    `most` limits the number of results, where old ones would only fill the memory.
     """
 
     def decorate(function: F) -> F:
-        _caches.append(added := _FunctionCache(function, bytes_per_character))
+        _caches.append(added := _FunctionCache(function, bytes_per_character, most))
         return cast(F, added.call)
 
     return decorate
@@ -54,10 +58,10 @@ def clear() -> None:
 
 
 class _FunctionCache:
-    def __init__(self, function: Callable[..., Any], bytes_per_character: int) -> None:
+    def __init__(self, function: Callable[..., Any], bytes_per_character: int, most: float) -> None:
         self.results: dict[Arguments, Any] = {}
         self.size = 0  # in bytes
-        self._bytes_per_character = bytes_per_character
+        self._bytes_per_character, self._most = bytes_per_character, most
 
         @cache
         @wraps(function)
@@ -82,6 +86,8 @@ class _FunctionCache:
             if self.results.pop(arguments, _MISSING) is _MISSING:
                 self._grow(self._size_of(arguments))
             self.results[arguments] = result
+            if len(self.results) > self._most:
+                self.drop_oldest(len(self.results) // 4)
             if _bytes_free < 0:
                 _make_room()
 

@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from storysofar.engine.english.comment_cues import is_labelled_comment, reads_as_news
     from storysofar.engine.english.content_words import (
         STOP_WORDS,
-        bigrams,
         content_runs,
         cosine,
         distinct_terms,
@@ -46,7 +45,7 @@ if TYPE_CHECKING:
     from storysofar.engine.english.dates import TaggedDate, tag
     from storysofar.engine.english.dates.day_roles import day_role
     from storysofar.engine.english.dates.vocabulary import CALENDAR_TERMS
-    from storysofar.engine.english.line_flaws import is_boilerplate, stands_alone
+    from storysofar.engine.english.line_flaws import BOILERPLATE, flaws, stands_alone
     from storysofar.engine.english.main_verb import main_verb
     from storysofar.engine.english.name_detection import name_terms
     from storysofar.engine.english.number_parsing import figures, rise, without_figures
@@ -70,7 +69,7 @@ _NAMES_BY_MODULE = {
     "dates": ("TaggedDate", "tag"),
     "dates.day_roles": ("day_role",),
     "dates.vocabulary": ("CALENDAR_TERMS",),
-    "line_flaws": ("is_boilerplate", "stands_alone"),
+    "line_flaws": ("BOILERPLATE", "flaws", "stands_alone"),
     "name_detection": ("name_terms",),
     "number_parsing": ("figures", "rise", "without_figures"),
     "reprint_variations": ("shortened_versions", "without_neutral_attribution"),
@@ -81,7 +80,6 @@ _NAMES_BY_MODULE = {
     "main_verb": ("main_verb",),
     "content_words": (
         "STOP_WORDS",
-        "bigrams",
         "content_runs",
         "cosine",
         "distinct_terms",

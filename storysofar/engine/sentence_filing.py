@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import partial
+from itertools import chain
 from zoneinfo import ZoneInfo
 
 from storysofar.engine import language
@@ -37,7 +37,7 @@ from storysofar.engine.language import (
     title_sentence,
     why_no_sentence,
 )
-from storysofar.engine.similarity.copy_detection import checksum
+from storysofar.engine.similarity.sentence_analysis import analyse, analysis_of
 
 # News puts the news first. Deeper than this, a sentence that names no day is background.
 OPENING_SENTENCES = 12
@@ -103,7 +103,7 @@ def file_article(article: Article, timezone: str | None = None) -> Filing:
     updated = article.updated
     moment = instant(time_of_report(published, updated))
     version = fingerprint(article)
-    checksums = tuple({checksum(sentence.text): 0 for sentence, _ in body[:OPENING_SENTENCES]})
+    checksums = tuple({_checksum(sentence): 0 for sentence, _ in body[:OPENING_SENTENCES]})
     return {
         period: Excerpt(
             article_id=article.id,
@@ -153,7 +153,7 @@ def tagged_sentences(
     for start, end, sentence in body_sentences(text, wanted):
         # The sentence has lost clutter from its front, so offsets are counted from its end.
         placed = [(len(sentence) - len(tidy(text[m.start : end])), m) for m in named(start, end)]
-        yield _with_dates(Sentence(sentence, count), placed, published)
+        yield _sentence(sentence, count, placed, published)
         count += 1
 
 
@@ -161,7 +161,7 @@ def _title(article: Article, published: date) -> list[SentenceAndMonths]:
     if not (title := title_sentence(article.title, article.source)):
         return []
     placed = [(mention.start, mention) for mention in _days_and_months(title, published)]
-    return [_with_dates(Sentence(title, 0, is_title=True), placed, published)]
+    return [_sentence(title, 0, placed, published, is_title=True)]
 
 
 def _days_and_months(text: str, published: date) -> list[TaggedDate]:
@@ -169,11 +169,16 @@ def _days_and_months(text: str, published: date) -> list[TaggedDate]:
     return [mention for mention in language.tag(text, published) if "-" in mention.value]
 
 
-def _with_dates(
-    sentence: Sentence, placed: list[tuple[int, TaggedDate]], published: date
+def _sentence(
+    text: str,
+    position: int,
+    placed: list[tuple[int, TaggedDate]],
+    published: date,
+    *,
+    is_title: bool = False,
 ) -> SentenceAndMonths:
-    """Add the dates that the sentence names, each given with its offset in the sentence."""
-    text, mentions, months = sentence.text, [], []
+    """`placed` has the dates that the sentence names, each with its offset in the sentence."""
+    mentions, months = [], []
     for start, mention in placed:
         if not is_day(mention.value):
             months.append(mention.value)
@@ -185,7 +190,12 @@ def _with_dates(
             role = day_role(text, start, end, day, published)
             mentions.append(DayMention(day, role, start, end, mention.sure))
     days = tuple(sorted({mention.day for mention in mentions}))
-    return replace(sentence, days=days, mentions=tuple(mentions)), months
+    return Sentence(text, position, days, tuple(mentions), is_title, analyse(text)), months
+
+
+def _checksum(sentence: Sentence) -> int:
+    """A small number, which is the same for a sentence and its uncut copies."""
+    return analysis_of(sentence).copy_keys.key % 2**32
 
 
 def _news_day(lead: list[Sentence], published: date) -> date | None:
@@ -196,7 +206,7 @@ def _news_day(lead: list[Sentence], published: date) -> date | None:
 
 def _gist(opening: list[str], titles: int) -> ArticleGist:
     """From an article's first sentences, of which the first `titles` are its title."""
-    counts = Counter(term for text in opening for term in distinct_terms(text))
+    counts = Counter(chain.from_iterable(map(distinct_terms, opening)))
     themes = (term for term, count in counts.most_common(THEMES) if 4 * count >= len(opening))
     brief = len(opening) - titles <= BRIEF_SENTENCES
     return ArticleGist(" ".join(opening[: titles + 1])[:GIST_CHARACTERS], tuple(themes), brief)

@@ -9,8 +9,8 @@ from storysofar.engine.domain.incoming_records import Article
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline_types import Timeline
-from storysofar.engine.ranking.loaded_story import LoadedStory
 from storysofar.engine.selecting.draft import EngineDraft
+from storysofar.engine.selecting.loaded_story import LoadedStory
 from storysofar.evaluation.benchmark_rules import days_of, settings_for
 from storysofar.evaluation.datasets import DatasetTopic
 from storysofar.evaluation.rouge import RougeStemmer

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,7 +69,7 @@ def _relation(first: str, second: str) -> PairRelation:
         *differences(first, second),
     ]
     compared = abs(ours.own - theirs.own), ours.own * theirs.own, ours.shared + theirs.shared
-    hidden = weights["hidden"] @ np.concatenate([*compared, plain]) + weights["hidden_bias"]
+    hidden = _times(weights["hidden"], np.concatenate([*compared, plain])) + weights["hidden_bias"]
     odds = weights["output"] @ np.concatenate([hidden.clip(0), plain]) + weights["output_bias"]
     apart, repeats, _, conflicts = np.exp(odds - np.logaddexp.reduce(odds))
     chances = 1 - apart, repeats, conflicts, _sigmoid(other.lateness - one.lateness + rising)
@@ -90,10 +90,16 @@ def _split_tokens(sentence: _EncodedSentence, other: _EncodedSentence) -> _Share
 @cached_function(bytes_per_character=95)
 def _encoded(text: str) -> _EncodedSentence:
     weights, (ids, states) = _weights(), _encoder()(text)
-    mean, tokens = states.mean(axis=0), (states @ weights["token"].T).astype(np.float32)
+    mean, tokens = states.mean(axis=0), _times(weights["token"].astype(np.float32), states)
     return _EncodedSentence(
-        ids, tokens, _unit(weights["topic"] @ mean), weights["lateness"][0] @ mean
+        ids, tokens, _unit(_times(weights["topic"], mean)), weights["lateness"][0] @ mean
     )
+
+
+def _times(matrix: NDArray[Any], vectors: NDArray[Any]) -> NDArray[Any]:
+    """Not with `@`, which would wake BLAS's threads. They then spin, and double the CPU time."""
+    product: NDArray[Any] = np.einsum("ij,...j->...i", matrix, vectors)
+    return product
 
 
 def _sigmoid(log_odds: Vector | float) -> float:

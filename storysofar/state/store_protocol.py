@@ -38,6 +38,8 @@ KEPT_REVISIONS = 100
 WIRE = ""
 # A reader that is more than this many writes behind reloads the whole story.
 KEPT_MARKS = 512
+# If more articles than this have changed, a snapshot has the whole of each month that changed.
+FEW_ARTICLES = 50
 # A backfill that has made no progress for this long counts as interrupted.
 FILLING_SECONDS = 120
 
@@ -200,6 +202,7 @@ class StoryChanges:
     dirty: list[date]
     decisions: list[Decision]
     answers: list[Answer]  # a language model's, once they are released
+    changed: list[str] | None = None  # if set, `months` has only these articles' excerpts
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,8 +24,8 @@ from storysofar.engine.domain.llm_types import (
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline_types import Quote, short_hash
 from storysofar.engine.grading.answer_sheet import AnswerSheet
-from storysofar.engine.ranking.loaded_story import LoadedStory
 from storysofar.engine.selecting.draft import EngineDraft
+from storysofar.engine.selecting.loaded_story import LoadedStory
 from storysofar.formats.display_text import counted
 from storysofar.state.sqlite.store import SqliteStore
 from storysofar.state.store_protocol import Store, StoryHead

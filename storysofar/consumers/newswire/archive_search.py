@@ -13,8 +13,8 @@ from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.engine.queries.bm25_relevance import relevance
 from storysofar.engine.queries.query_language import keywords_of, parse_query
 from storysofar.engine.queries.query_warnings import QueryHint, hint_for
-from storysofar.engine.ranking.loaded_story import LoadedStory
 from storysofar.engine.selecting.draft import EngineDraft
+from storysofar.engine.selecting.loaded_story import LoadedStory
 from storysofar.engine.sentence_filing import FilingCache
 from storysofar.formats.display_text import day_name
 from storysofar.state.sqlite.archive import Archive, ArchivedArticle

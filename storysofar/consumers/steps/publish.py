@@ -32,7 +32,7 @@ from storysofar.engine.editorial.edited_story import EditedStory
 from storysofar.engine.editorial.pending_proposals import waiting_proposals
 from storysofar.engine.editorial.withdrawal_checks import WithdrawalChecker
 from storysofar.engine.grading.answer_sheet import AnswerSheet
-from storysofar.engine.ranking.loaded_story import LoadedStory
+from storysofar.engine.selecting.loaded_story import LoadedStory
 from storysofar.engine.selecting.shorter_views import within
 from storysofar.state.store_protocol import KEPT_REVISIONS, Store, StoryHead
 
@@ -184,7 +184,9 @@ class Publisher:
                 snapshot.head, LoadedStory(self._models), DecisionLog(), [], ModelAnswers()
             )
         log = old.log.extended(snapshot.decisions) if snapshot.decisions else old.log
-        old.story.update(snapshot.digests, snapshot.months, settings_of(snapshot.head))
+        old.story.update(
+            snapshot.digests, snapshot.months, settings_of(snapshot.head), snapshot.changed
+        )
         old.answers.add(snapshot.answers)
         yield (copy := _CachedStory(snapshot.head, old.story, log, snapshot.dirty, old.answers))
         self._copies.keep(story, copy, copy.story.size + log.size + copy.answers.size)

@@ -51,7 +51,7 @@ def _summarise_cached(
 ) -> tuple[DirtyDay, DayDigest] | None:
     """The day as read and its digest, or None if it is not dirty."""
     head, kept = kept_days.take((story, day)) or (None, None)
-    read = store.read_day(story, day, head, LOOKUPS_PER_EXCERPT * len(kept.excerpts) if kept else 0)
+    read = store.read_day(story, day, head, LOOKUPS_PER_EXCERPT * kept.articles if kept else 0)
     if not read:
         if head and kept:
             kept_days.keep((story, day), (head, kept), kept.size)
@@ -61,8 +61,7 @@ def _summarise_cached(
             # The second attempt reads every excerpt.
             return _summarise_cached(store, models, story, day)
         kept = DaySummariser(day, settings_of(read.head), models)
-    kept.excerpts.update(read.excerpts, read.changed)
+    kept.update(read.excerpts, read.changed)
     digest = kept.digest()
-    if not kept.excerpts.needs_rebuilding:
-        kept_days.keep((story, day), (read.head, kept), kept.size)
+    kept_days.keep((story, day), (read.head, kept), kept.size)
     return read, digest

@@ -12,7 +12,7 @@ from storysofar.engine.domain.alert_types import LoggedLine
 from storysofar.engine.domain.timeline_types import Quote, moment_of
 from storysofar.engine.editorial.edited_story import EditedStory
 from storysofar.engine.language import cosine
-from storysofar.engine.similarity.copy_detection import CopyIndex
+from storysofar.engine.similarity.copy_detection import CopyIndex, copy_keys
 from storysofar.engine.similarity.thread_grouping import LIKELY, POSSIBLE
 
 # A line is major if the reader gives it this chance of telling a development, less a little for
@@ -62,7 +62,7 @@ def _is_important(story: EditedStory, line: ShownLine) -> bool:
     if answer and answer.grade != 2:  # Language models give that grade too freely to go by.
         return answer.grade == 3
     development = grader.read(line.day, candidate).development
-    return development * math.sqrt(grader.on_story(candidate)) >= DEVELOPMENT
+    return development * math.sqrt(grader.on_story(line.day, candidate)) >= DEVELOPMENT
 
 
 def _novelty(story: EditedStory, line: ShownLine, alerted: LoggedLine) -> Novelty:
@@ -70,8 +70,8 @@ def _novelty(story: EditedStory, line: ShownLine, alerted: LoggedLine) -> Novelt
     if not old or days_apart > COMPARED_DAYS:
         return "new"
     copies = CopyIndex[None]()
-    copies.add(old.text, None)
-    if new.text in copies:
+    copies.add(copy_keys(old.text), None)
+    if copy_keys(new.text) in copies:
         return "repeats"
     if new.article_id and (old.article_id, old.updated) == (new.article_id, new.updated):
         return "new" if line.is_pinned else "repeats"

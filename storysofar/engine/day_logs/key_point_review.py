@@ -12,7 +12,7 @@ from storysofar.engine.grading.line_grader import LineGrader
 
 def review_key_points(logs: DayLogs, since: float, grader: LineGrader) -> None:
     """Thread the `logs` again by the model's answers about their key points."""
-    reports = [line.development for line in logs.lines if grader.is_report(line.day, line.reported)]
+    reports = [line.shown for line in logs.lines if grader.is_report(line.day, line.reported)]
     answered: dict[tuple[str, str], PairRelation] = {}
     while True:
         for point in key_points(logs, since, grader):

@@ -7,7 +7,7 @@ from datetime import date
 
 from storysofar.engine.day_logs.key_point_review import review_key_points
 from storysofar.engine.day_logs.key_point_selection import key_points, window_start
-from storysofar.engine.day_logs.threaded_logs import DayLogs, LogLine, updates_of
+from storysofar.engine.day_logs.threaded_logs import DayLogs, LogLine, ThreadMemory, updates_of
 from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.editor_overrides import EditorOverrides
 from storysofar.engine.domain.lazy_property import lazy_property
@@ -16,7 +16,6 @@ from storysofar.engine.domain.timeline_types import (
     Development,
     LatestNews,
     Timeline,
-    moment_of,
 )
 from storysofar.engine.grading.line_grader import LineGrader
 from storysofar.engine.similarity.thread_grouping import LIKELY
@@ -33,16 +32,18 @@ class RecentNews:
         published: Sequence[date],
         grader: LineGrader,
         overrides: EditorOverrides,
+        memory: ThreadMemory,
     ) -> None:
         """`published` has the days on which any article came out, in order."""
         self._digests, self._grader, self._overrides = digests, grader, overrides
+        self._memory = memory
         newest = published[: -LIVE_DAYS - 1 : -1]
         recent = [(day, each) for day in newest for each in digests[day].developments]
         recent = [(day, each) for day, each in recent if each.quote.article_id not in grader.ahead]
         self._since = window_start(each for _, each in recent)
         live = {*newest[:1], *(day for day, each in recent if each.last >= self._since)}
         live |= {day for day in overrides.posts if day >= min(live, default=date.min)}
-        self._days = sorted(live, reverse=True)
+        self.days = sorted(live, reverse=True)
 
     def timeline(self) -> Timeline:
         settings, latest = self._grader.settings, self._latest()
@@ -51,7 +52,7 @@ class RecentNews:
             standfirst=settings.standfirst,
             latest=latest if settings.log else replace(latest, sentences=self._posts(latest.date)),
             key_points=key_points(self._logs, self._since, self._grader),
-            logs=tuple(map(self._logs.summary, self._days)),
+            logs=tuple(map(self._logs.summary, self.days)),
         )
 
     def published_log(self, day: date) -> DayLog:
@@ -62,17 +63,15 @@ class RecentNews:
 
     def log(self, day: date) -> DayLog:
         """Return a day's log. The newest days are threaded together, so their thread ids agree."""
-        if day in self._days:
+        if day in self.days:
             return self._logs.of(day)
         # A future day has a log too, of the articles that are dated ahead.
-        grader = (
-            replace(self._grader, ahead=frozenset()) if [day] > self._days[:1] else self._grader
-        )
-        return DayLogs({day}, self._digests, grader, self._overrides).of(day)
+        grader = replace(self._grader, ahead=frozenset()) if [day] > self.days[:1] else self._grader
+        return DayLogs({day}, self._digests, grader, self._overrides, ThreadMemory()).of(day)
 
     @lazy_property
     def _logs(self) -> DayLogs:
-        logs = DayLogs(self._days, self._digests, self._grader, self._overrides)
+        logs = DayLogs(self.days, self._digests, self._grader, self._overrides, self._memory)
         if self._grader.sheet:
             review_key_points(logs, self._since, self._grader)
         return logs
@@ -88,22 +87,22 @@ class RecentNews:
 
         Times are compared as instants: one zone's evening may follow another's next morning.
         """
-        if not self._days:
+        if not self.days:
             return LatestNews()
-        day, lines = self._days[0], self._logs.lines
-        start = min((moment_of(e.development) for e in lines if e.day == day), default=None)
+        day, lines = self.days[0], self._logs.lines
+        start = min((e.moment for e in lines if e.day == day), default=None)
         place = {line: place for place, line in enumerate(lines)}
         speakers = (
             self._newest_report(thread)
             for thread in self._logs.threads
-            if start is not None and moment_of(thread[-1].development) >= start
+            if start is not None and thread[-1].moment >= start
         )
         newest = heapq.nlargest(MAX_LATEST, filter(None, speakers), key=place.__getitem__)
-        return LatestNews(day, tuple(line.development for line in newest))
+        return LatestNews(day, tuple(line.development() for line in newest))
 
     def _newest_report(self, thread: list[LogLine]) -> LogLine | None:
         """The thread's newest update that is not comment or a preview, unless it is overtaken."""
-        if not any(self._grader.is_on_story(line.reported) for line in thread):
+        if not any(self._grader.is_on_story(line.day, line.reported) for line in thread):
             return None
         for age, line in enumerate(updates_of(thread)):
             if self._grader.is_report(line.day, line.reported):

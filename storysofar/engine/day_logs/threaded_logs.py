@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
+from operator import attrgetter
 
 from storysofar.engine.domain.day_digest import DayDigest, LogCandidate
 from storysofar.engine.domain.editor_overrides import EditorOverrides
@@ -11,13 +12,15 @@ from storysofar.engine.domain.timeline_types import (
     DayLog,
     Development,
     LogSummary,
+    Quote,
     moment_of,
     recast,
     short_hash,
 )
 from storysofar.engine.grading.answer_sheet import AnsweredPairs
 from storysofar.engine.grading.line_grader import LineGrader
-from storysofar.engine.similarity.thread_grouping import SURE, AnsweredPairModel, Threads
+from storysofar.engine.grading.line_memory import KnownLine
+from storysofar.engine.similarity.thread_grouping import SURE, AnsweredPairModel, Placement, Threads
 
 # A day's threads are found beside the reports of this many days on either side.
 DAYS_AROUND = 1
@@ -30,11 +33,38 @@ class LogLine:
     """A line of a log as readers get it, beside the stored candidate that it was made from."""
 
     day: date
-    development: Development
     reported: LogCandidate
+    shown: Quote
+    moment: float
+    pinned: bool
+    superseded: bool = False
+    thread: str = ""
+    rerun: bool = False
     # The chance that it is false or out of date, and the line likeliest to make it so.
     overtaken: float = 0.0
     by: "LogLine | None" = None
+
+    def development(self, importance: float | None = None) -> Development:
+        shown = self.shown
+        outlets = () if self.reported.quote.edited else filter(None, (shown.source, *shown.also))
+        marks = {name: getattr(self, name) for name in ("superseded", "pinned", "thread", "rerun")}
+        return recast(shown, Development, outlets=tuple(outlets), importance=importance, **marks)
+
+
+class ThreadMemory:
+    """How the lines were threaded last time. That still holds up to the first that has changed."""
+
+    def __init__(self) -> None:
+        self._lines: list[tuple[KnownLine, str]] = []
+        self._placements: list[Placement] = []
+
+    def settled(self, lines: list[tuple[KnownLine, str]]) -> list[Placement]:
+        pairs = enumerate(zip(self._lines, lines, strict=False))
+        first_change = next((n for n, (old, new) in pairs if old != new), len(lines))
+        return self._placements[:first_change]
+
+    def keep(self, lines: list[tuple[KnownLine, str]], placements: list[Placement]) -> None:
+        self._lines, self._placements = lines, placements
 
 
 class DayLogs:
@@ -46,61 +76,62 @@ class DayLogs:
         digests: Mapping[date, DayDigest],
         grader: LineGrader,
         overrides: EditorOverrides,
+        memory: ThreadMemory,
     ) -> None:
         self._digests, self._grader, self._overrides = digests, grader, overrides
-        lines = [line for day in around(days) for line in self._lines_of(day)]
-        lines.sort(key=lambda line: -moment_of(line.development))
-        self.lines = lines[::-1]  # earliest first
+        self.lines = [line for day in around(days) for line in self._lines_of(day)][::-1]
+        self.lines.sort(key=attrgetter("moment"))  # earliest first
         # Each thread's lines, earliest first.
         self.threads: list[list[LogLine]] = []
         self.pairs = AnsweredPairModel(grader.pairs, {})
-        self._thread()
+        known = [(grader.memory.of(e.day, e.reported), e.shown.text) for e in self.lines]
+        memory.keep(known, self._thread(memory.settled(known)))
         # This mark asserts something, so it is set once, and no language model has a say in it.
         for line in self.lines:
-            line.development = replace(line.development, superseded=line.overtaken >= SURE)
+            line.superseded = line.overtaken >= SURE
 
     def rethread(self, answered: AnsweredPairs) -> bool:
         """Group the lines again, given a language model's answers. False if they are not new."""
         if answered == self.pairs.answered:
             return False
         self.pairs = replace(self.pairs, answered=answered)
-        self._thread()
+        self._thread([])
         return True
 
     def of(self, day: date) -> DayLog:
-        developments = tuple(line.development for line in reversed(self.lines) if line.day == day)
+        developments = tuple(line.development() for line in self._newest_first(day))
         omitted = self._digests[day].omitted if developments and day in self._digests else 0
         return DayLog(day, developments, len(developments), omitted)
 
     def summary(self, day: date) -> LogSummary:
-        log = self.of(day).developments
+        log = [(each.shown, each) for each in self._newest_first(day)]
         version = short_hash(
-            [(d.article_id, d.published, d.text, d.superseded, d.thread) for d in log]
+            [(q.article_id, q.published, q.text, line.superseded, line.thread) for q, line in log]
         )
-        overtaken = {each.article_id for each in log if each.superseded} - {""}
+        overtaken = {quote.article_id for quote, line in log if line.superseded} - {""}
         return LogSummary(day, len(log), tuple(sorted(overtaken)), version)
 
-    def _thread(self) -> None:
-        quotes = [line.development for line in self.lines]
-        found = Threads(quotes, self.pairs, self._is_comment, self.pairs.answered)
-        for place in range(len(self.lines)):
-            self._mark(place, found)
-        self.threads = [[self.lines[n] for n in each.reports] for each in dict.fromkeys(found.of)]
+    def _newest_first(self, day: date) -> list[LogLine]:
+        return [line for line in reversed(self.lines) if line.day == day]
+
+    def _thread(self, settled: list[Placement]) -> list[Placement]:
+        lines, quotes = self.lines, [line.shown for line in self.lines]
+        found = Threads(quotes, self.pairs, self._is_comment, self.pairs.answered, settled)
+        self.threads = [[lines[n] for n in each.reports] for each in dict.fromkeys(found.of)]
+        for thread in self.threads:
+            id = short_hash((thread[0].shown.article_id, thread[0].shown.text))
+            for line in thread:
+                line.thread = id
+        for line, placed, (chance, by) in zip(
+            lines, found.placements, found.overtaken, strict=True
+        ):
+            line.rerun = not placed.is_update
+            if not line.superseded:
+                line.overtaken, line.by = chance, lines[by]
+        return found.placements
 
     def _is_comment(self, place: int) -> bool:
         return self._grader.read(self.lines[place].day, self.lines[place].reported).is_comment
-
-    def _mark(self, place: int, found: Threads) -> None:
-        line, thread = self.lines[place], found.of[place]
-        first = self.lines[thread.reports[0]].development
-        if not line.development.superseded:
-            line.overtaken, by = found.overtaken[place]
-            line.by = self.lines[by]
-        line.development = replace(
-            line.development,
-            thread=short_hash((first.article_id, first.text)),
-            rerun=place not in thread.updates,
-        )
 
     def _lines_of(self, day: date) -> list[LogLine]:
         """The day's posts and then its reports, each the newest first."""
@@ -113,16 +144,15 @@ class DayLogs:
         reports = self._digests[day].developments if day in self._digests else ()
         lines = [self._line(day, each) for each in (*posts[::-1], *self._grader.standing(reports))]
         # If an editor has reworded two reports to the same words, they are listed once.
-        reworded = [line for line in lines if line.development.text != line.reported.quote.text]
-        first = {line.development.text: line for line in reworded}
-        again = {line for line in reworded if first[line.development.text] is not line}
+        reworded = [line for line in lines if line.shown.text != line.reported.quote.text]
+        first = {line.shown.text: line for line in reworded}
+        again = {line for line in reworded if first[line.shown.text] is not line}
         return [line for line in lines if line not in again]
 
     def _line(self, day: date, reported: LogCandidate) -> LogLine:
         pins, shown = self._overrides.key_points, self._overrides.reworded(reported.quote)
         pinned = bool(pins) and wording(reported.quote.text) in pins
-        outlets = () if reported.quote.edited else tuple(filter(None, (shown.source, *shown.also)))
-        return LogLine(day, recast(shown, Development, outlets=outlets, pinned=pinned), reported)
+        return LogLine(day, reported, shown, moment_of(shown), pinned)
 
 
 def around(days: Collection[date], reach: int = DAYS_AROUND) -> list[date]:
@@ -133,4 +163,4 @@ def around(days: Collection[date], reach: int = DAYS_AROUND) -> list[date]:
 
 def updates_of(thread: list[LogLine]) -> list[LogLine]:
     """The thread's lines that do not just tell older news again, newest first."""
-    return [line for line in reversed(thread) if not line.development.rerun]
+    return [line for line in reversed(thread) if not line.rerun]

@@ -18,7 +18,7 @@ class EditorOverrides:
     rewordings: Mapping[str, str] = field(default_factory=dict)  # by the article's exact words
     # For each line, what its words for a day really mean; None if they are to have no note.
     notes: Mapping[str, Mapping[str, date | None]] = field(default_factory=dict)
-    allows: Callable[[CandidateLine], bool] = lambda _: True
+    allows: Callable[[CandidateLine], bool] | None = None  # None if every line is allowed
 
     def is_typed(self, day: date) -> bool:
         """Whether the day's entry is in an editor's own words."""
@@ -50,6 +50,8 @@ class EditorOverrides:
         return replace(quote, dates=tuple(dates))
 
     def reworded_entry(self, entry: Entry) -> Entry:
+        if not (self.rewordings or self.notes):
+            return entry
         sentences = entry.sentences
         if not self.is_typed(entry.date):
             sentences = tuple(map(self.reworded, sentences))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from storysofar.engine.domain.timeline_types import NamedDay, Quote
 
@@ -10,7 +10,7 @@ from storysofar.engine.domain.timeline_types import NamedDay, Quote
 PeriodKey = str
 
 # Raised whenever splitting, tagging or summarising changes, so that stored stories are rebuilt.
-RULES = 7
+RULES = 8
 
 # What a sentence does with a day: reports what happened on it, recalls that while reporting
 # something else, looks ahead to it, or names it in passing ("the quarter ended March 31").
@@ -26,6 +26,23 @@ class DayMention:
     sure: bool = True
 
 
+class CopyKeys(NamedTuple):
+    """Hashes of a sentence's words, by which its copies are found."""
+
+    key: int  # of its words, less any neutral attribution
+    words: int
+    cuts: tuple[tuple[int, bool], ...]  # of each shorter copy's words, and whether that is whole
+
+
+class SentenceAnalysis(NamedTuple):
+    """What summarising needs to know of a sentence, so that its text is scanned only once."""
+
+    terms: bytes  # a hash of four bytes for each, in order
+    copy_keys: CopyKeys
+    stands_alone: bool
+    is_boilerplate: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Sentence:
     text: str
@@ -33,6 +50,7 @@ class Sentence:
     days: tuple[date, ...] = ()  # the days that it names
     mentions: tuple[DayMention, ...] = ()  # where and how it names them
     is_title: bool = False
+    analysis: SentenceAnalysis | None = None  # None if it was filed before rules 8
 
     def tells_of(self, day: date) -> bool:
         """Whether it names the day other than in passing."""

@@ -28,8 +28,8 @@ from storysofar.engine.editorial.edits_to_overrides import EditEffects
 from storysofar.engine.editorial.hidden_or_rejected import HiddenOrRejectedCheck
 from storysofar.engine.editorial.withdrawal_checks import WithdrawalChecker
 from storysofar.engine.grading.answer_sheet import AnswerSheet
-from storysofar.engine.ranking.loaded_story import LoadedStory
 from storysofar.engine.selecting.draft import EngineDraft
+from storysofar.engine.selecting.loaded_story import LoadedStory
 
 # A quiet day's key points are filled up with slight lines, which should not lead an editor's queue.
 MAIN_IMPORTANCE = 0.4
@@ -53,9 +53,12 @@ class EditedStory:
         self.lines = AvailableLines(
             story.digests, self.edits, log.verdicts, withdrawals, self.vetoes
         )
+        is_filtered = withdrawals.has_any_line or bool(overrides.hidden)
+        available = self._is_available if is_filtered else None
+        unrejected = self._is_unrejected if log.verdicts.rejected_sentences else available
         with_rejected, self._without_rejected = (
             EngineDraft(story, settings, replace(overrides, allows=allows), clock, sheet)
-            for allows in (self._is_available, self._is_unrejected)
+            for allows in (available, unrejected)
         )
         # With approval off, this is published. Under approval, rejections change no choice of day.
         self.draft = with_rejected if settings.approval else self._without_rejected
@@ -126,7 +129,7 @@ class EditedStory:
     @lazy_property
     def _approved_news(self) -> RecentNews:
         """Choose the key points and latest news in the usual way, from approved lines only."""
-        return self.draft.recent_news(self.live_digests, sorted(self.live_digests))
+        return self.draft.approved_news(self.live_digests)
 
     def _unrejected(self, entry: Entry) -> Entry | None:
         """Return the entry without rejected lines, or the live entry if nothing new is left."""

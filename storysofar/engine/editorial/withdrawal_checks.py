@@ -33,6 +33,10 @@ class WithdrawalChecker:
         self._lines = {*changed_lines, *(c for c in stale_lines if is_banned(c.quote, bans))}
         self._checked: dict[Quote, SourceChange | None] = {}
 
+    @property
+    def has_any_line(self) -> bool:
+        return bool(self._lines)
+
     def has_line(self, line: CandidateLine) -> bool:
         """Whether a line of a digest is withdrawn."""
         return bool(self._lines) and line in self._lines  # It is slow to hash.

@@ -2,11 +2,11 @@
 
 import math
 import re
-from itertools import chain, groupby, pairwise
+from itertools import chain, groupby
 
 import Stemmer
 
-from storysofar.engine.function_cache import cached_function
+from storysofar.engine.function_cache import VOCABULARY, cached_function
 
 STOP_WORDS = frozenset(
     """
@@ -54,7 +54,6 @@ _DOUBLED = re.compile(r"(.)\1$")
 _STEMMER = Stemmer.Stemmer("english", 0)
 
 
-@cached_function(bytes_per_character=2)
 def terms(text: str) -> tuple[str, ...]:
     """The stems of the sentence's content words, in order. Numbers are written in digits."""
     # "One" is a figure, except in these two phrases.
@@ -87,11 +86,6 @@ def content_runs(text: str) -> list[list[str]]:
     return [list(run) for each in runs for is_stop, run in each if not is_stop]
 
 
-def bigrams(text: str) -> tuple[str, ...]:
-    """Each distinct pair of neighbouring terms, in order."""
-    return tuple(dict.fromkeys(map(" ".join, pairwise(terms(text)))))
-
-
 def has_keyword(text: str, keywords: tuple[str, ...]) -> bool:
     """Whether the text holds any keyword or phrase, in any inflection."""
     return bool(keywords_in(text, keywords))
@@ -116,12 +110,12 @@ def _stemmed(text: str) -> str:
     return f" {''.join(map(_stems_of_token, text.lower().split())) or ' '}"
 
 
-@cached_function(bytes_per_character=10)
+@cached_function(bytes_per_character=10, most=VOCABULARY)
 def _stems_of_token(token: str) -> str:
     return "".join([f"{stem(word)} " for word in _WORD.findall(token)])
 
 
-@cached_function(bytes_per_character=10)
+@cached_function(bytes_per_character=10, most=VOCABULARY)
 def _terms_of_token(token: str) -> tuple[str, ...]:
     return tuple(filter(None, map(_term, _WORD.findall(token))))
 
@@ -130,7 +124,7 @@ def _term(word: str) -> str:
     return NUMBER_WORDS.get(word) or ("" if word in STOP_WORDS else stem(word.replace(",", "")))
 
 
-@cached_function(bytes_per_character=10)
+@cached_function(bytes_per_character=10, most=VOCABULARY)
 def stem(word: str) -> str:
     root: str = _STEMMER.stemWord(word)
     return root

@@ -8,6 +8,9 @@ from storysofar.engine.english.main_verb import ATTRIBUTION, main_verb
 from storysofar.engine.english.prefiltered_patterns import PrefilteredPattern
 from storysofar.engine.function_cache import cached_function
 
+# A sentence with one of these flaws is no news at all.
+BOILERPLATE = frozenset(("to the reader", "about the page"))
+
 _QUOTATION = PrefilteredPattern(r'"[^"]*"|“[^”]*”|``[^`]*?\'\'', cues='",“,``')
 _QUOTATION_MARK = PrefilteredPattern(r'["“”]|``|\'\'', cues="\",“,”,``,''")
 _BRACKET = PrefilteredPattern(r"(\(|-LRB-)|\)|-RRB-", cues="(,),RB-")
@@ -58,7 +61,6 @@ _ENDS_REFERRING_BACK = PrefilteredPattern(
 )
 
 
-@cached_function(bytes_per_character=1)
 def flaws(text: str) -> tuple[str, ...]:
     """The name of each flaw that the sentence shows."""
     unquoted = _QUOTATION.remove(text)
@@ -97,11 +99,7 @@ def _runs_on(text: str) -> bool:
     return False
 
 
-def is_boilerplate(text: str) -> bool:
-    """Whether it speaks to the reader or about the page, and so is no news."""
-    return "to the reader" in flaws(text) or "about the page" in flaws(text)
-
-
+@cached_function(bytes_per_character=1)
 def stands_alone(text: str) -> bool:
     """Whether the sentence can be printed out of its context."""
     return not flaws(text)

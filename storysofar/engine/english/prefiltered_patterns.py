@@ -13,18 +13,18 @@ class PrefilteredPattern:
         self._folds = bool(self.pattern.flags & re.IGNORECASE)
 
     def search(self, text: str) -> re.Match[str] | None:
-        return self.pattern.search(text) if self._has_cue(text) else None
+        return self.pattern.search(text) if self.has_cue(text) else None
 
     def match(self, text: str) -> re.Match[str] | None:
-        return self.pattern.match(text) if self._has_cue(text) else None
+        return self.pattern.match(text) if self.has_cue(text) else None
 
     def finditer(self, text: str) -> Iterator[re.Match[str]]:
-        return self.pattern.finditer(text) if self._has_cue(text) else iter(())
+        return self.pattern.finditer(text) if self.has_cue(text) else iter(())
 
     def remove(self, text: str) -> str:
-        return self.pattern.sub("", text) if self._has_cue(text) else text
+        return self.pattern.sub("", text) if self.has_cue(text) else text
 
-    def _has_cue(self, text: str) -> bool:
+    def has_cue(self, text: str) -> bool:
         if self._folds:  # To a pattern, the Turkish i's are both an i.
             text = text.replace("İ", "i").replace("ı", "i").casefold()
         for cue in self.cues:  # noqa: SIM110 - `any` takes twice as long.

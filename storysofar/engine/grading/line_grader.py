@@ -1,10 +1,10 @@
 """Grading a line for one story: whether it may be shown, is about the story, and matters."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from storysofar.engine.domain.day_digest import C, CandidateLine
+from storysofar.engine.domain.day_digest import C, CandidateLine, Corroboration
 from storysofar.engine.domain.model_protocols import (
     MIN_REPORT_CHANCE,
     LineScorer,
@@ -24,6 +24,7 @@ from storysofar.engine.grading.line_importance import (
     chance,
     grade,
 )
+from storysofar.engine.grading.line_memory import KnownLine, LineMemory
 from storysofar.engine.grading.story_subject import StorySubject
 from storysofar.engine.similarity.thread_grouping import CopyOnlyPairModel
 
@@ -35,6 +36,8 @@ MIN_RELATED_TO_ASK = 0.003
 CLOSE_IN_TIME = timedelta(hours=12).total_seconds()
 # A line that is to be shown is compared with no more than this many reports.
 RIVALS = 14
+# A log line is graded as one with this share of its day's wording, which is usual in an entry.
+USUAL_WEIGHT = 0.15
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,13 +45,13 @@ class LineGrader:
     """Combines the reader's scores for a line with what is known of the story now."""
 
     subject: StorySubject
+    memory: LineMemory
     models: Models
     settings: Settings
-    allows: Callable[[CandidateLine], bool]  # false for a line that is withdrawn or vetoed
+    allows: Callable[[CandidateLine], bool] | None  # false for a line that is withdrawn or vetoed
     as_of: date
     ahead: frozenset[str]  # the articles that are dated ahead of the clock
     sheet: AnswerSheet | None = None  # if a language model reads this story
-    _measured: dict[tuple[str, str], float] = field(default_factory=dict)  # by article and text
 
     @property
     def pairs(self) -> PairModel:
@@ -64,33 +67,54 @@ class LineGrader:
             else NoEncoderLineScorer()
         )
 
-    def read(self, day: date, candidate: CandidateLine) -> LineScores:
-        """An editor's own words are taken as they are."""
-        return LineScores() if candidate.quote.edited else self.reader.read([(day, candidate)])[0]
+    def read(self, day: date, line: CandidateLine) -> LineScores:
+        return self.memory.of(day, line).scores or self.read_all([(day, line)])[0]
 
-    def on_story(self, candidate: CandidateLine) -> float:
+    def read_all(self, lines: Sequence[tuple[date, CandidateLine]]) -> list[LineScores]:
+        """The reader may take them side by side. An editor's own words are taken as they are."""
+        known = [(day, self.memory.of(day, line)) for day, line in lines]
+        if unread := [(day, e) for day, e in known if not (e.scores or e.line.quote.edited)]:
+            found = self.reader.read([(day, each.line) for day, each in unread])
+            for (_, each), scores in zip(unread, found, strict=True):
+                each.scores = scores
+        return [each.scores or LineScores() for _, each in known]
+
+    def on_story(self, day: date, line: CandidateLine) -> float:
+        known = self.memory.of(day, line)
+        if known.on_story is None:
+            known.on_story = self._measure(known)
+        return known.on_story
+
+    def _measure(self, known: KnownLine) -> float:
         judged = self.settings.parsed_method.grades_lines and self.subject.is_known
-        if candidate.quote.edited or not judged:
+        if known.line.quote.edited or not judged:
             return 1.0
-        if (key := (candidate.quote.article_id, candidate.quote.text)) not in self._measured:
-            measured = self.subject.measures(candidate, self.settings.keywords)
-            off = chance(self.models.line_weights["off"], measured)
-            self._measured[key] = round(1 - off, PLACES)
-        return self._measured[key]
+        known.terms = known.terms or self.subject.terms_measured(known.line, self.settings.keywords)
+        measured = self.subject.measures(known.line, self.settings.keywords)
+        return round(1 - chance(self.models.line_weights["off"], measured), PLACES)
 
-    def is_on_story(self, candidate: CandidateLine) -> bool:
-        return self.on_story(candidate) >= ON_STORY
+    def is_on_story(self, day: date, line: CandidateLine) -> bool:
+        return self.on_story(day, line) >= ON_STORY
 
-    def is_report(self, day: date, candidate: CandidateLine) -> bool:
+    def is_report(self, day: date, line: CandidateLine) -> bool:
         """Whether its article is neither comment nor a preview."""
-        reading = self.read(day, candidate)
+        reading = self.read(day, line)
         return reading.report - reading.preview >= MIN_REPORT_CHANCE
 
     def grade(
-        self, candidate: CandidateLine, reading: LineScores, standing: DayPositionInStory
+        self, day: date, line: CandidateLine, reading: LineScores, position: DayPositionInStory
     ) -> LineGrade:
-        on_story, weights = self.on_story(candidate), self.models.line_weights
-        return grade(candidate, reading, on_story, standing, weights)
+        return grade(line, reading, self.on_story(day, line), position, self.models.line_weights)
+
+    def grade_in_log(self, day: date, line: CandidateLine, other_reports: int) -> LineGrade:
+        """A log line is listed when it was published, so its date is taken as right."""
+        grades = self.memory.of(day, line).in_log
+        if other_reports not in grades:
+            reading, on_story = self.read(day, line)._replace(dated=1), self.on_story(day, line)
+            echoed = replace(line, echo=Corroboration(other_reports), weight=USUAL_WEIGHT)
+            position, weights = DayPositionInStory(), self.models.line_weights
+            grades[other_reports] = grade(echoed, reading, on_story, position, weights)
+        return grades[other_reports]
 
     def relation(self, first: Quote, second: Quote) -> PairRelation:
         """How two reports relate, by the language model if it has said, or else the pair model."""
@@ -120,6 +144,8 @@ class LineGrader:
         asked = ((quote, each) for each in nearest if is_worth_asking(each))
         return self.sheet.relations(asked, self.pairs)
 
-    def standing(self, candidates: Iterable[C]) -> Iterable[C]:
-        """The candidates that are not withdrawn, vetoed or dated ahead."""
-        return (c for c in candidates if c.quote.article_id not in self.ahead and self.allows(c))
+    def standing(self, lines: tuple[C, ...]) -> tuple[C, ...]:
+        """The lines that are not withdrawn, vetoed or dated ahead."""
+        if self.ahead:
+            lines = tuple([each for each in lines if each.quote.article_id not in self.ahead])
+        return tuple(filter(self.allows, lines)) if self.allows else lines

@@ -8,7 +8,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from storysofar.engine.domain.day_digest import CandidateLine
 from storysofar.engine.domain.model_protocols import LineScores
@@ -33,7 +33,14 @@ class DayPositionInStory(NamedTuple):
     """Where a day stands in its story."""
 
     rank: int = 0  # by the date graph, from 0
-    progress: float = 0.5  # the share of the story's articles that were out by its end
+    stage: Literal["before", "opening", "middle", "ending"] = "middle"
+
+    @classmethod
+    def of(cls, rank: int, progress: float) -> Self:
+        """`progress` is the share of the story's articles that were out by the day's end."""
+        if progress < OPENING_SHARE:
+            return cls(rank, "opening" if progress else "before")
+        return cls(rank, "ending" if progress > 1 - OPENING_SHARE else "middle")
 
 
 class LineGrade(NamedTuple):
@@ -57,9 +64,9 @@ def measures(
         "told before": math.log1p(corroboration.before),
         "share of the day's wording": line.weight,
         "day's rank": math.log1p(position.rank),
-        "before the story": position.progress == 0,
-        "opens the story": 0 < position.progress < OPENING_SHARE,
-        "ends the story": position.progress > 1 - OPENING_SHARE,
+        "before the story": position.stage == "before",
+        "opens the story": position.stage == "opening",
+        "ends the story": position.stage == "ending",
     }
 
 
@@ -82,7 +89,7 @@ def grade(
 
 def chance(weights: Mapping[str, float], measured: Mapping[str, float]) -> float:
     """The probability that a logistic regression gives."""
-    odds = math.fsum(weights.get(name, 0) * value for name, value in measured.items())
+    odds = math.fsum([weights.get(name, 0) * value for name, value in measured.items()])
     return 1 / (1 + math.exp(-odds - weights[INTERCEPT]))
 
 

@@ -4,22 +4,21 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from heapq import nlargest
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 from storysofar.engine.domain.day_digest import CandidateLine, DayDigest
-from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.function_cache import cached_function
-from storysofar.engine.language import CALENDAR_TERMS, distinct_terms, keywords_in, term_set
+from storysofar.engine.language import distinct_terms, keywords_in, term_set
 
-# A day's articles agree on few terms; the rest would only swell its digest.
-TERMS_A_DAY = 60
 # A story is known by this many terms, and told from its neighbours by a few more.
 CORE_TERMS, KNOWN_TERMS = 10, 30
 # Fewer articles than this cannot show that one of them is the odd one out.
 FEWEST_ARTICLES = 5
 # A term is novel if only one article opens with it, or no more than one in this many.
 NOVEL_ONE_IN = 100
+# A count takes this many steps to double. Up to six, it is then exact.
+STEPS_TO_DOUBLE = 3
 
 
 class _TextTerms(NamedTuple):
@@ -30,22 +29,18 @@ class _TextTerms(NamedTuple):
     keyword_score: float  # the rarity of its rarest keyword, over that of the story's rarest
 
 
-def subject_of(published: Iterable[Excerpt]) -> tuple[tuple[str, int], ...]:
-    """The terms that most of a day's articles open with, and how many have each."""
-    counts = Counter(chain.from_iterable([distinct_terms(each.gist.opening) for each in published]))
-    useful = (
-        (t, n) for t, n in counts.most_common() if t not in CALENDAR_TERMS and not t.isdigit()
-    )
-    return tuple(islice(useful, TERMS_A_DAY))
-
-
 class StorySubject:
-    """Counts how many of a story's articles open with each term, and measures lines by that."""
+    """Counts how many of a story's articles open with each term, and measures lines by that.
+
+    It measures by counts that rise in steps, so one more article changes the measures of few lines.
+    """
 
     def __init__(self, rarity: Mapping[str, float]) -> None:
         self._rarity = rarity
-        self._counts: Counter[str] = Counter()
+        self._exact: Counter[str] = Counter()
         self.articles = 0
+        self._size = 0  # the articles, in steps
+        self._counts: dict[str, int] = {}  # in steps, for each term that several articles have had
         self._known: dict[str, float] = {}  # the weightiest terms, in order
         self._core: dict[str, float] = {}  # the first of those, with weights that sum to 1
         self._usual = 0.0  # the weight of the known terms that an average article opens with
@@ -59,22 +54,53 @@ class StorySubject:
     def chief_terms(self, count: int) -> tuple[str, ...]:
         return tuple(islice(self._known, count))
 
-    def update(self, old: Iterable[DayDigest], new: Iterable[DayDigest]) -> None:
-        """Take out the counts of the `old` digests, and add those of the `new`."""
-        for sign, digests in ((-1, old), (1, new)):
+    def update(self, old: Iterable[DayDigest], new: Iterable[DayDigest]) -> set[str] | None:
+        """Take out the counts of the `old` digests, and add those of the `new`.
+
+        Returns the terms whose lines now measure differently, or None if any line may.
+        """
+        moved = self._count(old, new)
+        is_resized, self._size = self._size != _stepped(self.articles), _stepped(self.articles)
+        for term in [*moved, *self._counts] if is_resized else moved:
+            self._weigh(term)
+        least = min(self._known.values()) if len(self._known) == KNOWN_TERMS else 0
+        if is_resized or any(t in self._known or self._weight(t) >= least for t in moved):
+            self._find_known()
+            return None
+        return moved
+
+    def _count(self, old: Iterable[DayDigest], new: Iterable[DayDigest]) -> set[str]:
+        """Returns the terms whose counts have moved by a step."""
+        taken, added = Counter[tuple[str, int]](), Counter[tuple[str, int]]()
+        for sign, digests, pairs in ((-1, old, taken), (1, new, added)):
             for digest in digests:
                 self.articles += sign * digest.published
-                for term, count in digest.subject:
-                    self._counts[term] += sign * count
-        counts, novel_up_to = self._counts, max(1, self.articles // NOVEL_ONE_IN)
-        shared = [(term, n, self._rarity.get(term, 1.0)) for term, n in counts.items() if n > 1]
-        best = nlargest(KNOWN_TERMS, [(n * rarity, term) for term, n, rarity in shared if rarity])
+                pairs.update(digest.subject)
+        touched = {pair for pair, _ in taken.items() ^ added.items()}
+        for term, count in touched:
+            self._exact[term] += count * (added[term, count] - taken[term, count])
+        steps = {term: _stepped(max(self._exact[term], 1)) for term, _ in touched}
+        moved = {term for term, step in steps.items() if step != self._counts.get(term, 1)}
+        for term in moved:
+            self._counts[term] = steps[term]
+        return moved
+
+    def _weigh(self, term: str) -> None:
+        count, rarity = self._counts[term], self._rarity.get(term, 1.0)
+        self._typical[term] = rarity * math.sqrt(count - 1)
+        self._established[term] = rarity * (count > max(1, self._size // NOVEL_ONE_IN))
+
+    def _weight(self, term: str) -> float:
+        count = self._counts[term]
+        return count * self._rarity.get(term, 1.0) if count > 1 else 0
+
+    def _find_known(self) -> None:
+        weights = zip(map(self._weight, self._counts), self._counts, strict=True)
+        best = [(weight, term) for weight, term in nlargest(KNOWN_TERMS, weights) if weight]
         core = sum(weight for weight, _ in best[:CORE_TERMS])
         self._known = {term: weight for weight, term in best}
         self._core = {term: weight / core for weight, term in best[:CORE_TERMS]}
-        self._usual = sum(weight * counts[term] for weight, term in best) / (self.articles or 1)
-        self._typical = {term: rarity * math.sqrt(n - 1) for term, n, rarity in shared}
-        self._established = {term: rarity for term, n, rarity in shared if n > novel_up_to}
+        self._usual = sum(weight * self._counts[term] for weight, term in best) / (self._size or 1)
 
     def measures(self, candidate: CandidateLine, keywords: tuple[str, ...]) -> dict[str, float]:
         """How well a line matches the subject, each roughly from 0 to 1. Needs `is_known`."""
@@ -89,7 +115,7 @@ class StorySubject:
             measures["theme keywords"] = themes.keyword_score
             measures["line keywords"] = line.keyword_score
         # In a loose story, or a brief report, using none of the story's terms says less.
-        measures["focus"] = self._counts[next(iter(self._known))] / self.articles
+        measures["focus"] = self._counts[next(iter(self._known))] / self._size
         if gist.brief:
             stranger = measures["opening against the usual"] == 0
             measures |= {"brief": 1, "brief stranger": stranger}
@@ -97,12 +123,20 @@ class StorySubject:
             measures["brief novel"] = measures["opening novel"]
         return measures
 
+    def terms_measured(
+        self, candidate: CandidateLine, keywords: tuple[str, ...]
+    ) -> tuple[str, ...]:
+        """The terms on whose counts the line's `measures` depend, beside the story's chief ones."""
+        texts = candidate.quote.text, candidate.gist.opening
+        line, opening = (_text_terms(each, keywords, self._rarity.get).terms for each in texts)
+        return line + opening
+
     def _overlap(self, place: str, text: _TextTerms) -> dict[str, float]:
         """How the text's terms overlap the story's."""
         terms, total, known = text.terms, text.rarity, self._known
         shared = list(filter(known.__contains__, terms))
         weights = list(map(known.__getitem__, shared))
-        typical = sum(filter(None, map(self._typical.get, terms))) / math.sqrt(self.articles)
+        typical = sum(filter(None, map(self._typical.get, terms))) / math.sqrt(self._size)
         established = sum(filter(None, map(self._established.get, terms)))
         return {
             f"{place} cover": self._cover(shared),
@@ -114,6 +148,10 @@ class StorySubject:
 
     def _cover(self, terms: Iterable[str]) -> float:
         return sum(filter(None, map(self._core.get, terms)))
+
+
+def _stepped(count: int) -> int:
+    return count and round(2 ** (round(STEPS_TO_DOUBLE * math.log2(count)) / STEPS_TO_DOUBLE))
 
 
 @cached_function(bytes_per_character=3)

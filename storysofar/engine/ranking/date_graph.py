@@ -26,11 +26,14 @@ class DateGraph:
     def set_references(self, day: date, kind: EdgeKind, weights: Mapping[date, float]) -> bool:
         """Replace the edges of one kind into `day`, keyed by origin. Say whether any changed."""
         graph, old = self._graphs[kind], self._edges_into(day, kind)
-        changed = [(origin, day, w) for origin, w in weights.items() if old.get(origin) != w]
-        graph.remove_edges_from((origin, day) for origin in old.keys() - weights.keys())
-        graph.add_weighted_edges_from(changed)
+        if old == weights:
+            return False
+        for origin in old.keys() - weights.keys():
+            graph.remove_edge(origin, day)
+        for origin, weight in weights.items() - old.items():
+            graph.add_edge(origin, day, weight=weight)
         self.size += len(weights) - len(old)
-        return old != weights
+        return True
 
     def in_degree(self, day: date, kind: EdgeKind) -> float:
         # Unlike networkx's own sum, an exact one does not depend on the order of the edges.
@@ -57,14 +60,17 @@ def edge_weights(
 ) -> dict[date, float]:
     """The weight of each edge into the digest's day. W1 to W4 are WILSON's, section 2.2."""
 
+    day, references = digest.day, digest.references
+    if edges == "articles":
+        return {each.origin: each.votes for each in references}
+
     def weight(reference: DayReference) -> float:
-        distance = abs((digest.day - reference.origin).days)
+        distance = abs((day - reference.origin).days)
         return {
-            "articles": reference.votes,
             "w1": reference.sentences,
             "w2": distance,
             "w3": reference.sentences * distance,
-            "w4": relevance.get(digest.day, {}).get(reference.origin, 0.0),
+            "w4": relevance.get(day, {}).get(reference.origin, 0.0),
         }[edges]
 
-    return {reference.origin: weight(reference) for reference in digest.references}
+    return {reference.origin: weight(reference) for reference in references}

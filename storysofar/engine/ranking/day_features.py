@@ -17,16 +17,15 @@ RUN_UP = 14
 
 # One row of a table of floats.
 Counts = bytes
-_ROW = struct.Struct("12d")
+_ROW = struct.Struct("11d")
 
 
-def day_counts(digest: DayDigest, day_votes: float, month_votes: float) -> Counts:
+def day_counts(digest: DayDigest, day_votes: float) -> Counts:
     """The part of a day's features that no other day affects, so that it can be kept."""
     day, references = digest.day, digest.references
     return _ROW.pack(
         day.toordinal(),
         day_votes,
-        month_votes,
         sum(reference.on_topic for reference in references),
         sum(r.votes for r in references if r.origin > day),
         sum(r.votes for r in references if (r.origin - day).days >= WEEK),
@@ -39,10 +38,10 @@ def day_counts(digest: DayDigest, day_votes: float, month_votes: float) -> Count
     )
 
 
-def day_features(counts: Sequence[Counts]) -> dict[str, Vector]:
-    """Each feature's value for every day, from the days' counts in date order."""
+def day_features(counts: Sequence[Counts], month: Vector) -> dict[str, Vector]:
+    """Each feature's value for every day, from the days' counts and month votes in date order."""
     table = np.frombuffer(b"".join(counts)).reshape(len(counts), -1).T.copy()
-    ordinal, votes, month, on_topic, later, week_later, *rest = table
+    ordinal, votes, on_topic, later, week_later, *rest = table
     agreement, reports, published, month_later, weekend, first = rest
 
     stands_out = votes > 0

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 
 import numpy as np
@@ -16,10 +16,10 @@ from storysofar.engine.ranking.date_graph import DateGraph, edge_weights
 from storysofar.engine.ranking.day_features import Counts, day_counts, day_features
 from storysofar.engine.ranking.month_references import (
     SUMMARY_SENTENCES,
-    MonthReferringArticle,
+    MonthVoters,
     Votes,
-    month_voters,
     month_votes,
+    summary_terms,
 )
 
 # A day gains up to this much for being far from every better day, and gains it all at a month.
@@ -36,45 +36,46 @@ class DayRanking:
         self.method, self.bans = method, bans
         self.graph = DateGraph()
         self._relevance = relevance or {}
-        self._digests: dict[date, DayDigest] = {}
         self._days: list[date] = []  # those with a shortlist, in order
         self._counts: list[Counts] = []  # and their counts
-        self._voters: dict[PeriodKey, list[MonthReferringArticle]] = {}
-        self._summaries: dict[PeriodKey, dict[date, list[str]]] = defaultdict(dict)
+        self._month_votes: dict[date, float] = {}
+        self.voters: dict[PeriodKey, MonthVoters] = defaultdict(lambda: MonthVoters(bans))
+        self._summaries: dict[PeriodKey, dict[date, bytes]] = defaultdict(dict)
 
     def update(
-        self, digests: Iterable[DayDigest], months: Mapping[PeriodKey, Sequence[Excerpt]]
+        self,
+        digests: Iterable[DayDigest],
+        months: Mapping[PeriodKey, Iterable[Excerpt]],
+        of: Collection[str] | None = None,
     ) -> None:
-        """Take in new digests, and all the excerpts of each month that has changed."""
-        changed_days, changed_months = set(), set(months)
-        for digest in digests:
+        """Take in new digests, and months' excerpts: those `of` these articles, or else all."""
+        changed_months = set(months)
+        for digest in sorted(digests, key=lambda each: each.day):
             day, month = digest.day, month_of(digest.day)
-            self._digests[day] = digest
-            changed_days.add(day)
-            weights = edge_weights(digest, self.method.edges, self._relevance)
-            self.graph.set_references(day, "day", weights)
-            summary = [candidate.quote.text for candidate in digest.shortlist[:SUMMARY_SENTENCES]]
+            self._recount(digest)
+            summary = summary_terms(e.quote.text for e in digest.shortlist[:SUMMARY_SENTENCES])
             if summary != self._summaries[month].get(day):
                 self._summaries[month][day] = summary
                 changed_months.add(month)
+        for month, excerpts in months.items():
+            self.voters[month].update(excerpts, of)
+        for month in changed_months & self.voters.keys() if self.method.months != "off" else ():
+            self._share_out(month)
 
-        for month in changed_months if self.method.months != "off" else ():
-            if month in months:
-                self._voters[month] = month_voters(months[month], self.bans)
-            changed_days.update(self._count_votes(month))
-        for day in sorted(changed_days):
-            self._recount(self._digests[day])
-
-    def _count_votes(self, month: PeriodKey) -> list[date]:
-        """Share out a month's votes again, and return the days whose votes changed."""
-        days, set_references = self._summaries[month], self.graph.set_references
-        votes = month_votes(self._voters.get(month, ()), days, self.method)
-        return [day for day in days if set_references(day, "month", votes.get(day, {}))]
+    def _share_out(self, month: PeriodKey) -> None:
+        summaries = self._summaries[month]
+        votes = month_votes(self.voters[month].in_order(), summaries, self.method)
+        for day in summaries:
+            if self.graph.set_references(day, "month", votes.get(day, {})):
+                self._month_votes[day] = self.graph.in_degree(day, "month")
 
     def _recount(self, digest: DayDigest) -> None:
-        day, degree = digest.day, self.graph.in_degree
+        day = digest.day
+        self.graph.set_references(
+            day, "day", edge_weights(digest, self.method.edges, self._relevance)
+        )
         place = slice(bisect_left(self._days, day), bisect_right(self._days, day))
-        counts = day_counts(digest, degree(day, "day"), degree(day, "month"))
+        counts = day_counts(digest, self.graph.in_degree(day, "day"))
         self._days[place], self._counts[place] = ([day], [counts]) if digest.shortlist else ([], [])
 
     def days(self, start: date, end: date) -> list[date]:
@@ -84,7 +85,8 @@ class DayRanking:
     def features(self, days: Sequence[date]) -> dict[str, Vector]:
         """The default ranker's features for a window's days, as `days` returns them."""
         first = bisect_left(self._days, days[0])
-        return day_features(self._counts[first : first + len(days)])
+        month = np.array([self._month_votes.get(day, 0.0) for day in days])
+        return day_features(self._counts[first : first + len(days)], month)
 
     def ranked(
         self, days: Sequence[date], length: int, weights: Mapping[str, float]

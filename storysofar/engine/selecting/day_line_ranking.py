@@ -1,9 +1,12 @@
 """Which of a day's candidates this story would print, and in what order."""
 
 from collections.abc import Collection, Iterator, Sequence
+from datetime import date
 from itertools import chain
+from typing import NamedTuple, Self
 
 from storysofar.engine.domain.day_digest import CandidateLine, DayDigest
+from storysofar.engine.domain.lazy_property import lazy_property
 from storysofar.engine.domain.model_protocols import LineScores
 from storysofar.engine.domain.timeline_types import Quote, reported_at
 from storysofar.engine.feature_scoring import PLACES
@@ -40,67 +43,112 @@ TITLE_DISCOUNT = 0.7
 PREFERRED = 0.4
 
 
-def candidate_day(
-    grader: LineGrader,
-    digest: DayDigest,
-    posts: Sequence[Quote],
-    position: DayPositionInStory,
-    *,
-    required: bool,
-) -> CandidateDay:
-    """The lines that a day offers to `select`. A `required` day offers even unfit ones."""
-    if not grader.settings.parsed_method.grades_lines:
-        quotes = [candidate.quote for candidate in grader.standing(digest.shortlist)]
-        return CandidateDay(digest.day, map(CandidateOpeningLine, quotes), quotes)
-    lines = _DayLineRanker(grader, digest, posts, position, required)
-    return CandidateDay(
-        digest.day, lines.first(), lines.further(), lines.headline, lines.reports.current
-    )
+class DayLines(NamedTuple):
+    """What a day has to offer, less what is withdrawn or vetoed."""
+
+    day: date
+    is_to_come: bool
+    shortlist: tuple[CandidateLine, ...]
+    headlines: tuple[CandidateLine, ...]
+    developments: tuple[CandidateLine, ...]
+    posts: Sequence[Quote]
+
+    @classmethod
+    def of(cls, digest: DayDigest, posts: Sequence[Quote], grader: LineGrader) -> Self:
+        standing, day = grader.standing, digest.day
+        lines = (
+            standing(digest.shortlist),
+            standing(digest.headlines),
+            standing(digest.developments),
+        )
+        return cls(day, day > grader.as_of, *lines, posts)
+
+
+class DayOffer:
+    """The lines that a day offers to `select`. It can be kept while its `lines` are the same."""
+
+    def __init__(self, lines: DayLines, grader: LineGrader) -> None:
+        self.lines, self.grader = lines, grader
+        self.sentences = [each for each in lines.shortlist if _is_of_the_day(each, lines)]
+        posts = (CandidateLine(each, "") for each in lines.posts)
+        reports = chain(lines.shortlist, lines.developments, posts)
+        self.reports = SameDayReports(lines.day, reports, grader)
+        self._ranker: _DayLineRanker | None = None
+
+    def forget_grades(self) -> None:
+        self._ranker = None
+
+    def candidate(self, position: DayPositionInStory, *, required: bool) -> CandidateDay:
+        """A `required` day offers even unfit lines."""
+        day, ranker = self.lines.day, self._ranker
+        if not self.grader.settings.parsed_method.grades_lines:
+            quotes = [candidate.quote for candidate in self.lines.shortlist]
+            return CandidateDay(day, map(CandidateOpeningLine, quotes), lambda _: quotes)
+        if not ranker or (ranker.position, ranker.required) != (position, required):
+            self._ranker = ranker = _DayLineRanker(self, position, required)
+        return CandidateDay(
+            day, ranker.first(), ranker.further, ranker.headline, self.reports.current
+        )
+
+
+def _is_of_the_day(line: CandidateLine, lines: DayLines) -> bool:
+    """False if the line is filed under this day only for naming it in passing."""
+    if line.foreseen or lines.is_to_come:
+        return line.foreseen
+    is_named = any(each.value == lines.day for each in line.quote.dates)
+    return not is_named or reported_at(line.quote).date() == lines.day
 
 
 class _DayLineRanker:
-    """One day's lines, each of which is graded only when it is asked for."""
+    """One day's lines at one place in the story. Each is graded only when it is asked for."""
 
-    def __init__(
-        self,
-        grader: LineGrader,
-        digest: DayDigest,
-        posts: Sequence[Quote],
-        position: DayPositionInStory,
-        required: bool,
-    ) -> None:
-        self._grader, self._day = grader, digest.day
-        self._position, self._required = position, required
-        self._sheet = grader.sheet if self._day <= grader.as_of else None
-        self._sentences = list(filter(self._is_of_the_day, grader.standing(digest.shortlist)))
-        self._titles = list(grader.standing(digest.headlines))
-        reported = grader.standing(chain(digest.shortlist, digest.developments))
-        reports = chain(reported, (CandidateLine(each, "") for each in posts))
-        self.reports = SameDayReports(self._day, reports, grader)
+    def __init__(self, offer: DayOffer, position: DayPositionInStory, required: bool) -> None:
+        self.position, self.required = position, required
+        self._grader, self._reports, self._sentences = offer.grader, offer.reports, offer.sentences
+        self._day, self._is_to_come, _, self._titles, *_ = offer.lines
+        self._sheet = None if self._is_to_come else offer.grader.sheet
+        self._graded: dict[int, LineGrade] = {}  # by each line's `id`, since lines are slow to hash
+        self._headlines: dict[Quote, Quote | None] = {}
 
     def first(self) -> Iterator[CandidateOpeningLine]:
         """The lines that could open the entry, best first."""
-        titles = self._titles[:READ_TITLES] if self._day <= self._grader.as_of else []
-        first, rest = self._sentences[:READ_SENTENCES], self._sentences[READ_SENTENCES:]
-        if not (self._required or self._position.rank < READ_WHOLE):
-            rest = []
-        options = self._printable([*first, *titles], titles)
-        if rest and not any(each.is_worthy for each in options):
-            options, rest = self._printable([*first, *rest, *titles], titles), []
+        options, rest = self._best
         yield from options
         yield from self._printable(rest)
 
-    def further(self) -> Iterator[Quote]:
+    def further(self, fill: bool) -> list[Quote]:
         """The lines that could follow the first, best first."""
-        if self._grader.settings.fills("sentences"):
-            yield from (each.quote for each in self._printable(self._sentences, required=True))
-        else:
-            some = self._sentences[:READ_SENTENCES]
-            grades = zip(some, self._grades(some), strict=True)
-            sure = [each for each, grade in grades if grade.worth >= SECOND_LINE_WORTH]
-            yield from (each.quote for each in self._printable(sure))
+        return self._every_sentence if fill else self._sure_sentences
 
     def headline(self, first: Quote) -> Quote | None:
+        if first not in self._headlines:
+            self._headlines[first] = self._find_headline(first)
+        return self._headlines[first]
+
+    @lazy_property
+    def _best(self) -> tuple[list[CandidateOpeningLine], list[CandidateLine]]:
+        """The printable lines among those read first, and the lines to read if those run out."""
+        titles = () if self._is_to_come else self._titles[:READ_TITLES]
+        first, rest = self._sentences[:READ_SENTENCES], self._sentences[READ_SENTENCES:]
+        if not (self.required or self.position.rank < READ_WHOLE):
+            rest = []
+        options = self._printable([*first, *titles], titles)
+        if rest and not any(each.is_worthy for each in options):
+            return self._printable([*first, *rest, *titles], titles), []
+        return options, rest
+
+    @lazy_property
+    def _every_sentence(self) -> list[Quote]:
+        return [each.quote for each in self._printable(self._sentences, required=True)]
+
+    @lazy_property
+    def _sure_sentences(self) -> list[Quote]:
+        some = self._sentences[:READ_SENTENCES]
+        grades = zip(some, self._grades(some), strict=True)
+        sure = [each for each, grade in grades if grade.worth >= SECOND_LINE_WORTH]
+        return [each.quote for each in self._printable(sure)]
+
+    def _find_headline(self, first: Quote) -> Quote | None:
         own = [each for each in self._titles if each.quote.article_id == first.article_id]
         titles = list(dict.fromkeys((*own, *self._titles[:READ_TITLES])))
         grades = zip(titles, self._grades(titles), strict=True)
@@ -108,7 +156,7 @@ class _DayLineRanker:
             e.quote for e, grade in grades if grade.fitness >= HEADLINE_FITNESS or e.quote == first
         ]
         matching = matching_titles(fit, first, self._grader.pairs)
-        return next((each for each in matching if not self.reports.overtaking(each)), None)
+        return next((each for each in matching if not self._reports.overtaking(each)), None)
 
     def _printable(
         self,
@@ -121,13 +169,14 @@ class _DayLineRanker:
         Any that a language model has found worthy lead, so that none gives way to a line which
         awaits its answer, only to come back.
         """
-        ranked = []
+        ranked, required, prefer = [], required or self.required, self._grader.settings.prefer
+        if not (required or self._sheet):  # A line that is off the story is not worth reading.
+            lines = [e for e in lines if self._grader.on_story(self._day, e) >= MIN_FITNESS]
         for each, (fitness, worth, importance) in zip(lines, self._grades(lines), strict=True):
-            if fitness >= MIN_FITNESS or required or self._required:
+            if fitness >= MIN_FITNESS or required:
                 importance *= TITLE_DISCOUNT if any(each is title for title in titles) else 1
-                importance += GRAPH_SHARE * (1 / (1 + self._position.rank / HALF_RANK) - importance)
-                bonus = self._wording_bonus(each)
-                bonus += PREFERRED * was_carried_by(self._grader.settings.prefer, each.quote)
+                importance += GRAPH_SHARE * (1 / (1 + self.position.rank / HALF_RANK) - importance)
+                bonus = self._wording_bonus(each) + PREFERRED * was_carried_by(prefer, each.quote)
                 merit = round(importance + bonus * worth**0.5, PLACES)
                 option = CandidateOpeningLine(each.quote, importance, worth >= ENTRY_WORTH)
                 ranked.append(((option.is_worthy and self._is_answered(each), merit), option))
@@ -142,24 +191,21 @@ class _DayLineRanker:
         return WORDING_WEIGHT * line.weight * (1 if is_wanted else few**2)
 
     def _grades(self, lines: Sequence[CandidateLine]) -> list[LineGrade]:
-        all_scores = self._grader.reader.read([(self._day, each) for each in lines])
-        return list(map(self._grade, lines, all_scores))
+        if ungraded := [each for each in lines if id(each) not in self._graded]:
+            all_scores = self._grader.read_all([(self._day, each) for each in ungraded])
+            self._graded |= zip(
+                map(id, ungraded), map(self._grade, ungraded, all_scores), strict=True
+            )
+        return [self._graded[id(each)] for each in lines]
 
     def _grade(self, line: CandidateLine, scores: LineScores) -> LineGrade:
-        grader = self._grader
-        if self._day > grader.as_of:  # Of a day to come, a preview is just what is wanted.
-            scores = scores._replace(dated=grader.is_on_story(line))
-        grade = grader.grade(line, scores, self._position)
-        if self._day <= grader.as_of and scores.is_comment:
+        grader, day = self._grader, self._day
+        if self._is_to_come:  # Then a preview is just what is wanted.
+            scores = scores._replace(dated=grader.is_on_story(day, line))
+        grade = grader.grade(day, line, scores, self.position)
+        if scores.is_comment and not self._is_to_come:
             # Comment may vote for a day, but it is quoted only to fill a length.
             return LineGrade(*(min(each, MIN_FITNESS / 2) for each in grade))
         if self._sheet and grade.worth >= MIN_WORTH_TO_ASK:
-            return self._sheet.regraded(self._day, line.quote, grade)
+            return self._sheet.regraded(day, line.quote, grade)
         return grade
-
-    def _is_of_the_day(self, line: CandidateLine) -> bool:
-        """False if the line is filed under this day only for naming it in passing."""
-        day, quote = self._day, line.quote
-        is_named = any(each.value == day for each in quote.dates)
-        is_dated_there = reported_at(quote).date() == day or not is_named
-        return line.foreseen or (is_dated_there and day <= self._grader.as_of)

@@ -1,7 +1,7 @@
 """Building the engine's timeline of a story. Under approval, it is proposed and not published."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
 from itertools import chain, islice
@@ -17,9 +17,9 @@ from storysofar.engine.grading.answer_sheet import AnswerSheet
 from storysofar.engine.grading.future_dated_articles import find_future_dated
 from storysofar.engine.grading.line_grader import LineGrader
 from storysofar.engine.grading.line_importance import DayPositionInStory
-from storysofar.engine.ranking.loaded_story import LoadedStory
-from storysofar.engine.selecting.day_line_ranking import candidate_day
+from storysofar.engine.selecting.day_line_ranking import DayLines
 from storysofar.engine.selecting.entry_selection import CandidateDay, LengthLimit, select
+from storysofar.engine.selecting.loaded_story import LoadedStory
 from storysofar.engine.selecting.repeat_filter import ChosenLines
 
 _UPCOMING_DAYS, _UPCOMING_LINES = LengthLimit(3, fill=False, least=3), LengthLimit(1, fill=False)
@@ -43,8 +43,16 @@ class EngineDraft:
         self.ahead = find_future_dated(story.digests, story.published, clock)
         self._as_of = max(self.ahead.so_far(story.published), default=None)
         as_of, ahead = self._as_of or date.min, self.ahead.articles
+        self._memory = story.memory_for(settings)
         self.grader = LineGrader(
-            story.subject, story.models, settings, overrides.allows, as_of, ahead, sheet
+            story.subject,
+            self._memory.lines,
+            story.models,
+            settings,
+            overrides.allows,
+            as_of,
+            ahead,
+            sheet,
         )
 
     def timeline(self) -> Timeline:
@@ -61,15 +69,15 @@ class EngineDraft:
     def log(self, day: date) -> DayLog:
         return self.news.log(day)
 
-    def recent_news(
-        self, digests: Mapping[date, DayDigest], published: Sequence[date]
-    ) -> RecentNews:
-        """The key points, latest news and logs that these digests give."""
-        return RecentNews(digests, self.ahead.so_far(published), self.grader, self.overrides)
+    def approved_news(self, digests: Mapping[date, DayDigest]) -> RecentNews:
+        """The key points, latest news and logs that these digests of approved lines give."""
+        days, memory = self.ahead.so_far(sorted(digests)), self._memory.approved_threads
+        return RecentNews(digests, days, self.grader, self.overrides, memory)
 
     @lazy_property
     def news(self) -> RecentNews:
-        return self.recent_news(self.story.digests, self.story.published)
+        days, memory = self.ahead.so_far(self.story.published), self._memory.threads
+        return RecentNews(self.story.digests, days, self.grader, self.overrides, memory)
 
     @lazy_property
     def entries(self) -> dict[date, Entry]:
@@ -157,18 +165,16 @@ class EngineDraft:
             if overrides.is_typed(day):  # It has no headline.
                 own = CandidateDay(day, own.first, pinned=True)
             given = overrides.entries.get(day)
-            yield replace(own, further=(), given=given) if given else own
+            yield replace(own, further=lambda _: (), given=given) if given else own
         for rank, day in enumerate(days):
             if day not in overrides.pinned and day not in overrides.hidden:
                 yield self._candidate_day(day, rank, required=required)
 
     def _candidate_day(self, day: date, rank: int, *, required: bool) -> CandidateDay:
-        digest, posts = (
-            self.story.digests.get(day) or DayDigest(day),
-            self.overrides.posts.get(day, ()),
-        )
-        position = DayPositionInStory(rank, self._progress(day))
-        return candidate_day(self.grader, digest, posts, position, required=required)
+        digest = self.story.digests.get(day) or DayDigest(day)
+        lines = DayLines.of(digest, self.overrides.posts.get(day, ()), self.grader)
+        position = DayPositionInStory.of(rank, self._progress(day))
+        return self._memory.offer(lines, self.grader).candidate(position, required=required)
 
     @lazy_property
     def _progress(self) -> Callable[[date], float]:

@@ -9,7 +9,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import chain, islice
+from heapq import heappop, heappush
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 from storysofar.engine.domain.timeline_types import Entry, Quote, rounded
@@ -37,7 +38,7 @@ class CandidateDay:
 
     day: date
     first: Iterable[CandidateOpeningLine]
-    further: Iterable[Quote] = ()
+    further: Callable[[bool], Iterable[Quote]] = lambda _: ()  # given whether to fill a length
     headline: Callable[[Quote], Quote | None] = lambda _: None  # for an entry's first line
     # The line itself, or the report that overtook it, or None if that one cannot be printed.
     current: Callable[[Quote], Quote | None] = lambda quote: quote
@@ -67,10 +68,7 @@ def select(
     chosen = list(
         islice(_choose_days(iter(ranked), days, chosen_lines, is_graded=is_graded), days.most)
     )
-    further = [
-        chosen_lines.new_lines(e.day, filter(None, map(e.current, e.further)), fill=lines.fill)
-        for e, *_ in chosen
-    ]
+    further = [_further_lines(each, chosen_lines, fill=lines.fill) for each, *_ in chosen]
     for _ in range(lines.most - 1):
         for (each, quotes, _), more in zip(chosen, further, strict=True):
             for quote in islice(more, 1):
@@ -80,6 +78,11 @@ def select(
         Entry(each.day, tuple(quotes), each.pinned, each.headline(quotes[0]), importance)
         for each, quotes, importance in chosen
     ]
+
+
+def _further_lines(day: CandidateDay, chosen_lines: ChosenLines, *, fill: bool) -> Iterator[Quote]:
+    current = filter(None, map(day.current, day.further(fill)))
+    yield from chosen_lines.new_lines(day.day, current, fill=fill)
 
 
 class _DayLineCursor:
@@ -131,22 +134,26 @@ def _choose_days(
         if opening := _choose_pinned(each, chosen_lines, is_graded=is_graded):
             taken += 1
             yield opening
-    ranked, waiting, ceiling = chain(filter(None, [each]), ranked), list[_DayLineCursor](), 1.0
+    ranked, ceiling = chain(filter(None, [each]), ranked), 1.0
+    # The day with the most important line is on top. Of equals, it is the one that came first.
+    waiting, arrivals = list[tuple[float, int, _DayLineCursor]](), count()
     room = CONSIDERED if is_graded else 1
     while True:
-        fresh = [_DayLineCursor(each) for each in islice(ranked, max(room, not waiting))]
+        fresh, room = [_DayLineCursor(each) for each in islice(ranked, max(room, not waiting))], 0
         if not (fresh or waiting):
             return
-        waiting, room = [each for each in waiting + fresh if each.line], 0
-        best = max(waiting, key=lambda each: each.importance, default=None)
-        if not (best and (line := best.line)):
+        for cursor in fresh:
+            heappush(waiting, (-cursor.importance, next(arrivals), cursor))
+        _, arrival, best = heappop(waiting)
+        if not best.line:
             continue
-        if quote := best.try_line(line, chosen_lines, length, taken):
+        if quote := best.try_line(best.line, chosen_lines, length, taken):
             chosen_lines.add(best.candidate.day, quote)
-            waiting.remove(best)
             # No entry counts for more than one that was chosen before it.
             taken, ceiling, room = taken + 1, min(ceiling, best.importance), WIDENING
             yield best.candidate, [quote], rounded(ceiling) if is_graded else None
+        else:
+            heappush(waiting, (-best.importance, arrival, best))
 
 
 def _choose_pinned(

@@ -32,6 +32,7 @@ class SameDayReports:
     def __init__(self, day: date, reports: Iterable[CandidateLine], grader: LineGrader) -> None:
         self._day, self._reports, self._grader = day, reports, grader
         self._pairs, self._read = grader.pairs, partial(grader.read, day)
+        self._overtaking: dict[Quote, CandidateLine | None] = {}
 
     @lazy_property
     def _by_text(self) -> dict[str, CandidateLine]:
@@ -54,6 +55,11 @@ class SameDayReports:
 
     def overtaking(self, quote: Quote) -> CandidateLine | None:
         """The last of the reports that may have made the quote wrong, one after another."""
+        if quote not in self._overtaking:
+            self._overtaking[quote] = self._find_overtaking(quote)
+        return self._overtaking[quote]
+
+    def _find_overtaking(self, quote: Quote) -> CandidateLine | None:
         rivals = self._rivals(quote)
         answered = dict(self._grader.compared(quote, rivals))
         # A language model is also asked about each report that would take the quote's place.

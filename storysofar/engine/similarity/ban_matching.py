@@ -9,11 +9,11 @@ from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.timeline_types import Quote
 from storysofar.engine.function_cache import cached_function
 from storysofar.engine.language import sentence_spans
-from storysofar.engine.similarity.copy_detection import CopyIndex
+from storysofar.engine.similarity.copy_detection import CopyIndex, copy_keys
 
 
 def is_among(text: str, sentences: frozenset[str]) -> bool:
-    return bool(sentences) and text in _index(sentences)
+    return bool(sentences) and copy_keys(text) in _index(sentences)
 
 
 def has_any(words: str, sentences: frozenset[str]) -> bool:
@@ -48,5 +48,5 @@ def unbanned(excerpts: Iterable[Excerpt], bans: Bans) -> Iterator[Excerpt]:
 def _index(sentences: frozenset[str]) -> CopyIndex[None]:
     index = CopyIndex[None]()
     for text in sentences:
-        index.add(text, None)
+        index.add(copy_keys(text), None)
     return index

@@ -6,11 +6,12 @@ copy, because one changed word can be the opposite news.
 """
 
 import re
-import zlib
+from hashlib import blake2b
 from typing import Generic, NamedTuple, TypeVar
 
+from storysofar.engine.domain.excerpt import CopyKeys
 from storysofar.engine.domain.text_normalising import without_invisibles
-from storysofar.engine.function_cache import cached_function
+from storysofar.engine.function_cache import VOCABULARY, cached_function
 from storysofar.engine.language import shortened_versions, without_neutral_attribution
 
 # What is left after a cut has at least this many words, and at least half of them.
@@ -32,46 +33,55 @@ class CopyIndex(Generic[T]):
     """Sentences, each with a value, to be found again by their copies. The first added wins."""
 
     def __init__(self) -> None:
-        self._wholes: dict[str, OriginalSentence[T]] = {}
-        self._cuts: dict[str, OriginalSentence[T]] = {}
+        self._wholes: dict[int, OriginalSentence[T]] = {}
+        self._cuts: dict[int, OriginalSentence[T]] = {}
 
-    def add(self, text: str, value: T) -> None:
-        key, _, cuts = _copy_keys(text)
-        self._wholes.setdefault(key, OriginalSentence(value, True))
-        for words, is_whole in cuts:
+    def add(self, keys: CopyKeys, value: T) -> None:
+        self._wholes.setdefault(keys.key, OriginalSentence(value, True))
+        for words, is_whole in keys.cuts:
             self._cuts.setdefault(words, OriginalSentence(value, is_whole))
 
-    def original_of(self, text: str) -> OriginalSentence[T] | None:
-        """The indexed sentence that this text is a copy of, if there is one."""
-        key, words, _ = _copy_keys(text)
-        return self._wholes.get(key) or self._cuts.get(words)
+    def remove(self, keys: CopyKeys, value: T) -> None:
+        """Undo the `add` of this very value. No later sentence that shares a key may be left."""
+        for table, key in ((self._wholes, keys.key), *((self._cuts, cut) for cut, _ in keys.cuts)):
+            if key in table and table[key].value is value:
+                del table[key]
 
-    def __contains__(self, text: str) -> bool:
+    def original_of(self, keys: CopyKeys) -> OriginalSentence[T] | None:
+        """The indexed sentence that this one is a copy of, if there is one."""
+        return self._wholes.get(keys.key) or self._cuts.get(keys.words)
+
+    def __contains__(self, keys: CopyKeys) -> bool:
         """Whether it is a copy of one of the sentences, or one of them is a copy of it."""
-        is_longer = any(words in self._wholes for words, _ in _copy_keys(text).cuts)
-        return is_longer or bool(self.original_of(text))
+        is_longer = any(words in self._wholes for words, _ in keys.cuts)
+        return is_longer or bool(self.original_of(keys))
 
 
-def checksum(text: str) -> int:
-    """A small number to store, which is the same for a sentence and its uncut copies."""
-    return zlib.crc32(_copy_keys(text).key.encode(errors="replace"))
-
-
-class _CopyKeys(NamedTuple):
-    key: str  # its words, less any neutral attribution
-    words: str
-    cuts: tuple[tuple[str, bool], ...]  # the words of each shorter copy, and whether that is whole
-
-
-@cached_function(bytes_per_character=5)
-def _copy_keys(text: str) -> _CopyKeys:
+def find_copy_keys(text: str) -> CopyKeys:
     words = _words(text := without_invisibles(text))
     fewest = max(FEWEST_WORDS, len(words.split()) / 2)
     shorter = ((_words(kept), is_whole) for kept, is_whole in shortened_versions(text))
-    cuts = tuple(each for each in shorter if len(each[0].split()) >= fewest)
-    unattributed = without_neutral_attribution(text)
-    return _CopyKeys(words if unattributed == text else _words(unattributed), words, cuts)
+    cuts = tuple([(_hash(kept), whole) for kept, whole in shorter if len(kept.split()) >= fewest])
+    unattributed, whole = without_neutral_attribution(text), _hash(words)
+    return CopyKeys(whole if unattributed == text else _hash(_words(unattributed)), whole, cuts)
+
+
+@cached_function(bytes_per_character=2)
+def copy_keys(text: str) -> CopyKeys:
+    """For a line that is looked up again and again. A filed sentence has its keys with it."""
+    return find_copy_keys(text)
+
+
+def _hash(words: str) -> int:
+    """Of 64 bits, so that no two different sentences share one, by chance or by design."""
+    digest = blake2b(words.encode(errors="surrogatepass"), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
 
 
 def _words(text: str) -> str:
-    return " ".join(_WORD.findall(_IGNORED_PUNCTUATION.sub("", text.casefold())))
+    return "".join(map(_words_of_token, text.casefold().split()))
+
+
+@cached_function(bytes_per_character=10, most=VOCABULARY)
+def _words_of_token(token: str) -> str:
+    return "".join([f"{word} " for word in _WORD.findall(_IGNORED_PUNCTUATION.sub("", token))])

@@ -16,7 +16,7 @@ from storysofar.engine.domain.model_protocols import PairModel, PairRelation
 from storysofar.engine.domain.timeline_types import Quote, moment_of
 from storysofar.engine.feature_scoring import PLACES, Vector, best_first
 from storysofar.engine.language import figures, rise
-from storysofar.engine.similarity.copy_detection import CopyIndex
+from storysofar.engine.similarity.copy_detection import CopyIndex, copy_keys
 
 # The pair model's chances that are acted on. See docs/editors/breaking-news.md.
 CONCEIVABLE, POSSIBLE, LIKELY, SURE = 0.1, 0.3, 0.5, 0.8
@@ -71,6 +71,14 @@ class OutdatedProbability(NamedTuple):
     by: int
 
 
+class Placement(NamedTuple):
+    """What was decided for one quote. It depends only on that quote and those before it."""
+
+    joins: int | None  # an earlier quote of its thread
+    is_update: bool = False
+    overtakes: tuple[tuple[int, float], ...] = ()  # the earlier quotes that it may, and the chances
+
+
 class Threads:
     """The threads of some quotes, which are given earliest first."""
 
@@ -80,28 +88,48 @@ class Threads:
         pairs: PairModel,
         is_comment: Callable[[int], bool] = lambda _: False,
         answered: Iterable[tuple[str, str]] = (),
+        settled: Sequence[Placement] = (),
     ) -> None:
         """`is_comment` takes an index. Comment never becomes current, or overtakes a report.
 
-        The `answered` pairs of texts are compared, however far apart they are in topic.
+        The `answered` pairs of texts are compared, however far apart they are in topic. `settled`
+        has the first quotes' `placements`, if those are known from before.
         """
         self._quotes, self._pairs, self._is_comment = quotes, pairs, is_comment
         linked = self._linked(answered)
         self.of: list[Thread] = []  # for each quote
         self.overtaken = [OutdatedProbability(0, place) for place in range(len(quotes))]
-        copies, topics = CopyIndex[int](), pairs.topics([quote.text for quote in quotes])
-        for place, quote in enumerate(quotes):
-            if original := copies.original_of(quote.text):
-                self.of.append(self.of[original.value])
-            else:
-                nearest = best_first(topics[:place] @ topics[place])[:NEAREST]
-                earlier = (each for each in linked.get(place, ()) if each < place)
-                self._add(place, list(dict.fromkeys([*nearest, *earlier])))
-                copies.add(quote.text, place)
-            self.of[place].reports.append(place)
+        self.placements: list[Placement] = []
+        for placement in settled:
+            self._apply(placement)
+        if len(settled) < len(quotes):
+            self._place_the_rest(linked)
         for place, thread in enumerate(self.of):
             for other in (thread.current, *linked.get(place, ())):
-                self._note_overtaking(place, other)
+                self._note(place, self._chance_overtaken(place, other), other)
+
+    def _place_the_rest(self, linked: Mapping[int, list[int]]) -> None:
+        texts, copies = [quote.text for quote in self._quotes], CopyIndex[int]()
+        topics = self._pairs.topics(texts)
+        for place, keys in enumerate(map(copy_keys, texts)):
+            if not (original := copies.original_of(keys)):
+                copies.add(keys, place)
+            if place < len(self.placements):
+                continue
+            nearest = best_first(np.einsum("ij,j", topics[:place], topics[place]))[:NEAREST]
+            nearest += (each for each in linked.get(place, ()) if each < place)
+            rivals = list(dict.fromkeys(nearest))
+            self._apply(Placement(original.value) if original else self._placement(place, rivals))
+
+    def _apply(self, placement: Placement) -> None:
+        place, (joins, is_update, overtakes) = len(self.placements), placement
+        self.placements.append(placement)
+        self.of.append(thread := Thread([], []) if joins is None else self.of[joins])
+        thread.reports.append(place)
+        if is_update:
+            thread.updates.append(place)
+        for earlier, chance in overtakes:
+            self._note(earlier, chance, place)
 
     def _linked(self, answered: Iterable[tuple[str, str]]) -> dict[int, list[int]]:
         """For each quote, those that the language model has put in one thread with it."""
@@ -112,17 +140,17 @@ class Threads:
                 linked.setdefault(places[first], []).append(places[second])
         return linked
 
-    def _add(self, place: int, nearest: list[int]) -> None:
-        self.of.append(thread := self._closest(place, nearest))
-        earlier = [each for each in nearest if self.of[each] is thread]
-        if thread.updates and (self._is_comment(place) or self._is_rerun(place, earlier)):
-            return
-        thread.updates.append(place)
-        for each in nearest:
-            self._note_overtaking(each, place)
+    def _placement(self, place: int, nearest: list[int]) -> Placement:
+        if thread := self._closest(place, nearest):
+            earlier = [each for each in nearest if self.of[each] is thread]
+            if self._is_comment(place) or self._is_rerun(place, thread.current, earlier):
+                return Placement(thread.current)
+        chances = ((each, self._chance_overtaken(each, place)) for each in nearest)
+        overtakes = tuple((each, chance) for each, chance in chances if chance)
+        return Placement(thread.current if thread else None, True, overtakes)
 
-    def _closest(self, place: int, nearest: list[int]) -> Thread:
-        """The thread that the quote at `place` likely belongs to, or else a new one."""
+    def _closest(self, place: int, nearest: list[int]) -> Thread | None:
+        """The thread that the quote at `place` likely belongs to."""
         members: dict[Thread, set[int]] = {}
         for earlier in nearest:
             members.setdefault(self.of[earlier], {self.of[earlier].current}).add(earlier)
@@ -132,11 +160,10 @@ class Threads:
             counted = [each for each in relations if each.answered] or relations
             chances[thread] = fmean(each.related for each in counted)
         likely = (thread for thread, chance in chances.items() if chance >= LIKELY)
-        return max(likely, key=chances.__getitem__, default=Thread([], []))
+        return max(likely, key=chances.__getitem__, default=None)
 
-    def _is_rerun(self, place: int, earlier: list[int]) -> bool:
+    def _is_rerun(self, place: int, current: int, earlier: list[int]) -> bool:
         """Whether it repeats overtaken news, as a late "four dead" does after "eleven"."""
-        current = self.of[place].current
         own, current_quote = self._quotes[place], self._quotes[current]
         relation = self._relation(current, place)
         if relation.conflicts < LIKELY:
@@ -154,15 +181,17 @@ class Threads:
 
         return any(retells(each) for each in earlier if each != current)
 
-    def _note_overtaking(self, place: int, by: int) -> None:
-        """Record the chance that `by` overtakes `place`, if it is the highest so far."""
+    def _chance_overtaken(self, place: int, by: int) -> float:
         quote, other = self._quotes[place], self._quotes[by]
-        if place != by and (quote.article_id != other.article_id or other.edited):
-            chance = round(
-                self._relation(place, by).conflicts * self._chance_newer(place, by), PLACES
-            )
-            if chance < CONCEIVABLE or not self._is_comment(by):
-                self.overtaken[place] = max(self.overtaken[place], OutdatedProbability(chance, by))
+        if place == by or (quote.article_id == other.article_id and not other.edited):
+            return 0
+        chance = round(self._relation(place, by).conflicts * self._chance_newer(place, by), PLACES)
+        return chance if chance < CONCEIVABLE or not self._is_comment(by) else 0
+
+    def _note(self, place: int, chance: float, by: int) -> None:
+        """Record the chance that `by` overtakes `place`, if it is the highest so far."""
+        if chance:
+            self.overtaken[place] = max(self.overtaken[place], OutdatedProbability(chance, by))
 
     def _chance_newer(self, place: int, by: int) -> float:
         """The chance that `by` is the newer news, by their words and their times.

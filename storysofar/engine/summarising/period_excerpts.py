@@ -1,88 +1,46 @@
-"""A day's excerpts, kept from one summary to the next.
+"""A day's or month's excerpts, as the sentences and articles that summarising works on."""
 
-`SourcedSentence` and `ArticleSentences` compare by identity, which makes them cheap cache keys.
-"""
-
-from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from datetime import date
 from operator import attrgetter
 
-from storysofar.engine.domain.edit_types import Bans
-from storysofar.engine.domain.excerpt import Excerpt, Sentence, earliest_first
-from storysofar.engine.similarity.ban_matching import unbanned
+from storysofar.engine.domain.excerpt import Excerpt, Sentence, SentenceAnalysis, earliest_first
+from storysofar.engine.similarity.sentence_analysis import analysis_of
+
+# The sort key of a sentence or an article.
+EARLIEST_FIRST = attrgetter("order")
 
 
 @dataclass(slots=True, eq=False)
 class SourcedSentence:
-    """A sentence or title, in its article."""
+    """A sentence or title, in its article. It compares by identity."""
 
     excerpt: Excerpt
+    order: tuple[float, date, str]  # its article's
     sentence: Sentence
+    analysis: SentenceAnalysis
 
 
 class ArticleSentences:
-    """The sentences of one article that are filed under the period, or some of them."""
+    """The sentences of one article that are filed under the period."""
 
-    __slots__ = ("_subsets", "excerpt", "order", "sentences", "title")
+    __slots__ = ("_keys", "excerpt", "order", "sentences", "title")
 
-    def __init__(
-        self,
-        excerpt: Excerpt,
-        sentences: tuple[SourcedSentence, ...],
-        title: SourcedSentence | None,
-    ) -> None:
-        self.excerpt, self.sentences, self.title = excerpt, sentences, title
-        self.order = earliest_first(excerpt)
-        self._subsets: dict[tuple[SourcedSentence, ...], ArticleSentences] = {}
+    def __init__(self, excerpt: Excerpt) -> None:
+        order, title = earliest_first(excerpt), excerpt.title
+        self.excerpt, self.order = excerpt, order
+        self.sentences = [
+            SourcedSentence(excerpt, order, e, analysis_of(e)) for e in excerpt.sentences
+        ]
+        self.title = SourcedSentence(excerpt, order, title, analysis_of(title)) if title else None
+        self._keys: tuple[int, ...] | None = None
 
-    def only(self, sentences: tuple[SourcedSentence, ...]) -> "ArticleSentences":
-        """The same subset is always the same object, since caches key on it."""
-        if sentences not in self._subsets:
-            self._subsets[sentences] = ArticleSentences(self.excerpt, sentences, self.title)
-        return self._subsets[sentences]
-
-
-def sentences_of(excerpt: Excerpt) -> ArticleSentences:
-    sentences = tuple([SourcedSentence(excerpt, sentence) for sentence in excerpt.sentences])
-    title = SourcedSentence(excerpt, excerpt.title) if excerpt.title else None
-    return ArticleSentences(excerpt, sentences, title)
-
-
-def in_order(articles: Iterable[ArticleSentences]) -> list[ArticleSentences]:
-    return sorted(articles, key=attrgetter("order"))
-
-
-class PeriodExcerpts:
-    def __init__(self, bans: Bans) -> None:
-        self._bans = bans
-        self._excerpts: dict[str, Excerpt] = {}
-        self._articles: dict[str, ArticleSentences] = {}
-        self.characters = 0  # removed excerpts count too, since what was cached for them stays
-        self._removed = 0
-
-    def __len__(self) -> int:
-        return len(self._excerpts)
-
-    @property
-    def needs_rebuilding(self) -> bool:
-        """Whether more excerpts have left than remain, so that a new one would free memory."""
-        return self._removed > len(self)
-
-    def update(self, excerpts: Iterable[Excerpt], of: Collection[str] | None = None) -> None:
-        """Replace the excerpts `of` the articles with these ids, or by default of all."""
-        given = {excerpt.article_id: excerpt for excerpt in excerpts}
-        for id in list(self._excerpts) if of is None else of:
-            if id in self._excerpts and self._excerpts[id] != given.get(id):
-                del self._excerpts[id]
-                self._articles.pop(id, None)
-                self._removed += 1
-        new = {id: excerpt for id, excerpt in given.items() if id not in self._excerpts}
-        self._excerpts |= new
-        self._articles |= {
-            e.article_id: sentences_of(e) for e in unbanned(new.values(), self._bans)
-        }
-        self.characters += sum(each.characters for each in new.values())
-
-    def articles(self) -> list[ArticleSentences]:
-        """Each article's sentences, earliest article first, less what is banned."""
-        return in_order(self._articles.values())
+    def keys(self) -> tuple[int, ...]:
+        """Two articles can affect each other only if they share one of these."""
+        if self._keys is None:
+            keys = set(self.excerpt.checksums)
+            for sourced in filter(None, (*self.sentences, self.title)):
+                key, words, cuts = sourced.analysis.copy_keys
+                keys.update((key, words), dict(cuts))
+            self._keys = tuple(keys)
+        return self._keys

@@ -1,18 +1,21 @@
 """A day's best sentences and titles, by the method's summariser."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from storysofar.engine.domain.day_digest import CandidateLine
+import numpy as np
+
+from storysofar.engine.domain.day_digest import CandidateLine, Corroboration
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.settings import MAX_SENTENCES, Settings
-from storysofar.engine.feature_scoring import PLACES, best_first, weighted_sum
-from storysofar.engine.language import has_deaths, has_keyword, stands_alone
+from storysofar.engine.feature_scoring import PLACES, weighted_sum
+from storysofar.engine.language import has_keyword
 from storysofar.engine.summarising.baselines import SUMMARISERS
-from storysofar.engine.summarising.copy_deduplication import DeduplicatedSentences, quoted
-from storysofar.engine.summarising.corroboration import corroboration_of
+from storysofar.engine.summarising.copy_deduplication import Originality, quoted
+from storysofar.engine.summarising.corroboration import corroborations
 from storysofar.engine.summarising.period_excerpts import SourcedSentence
-from storysofar.engine.summarising.sentence_features import SentenceFeatures
+from storysofar.engine.summarising.sentence_features import Candidates
 
 # The longest entry, and some to spare for those that another day has already said.
 SHORTLIST = MAX_SENTENCES + 5
@@ -20,8 +23,10 @@ HEADLINES = 5
 # Added by judgement to the weight of a lead with a death toll. The weights are fitted on long
 # stories, where many reports echo a day's main news; in its first hours, none does yet.
 DEATH_TOLL_BONUS = 0.03
-# More sentences than this tell a summariser nothing new.
-MAX_CANDIDATES = 2_000
+# The papers' summarisers get no more sentences than this, since most of them are quadratic.
+MAX_BASELINE_CANDIDATES = 2_000
+
+Copies = Mapping[SourcedSentence, Sequence[SourcedSentence]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +37,8 @@ class Shortlist:
 
 
 def baseline_shortlist(
-    day: date, deduplicated: DeduplicatedSentences, settings: Settings, models: Models
+    pool: Sequence[SourcedSentence], copies: Copies, settings: Settings, models: Models
 ) -> Shortlist:
-    pool, copies = baseline_candidates(day, deduplicated), deduplicated.copies
     texts = [sourced.sentence.text for sourced in pool]
     summariser = SUMMARISERS[settings.parsed_method.summariser]
     best = [pool[index] for index in summariser(texts, SHORTLIST, models.embed)[:SHORTLIST]]
@@ -43,68 +47,33 @@ def baseline_shortlist(
     return Shortlist(tuple(lines))
 
 
-def baseline_candidates(day: date, deduplicated: DeduplicatedSentences) -> list[SourcedSentence]:
+def baseline_candidates(day: date, articles: Iterable[Originality]) -> list[SourcedSentence]:
     """As the papers date a sentence: by any day that it names, or else by its publication."""
-    about = [s for s in deduplicated.sentences if day in (s.sentence.days or [s.excerpt.day])]
-    return _capped([s for s in about if stands_alone(s.sentence.text)] or about)
+    about = [s for e in articles for s in e.new if day in (s.sentence.days or [s.excerpt.day])]
+    pool = [each for each in about if each.analysis.stands_alone] or about
+    if len(pool) > MAX_BASELINE_CANDIDATES:
+        pool.sort(key=lambda sourced: (sourced.sentence.position, sourced.sentence.text))
+    return pool[:MAX_BASELINE_CANDIDATES]
 
 
-def candidates(day: date, deduplicated: DeduplicatedSentences) -> list[SourcedSentence]:
-    """The titles, and the sentences that report no other day's event.
-
-    Flawed sentences are left out where there are enough clean ones.
-    """
-    about = [each for each in deduplicated.sentences if not _reports_another_day(day, each)]
-    clean = [each for each in about if stands_alone(each.sentence.text)]
-    titles = {a.title.sentence.text: a.title for a in reversed(deduplicated.originals) if a.title}
-    return _capped([*(clean if len(clean) >= SHORTLIST else about), *titles.values()])
-
-
-def _reports_another_day(day: date, sourced: SourcedSentence) -> bool:
-    sentence = sourced.sentence
-    return bool(sentence.days and day not in sentence.days and sentence.event_day)
-
-
-def _capped(pool: list[SourcedSentence]) -> list[SourcedSentence]:
-    """At most `MAX_CANDIDATES`, preferring those that come earliest in their articles."""
-    if len(pool) > MAX_CANDIDATES:
-        pool.sort(key=lambda sourced: sourced.sentence.text)
-        pool.sort(key=lambda sourced: sourced.sentence.position)
-    return pool[:MAX_CANDIDATES]
-
-
-def fitted_shortlist(
-    day: date, deduplicated: DeduplicatedSentences, measure: SentenceFeatures, models: Models
-) -> Shortlist:
+def fitted_shortlist(pool: Candidates, copies: Copies, models: Models) -> Shortlist:
     """The default summariser."""
-    if not (pool := candidates(day, deduplicated)):
+    if not pool.sentences:
         return Shortlist()
-    features, words = measure.of(pool), measure.words(pool)
+    features, facts = pool.features(), pool.facts
     weights = weighted_sum(features, models.sentence_weights).round(PLACES)
-    weights[[_leads_with_deaths(day, sourced) for sourced in pool]] += DEATH_TOLL_BONUS
+    weights += DEATH_TOLL_BONUS * facts["leads_with_deaths"]
+    order = np.argsort(-weights.round(PLACES), kind="stable")
+    is_headline = facts["headline"][order] > 0
+    sentences = order[~is_headline][:SHORTLIST].tolist()
+    places = sentences + order[is_headline][:HEADLINES].tolist()
 
-    def line(index: int) -> CandidateLine:
-        sourced = pool[index]
-        return CandidateLine(
-            quoted(sourced, deduplicated.copies.get(sourced, ())),
-            sourced.excerpt.version,
-            weight=float(weights[index]),
-            foreseen=sourced.sentence.tells_of(day),
-            gist=sourced.excerpt.gist,
-            echo=corroboration_of(index, pool, words, day),
-        )
+    def line(place: int, echo: Corroboration) -> CandidateLine:
+        excerpt = (sourced := pool.sentences[place]).excerpt
+        quote, foreseen = quoted(sourced, copies.get(sourced, ())), facts["names_the_day"][place]
+        weight = weights.item(place)
+        return CandidateLine(quote, excerpt.version, weight, bool(foreseen), excerpt.gist, echo)
 
-    order = best_first(weights)
-    sentences = [n for n in order if pool[n].sentence is not pool[n].excerpt.title]
-    titles = [n for n in order if pool[n].sentence is pool[n].excerpt.title]
-    return Shortlist(
-        tuple(map(line, sentences[:SHORTLIST])),
-        tuple(map(line, titles[:HEADLINES])),
-        agreement=float(features["shared_phrases"].max()),
-    )
-
-
-def _leads_with_deaths(day: date, sourced: SourcedSentence) -> bool:
-    sentence = sourced.sentence
-    leads = sentence.position == 0 and sourced.excerpt.day == day
-    return leads and has_deaths(sentence.text)
+    echoes = corroborations(places, pool.words, facts["article"], facts["lag"])
+    lines, agreement = tuple(map(line, places, echoes)), float(features["shared_phrases"].max())
+    return Shortlist(lines[: len(sentences)], lines[len(sentences) :], agreement)

@@ -10,7 +10,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from storysofar.engine.feature_scoring import Vector
-from storysofar.engine.summarising.term_matrix import Indexes, TermIndex, TermMatrix
+from storysofar.engine.similarity.sentence_analysis import hashed
+from storysofar.engine.summarising.term_matrix import HashedSentences, Indexes, TermMatrix
 
 # Okapi BM25's usual constants; a term in most sentences gets this share of the mean idf.
 K1, B, COMMON_TERM_IDF = 1.5, 0.75, 0.25
@@ -22,10 +23,10 @@ MAX_STEPS = 150
 
 def textrank(sentences: Sequence[Sequence[str]]) -> Vector:
     """Each sentence's rank, given its terms, each of which counts once. The ranks sum to 1."""
-    return rank_sentences(TermIndex[tuple[str, ...]](dict.fromkeys).matrix(map(tuple, sentences)))
+    return rank_sentences(HashedSentences(list(map(hashed, sentences))).words())
 
 
-def rank_sentences(matrix: TermMatrix) -> Vector:
+def rank_sentences(matrix: TermMatrix, tolerance: float = TOLERANCE) -> Vector:
     size = len(matrix.sizes)
     if size < 3 or not matrix.sizes.any():  # Two sentences can only vote for each other.
         return np.ones(size) / max(size, 1)
@@ -34,19 +35,20 @@ def rank_sentences(matrix: TermMatrix) -> Vector:
     frequencies = np.bincount(matrix.column)
     idf = _idf(frequencies, size)
     saturation = (K1 + 1) / (1 + K1 * (1 - B + B * matrix.sizes / matrix.sizes.mean()))
-    matrix = matrix.only(
-        (frequencies > 1)[matrix.column]
-    )  # The other terms add only to the diagonal.
+    # The other terms add only to the diagonal.
+    matrix = matrix.only((frequencies > 1)[matrix.column])
     cells = idf[matrix.column]
 
     def flow(weights: Vector) -> Vector:
-        own = weights.repeat(matrix.sizes)
+        own = weights[matrix.row]
         return matrix.per_sentence(cells * (matrix.per_item(own)[matrix.column] - own))
 
-    return pagerank(flow(saturation), lambda sent: saturation * flow(sent))
+    return pagerank(flow(saturation), lambda sent: saturation * flow(sent), tolerance)
 
 
-def pagerank(out_weight: Vector, receive: Callable[[Vector], Vector]) -> Vector:
+def pagerank(
+    out_weight: Vector, receive: Callable[[Vector], Vector], tolerance: float = TOLERANCE
+) -> Vector:
     """Each node's rank, given the total weight of its outgoing edges.
 
     `receive` takes what each node sends for a unit of edge weight, and gives what each node gets.
@@ -58,15 +60,12 @@ def pagerank(out_weight: Vector, receive: Callable[[Vector], Vector]) -> Vector:
         inflow = receive(rank * share)
         # What does not flow along an edge, damped or from an unlinked sentence, is spread evenly.
         rank, previous = inflow + (1 - inflow.sum()) / size, rank
-        if np.abs(rank - previous).sum() < TOLERANCE:
+        if np.abs(rank - previous).sum() < tolerance:
             break
     return rank
 
 
 def _idf(frequencies: Indexes, size: int) -> Vector:
-    holders = np.arange(size + 1)
-    idf = np.log(size - holders + 0.5) - np.log(holders + 0.5)
-    # Added up by frequency, so that the order of the columns cannot change the last digit.
-    mean = np.average(idf[1:], weights=np.bincount(frequencies, minlength=size + 1)[1:])
+    idf = np.log((size + 0.5 - frequencies) / (frequencies + 0.5))
     # On a tiny day the mean is negative too, and a match would count against a sentence.
-    return np.where(idf < 0, max(COMMON_TERM_IDF * mean, 0.0), idf)[frequencies]
+    return np.where(idf < 0, max(COMMON_TERM_IDF * idf.sum() / len(idf), 0.0), idf)

@@ -64,6 +64,22 @@ local function counter_seen()
   return known and head.epoch == epoch and head.counter >= counter and counter, seen
 end
 
+-- The articles that have changed since a reader's head, or false if there may be over `most`.
+local function changed_articles(most, counter, seen_mark)
+  local is_listed = counter and seen_mark ~= ''
+  return is_listed and redis.call('ZCOUNT', FILED, counter + 1, '+inf') <= most
+    and redis.call('ZRANGEBYSCORE', FILED, counter + 1, '+inf')
+end
+
+local function excerpts_of(period, articles)
+  if not articles then return with_prefix('ZRANGEBYLEX', period .. '\n') end
+  local members = {}
+  for _, quoted_id in ipairs(articles) do
+    members[#members + 1] = with_prefix('ZRANGEBYLEX', period .. '\n' .. quoted_id .. '\n')[1]
+  end
+  return members
+end
+
 local function digests_from(first)
   local bodies = {}
   for i, day in ipairs(redis.call('ZRANGEBYSCORE', DIGEST_STAMPS, first, '+inf')) do
@@ -203,15 +219,8 @@ function operations.read_day()
   local day, most, counter, seen_mark = text(), number(), counter_seen()
   local stamp = stamp_in(DIRTY, day)
   if stamp == 0 then return false end
-  local is_listed = counter and seen_mark ~= ''
-  if not is_listed or redis.call('ZCOUNT', FILED, counter + 1, '+inf') > most then
-    return {stored_head, stamp, with_prefix('ZRANGEBYLEX', day .. '\n'), false}
-  end
-  local changed, members = redis.call('ZRANGEBYSCORE', FILED, counter + 1, '+inf'), {}
-  for _, quoted_id in ipairs(changed) do
-    members[#members + 1] = with_prefix('ZRANGEBYLEX', day .. '\n' .. quoted_id .. '\n')[1]
-  end
-  return {stored_head, stamp, members, changed}
+  local changed = changed_articles(most, counter, seen_mark)
+  return {stored_head, stamp, excerpts_of(day, changed), changed}
 end
 
 function operations.store_digests()
@@ -229,16 +238,16 @@ function operations.store_digests()
 end
 
 function operations.snapshot()
-  local counter = counter_seen()
-  local decisions_read = number()
+  local counter, seen_mark = counter_seen()
+  local decisions_read, changed = number(), changed_articles(number(), counter, seen_mark)
   local first, months = counter and counter + 1 or 0, {}
   for i, month in ipairs(redis.call('ZRANGEBYSCORE', MONTHS, first, '+inf')) do
-    months[i] = {month, with_prefix('ZRANGEBYLEX', month .. '\n')}
+    months[i] = {month, excerpts_of(month, changed)}
   end
   return {stored_head, counter and 0 or 1,
     digests_from(first), months, redis.call('HKEYS', DIRTY),
     redis.call('LRANGE', DECISIONS, counter and decisions_read or 0, -1),
-    redis.call('ZRANGEBYSCORE', ANSWERS, first, '+inf')}
+    redis.call('ZRANGEBYSCORE', ANSWERS, first, '+inf'), changed}
 end
 
 function operations.hold_answers()

@@ -23,6 +23,7 @@ from storysofar.state.redis.disk_purge import rewrite_files
 from storysofar.state.redis.routing_store import RedisRoutingStore
 from storysofar.state.redis.side_table import RedisSideTable
 from storysofar.state.store_protocol import (
+    FEW_ARTICLES,
     FORMAT,
     KEPT_MARKS,
     KEPT_REVISIONS,
@@ -173,16 +174,15 @@ class RedisStore:
         if not (found := self._run("read_day", story, day.isoformat(), most, *seen)):
             return None
         head, stamp, members, changed = found
-        ids = None if changed is None else [json.loads(each) for each in changed]
-        return DirtyDay(_head(story, head), stamp, _excerpts(members), ids)
+        return DirtyDay(_head(story, head), stamp, _excerpts(members), _ids(changed))
 
     def store_digests(self, read: StoryHead, digests: Sequence[tuple[int, DayDigest]]) -> None:
         rows = ((d.day.isoformat(), stamp, codec.encode_digest(d, read)) for stamp, d in digests)
         self._run("store_digests", read.story, read.epoch, *(cell for row in rows for cell in row))
 
     def snapshot(self, since: StoryHead) -> StoryChanges:
-        head, whole, digests, months, dirty, decisions, answers = self._run(
-            "snapshot", since.story, *_seen(since), since.decisions
+        head, whole, digests, months, dirty, decisions, answers, changed = self._run(
+            "snapshot", since.story, *_seen(since), since.decisions, FEW_ARTICLES
         )
         return StoryChanges(
             _head(since.story, head),
@@ -192,6 +192,7 @@ class RedisStore:
             _days(dirty),
             [codec.decision(body) for body in decisions],
             [codec.answer(body) for body in answers],
+            _ids(changed),
         )
 
     def hold_answers(self, read: StoryHead, answers: Sequence[Answer]) -> bool:
@@ -283,6 +284,10 @@ def _waits(waits: Waits | None) -> tuple[object, ...]:
 
 def _days(periods: Iterable[bytes]) -> list[date]:
     return sorted(date.fromisoformat(period.decode()) for period in periods)
+
+
+def _ids(quoted: Iterable[bytes] | None) -> list[str] | None:
+    return None if quoted is None else [json.loads(each) for each in quoted]
 
 
 def _excerpts(members: Iterable[bytes]) -> list[Excerpt]:

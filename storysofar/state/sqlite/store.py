@@ -21,6 +21,7 @@ from storysofar.state.sqlite.discovery_store import SqliteDiscoveryStore
 from storysofar.state.sqlite.routing_store import SqliteRoutingStore
 from storysofar.state.sqlite.side_table import SqliteSideTable
 from storysofar.state.store_protocol import (
+    FEW_ARTICLES,
     KEPT_MARKS,
     KEPT_REVISIONS,
     UNKNOWN,
@@ -202,17 +203,8 @@ class SqliteStore:
             if not stamps:
                 return None
             head = _head(db, story)
-            if since and since.mark and _follows(db, head, since):
-                rows = db.execute(
-                    """SELECT id, excerpts.body FROM articles LEFT JOIN excerpts
-                       ON excerpts.story = ?1 AND period = ?2 AND article = id
-                       WHERE articles.story = ?1 AND stamp > ?3 LIMIT ?4""",
-                    (*key, since.counter, most + 1),
-                ).fetchall()
-                if len(rows) <= most:
-                    excerpts = [codec.excerpt(body) for _, body in rows if body]
-                    return DirtyDay(head, stamps[0], excerpts, [id for id, _ in rows])
-            return DirtyDay(head, stamps[0], _excerpts(db, *key))
+            changed = _changed(db, since, most) if since and _follows(db, head, since) else None
+            return DirtyDay(head, stamps[0], _excerpts(db, *key, changed), changed)
 
     def store_digests(self, read: StoryHead, digests: Sequence[tuple[int, DayDigest]]) -> None:
         with self._database.transaction(write=True) as db:
@@ -239,14 +231,16 @@ class SqliteStore:
             )
             query = "SELECT body FROM decisions WHERE story = ? AND position >= ? ORDER BY position"
             decisions = _column(db, query, story, 0 if whole else since.decisions)
+            changed = _changed(db, since, FEW_ARTICLES) if months and not whole else None
             return StoryChanges(
                 head,
                 whole,
                 [codec.digest(body) for body in digests],
-                {month: _excerpts(db, story, month) for month in months},
+                {month: _excerpts(db, story, month, changed) for month in months},
                 _dirty_days(db, story),
                 [codec.decision(body) for body in decisions],
                 [codec.answer(body) for body in answers],
+                changed,
             )
 
     def hold_answers(self, read: StoryHead, answers: Sequence[Answer]) -> bool:
@@ -451,9 +445,19 @@ def _dirty_days(db: Connection, story: str) -> list[date]:
     return [date.fromisoformat(period) for period in periods]
 
 
-def _excerpts(db: Connection, story: str, period: PeriodKey) -> list[Excerpt]:
+def _changed(db: Connection, since: StoryHead, most: int) -> list[str] | None:
+    """The articles that have changed since that head, or None if there may be over `most`."""
+    query = "SELECT id FROM articles WHERE story = ? AND stamp > ? LIMIT ?"
+    ids = _column(db, query, since.story, since.counter, most + 1) if since.mark else None
+    return ids if ids is not None and len(ids) <= most else None
+
+
+def _excerpts(db: Connection, story: str, period: PeriodKey, of: list[str] | None) -> list[Excerpt]:
     query = "SELECT body FROM excerpts WHERE story = ? AND period = ?"
-    return [codec.excerpt(body) for body in _column(db, query, story, period)]
+    if of is None:
+        return list(map(codec.excerpt, _column(db, query, story, period)))
+    found = (_column(db, f"{query} AND article = ?", story, period, id) for id in of)
+    return [codec.excerpt(body) for bodies in found for body in bodies]
 
 
 def _column(db: Connection, query: str, *parameters: object) -> list[Any]:

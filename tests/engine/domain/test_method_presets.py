@@ -10,11 +10,15 @@ from storysofar import StorysofarError, build
 from storysofar.engine.domain.day_digest import DayDigest, DayReference
 from storysofar.engine.domain.method_presets import Method, parse_method
 from storysofar.engine.feature_scoring import best_first
-from storysofar.engine.language import bigrams
 from storysofar.engine.ranking.baselines import rankers
 from storysofar.engine.ranking.baselines.rankers import graph_scores, recency_scores
 from storysofar.engine.ranking.date_graph import edge_weights
-from storysofar.engine.ranking.month_references import MonthReferringArticle, month_votes
+from storysofar.engine.ranking.month_references import (
+    MonthReferringArticle,
+    month_votes,
+    summary_terms,
+)
+from storysofar.engine.similarity.sentence_analysis import analyse
 from storysofar.engine.summarising.baselines import SUMMARISERS
 from tests.newsroom import article
 
@@ -69,13 +73,13 @@ def test_w4_ranks_by_relevance_to_the_keywords_and_only_in_a_build(stories):
     [("default", [0.75, 0.25]), ("sdf", [1]), ("sdf,cutoff=0.3", [1, pytest.approx(1 / 3)])],
 )
 def test_a_month_reference_is_shared_out_or_scaled_and_cut(method, expected):
-    voter = MonthReferringArticle(march(30), [bigrams("The port director resigned angrily.")])
+    voter = MonthReferringArticle(march(30), [analyse("The port director resigned angrily.").terms])
     summaries = {
-        march(1): ["The port director resigned angrily."],
-        march(2): ["A port director sang."],
+        march(1): summary_terms(["The port director resigned angrily."]),
+        march(2): summary_terms(["A port director sang of who resigned.", "Angrily, he left."]),
     }
     votes = month_votes([voter], summaries, parse_method(method))
-    assert [weights[march(30)] for weights in votes.values()] == expected
+    assert [sum(weights.values()) for weights in votes.values()] == expected
 
 
 def test_hits_gives_the_authorities_that_networkx_does():

@@ -53,8 +53,7 @@ def test_a_changed_toll_or_a_denial_is_no_copy():
 
 
 def test_on_a_flooded_day_every_article_still_votes_and_order_does_not_matter(stories, monkeypatch):
-    for module in ("day_summary", "shortlist"):
-        monkeypatch.setattr(f"storysofar.engine.summarising.{module}.MAX_CANDIDATES", 10)
+    monkeypatch.setattr("storysofar.engine.summarising.candidate_pool.MAX_CANDIDATES", 10)
     text = "Boat {0} reached the wreck. Crew {0} rested. Diver {0} surfaced on Tuesday."
     records = [article(n, "2024-03-26", text.format(n)) for n in range(1, 31)]
     stories.ingest("ferry", records[::-1], batch_size=7)

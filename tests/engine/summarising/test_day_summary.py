@@ -8,7 +8,7 @@ import pytest
 
 from storysofar.engine.batch_timeline import file_all
 from storysofar.engine.domain.settings import Settings
-from storysofar.engine.summarising import day_summary, development_finder, shortlist
+from storysofar.engine.summarising import candidate_pool, development_finder
 from storysofar.engine.summarising.day_summary import DaySummariser, summarise
 from storysofar.models import shipped
 from tests.newsroom import arrivals, article
@@ -30,12 +30,18 @@ def excerpts(rng, count):
         return f"The {first} {rng.choice(VERBS)} the {' and the '.join(rest)}{when}."
 
     wire = [sentence() for _ in range(20)]
+    titles = [each[4:-1].capitalize() for each in wire]
+
+    def reprinted():
+        ending = rng.choice(["", "", ", police said", ", the mayor said", " after the storm rose"])
+        return f"{rng.choice(wire)[:-1]}{ending}."
+
     records = [
         article(
             f"a{number}",
             f"2024-03-{rng.choice([26, 26, 26, 27])}T{rng.randrange(24):02}:00:00Z",
-            "\n\n".join(rng.choice([sentence(), sentence(), rng.choice(wire)]) for _ in range(4)),
-            title=rng.choice(["", sentence()[4:-1].capitalize()]),
+            "\n\n".join(rng.choice([sentence(), sentence(), reprinted()]) for _ in range(4)),
+            title=rng.choice(["", sentence()[4:-1].capitalize(), rng.choice(titles)]),
             source=rng.choice(["Coast Wire", "The Skerry Post", "Radio Ellery"]),
         )
         for number in range(count)
@@ -46,13 +52,12 @@ def excerpts(rng, count):
 @pytest.fixture(params=["as shipped", "flooded"])
 def limits(request, monkeypatch):
     if request.param == "flooded":
-        for module in (day_summary, shortlist):
-            monkeypatch.setattr(module, "MAX_CANDIDATES", 40)
-        for name, value in {"MAX_DEVELOPMENTS": 12, "NEWEST": 6}.items():
+        monkeypatch.setattr(candidate_pool, "MAX_CANDIDATES", 40)
+        for name, value in {"MAX_DEVELOPMENTS": 12, "NEWEST": 6, "DROPPED_TOGETHER": 3}.items():
             monkeypatch.setattr(development_finder, name, value)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_kept_day_equals_a_new_one_through_arrivals_corrections_and_retractions(seed, limits):
     rng, settings = random.Random(seed), Settings().with_options(keywords="ferry")
     supply, held, kept = excerpts(rng, 70), {}, DaySummariser(DAY, settings, shipped())
@@ -63,7 +68,7 @@ def test_a_kept_day_equals_a_new_one_through_arrivals_corrections_and_retraction
         else:
             held[id] = replace(excerpt, article_id=id)
         if rng.random() < 0.2:
-            kept.excerpts.update(held.values())
+            kept.update(held.values())
         else:
-            kept.excerpts.update([held[id]] if id in held else [], [id])
+            kept.update([held[id]] if id in held else [], [id])
         assert kept.digest() == summarise(DAY, held.values(), settings, shipped())

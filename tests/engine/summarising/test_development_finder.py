@@ -99,7 +99,7 @@ def test_a_flooded_day_keeps_its_newest_lines_and_its_toll():
         text = f"Volunteers from {name} brought blankets for the Port Ellery ferry survivors."
         return article(f"c{n}", f"2024-03-26T{9 + n // 60:02}:{n % 60:02}:00+01:00", text + f" {n}")
 
-    records = [toll("toll", "08:00", 6), *map(chatter, range(MAX_DEVELOPMENTS + 100))]
+    records = [toll("toll", "08:00", 6), *map(chatter, range(MAX_DEVELOPMENTS + 99))]
     log = build_log(records, "2024-03-26")
     assert (log.total, log.omitted > 0) == (MAX_DEVELOPMENTS, True)
     assert [log.developments[n].article_id for n in (0, -1)] == [records[-1]["id"], "toll"]

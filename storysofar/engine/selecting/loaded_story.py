@@ -1,7 +1,7 @@
 """A story as its publisher holds it: each day's digest, and the graph that ranks its days."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import date
 from itertools import accumulate
 from operator import mul
@@ -17,6 +17,7 @@ from storysofar.engine.grading.story_subject import StorySubject
 from storysofar.engine.ranking.baselines.automatic_length import count_events
 from storysofar.engine.ranking.day_ranking import DayRanking
 from storysofar.engine.ranking.month_references import Votes
+from storysofar.engine.selecting.draft_memory import DraftMemory
 
 # One article's word for a future day is a guess, or a tagging mistake.
 UPCOMING_ARTICLES = 2
@@ -32,40 +33,49 @@ class LoadedStory:
         self.published: list[date] = []  # the days that articles came out on, in order
         self.ranking = DayRanking(Method(), Bans(), relevance)
         self.subject = StorySubject(models.rarity)
-        self._lines = 0
+        self._memory, self._lines = DraftMemory(Settings()), 0
         self.models, self._relevance = models, relevance
-        self._months: dict[PeriodKey, Sequence[Excerpt]] = {}
-        self._month_characters: dict[PeriodKey, int] = {}
 
     @property
     def size(self) -> int:
         """Roughly, in bytes."""
-        months = sum(self._month_characters.values())
-        parts = 1, len(self.digests), self._lines, self.ranking.graph.size, months
+        months = sum(each.period.characters for each in self.ranking.voters.values())
+        parts = (
+            1,
+            len(self.digests),
+            self._lines + len(self._memory.lines),
+            self.ranking.graph.size,
+            months,
+        )
         return sum(map(mul, parts, _BYTES))
 
     def update(
         self,
         digests: Iterable[DayDigest],
-        months: Mapping[PeriodKey, Sequence[Excerpt]],
+        months: Mapping[PeriodKey, Iterable[Excerpt]],
         settings: Settings,
+        of: Collection[str] | None = None,
     ) -> None:
-        """Take in new digests, and the whole of each month whose references changed."""
+        """Take in new digests, and months' excerpts: those `of` these articles, or else all."""
         fresh = {digest.day: digest for digest in digests}
-        self.subject.update(filter(None, map(self.digests.get, fresh)), fresh.values())
-        old = filter(None, map(self.digests.get, fresh))
+        old = list(filter(None, map(self.digests.get, fresh)))
+        self._memory.update(fresh.values(), self.subject.update(old, fresh.values()))
         self._lines += _lines_in(fresh.values()) - _lines_in(old)
-        self.digests |= fresh
         for day in sorted(fresh):
             place = slice(bisect_left(self.published, day), bisect_right(self.published, day))
             self.published[place] = [day] if fresh[day].published else []
-        self._months |= months
-        self._month_characters |= {m: sum(e.characters for e in months[m]) for m in months}
         basis = settings.parsed_method, settings.bans
         if basis != (self.ranking.method, self.ranking.bans):
+            held = {m: each.period.excerpts.values() for m, each in self.ranking.voters.items()}
             self.ranking = DayRanking(*basis, self._relevance)
-            fresh, months = self.digests, self._months
-        self.ranking.update(fresh.values(), months)
+            self.ranking.update(self.digests.values(), held)
+        self.digests |= fresh
+        self.ranking.update(fresh.values(), months, of)
+
+    def memory_for(self, settings: Settings) -> DraftMemory:
+        if not self._memory.suits(settings):
+            self._memory = DraftMemory(settings)
+        return self._memory
 
     def upcoming_days(self, as_of: date) -> list[date]:
         """The days to come that enough articles look ahead to, the most named first."""
