@@ -8,6 +8,7 @@ from storysofar.consumers.process_pool import ProcessPool
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.models import shipped
 from storysofar.models.line_scoring_model import FittedLineScorer
+from storysofar.models.sentence_pair_model import FittedPairModel
 
 
 @contextmanager
@@ -16,4 +17,5 @@ def models_on(processes: int | None) -> Iterator[Models]:
         yield shipped()
         return
     with closing(ProcessPool(processes)) as pool:
-        yield replace(shipped(), spread=pool.map, reader=FittedLineScorer(threads=pool.processes))
+        reader, pairs = FittedLineScorer(threads=pool.processes), FittedPairModel(pool.processes)
+        yield replace(shipped(), spread=pool.map, reader=reader, pairs=pairs)

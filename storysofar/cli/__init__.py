@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from typing import Annotated
 
@@ -41,6 +42,8 @@ def main() -> None:
     # We make many small objects and few cycles, so frequent or final collections are wasted work.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # Our matrices are small, so more threads would gain nothing, and would spin between products.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         app(prog_name="storysofar")

@@ -40,7 +40,7 @@ from storysofar.engine.language import (
 from storysofar.engine.similarity.sentence_analysis import analyse, analysis_of
 
 # News puts the news first. Deeper than this, a sentence that names no day is background.
-OPENING_SENTENCES = 12
+OPENING_SENTENCES = 8
 # No report is longer. Past this it is a transcript or readers' comments, and is not read.
 READ_CHARACTERS = 50_000
 # So that one article, a live page say, cannot take over a day.
@@ -77,12 +77,12 @@ class FilingCache:
 
 def _cache_key(article: Article, timezone: str | None) -> tuple[Article, str]:
     # One instant in two offsets compares equal, so the times go in as they are spelled.
-    return article, f"{_local_time(article.published, timezone)} {article.updated}"
+    return article, f"{local_time(article.published, timezone)} {article.updated}"
 
 
 def file_article(article: Article, timezone: str | None = None) -> Filing:
     """The article's excerpt for each period. There is always one for its publication day."""
-    published = _local_time(article.published, timezone)
+    published = local_time(article.published, timezone)
     day = published.date()
     filed: dict[PeriodKey, list[Sentence]] = defaultdict(list, {day.isoformat(): []})
     title = _title(article, day)
@@ -130,6 +130,12 @@ def why_unquotable(article: Article) -> str:
     if next(body_sentences(text), None) or title_sentence(article.title, article.source):
         return ""
     return why_no_sentence(text, article.title)
+
+
+def quotable_sentences(article: Article) -> set[str]:
+    """Its title and its sentences, even those that lie too deep to be filed."""
+    body = (sentence for *_, sentence in body_sentences(article.text[:READ_CHARACTERS]))
+    return {title_sentence(article.title, article.source), *body}
 
 
 def tagged_sentences(
@@ -212,7 +218,7 @@ def _gist(opening: list[str], titles: int) -> ArticleGist:
     return ArticleGist(" ".join(opening[: titles + 1])[:GIST_CHARACTERS], tuple(themes), brief)
 
 
-def _local_time(moment: datetime, timezone: str | None) -> datetime:
+def local_time(moment: datetime, timezone: str | None) -> datetime:
     """A time in UTC is moved to the story's zone, since UTC says nothing of the local day."""
     if timezone and moment.utcoffset() == timedelta(0):
         with suppress(OverflowError):

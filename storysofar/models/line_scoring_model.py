@@ -4,10 +4,8 @@
 """
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -35,10 +33,9 @@ class FittedLineScorer:
     def read(self, lines: Sequence[tuple[date, CandidateLine]]) -> list[LineScores]:
         _loaded(self.weights)  # Even for no line, so that a missing encoder is found out early.
         texts = [reader_input(day, line) for day, line in lines]
-        if min(self.threads, len(texts)) < 2:
-            return [_scores(text, self.weights) for text in texts]
-        with ThreadPoolExecutor(self.threads) as pool:
-            return list(pool.map(_scores, texts, repeat(self.weights)))
+        return sentence_encoder.side_by_side(
+            lambda t: _scores(t, self.weights), texts, self.threads
+        )
 
 
 @sentence_encoder.load_once

@@ -7,6 +7,7 @@ import hashlib
 import os
 import threading
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -29,7 +30,7 @@ SHA256 = {
 FOLDER_VARIABLE = "STORYSOFAR_EMBEDDINGS"
 # Where sentence-transformers cuts a text for this model.
 MAX_TOKENS = 256
-# Its last digits vary by processor, so a probability is good to no more places than this.
+# The last digits of the sums that follow the encoder vary by processor.
 CHANCE_PLACES = 3
 
 # From a text to its tokens' ids, and a vector for each token.
@@ -49,6 +50,14 @@ def load_once(loader: Callable[..., T]) -> Callable[..., T]:
     return loaded
 
 
+def side_by_side(function: Callable[[str], T], texts: Sequence[str], threads: int) -> list[T]:
+    """Like `map`. The network runs outside Python's lock, so threads can use several cores."""
+    if min(threads, len(texts)) < 2:
+        return list(map(function, texts))
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(function, texts))
+
+
 def embed(texts: Sequence[str]) -> Array:
     """A row of unit length for each text, from the encoder as it was published."""
     _as_published()  # Even for no text, so that a missing encoder is found out early.
@@ -60,7 +69,7 @@ def _as_published() -> Encode:
     return load({})
 
 
-@cached_function(bytes_per_character=12)
+@cached_function(bytes_per_character=12, most=10_000)
 def _embedding(text: str) -> Array:
     mean = _as_published()(text)[1].mean(axis=0)
     return np.asarray(mean / np.linalg.norm(mean), np.float32)
@@ -125,7 +134,10 @@ def save(folder: Path) -> None:
 
 
 def _download(name: str) -> Path:
-    """Only once: a file that is in the cache at this revision needs no request."""
-    from huggingface_hub import hf_hub_download
+    """Only once. The cache is asked first, since a download calls the hub even for what it has."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    return Path(hf_hub_download(REPOSITORY, name, revision=REVISION))
+    cached = try_to_load_from_cache(REPOSITORY, name, revision=REVISION)
+    return Path(
+        cached if isinstance(cached, str) else hf_hub_download(REPOSITORY, name, revision=REVISION)
+    )

@@ -6,7 +6,7 @@ from those that it does.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,9 +29,13 @@ WEIGHTS = Path(__file__).with_name("pairs.npz")
 class FittedPairModel:
     """See `PairModel`. What it loads and remembers is shared by the whole process."""
 
+    threads: int = field(default=1, compare=False)  # that may encode side by side
+
     def topics(self, texts: Sequence[str]) -> Vector:
         _encoder()  # Even for no text, so that a missing encoder is found out early.
-        return np.array([_encoded(text).topic for text in texts])
+        return np.array(
+            [e.topic for e in sentence_encoder.side_by_side(_encoded, texts, self.threads)]
+        )
 
     def relation(self, first: str, second: str) -> PairRelation:
         return _relation(first, second)
@@ -52,7 +56,6 @@ class _SharedAndUniqueTokens(NamedTuple):
     units: Vector  # a row of unit length for each token that the other lacks
 
 
-@cached_function(bytes_per_character=3)
 def _relation(first: str, second: str) -> PairRelation:
     rising = _weights()["rise"] * rise(first, second)
     if rising and without_figures(first) == without_figures(second):

@@ -11,6 +11,7 @@ from storysofar.engine.domain.decision_log import Decision
 from storysofar.engine.domain.discovery_types import Candidate, Member
 from storysofar.engine.domain.excerpt import Excerpt, Filing, PeriodKey
 from storysofar.engine.domain.llm_types import Answer
+from storysofar.engine.domain.model_readings import Readings
 from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.state.delivery_types import DeliveryProgress, Destination
 from storysofar.state.discovery_store import Commit
@@ -56,6 +57,7 @@ _article = msgspec.json.Decoder(tuple[ArticleVersions, tuple[PeriodKey, ...], bo
 _digest = msgspec.json.Decoder(DayDigest).decode
 _filing = msgspec.json.Decoder(Filing).decode
 _member = msgspec.json.Decoder(Member).decode
+_readings = msgspec.json.Decoder(Readings).decode
 _versions = msgspec.json.Decoder(ArticleVersions).decode
 _wire_record = msgspec.json.Decoder(RoutingRecord).decode
 
@@ -92,6 +94,10 @@ def filing(body: bytes) -> Filing:
 
 def member(body: bytes) -> Member:
     return _member(zlib.decompress(body))
+
+
+def readings(body: bytes) -> Readings:
+    return _readings(zlib.decompress(body))
 
 
 def versions(body: bytes) -> ArticleVersions:

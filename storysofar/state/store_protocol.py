@@ -19,6 +19,7 @@ from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.decision_log import Decision, DecisionLog
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey
 from storysofar.engine.domain.llm_types import Answer
+from storysofar.engine.domain.model_readings import Readings
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.state.delivery_types import DeliveryProgress, Destination
@@ -32,7 +33,7 @@ from storysofar.state.site_types import Site, SiteFile
 from storysofar.state.token_types import Session, Token
 
 # The version of the stored format. A store written with a higher one is refused.
-FORMAT = 7
+FORMAT = 8
 KEPT_REVISIONS = 100
 # What a feed has in place of a story's name, if it goes to the wire.
 WIRE = ""
@@ -317,7 +318,8 @@ class Store(Protocol):
         """Replace the config and history, if the generation and revision are unchanged.
 
         The generation, revision number and cursor only go forward. Every reader's copy becomes
-        void. A config whose texts are gone drops the days' excerpts, and leaves no day dirty.
+        void, and the readings go. A config whose texts are gone drops the days' excerpts, and
+        leaves no day dirty.
         """
 
     def raise_revision_floor(self, read: StoryHead, revision: int, *, at_once: bool) -> None:
@@ -378,12 +380,16 @@ class Store(Protocol):
         at: float,
         waits: Waits | None = None,
         alerts: AlertLog | None = None,
+        readings: Readings | None = None,
     ) -> bool:
         """Note `read.counter` as ranked, append any revision, and replace the waits and any alerts.
 
         It is refused if a ranking as new has been recorded, or if the revision, its floor, the
-        alerts or the epoch have changed.
+        alerts or the epoch have changed. Any readings replace the stored ones, unless the
+        generation has changed, since an erasure may have dropped what they were read from.
         """
+
+    def readings(self, story: str) -> Readings | None: ...
 
     def alert_log(self, story: str) -> AlertLog | None:
         """None if the story has had none since it was created."""

@@ -36,6 +36,9 @@ from storysofar.engine.selecting.loaded_story import LoadedStory
 from storysofar.engine.selecting.shorter_views import within
 from storysofar.state.store_protocol import KEPT_REVISIONS, Store, StoryHead
 
+# The models' readings are stored again once a new process would need this many more encodings.
+UNSAVED_READINGS = 20
+
 # A function that delivers revisions in order. It returns once they are safe, or else raises.
 Deliver = Callable[[Sequence[Timeline]], None]
 
@@ -111,11 +114,13 @@ class Publisher:
                 fresh, waiting = edited.timeline(), waiting_proposals(edited)
                 last = last_revision(store, head)
                 alerts = next_alert_log(store, head, edited, last, fresh)
+                is_worth_saving = copy.story.remembered.unsaved >= UNSAVED_READINGS
+                readings = edited.draft.readings() if is_worth_saving else None
             # 4. Record the stamp, revision and alerts. If another publisher has, look again.
             revision = next_revision(last, fresh, head.revision_floor)
             now, since = time.time(), store.waits(story) if waiting else {}
             waits = {each.place: since.get(each.place, now) for each in waiting}
-            if store.record_ranking(head, revision, now, waits, alerts):
+            if store.record_ranking(head, revision, now, waits, alerts, readings):
                 return RecordedRanking(revision, head.waiting_since)
 
     def deliver(self, story: str) -> None:
@@ -180,9 +185,8 @@ class Publisher:
         if upgrade(self._store, snapshot.head):
             old, snapshot = None, self._store.snapshot(StoryHead(story))
         if not old or snapshot.whole:
-            old = _CachedStory(
-                snapshot.head, LoadedStory(self._models), DecisionLog(), [], ModelAnswers()
-            )
+            loaded = LoadedStory(self._models, readings=self._store.readings(story))
+            old = _CachedStory(snapshot.head, loaded, DecisionLog(), [], ModelAnswers())
         log = old.log.extended(snapshot.decisions) if snapshot.decisions else old.log
         old.story.update(
             snapshot.digests, snapshot.months, settings_of(snapshot.head), snapshot.changed

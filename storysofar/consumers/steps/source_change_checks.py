@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from storysofar.consumers.sized_cache import SizedCache
-from storysofar.consumers.steps.ingest import excerpts_for
 from storysofar.consumers.stories.story_management import settings_of
 from storysofar.engine.domain.edit_types import Credit
-from storysofar.engine.domain.incoming_records import fingerprint, is_stub
+from storysofar.engine.domain.incoming_records import Article, fingerprint, is_stub, iso
 from storysofar.engine.domain.timeline_types import Quote
 from storysofar.engine.editorial.withdrawal_checks import SourceChange
 from storysofar.engine.queries.story_membership import counts_in
-from storysofar.engine.sentence_filing import FilingCache
+from storysofar.engine.sentence_filing import local_time, quotable_sentences
 from storysofar.state.store_protocol import Store, StoredArticle, StoryHead
 
 # An article is split again only when one of its lines has left the digests, and then only once.
@@ -45,16 +44,13 @@ def _change(head: StoryHead, stored: StoredArticle, quote: Quote) -> SourceChang
     if version == current:
         return None
     said = quote.text, datetime.fromisoformat(quote.published)
-    return None if said in _sentences(head, stored, current) else "corrected"
+    return None if said in _sentences(head, article, current) else "corrected"
 
 
-def _sentences(head: StoryHead, stored: StoredArticle, version: str) -> set[tuple[str, datetime]]:
-    key = version, settings_of(head).timezone
-    sentences = _split_articles.take(key) or {
-        (sentence.text, datetime.fromisoformat(excerpt.published))
-        for excerpt in excerpts_for(head, stored.versions, stored.routed, FilingCache()).values()
-        for sentence in (*excerpt.sentences, excerpt.title)
-        if sentence
-    }
-    _split_articles.keep(key, sentences, _BYTES_A_SENTENCE * (1 + len(sentences)))
+def _sentences(head: StoryHead, article: Article, version: str) -> set[tuple[str, datetime]]:
+    timezone = settings_of(head).timezone
+    if not (sentences := _split_articles.take((version, timezone))):
+        texts, published = quotable_sentences(article), local_time(article.published, timezone)
+        sentences = {(text, datetime.fromisoformat(iso(published))) for text in texts}
+    _split_articles.keep((version, timezone), sentences, _BYTES_A_SENTENCE * (1 + len(sentences)))
     return sentences

@@ -90,6 +90,7 @@ class Models:
     pairs: PairModel
     reader: LineScorer
     story_matcher: StoryMatcher
+    version: str  # it changes whenever an answer of `reader` or `pairs` might
     spread: ParallelMap = field(default=map, compare=False)
 
     def load_for(self, method: Method) -> None:

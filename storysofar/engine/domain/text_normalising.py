@@ -1,6 +1,7 @@
 """Reducing a text to its words, so that quotation marks and capitals do not affect comparisons."""
 
 import re
+from hashlib import blake2b
 
 _WORD = re.compile(r"\w+")
 # Soft hyphens and the like change how a word is set, and not which word it is.
@@ -14,3 +15,9 @@ def wording(text: str) -> str:
 
 def without_invisibles(text: str) -> str:
     return _UNSEEN.sub("", text)
+
+
+def content_hash(text: str) -> int:
+    """It has 64 bits, so that no other text can be found that has the same."""
+    digest = blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)

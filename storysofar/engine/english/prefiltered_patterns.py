@@ -21,6 +21,14 @@ class PrefilteredPattern:
     def finditer(self, text: str) -> Iterator[re.Match[str]]:
         return self.pattern.finditer(text) if self.has_cue(text) else iter(())
 
+    def find_by_line(self, text: str) -> Iterator[re.Match[str]]:
+        """For a long text, and a pattern that may end with a line break but spans none."""
+        end = 0
+        for line in text.split("\n") if self.has_cue(text) else ():
+            start, end = end, end + len(line) + 1
+            if line and self.has_cue(line):
+                yield from self.pattern.finditer(text, start, end)
+
     def remove(self, text: str) -> str:
         return self.pattern.sub("", text) if self.has_cue(text) else text
 

@@ -9,7 +9,6 @@ from storysofar.engine.domain.model_protocols import (
     MIN_REPORT_CHANCE,
     LineScorer,
     LineScores,
-    Models,
     PairModel,
     PairRelation,
 )
@@ -21,10 +20,12 @@ from storysofar.engine.grading.line_importance import (
     DayPositionInStory,
     LineGrade,
     NoEncoderLineScorer,
+    Weights,
     chance,
     grade,
 )
 from storysofar.engine.grading.line_memory import KnownLine, LineMemory
+from storysofar.engine.grading.remembered_models import RememberedModels
 from storysofar.engine.grading.story_subject import StorySubject
 from storysofar.engine.similarity.thread_grouping import CopyOnlyPairModel
 
@@ -46,7 +47,8 @@ class LineGrader:
 
     subject: StorySubject
     memory: LineMemory
-    models: Models
+    models: RememberedModels
+    weights: Weights
     settings: Settings
     allows: Callable[[CandidateLine], bool] | None  # false for a line that is withdrawn or vetoed
     as_of: date
@@ -55,17 +57,11 @@ class LineGrader:
 
     @property
     def pairs(self) -> PairModel:
-        return (
-            self.models.pairs if self.settings.parsed_method.finds_threads else CopyOnlyPairModel()
-        )
+        return self.models if self.settings.parsed_method.finds_threads else CopyOnlyPairModel()
 
     @property
     def reader(self) -> LineScorer:
-        return (
-            self.models.reader
-            if self.settings.parsed_method.grades_lines
-            else NoEncoderLineScorer()
-        )
+        return self.models if self.settings.parsed_method.grades_lines else NoEncoderLineScorer()
 
     def read(self, day: date, line: CandidateLine) -> LineScores:
         return self.memory.of(day, line).scores or self.read_all([(day, line)])[0]
@@ -91,7 +87,7 @@ class LineGrader:
             return 1.0
         known.terms = known.terms or self.subject.terms_measured(known.line, self.settings.keywords)
         measured = self.subject.measures(known.line, self.settings.keywords)
-        return round(1 - chance(self.models.line_weights["off"], measured), PLACES)
+        return round(1 - chance(self.weights["off"], measured), PLACES)
 
     def is_on_story(self, day: date, line: CandidateLine) -> bool:
         return self.on_story(day, line) >= ON_STORY
@@ -104,7 +100,7 @@ class LineGrader:
     def grade(
         self, day: date, line: CandidateLine, reading: LineScores, position: DayPositionInStory
     ) -> LineGrade:
-        return grade(line, reading, self.on_story(day, line), position, self.models.line_weights)
+        return grade(line, reading, self.on_story(day, line), position, self.weights)
 
     def grade_in_log(self, day: date, line: CandidateLine, other_reports: int) -> LineGrade:
         """A log line is listed when it was published, so its date is taken as right."""
@@ -112,8 +108,9 @@ class LineGrader:
         if other_reports not in grades:
             reading, on_story = self.read(day, line)._replace(dated=1), self.on_story(day, line)
             echoed = replace(line, echo=Corroboration(other_reports), weight=USUAL_WEIGHT)
-            position, weights = DayPositionInStory(), self.models.line_weights
-            grades[other_reports] = grade(echoed, reading, on_story, position, weights)
+            grades[other_reports] = grade(
+                echoed, reading, on_story, DayPositionInStory(), self.weights
+            )
         return grades[other_reports]
 
     def relation(self, first: Quote, second: Quote) -> PairRelation:

@@ -17,8 +17,8 @@ CORE_TERMS, KNOWN_TERMS = 10, 30
 FEWEST_ARTICLES = 5
 # A term is novel if only one article opens with it, or no more than one in this many.
 NOVEL_ONE_IN = 100
-# A count takes this many steps to double. Up to six, it is then exact.
-STEPS_TO_DOUBLE = 3
+# A count takes this many steps to double: 1, 2, 3, 4, 6, 8, 11, 16. One starts at FEWEST_ARTICLES.
+STEPS_TO_DOUBLE = 2
 
 
 class _TextTerms(NamedTuple):

@@ -7,10 +7,12 @@ from datetime import date
 from itertools import chain, islice
 
 from storysofar.engine.day_logs.recent_news import RecentNews
+from storysofar.engine.day_logs.threaded_logs import around
 from storysofar.engine.domain.day_digest import DayDigest
 from storysofar.engine.domain.editor_overrides import NO_OVERRIDES, EditorOverrides
 from storysofar.engine.domain.lazy_property import lazy_property
 from storysofar.engine.domain.llm_types import OpenQuestions, StoryOutline
+from storysofar.engine.domain.model_readings import Readings
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline_types import DayLog, Entry, Timeline, entries_by_day
 from storysofar.engine.grading.answer_sheet import AnswerSheet
@@ -43,17 +45,9 @@ class EngineDraft:
         self.ahead = find_future_dated(story.digests, story.published, clock)
         self._as_of = max(self.ahead.so_far(story.published), default=None)
         as_of, ahead = self._as_of or date.min, self.ahead.articles
-        self._memory = story.memory_for(settings)
-        self.grader = LineGrader(
-            story.subject,
-            self._memory.lines,
-            story.models,
-            settings,
-            overrides.allows,
-            as_of,
-            ahead,
-            sheet,
-        )
+        self._memory, self._days_read = story.memory_for(settings), set[date]()
+        known = story.subject, self._memory.lines, story.remembered, story.models.line_weights
+        self.grader = LineGrader(*known, settings, overrides.allows, as_of, ahead, sheet)
 
     def timeline(self) -> Timeline:
         """The whole timeline, with editors' words in place of those that they replace."""
@@ -134,6 +128,15 @@ class EngineDraft:
             [*sheet.missing.values()] if (sheet := self.grader.sheet) else [], outline
         )
 
+    def readings(self) -> Readings:
+        """What the models have said of the days that this draft has read. It forgets the rest."""
+        digests, live = self.story.digests, around(self.news.days)
+        logs = (digests[day].developments for day in live if day in digests)
+        days = filter(None, map(digests.get, {*self._days_read, *live}))
+        texts = (each.quote.text for digest in days for each in digest.candidates)
+        threaded = {each.quote.text for log in logs for each in log}
+        return self.story.remembered.keep_only(texts, threaded)
+
     def next_best(self, entry: Entry, beside: Iterable[Entry]) -> Entry | None:
         """Return the entry refilled with the best allowed lines that repeat no other day's."""
         settings, chosen = self.settings, self._no_lines_chosen()
@@ -171,6 +174,7 @@ class EngineDraft:
                 yield self._candidate_day(day, rank, required=required)
 
     def _candidate_day(self, day: date, rank: int, *, required: bool) -> CandidateDay:
+        self._days_read.add(day)
         digest = self.story.digests.get(day) or DayDigest(day)
         lines = DayLines.of(digest, self.overrides.posts.get(day, ()), self.grader)
         position = DayPositionInStory.of(rank, self._progress(day))

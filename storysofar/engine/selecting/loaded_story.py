@@ -11,8 +11,10 @@ from storysofar.engine.domain.edit_types import Bans
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey
 from storysofar.engine.domain.method_presets import Method
 from storysofar.engine.domain.model_protocols import Models
+from storysofar.engine.domain.model_readings import Readings
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline_types import DayCoverage
+from storysofar.engine.grading.remembered_models import RememberedModels
 from storysofar.engine.grading.story_subject import StorySubject
 from storysofar.engine.ranking.baselines.automatic_length import count_events
 from storysofar.engine.ranking.day_ranking import DayRanking
@@ -28,25 +30,23 @@ _BYTES = 20_000, 2_000, 1_900, 200, 20
 
 
 class LoadedStory:
-    def __init__(self, models: Models, relevance: Votes | None = None) -> None:
+    def __init__(
+        self, models: Models, relevance: Votes | None = None, readings: Readings | None = None
+    ) -> None:
         self.digests: dict[date, DayDigest] = {}
         self.published: list[date] = []  # the days that articles came out on, in order
         self.ranking = DayRanking(Method(), Bans(), relevance)
         self.subject = StorySubject(models.rarity)
         self._memory, self._lines = DraftMemory(Settings()), 0
+        self.remembered = RememberedModels(models, readings)
         self.models, self._relevance = models, relevance
 
     @property
     def size(self) -> int:
         """Roughly, in bytes."""
         months = sum(each.period.characters for each in self.ranking.voters.values())
-        parts = (
-            1,
-            len(self.digests),
-            self._lines + len(self._memory.lines),
-            self.ranking.graph.size,
-            months,
-        )
+        lines = self._lines + len(self._memory.lines) + len(self.remembered)
+        parts = 1, len(self.digests), lines, self.ranking.graph.size, months
         return sum(map(mul, parts, _BYTES))
 
     def update(

@@ -96,19 +96,23 @@ class SameDayReports:
         moment, numbers, relation = moment_of(quote), figures(quote.text), self._pairs.relation
         is_of_the_day = reported_at(quote).date() <= self._day
 
-        def is_rival(other: CandidateLine) -> bool:
-            is_later = reported_at(other.quote).date() > self._day
-            if is_of_the_day and not is_later and moment_of(other.quote) != moment:
-                return True
-            if not (numbers and figures(other.quote.text) - numbers):
-                return False
+        def is_of_another_time(other: Quote) -> bool:
+            is_that_day = is_of_the_day and reported_at(other).date() <= self._day
+            return is_that_day and moment_of(other) != moment
+
+        def has_other_figure(other: Quote) -> bool:
+            return bool(numbers and figures(other.text) - numbers)
+
+        def has_rival_figure(other: CandidateLine) -> bool:
             if relation(quote.text, other.quote.text).conflicts < SURE:
                 return False
-            if not is_later:
+            if reported_at(other.quote).date() <= self._day:
                 return True
             scores = self._read(other)
             return scores.sound * scores.dated >= MIN_FITNESS_IF_LATER
 
         others = (each for text, each in self._by_text.items() if text != quote.text)
         nearest = heapq.nlargest(COMPARED, others, key=lambda e: cosine(quote.text, e.quote.text))
-        return [each.quote for each in nearest if is_rival(each)]
+        possible = [e for e in nearest if is_of_another_time(e.quote) or has_other_figure(e.quote)]
+        self._grader.models.prepare(quote.text, [each.quote.text for each in possible])
+        return [e.quote for e in possible if is_of_another_time(e.quote) or has_rival_figure(e)]

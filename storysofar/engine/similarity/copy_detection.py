@@ -6,11 +6,10 @@ copy, because one changed word can be the opposite news.
 """
 
 import re
-from hashlib import blake2b
 from typing import Generic, NamedTuple, TypeVar
 
 from storysofar.engine.domain.excerpt import CopyKeys
-from storysofar.engine.domain.text_normalising import without_invisibles
+from storysofar.engine.domain.text_normalising import content_hash, without_invisibles
 from storysofar.engine.function_cache import VOCABULARY, cached_function
 from storysofar.engine.language import shortened_versions, without_neutral_attribution
 
@@ -61,21 +60,19 @@ def find_copy_keys(text: str) -> CopyKeys:
     words = _words(text := without_invisibles(text))
     fewest = max(FEWEST_WORDS, len(words.split()) / 2)
     shorter = ((_words(kept), is_whole) for kept, is_whole in shortened_versions(text))
-    cuts = tuple([(_hash(kept), whole) for kept, whole in shorter if len(kept.split()) >= fewest])
-    unattributed, whole = without_neutral_attribution(text), _hash(words)
-    return CopyKeys(whole if unattributed == text else _hash(_words(unattributed)), whole, cuts)
+    cuts = tuple(
+        [(content_hash(kept), whole) for kept, whole in shorter if len(kept.split()) >= fewest]
+    )
+    unattributed, whole = without_neutral_attribution(text), content_hash(words)
+    return CopyKeys(
+        whole if unattributed == text else content_hash(_words(unattributed)), whole, cuts
+    )
 
 
 @cached_function(bytes_per_character=2)
 def copy_keys(text: str) -> CopyKeys:
     """For a line that is looked up again and again. A filed sentence has its keys with it."""
     return find_copy_keys(text)
-
-
-def _hash(words: str) -> int:
-    """Of 64 bits, so that no two different sentences share one, by chance or by design."""
-    digest = blake2b(words.encode(errors="surrogatepass"), digest_size=8).digest()
-    return int.from_bytes(digest, signed=True)
 
 
 def _words(text: str) -> str:

@@ -79,6 +79,13 @@ class Placement(NamedTuple):
     overtakes: tuple[tuple[int, float], ...] = ()  # the earlier quotes that it may, and the chances
 
 
+def _nearest(place: int, topics: Vector) -> list[int]:
+    if place <= NEAREST:
+        return list(reversed(range(place)))
+    # Not with `@`, which would wake BLAS's threads.
+    return best_first(np.einsum("ij,j", topics[:place], topics[place]))[:NEAREST]
+
+
 class Threads:
     """The threads of some quotes, which are given earliest first."""
 
@@ -110,13 +117,13 @@ class Threads:
 
     def _place_the_rest(self, linked: Mapping[int, list[int]]) -> None:
         texts, copies = [quote.text for quote in self._quotes], CopyIndex[int]()
-        topics = self._pairs.topics(texts)
+        topics = self._pairs.topics(texts if len(texts) > NEAREST + 1 else [])
         for place, keys in enumerate(map(copy_keys, texts)):
             if not (original := copies.original_of(keys)):
                 copies.add(keys, place)
             if place < len(self.placements):
                 continue
-            nearest = best_first(np.einsum("ij,j", topics[:place], topics[place]))[:NEAREST]
+            nearest = _nearest(place, topics)
             nearest += (each for each in linked.get(place, ()) if each < place)
             rivals = list(dict.fromkeys(nearest))
             self._apply(Placement(original.value) if original else self._placement(place, rivals))

@@ -21,7 +21,7 @@ from storysofar.engine.summarising.shortlist import (
 )
 
 # As measured on real stories.
-EMPTY_BYTES, BYTES_A_CHARACTER = 8_000, 14
+EMPTY_BYTES, BYTES_A_CHARACTER = 6_000, 12
 
 
 def summarise(

@@ -10,22 +10,26 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 # Marks that plain news does not have. A list, a quotation or a lone asterisk is no evidence.
-_MARKDOWN = re.compile(
-    r"""\]\((?: <?[a-z]{3,6}: | [/\#] | \.\.?/ | [\w-]{1,60}[./][\w./-]{1,200}[\ )] )
-    | ^\[[^\]\n]{1,100}\]:\ <?https?:// | (?:\A|^\#{1,5}|\n\n)\#\ [A-Z]
-    | <https?://[^\s<>]{1,2000}> | (?<![\\:])\\[()\[\]$.\#!_+-] | (?<!\S)`[\w-]{1,80}`(?![\w'`])
-    | (?<![^\s(\["“‘'—–]) (?P<mark>\*{1,3}|_{1,3}|~~) (?!_)[\w"“‘'$£€(\[]
-      (?:[^*_~\n]|\n(?!\n)){0,500}+ (?<=\S) (?P=mark) (?![\w*])""",
-    re.MULTILINE | re.VERBOSE,
-)
-_CUES = ("](", "]: ", "# ", "<http", "*", "_", "~~", "\\", "`")
+# Each is looked for only in a text that has one of its cues.
+_MARKS = {
+    ("](",): r"\]\((?: <?[a-z]{3,6}: | [/\#] | \.\.?/ | [\w-]{1,60}[./][\w./-]{1,200}[\ )] )",
+    ("]: ", "# "): r"^\[[^\]\n]{1,100}\]:\ <?https?:// | (?:\A|^\#{1,5}|\n\n)\#\ [A-Z]",
+    ("<http",): r"<https?://[^\s<>]{1,2000}>",
+    ("\\",): r"\\(?<![\\:].)[()\[\]$.\#!_+-]",
+    ("`",): r"`(?<!\S.)[\w-]{1,80}`(?![\w'`])",
+    ("*", "_", "~~"): r"""(?=[*_~]) (?<![^\s(\["“‘'—–]) (?P<mark>\*{1,3}|_{1,3}|~~)
+        (?!_)[\w"“‘'$£€(\[] (?:[^*_~\n]|\n(?!\n)){0,500}+ (?<=\S) (?P=mark) (?![\w*])""",
+}
+_MARKDOWN = {cues: re.compile(mark, re.MULTILINE | re.VERBOSE) for cues, mark in _MARKS.items()}
 # Markdown would pair the asterisks of "f**k" with those of "s**t", and number a list from a year.
 _LITERAL = re.compile(r"(?<=[^\W_])\*++(?=[^\W_])|(?<=^\d{4})\.", re.MULTILINE)
 _BEFORE_PARAGRAPH = re.compile(r"(?<![,|])\n(?![a-z])")
 
 
 def is_markdown(text: str) -> bool:
-    return any(cue in text for cue in _CUES) and bool(_MARKDOWN.search(text))
+    return any(
+        any(c in text for c in cues) and mark.search(text) for cues, mark in _MARKDOWN.items()
+    )
 
 
 def as_html(markdown: str, *, has_tags: bool) -> str:

@@ -17,7 +17,8 @@ local HEAD,       -- string: the story's head, as JSON
   MARKS,          -- string: the marks of the last writes, end to end, in a ring
   FILED,          -- sorted set: id as JSON, by the stamp of the last change to its excerpts
   ANSWERS,        -- sorted set: a language model's answer, by the stamp of its release, or -1
-  ALERTS          -- string: the log of alerts
+  ALERTS,         -- string: the log of alerts
+  READINGS        -- string: what the built-in models have said of its lines
   = unpack(KEYS)
 
 local mark, kept_marks, taken = ARGV[2], tonumber(ARGV[3]), 3
@@ -133,7 +134,7 @@ end
 function operations.delete()
   if not stored_head then return end
   redis.call('UNLINK', ARTICLES, ARTICLE_STAMPS, EXCERPTS, DIRTY, MONTHS, DIGESTS, SUMMARISED,
-    DIGEST_STAMPS, DECISIONS, WAITS, MARKS, FILED, ANSWERS, ALERTS)
+    DIGEST_STAMPS, DECISIONS, WAITS, MARKS, FILED, ANSWERS, ALERTS, READINGS)
   head.pending, head.pending_since, head.news_at = nil, nil, nil
   head.config, head.epoch, head.generation = nil, head.epoch + 1, head.generation + 1
   next_stamp()
@@ -143,7 +144,7 @@ end
 
 function operations.rewrite()
   if head.generation ~= number() or head.revision ~= number() then return 0 end
-  redis.call('UNLINK', DECISIONS, REVISIONS, MARKS)
+  redis.call('UNLINK', DECISIONS, REVISIONS, MARKS, READINGS)
   head.config, head.generation, head.revision = text(), number(), number()
   local delivered, floor_read, floor, closed = number(), number(), number(), number()
   if delivered then head.delivered = math.max(head.delivered or 0, delivered) end
@@ -268,6 +269,7 @@ end
 function operations.record_ranking()
   local epoch, revision, floor, alerts = number(), number(), number(), number()
   local stamp, at, alert_log, next_alerts = number(), number(), text(), number()
+  local generation, readings = number(), text()
   local body, next_revision, kept = text(), number(), number()
   local overtaken = not stored_head or head.epoch ~= epoch or head.revision ~= revision
   if overtaken or head.revision_floor ~= floor or (head.alerts or 0) ~= alerts then return 0 end
@@ -279,6 +281,7 @@ function operations.record_ranking()
     redis.call('ZADD', REVISIONS, head.revision, body)
     trim_revisions(kept)
   end
+  if readings ~= '' and head.generation == generation then redis.call('SET', READINGS, readings) end
   set_alerts(alert_log, next_alerts)
   set_waits()
   save()

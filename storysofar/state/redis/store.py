@@ -14,6 +14,7 @@ from storysofar.engine.domain.decision_log import Decision
 from storysofar.engine.domain.errors import StoreError
 from storysofar.engine.domain.excerpt import Excerpt
 from storysofar.engine.domain.llm_types import Answer
+from storysofar.engine.domain.model_readings import Readings
 from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.state import codec
 from storysofar.state.heartbeat_types import Heartbeat
@@ -45,7 +46,7 @@ _FORMAT, _STORIES, _HEARTBEATS = "storysofar:format", "storysofar:stories", "sto
 _PARTS = (
     *("head", "articles", "article-stamps", "excerpts", "dirty"),
     *("months", "digests", "summarised", "digest-stamps", "revisions", "decisions"),
-    *("waits", "marks", "filed", "answers", "alerts"),
+    *("waits", "marks", "filed", "answers", "alerts", "readings"),
 )
 
 
@@ -217,13 +218,19 @@ class RedisStore:
         at: float,
         waits: Waits | None = None,
         alerts: AlertLog | None = None,
+        readings: Readings | None = None,
     ) -> bool:
         body = codec.encode(revision) if revision else b""
         seen = read.epoch, read.revision, read.revision_floor, read.alerts, read.counter
-        arguments = *seen, at, *_alerts(alerts), body, (revision or read).revision
+        read_lines = read.generation, codec.pack(readings) if readings else b""
+        arguments = *seen, at, *_alerts(alerts), *read_lines, body, (revision or read).revision
         return bool(
             self._run("record_ranking", read.story, *arguments, KEPT_REVISIONS, *_waits(waits))
         )
+
+    def readings(self, story: str) -> Readings | None:
+        body = self._call("get", story_key(story, "readings"))
+        return codec.readings(body) if body else None
 
     def alert_log(self, story: str) -> AlertLog | None:
         body = self._call("get", story_key(story, "alerts"))

@@ -13,6 +13,7 @@ from storysofar.engine.domain.decision_log import Decision
 from storysofar.engine.domain.errors import StoreError
 from storysofar.engine.domain.excerpt import Excerpt, PeriodKey, is_day
 from storysofar.engine.domain.llm_types import Answer
+from storysofar.engine.domain.model_readings import Readings
 from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.state import codec
 from storysofar.state.heartbeat_types import Heartbeat
@@ -45,9 +46,9 @@ _HEADS = """SELECT story, counter, epoch, generation, config, dirty, ranked, rev
 _FORMATS = [
     *(SchemaMigration(Path(__file__).with_name(f"format-{n}.sql")) for n in (1, 2, 3, 4)),
     SchemaMigration(Path(__file__).with_name("format-5.sql"), then=fill_decision_logs),
-    *(SchemaMigration(Path(__file__).with_name(f"format-{n}.sql")) for n in (6, 7)),
+    *(SchemaMigration(Path(__file__).with_name(f"format-{n}.sql")) for n in (6, 7, 8)),
 ]
-_HISTORY = "decisions", "waits", "marks"
+_HISTORY = "decisions", "waits", "marks", "readings"
 _CONTENT = "articles", "excerpts", "dirty", "months", "digests", "answers", "alert_logs", *_HISTORY
 _IDS_A_QUERY = 500
 _HELD = "story = ? AND stamp IS NULL"
@@ -204,7 +205,8 @@ class SqliteStore:
                 return None
             head = _head(db, story)
             changed = _changed(db, since, most) if since and _follows(db, head, since) else None
-            return DirtyDay(head, stamps[0], _excerpts(db, *key, changed), changed)
+            excerpts = _excerpts(db, *key, None if changed is None else since)
+            return DirtyDay(head, stamps[0], excerpts, changed)
 
     def store_digests(self, read: StoryHead, digests: Sequence[tuple[int, DayDigest]]) -> None:
         with self._database.transaction(write=True) as db:
@@ -236,7 +238,10 @@ class SqliteStore:
                 head,
                 whole,
                 [codec.digest(body) for body in digests],
-                {month: _excerpts(db, story, month, changed) for month in months},
+                {
+                    month: _excerpts(db, story, m, None if changed is None else since)
+                    for m in months
+                },
                 _dirty_days(db, story),
                 [codec.decision(body) for body in decisions],
                 [codec.answer(body) for body in answers],
@@ -277,6 +282,7 @@ class SqliteStore:
         at: float,
         waits: Waits | None = None,
         alerts: AlertLog | None = None,
+        readings: Readings | None = None,
     ) -> bool:
         with self._database.transaction(write=True) as db:
             head = _head(db, read.story)
@@ -296,11 +302,20 @@ class SqliteStore:
             if waits or head.pending:
                 _set_waits(db, read.story, waits or {})
             _set_alerts(db, read.story, alerts)
+            if readings and head.generation == read.generation:
+                db.execute(
+                    "REPLACE INTO readings VALUES (?, ?)", (read.story, codec.pack(readings))
+                )
             if revision:
                 row = read.story, revision.revision, codec.encode(revision)
                 db.execute("INSERT INTO revisions VALUES (?, ?, ?)", row)
                 _trim_revisions(db, read.story)
             return True
+
+    def readings(self, story: str) -> Readings | None:
+        with self._database.transaction() as db:
+            bodies = _column(db, "SELECT body FROM readings WHERE story = ?", story)
+        return codec.readings(bodies[0]) if bodies else None
 
     def alert_log(self, story: str) -> AlertLog | None:
         with self._database.transaction() as db:
@@ -452,12 +467,15 @@ def _changed(db: Connection, since: StoryHead, most: int) -> list[str] | None:
     return ids if ids is not None and len(ids) <= most else None
 
 
-def _excerpts(db: Connection, story: str, period: PeriodKey, of: list[str] | None) -> list[Excerpt]:
-    query = "SELECT body FROM excerpts WHERE story = ? AND period = ?"
-    if of is None:
-        return list(map(codec.excerpt, _column(db, query, story, period)))
-    found = (_column(db, f"{query} AND article = ?", story, period, id) for id in of)
-    return [codec.excerpt(body) for bodies in found for body in bodies]
+def _excerpts(
+    db: Connection, story: str, period: PeriodKey, since: StoryHead | None
+) -> list[Excerpt]:
+    """All of the period's, or those of the articles that have changed `since` a head."""
+    query = "SELECT body FROM excerpts WHERE story = ?1 AND period = ?2"
+    if since:
+        query += " AND article IN (SELECT id FROM articles WHERE story = ?1 AND stamp > ?3)"
+    bodies = _column(db, query, story, period, *([since.counter] if since else []))
+    return list(map(codec.excerpt, bodies))
 
 
 def _column(db: Connection, query: str, *parameters: object) -> list[Any]:

@@ -42,7 +42,7 @@ _REST_OF_PARAGRAPH = re.compile(r"\s{0,4}(?:[^\n]|\n(?=[a-z]))*+")
 def note_spans(text: str) -> list[tuple[int, int]]:
     """Where each note starts and ends. A sentence that overlaps one is part of it."""
     spans = []
-    for note in _NOTE.finditer(text):
+    for note in _NOTE.find_by_line(text):
         rest = _REST_OF_PARAGRAPH.match(text, note.end(), note.end() + LONGEST_NOTE)
         end = rest.end() if rest else note.end()
         runs_on = end - note.end() >= LONGEST_NOTE

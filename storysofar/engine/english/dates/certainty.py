@@ -65,6 +65,7 @@ def certainty_features(
         name: math.log1p(sum(map(prose.lower.count, cues)) / thousands)
         for name, cues in _REGISTER.items()
     }
+    has_captions = " caption" in prose.lower or "photos:" in prose.lower
     for index, each in enumerate(placed):
         expression, period = each.expression, each.period
         kind = _kind(expression, prose)
@@ -83,7 +84,8 @@ def certainty_features(
             "history": each.in_history,
             "other year": bool(prose.years_in_sentence(start, end) - {period.first.year}),
             "suspect": _is_suspect(each),
-            "caption": bool(_CAPTION.search(prose.lower, max(start - REACH, 0), end + REACH)),
+            "caption": has_captions
+            and bool(_CAPTION.search(prose.lower, max(start - REACH, 0), end + REACH)),
             "named otherwise": repeats[period] > named[period, kind],
             "named again": named[period, kind] > 1,
             f"first weekday, quoted {is_quoted}": first_weekday,

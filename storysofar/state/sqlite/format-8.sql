@@ -1,0 +1,1 @@
+CREATE TABLE readings (story TEXT PRIMARY KEY, body BLOB NOT NULL);
