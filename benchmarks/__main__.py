@@ -14,7 +14,7 @@ from benchmarks.measure import Plot, Row
 
 PARTS = (
     *("updates", "days", "replay", "ranking", "caches", "streaming"),
-    *("subscribers", "commands", "newswire", "discovery", "growth"),
+    *("subscribers", "newsroom", "commands", "newswire", "discovery", "growth"),
 )
 # These check a change against an earlier commit. They run only on request, and are never written.
 COMPARING = "against", "identical"

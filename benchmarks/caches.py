@@ -10,8 +10,6 @@ from benchmarks.measure import Row
 from benchmarks.releases import ROOT, Release
 
 LEAST_SAVING = 0.01
-# It saves nothing itself, but gives the keys that other caches need.
-UNMEASURED = "period_excerpts.ArticleSentences.only"
 
 
 def save_inputs(data: Path, folder: Path) -> None:
@@ -26,7 +24,6 @@ def run(data: Path):
     with tempfile.TemporaryDirectory() as name:
         save_inputs(data, folder := Path(name))
         savings = json.loads(Release(ROOT, folder).python(cache_trial.__file__, folder))
-    savings.pop(UNMEASURED, None)
     for function, shares in sorted(savings.items(), key=lambda each: -max(each[1].values())):
         workload = max(shares, key=shares.get)
         yield Row(

@@ -34,6 +34,11 @@ def keywords(data: Path, name: str) -> list[str]:
     return json.loads((data / "timeline17" / name / "keywords.json").read_bytes())
 
 
+def press(data: Path) -> list[Article]:
+    """Six years of US news."""
+    return [each for file in sorted(data.glob("us-press/20*.gz")) for each in read(file)]
+
+
 def topics(data: Path) -> dict[str, list[Article]]:
     """The articles of each topic of Timeline17 and Entities."""
     return {file.parent.name: read(file) for file in sorted(data.glob("*/*/articles.jsonl.gz"))}

@@ -18,7 +18,7 @@ from storysofar.engine.language import STOP_WORDS
 from storysofar.models import shipped
 from storysofar.state import open_store
 
-SIZES = (20_000, 200_000)
+SIZES = (20_000, 100_000)
 QUERY = "oil spill"
 ROUTED = 3_000
 

@@ -5,6 +5,7 @@ import time
 import uuid
 from contextlib import ExitStack, closing
 from datetime import datetime
+from itertools import chain, count, islice
 from pathlib import Path
 
 from benchmarks import corpus
@@ -19,8 +20,8 @@ from storysofar.state import open_store
 from tests.servers import Kafka, Redis, Worker, wait_for
 
 FLOOD, FLOOD_RATE = 5_000, 50
-# The long stream is the corpus this many times over, each time as new stories.
-ROUNDS = 3
+# The long stream is the corpus over and over, each time as new stories.
+LONG_STREAM, PART = 100_000, 20_000
 
 
 class DeploymentSettings(ExitStack):
@@ -39,9 +40,9 @@ class DeploymentSettings(ExitStack):
         self.sender = self.enter_context(closing(TopicProducer(settings, name)))
         create_topics(settings, name)
 
-    def start(self, *arguments):
+    def start(self, *arguments, **options):
         log = self.folder / f"{uuid.uuid4().hex}.log"
-        return self.enter_context(Worker(arguments, log, variables=self.variables))
+        return self.enter_context(Worker(arguments, log, variables=self.variables, **options))
 
     def send(self, messages):
         for batch in batches(messages, 500):
@@ -68,37 +69,42 @@ def megabytes(worker) -> float:
     return int(status.partition("VmRSS:")[2].split()[0]) / 1000
 
 
-def sustained(up, stories, count):
+def sustained(up, stories, consumers):
     messages = interleave({name: corpus.arrivals(each) for name, each in stories.items()})
     up.send(messages)
-    spent = drain([up.start("consume") for _ in range(count)], len(messages))
+    spent = drain([up.start("consume") for _ in range(consumers)], len(messages))
     words = sum(len(article.text.split()) for each in stories.values() for article in each)
     rate = len(messages) / spent
-    who = "one consumer" if count == 1 else f"{count} consumers"
+    who = "one consumer" if consumers == 1 else f"{consumers} consumers"
     result = f"{rate:.0f} articles/s; {words / spent:,.0f} words/s"
     return Row(
-        f"Sustained ingest, {who}", result, *(("150 articles/s", rate >= 150) if count == 1 else ())
+        f"Sustained ingest, {who}",
+        result,
+        *(("150 articles/s", rate >= 150) if consumers == 1 else ()),
     )
 
 
 def long_stream(up, stories):
-    size = sum(map(len, stories.values()))
-    for years in range(ROUNDS):
-        moved = {
+    def moved(years):
+        earlier = {
             f"{name}-{years}": corpus.arrivals(corpus.years_earlier(a, years) for a in each)
             for name, each in stories.items()
         }
-        up.send(interleave(moved))
+        return interleave(earlier)
+
+    up.send(islice(chain.from_iterable(map(moved, count())), LONG_STREAM))
     consumer, peaks = up.start("consume"), {}
 
     def watch(done):
-        part = f"to {(done * 2 // size + 1) * size // 2:,}"
+        part = f"to {(done // PART + 1) * PART:,}"
         peaks[part] = max(peaks.get(part, 0), megabytes(consumer))
 
-    drain([consumer], ROUNDS * size, watch)
-    _, early, *_, late = peaks.values()
-    result = f"{early:.0f} MB by {size:,} articles; {late:.0f} MB by {ROUNDS * size:,}"
-    yield Row("Consumer memory over a long stream", result, "flat", late <= 1.1 * early)
+    drain([consumer], LONG_STREAM, watch)
+    early, *_, late = peaks.values()
+    result = f"{late / early:.2f}x: {early:.0f} MB by {PART:,} articles, {late:.0f} MB by the end"
+    yield Row(
+        f"A consumer's memory over {LONG_STREAM:,} articles", result, "1.05x", late <= 1.05 * early
+    )
     yield Plot("memory", "A consumer's peak memory, by articles consumed", "megabytes", peaks)
 
 
@@ -151,9 +157,9 @@ def run(data: Path):
         Redis(folder := Path(name)) as redis,
         Kafka(folder) as kafka,
     ):
-        for count in (1, 2):
+        for consumers in (1, 2):
             with DeploymentSettings(folder, kafka, redis) as up:
-                yield sustained(up, stories, count)
+                yield sustained(up, stories, consumers)
         with DeploymentSettings(folder, kafka, redis) as up:
             yield breaking_news(up, data, redis)
         with DeploymentSettings(folder, kafka, redis) as up:

@@ -7,10 +7,11 @@ from datetime import date
 import networkx as nx
 from rank_bm25 import BM25Okapi
 
+from benchmarks.measure import seconds
 from storysofar.engine.batch_timeline import file_all
 from storysofar.engine.domain.excerpt import is_day
 from storysofar.engine.domain.incoming_records import Article
-from storysofar.engine.language import body_sentences, tag
+from storysofar.engine.language import body_sentences, tag, terms
 from storysofar.engine.summarising.copy_deduplication import deduplicate
 from storysofar.engine.summarising.shortlist import baseline_candidates
 
@@ -52,3 +53,18 @@ def textbook_textrank(sentences: Sequence[Sequence[str]], tolerance: float = 1e-
         )
     ranks = nx.pagerank(graph, tol=tolerance, max_iter=1000)
     return [ranks[node] for node in range(len(sentences))]
+
+
+def papers_timeline(articles: Sequence[Article], days: dict[str, list[str]], length: int) -> float:
+    """The seconds to rank the date graph and summarise its best `days`, once all is tagged."""
+    graph = nx.MultiDiGraph()
+    named = [(a.published.date(), tag(a.text, a.published.date())) for a in articles]
+
+    def summarise():
+        for origin, mentions in named:
+            graph.add_edges_from((str(origin), m.value) for m in mentions if is_day(m.value))
+        ranks = nx.pagerank(graph)
+        for day in sorted(ranks.keys() & days.keys(), key=ranks.get)[-length:]:
+            textbook_textrank([terms(text) for text in days[day]])
+
+    return seconds(summarise)

@@ -3,6 +3,8 @@
 This file is run as a script, with the release to be measured first on the path:
 
 python trials.py TRIAL FOLDER STORE
+
+FOLDER has a story's `articles.jsonl` and `options.json`.
 """
 
 import gc
@@ -13,10 +15,10 @@ from pathlib import Path
 from statistics import median
 
 import storysofar
+from storysofar import sample
 
-DAYS = 50
-# Every so-manyth article is timed, so that busy and quiet days both count.
-EVERY = 24
+# This many articles are timed, spread evenly, so that busy and quiet days both count.
+TIMED = 60
 QUERY = "oil spill"
 
 
@@ -27,42 +29,56 @@ def cpu(work) -> float:
 
 
 def read(folder):
-    articles = [json.loads(line) for line in (folder / "bpoil.jsonl").read_bytes().splitlines()]
-    keywords = json.loads((folder / "keywords.json").read_bytes())
-    return articles, {"dates": DAYS, "keywords": keywords}
+    """The story's options, the articles to time, and the others."""
+    articles = [json.loads(line) for line in (folder / "articles.jsonl").read_bytes().splitlines()]
+    every, options = len(articles) // TIMED, json.loads((folder / "options.json").read_bytes())
+    return options, articles[::every], [each for n, each in enumerate(articles) if n % every]
 
 
-def updates(stories, articles) -> float:
+def load_models():
+    storysofar.build(map(json.loads, sample.FIRST_DAY.read_bytes().splitlines()))
+
+
+def updates(store, articles, rest=(), **options) -> float:
     def update(article):
-        stories.ingest("bpoil", [article])
-        stories.publish("bpoil")
+        stories.ingest("story", [article])
+        stories.publish("story")
 
-    stories.publish("bpoil")
-    return median(cpu(lambda a=article: update(a)) for article in articles)
-
-
-def load(folder, store):
-    articles, options = read(folder)
+    load_models()
     with storysofar.connect(store) as stories:
-        stories.ingest("bpoil", [a for n, a in enumerate(articles) if n % EVERY], **options)
-        stories.publish("bpoil")
+        if rest:
+            stories.ingest("story", rest, **options)
+            stories.publish("story")
+        return median([cpu(lambda a=article: update(a)) for article in articles] or [0])
 
 
 def update(folder, store):
-    load(folder, store)
-    return first_update(folder, store)
+    options, timed, rest = read(folder)
+    return updates(store, timed, rest, **options)
 
 
-def first_update(folder, store):
+def load(folder, store):
+    options, _, rest = read(folder)
+    return updates(store, [], rest, **options)
+
+
+def later_updates(folder, store):
+    return updates(store, read(folder)[1])
+
+
+def one_update(folder, store):
+    """Of another article each time that it is run on a store."""
     with storysofar.connect(store) as stories:
-        return updates(stories, read(folder)[0][::EVERY])
+        timed, done = read(folder)[1], stories.show("story").revision
+    return updates(store, [timed[done * 7 % len(timed)]])
 
 
 def batches(folder, store):
-    articles, options = read(folder)
+    options, timed, rest = read(folder)
+    articles = sorted(timed + rest, key=lambda each: each["published"])
     with storysofar.connect(store) as stories:
         stories.ingest("warm-up", articles[:1], **options)
-        return cpu(lambda: stories.ingest("bpoil", articles, batch_size=50, **options))
+        return cpu(lambda: stories.ingest("story", articles, batch_size=50, **options))
 
 
 def search(folder, archive):

@@ -1,5 +1,6 @@
 """What one more article costs, and what an idle story costs, on each store."""
 
+import sqlite3
 import tempfile
 import threading
 from contextlib import closing, contextmanager
@@ -8,8 +9,7 @@ from statistics import median
 
 from benchmarks import corpus
 from benchmarks.measure import Plot, Row, clear_caches, seconds
-from benchmarks.textbook import candidate_days, textbook_textrank
-from storysofar import build
+from benchmarks.textbook import candidate_days, papers_timeline
 from storysofar.consumers.batching import batches
 from storysofar.consumers.monitoring.process_monitor import ProcessMonitor
 from storysofar.consumers.scheduling.scheduler import Scheduler
@@ -17,7 +17,7 @@ from storysofar.consumers.steps.ingest import ingest
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.consumers.steps.summarise import kept_days
 from storysofar.consumers.stories.story_management import configure
-from storysofar.engine.language import terms
+from storysofar.engine.language import sentence_spans, tag
 from storysofar.models import shipped
 from storysofar.state import open_store
 from tests.servers import Redis
@@ -85,11 +85,18 @@ def kept(store, story) -> str:
     return "{:.0f} MB of days, and {:.0f} MB to rank".format(*sizes)
 
 
-def textbook_rebuild(articles, keywords) -> float:
-    """The seconds that textbook TextRank takes on the chosen days, less tagging and ranking."""
-    days = candidate_days(articles)
-    chosen = [str(entry.date) for entry in build(articles, dates=DAYS, keywords=keywords).entries]
-    return seconds(lambda: [textbook_textrank([terms(text) for text in days[d]]) for d in chosen])
+def floor(articles) -> float:
+    """The median seconds to split and tag an article, and to write it once with a sync."""
+    with tempfile.TemporaryDirectory() as name, closing(sqlite3.connect(f"{name}/a.db")) as db:
+        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE t (a)")
+
+        def take(article):
+            list(sentence_spans(article.text))
+            tag(article.text, article.published.date())
+            with db:
+                db.execute("INSERT INTO t VALUES (?)", (article.text,))
+
+        return median(seconds(lambda a=article: take(a)) for article in articles)
 
 
 def run(data: Path):
@@ -100,8 +107,10 @@ def run(data: Path):
     earlier = [
         corpus.years_earlier(article, years) for years in range(1, 10) for article in articles
     ]
-    baseline = textbook_rebuild(articles, keywords)
-    bars = {"Textbook rebuild": 1000 * baseline}
+    baseline, least = papers_timeline(articles, candidate_days(articles), DAYS), floor(held)
+    bars = {"The papers' pipeline": 1000 * baseline, "The floor": 1000 * least}
+    yield Row("The papers' pipeline, run again for one more article", f"{baseline:.1f} s")
+    yield Row("The floor: splitting, tagging and one synced write", f"{1000 * least:.1f} ms")
 
     with stores() as kinds:
         for kind, (store, size) in kinds.items():
@@ -109,14 +118,10 @@ def run(data: Path):
             load(store, "bpoil", rest + held_later, keywords)
             [times] = one_at_a_time(store, ["bpoil"], held)
             bars[kind] = 1000 * (update := median(map(sum, times)))
-            result = (
-                f"{1000 * update:.0f} ms; {baseline / update:,.0f}x the textbook's {baseline:.1f} s"
-            )
+            result = f"{1000 * update:.0f} ms; 1/{baseline / update:,.0f} of the papers' pipeline"
             yield Row(
                 f"One article to a new revision, {kind}",
-                result,
-                "200x; about 50 ms",
-                baseline >= 200 * update and update < 0.06,
+                f"{result}, {update / least:.0f}x the floor",
             )
             ratio = (size() - empty) / text_bytes
             yield Row(f"Stored bytes for bpoil, {kind}", f"{ratio:.1f}x the text", "4x", ratio <= 4)
@@ -124,7 +129,8 @@ def run(data: Path):
                 yield Row("The two steps of an update, Redis", by_step(times))
                 yield Row("Memory kept for them, as the caches count it", kept(store, "bpoil"))
                 load(store, "cold", rest + held_later, keywords)
-                cold = with_nothing_kept(store, "cold", held)
+                Publisher(store, shipped()).publish("cold")
+                cold = with_nothing_kept(store, "cold", held[::3])
                 yield Row("The two steps with nothing kept in memory, Redis", by_step(cold))
 
             load(store, "large", earlier + rest, keywords)

@@ -291,8 +291,8 @@ class Store(Protocol):
 
     def close(self) -> None: ...
 
-    def heads(self) -> list[StoryHead]:
-        """Return the head of every story ever written to, deleted ones too, in order of name."""
+    def heads(self, stories: Sequence[str] | None = None) -> list[StoryHead]:
+        """The heads of these stories, or of all ever written to, deleted ones too, by name."""
 
     def head(self, story: str) -> StoryHead: ...
 

@@ -19,11 +19,11 @@ def room_for_a_hundred(monkeypatch):
     function_cache.set_limit(0.1)
 
 
-def counted():
+def counted(**limits):
     """A cached function, and the texts that it has really been run on."""
     runs = []
 
-    @cached_function(bytes_per_character=BYTES_PER_CHARACTER)
+    @cached_function(bytes_per_character=BYTES_PER_CHARACTER, **limits)
     def shout(text):
         runs.append(text)
         return text.upper()
@@ -45,6 +45,12 @@ def test_the_newest_results_are_kept_up_to_the_limit():
     shout, runs = counted()
     assert list(map(shout, SENTENCES)) == [each.upper() for each in SENTENCES]
     assert 75 <= remembered(shout, runs, SENTENCES) <= 100
+
+
+def test_a_function_may_keep_fewer_results_than_there_is_room_for():
+    shout, runs = counted(most=20)
+    list(map(shout, SENTENCES))
+    assert 15 <= remembered(shout, runs, SENTENCES) <= 20
 
 
 def test_a_result_that_stays_in_use_is_dropped_only_the_first_time_that_room_is_made():

@@ -8,7 +8,14 @@ import pytest
 from storysofar import sample
 from storysofar.engine import function_cache
 from storysofar.models import sentence_pair_model
-from storysofar.models.sentence_encoder import FOLDER_VARIABLE, MODEL_FILE, TOKENIZER_FILE, embed
+from storysofar.models.sentence_encoder import (
+    FOLDER_VARIABLE,
+    MODEL_FILE,
+    TOKENIZER_FILE,
+    embed,
+    load,
+    read,
+)
 
 TEXTS = [
     "A cargo ship struck the bridge.",
@@ -28,6 +35,17 @@ def test_the_model_knows_a_paraphrase_without_shared_words(vectors):
     assert (vectors.shape, vectors.dtype) == ((len(TEXTS), 384), np.float32)
     assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-6)
     assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.3
+
+
+def test_the_rounded_network_gives_nearly_the_published_vectors(vectors):
+    from onnxruntime import InferenceSession
+
+    published, encode = InferenceSession(read(MODEL_FILE)), load({})
+    for text, vector in zip(TEXTS[:3], vectors, strict=False):
+        ids = encode(text)[0][None]
+        given = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        mean = published.run(None, given)[0][0].mean(axis=0)
+        assert vector @ mean / np.linalg.norm(mean) > 0.995
 
 
 def test_a_vector_does_not_depend_on_its_batch_or_its_thread(vectors):

@@ -22,6 +22,7 @@ FINGERPRINTS = {
     5: "25f3b299c016665b",
     6: "ede4ff6b8b09b015",
     7: "bddbb503f73c0bbb",
+    8: "f6f65dfebcf8446f",
 }
 
 

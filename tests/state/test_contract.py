@@ -13,6 +13,7 @@ from storysofar.engine.domain.discovery_types import Candidate, Headline, Member
 from storysofar.engine.domain.edit_types import Edit
 from storysofar.engine.domain.excerpt import RULES
 from storysofar.engine.domain.llm_types import Answer, LlmVersion
+from storysofar.engine.domain.model_readings import Readings, TextReadings
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.domain.timeline_types import Timeline
 from storysofar.engine.sentence_filing import file_article
@@ -21,6 +22,7 @@ from storysofar.state.discovery_store import Commit, DiscoveryWrite
 from storysofar.state.heartbeat_types import Heartbeat
 from storysofar.state.routing_store import ROUTING_TEXT_SECONDS, RoutingRecord, RoutingRecordWrite
 from storysofar.state.store_protocol import (
+    FEW_ARTICLES,
     KEPT_REVISIONS,
     ArticleWrite,
     StoredArticle,
@@ -117,6 +119,33 @@ def test_a_correction_stamps_the_periods_that_it_leaves(store, head):
     store.file(head, [change(store, "A ferry sank off Port Ellery.")], NOW)
     assert store.read_day("ferry", MONDAY).excerpts == []
     assert store.snapshot(before).months == {"2024-01": []}
+
+
+def test_a_snapshot_has_only_the_changed_part_of_a_month_unless_much_has_changed(store, head):
+    store.file(head, [change(store)], NOW)
+    before = store.head("ferry")
+    store.file(head, [change(store, id="b")], NOW)
+    few = store.snapshot(before)
+    assert (few.changed, [each.article_id for each in few.months["2024-01"]]) == (["b"], ["b"])
+    store.file(head, [change(store, id=f"c{n}") for n in range(FEW_ARTICLES)], NOW)
+    many = store.snapshot(before)
+    assert (many.changed, len(many.months["2024-01"])) == (None, FEW_ARTICLES + 2)
+
+
+def test_readings_from_before_a_change_of_config_are_not_kept(store, head):
+    readings = Readings("1", [TextReadings(-5, {7: (0.5,)}, topic=b"\xff")])
+    store.configure(head, CONFIG, restamp=False)
+    assert store.record_ranking(head, None, NOW, readings=readings)
+    assert store.readings("ferry") is None
+    assert store.record_ranking(store.head("ferry"), None, NOW, readings=readings)
+    assert store.readings("ferry") == readings
+    store.delete("ferry")
+    assert store.readings("ferry") is None
+
+
+def test_some_heads_are_read_together(store, head):
+    assert store.heads(["none", "ferry"]) == [StoryHead("none"), head]
+    assert store.heads() == [head]
 
 
 def test_a_change_without_excerpts_touches_no_day(store, head):

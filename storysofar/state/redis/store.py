@@ -55,7 +55,7 @@ class RedisStore:
 
     def __init__(self, url: str) -> None:
         self._redis = connect(url)
-        self._heads: dict[tuple[str, bytes | None], StoryHead] = {}
+        self._heads: dict[str, tuple[bytes | None, StoryHead]] = {}
         self.wire = RedisRoutingStore(self._redis)
         self.tokens = RedisSideTable(self._redis, "tokens", codec.token)
         self.sessions = RedisSideTable(self._redis, "sessions", codec.session)
@@ -89,16 +89,19 @@ class RedisStore:
     def close(self) -> None:
         self._redis.close()
 
-    def heads(self) -> list[StoryHead]:
-        stories = self._stories()
+    def heads(self, stories: Sequence[str] | None = None) -> list[StoryHead]:
+        stories = self._stories() if stories is None else stories
         # A cluster's MGET takes one slot's keys; its other form pipelines them by slot.
         command = "mget_nonatomic" if hasattr(self._redis, "mget_nonatomic") else "mget"
         keys = [story_key(story, "head") for story in stories]
         bodies = self._call(command, keys) if keys else []
         # Most have not changed since they were last decoded.
-        stored, known = list(zip(stories, bodies, strict=True)), self._heads
-        self._heads = heads = {each: known.get(each) or _head(*each) for each in stored}
-        return list(heads.values())
+        heads = []
+        for story, body in zip(stories, bodies, strict=True):
+            if not (known := self._heads.get(story)) or known[0] != body:
+                known = self._heads[story] = body, _head(story, body)
+            heads.append(known[1])
+        return heads
 
     def head(self, story: str) -> StoryHead:
         return _head(story, self._call("get", story_key(story, "head")))

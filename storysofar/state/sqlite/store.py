@@ -81,8 +81,10 @@ class SqliteStore:
     def close(self) -> None:
         self._database.close()
 
-    def heads(self) -> list[StoryHead]:
+    def heads(self, stories: Sequence[str] | None = None) -> list[StoryHead]:
         with self._database.transaction() as db:
+            if stories is not None:
+                return [_head(db, story) for story in stories]
             return [_as_head(*row) for row in db.execute(f"{_HEADS} ORDER BY story")]
 
     def head(self, story: str) -> StoryHead:
@@ -234,14 +236,12 @@ class SqliteStore:
             query = "SELECT body FROM decisions WHERE story = ? AND position >= ? ORDER BY position"
             decisions = _column(db, query, story, 0 if whole else since.decisions)
             changed = _changed(db, since, FEW_ARTICLES) if months and not whole else None
+            only_since = None if changed is None else since
             return StoryChanges(
                 head,
                 whole,
                 [codec.digest(body) for body in digests],
-                {
-                    month: _excerpts(db, story, m, None if changed is None else since)
-                    for m in months
-                },
+                {month: _excerpts(db, story, month, only_since) for month in months},
                 _dirty_days(db, story),
                 [codec.decision(body) for body in decisions],
                 [codec.answer(body) for body in answers],

@@ -117,16 +117,19 @@ class EventStreams:
                 del self._channels[head.story]
 
     def _poll(self) -> None:
-        for story, channel in list(self._channels.items()):
-            with suppress(StorysofarError):  # The scheduler reports an outage; we poll again.
-                self._poll_story(story, channel)
+        if not (channels := dict(self._channels)):
+            return
+        with suppress(StorysofarError):  # The scheduler reports an outage; we poll again.
+            for head in self._store.heads(list(channels)):
+                with suppress(StorysofarError):
+                    self._poll_story(head, channels[head.story])
 
     def _wake_all(self) -> None:
         for channel in list(self._channels.values()):
             _notify(channel, channel.ranked, [])
 
-    def _poll_story(self, story: str, channel: _StoryChannel) -> None:
-        head, revision = self._store.head(story), channel.revision
+    def _poll_story(self, head: StoryHead, channel: _StoryChannel) -> None:
+        story, revision = head.story, channel.revision
         if head.revision < revision:  # The store has lost what these subscribers hold.
             channel.events = deque(maxlen=BUFFERED_REVISIONS)
             continue_numbering_after(self._store, story, revision)

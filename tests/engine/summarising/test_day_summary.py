@@ -7,8 +7,10 @@ from datetime import date
 import pytest
 
 from storysofar.engine.batch_timeline import file_all
+from storysofar.engine.domain.edit_types import Bans
 from storysofar.engine.domain.settings import Settings
 from storysofar.engine.summarising import candidate_pool, development_finder
+from storysofar.engine.summarising.copy_deduplication import DeduplicatedPeriod
 from storysofar.engine.summarising.day_summary import DaySummariser, summarise
 from storysofar.models import shipped
 from tests.newsroom import arrivals, article
@@ -72,3 +74,14 @@ def test_a_kept_day_equals_a_new_one_through_arrivals_corrections_and_retraction
         else:
             kept.update([held[id]] if id in held else [], [id])
         assert kept.digest() == summarise(DAY, held.values(), settings, shipped())
+
+
+def test_an_article_has_only_its_later_copies_judged_again():
+    texts = ["A ferry sank off Port Ellery.", "Divers reached the wreck.", "The port was closed."]
+    records = [article(f"a{n}", f"2024-03-26T{n:02}:00", texts[n % 3]) for n in range(9)]
+    first, *later = file_all(arrivals(records))[DAY.isoformat()]
+    period = DeduplicatedPeriod(Bans())
+    period.update(later)
+    _, judged = period.update([first], ["a0"])
+    assert [each.article.excerpt.article_id for each in judged] == ["a0", "a3", "a6"]
+    assert [each.voting is not None for each in judged] == [True, False, False]
