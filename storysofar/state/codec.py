@@ -96,8 +96,12 @@ def member(body: bytes) -> Member:
     return _member(zlib.decompress(body))
 
 
-def readings(body: bytes) -> Readings:
-    return _readings(zlib.decompress(body))
+def readings(body: bytes) -> Readings | None:
+    """None if another release wrote them in another form. They are then made again."""
+    try:
+        return _readings(zlib.decompress(body))
+    except msgspec.ValidationError:
+        return None
 
 
 def versions(body: bytes) -> ArticleVersions:

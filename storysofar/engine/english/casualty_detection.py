@@ -28,7 +28,7 @@ def has_deaths(text: str) -> bool:
 
 
 def _counts(casualties: PrefilteredPattern, text: str) -> bool:
-    return casualties.has_cue(text) and bool(casualties.search(NUMBER.sub(_masked, text)))
+    return casualties.has_cue(text) and bool(casualties.pattern.search(NUMBER.sub(_masked, text)))
 
 
 def _masked(number: re.Match[str]) -> str:

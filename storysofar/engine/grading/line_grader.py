@@ -78,14 +78,15 @@ class LineGrader:
     def on_story(self, day: date, line: CandidateLine) -> float:
         known = self.memory.of(day, line)
         if known.on_story is None:
-            known.on_story = self._measure(known)
+            known.on_story = self._measure(day, known)
         return known.on_story
 
-    def _measure(self, known: KnownLine) -> float:
+    def _measure(self, day: date, known: KnownLine) -> float:
         judged = self.settings.parsed_method.grades_lines and self.subject.is_known
         if known.line.quote.edited or not judged:
             return 1.0
-        known.terms = known.terms or self.subject.terms_measured(known.line, self.settings.keywords)
+        terms = known.terms or self.subject.terms_measured(known.line, self.settings.keywords)
+        self.memory.note_terms(day, known, terms)
         measured = self.subject.measures(known.line, self.settings.keywords)
         return round(1 - chance(self.weights["off"], measured), PLACES)
 

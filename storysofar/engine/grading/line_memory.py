@@ -35,6 +35,8 @@ class KnownLine:
 class LineMemory:
     def __init__(self) -> None:
         self._days: dict[date, dict[tuple[str, str], KnownLine]] = defaultdict(dict)
+        # Of every line that has been measured since the chief terms last changed.
+        self._terms: dict[date, set[str]] = defaultdict(set)
 
     def __len__(self) -> int:
         return sum(map(len, self._days.values()))
@@ -48,6 +50,11 @@ class LineMemory:
         known.line = line
         return known
 
+    def note_terms(self, day: date, known: KnownLine, terms: tuple[str, ...]) -> None:
+        """Note that the line has been measured by the counts of these terms."""
+        known.terms = terms
+        self._terms[day].update(terms)
+
     def keep_only(self, digests: Iterable[DayDigest]) -> None:
         """Forget the lines that these days no longer have."""
         for digest in digests:
@@ -58,10 +65,11 @@ class LineMemory:
 
     def forget_subject(self, terms: set[str] | None) -> set[date]:
         """Forget how lines with these terms, or all lines, fit the story. Returns their days."""
-        days = set()
-        for day, lines in self._days.items() if terms != set() else ():
-            for known in lines.values():
-                if terms is None or not terms.isdisjoint(known.terms):
-                    known.on_story, known.in_log = None, {}
-                    days.add(day)
+        if terms is None:
+            days, self._terms = set(self._days), defaultdict(set)
+        else:
+            days = {day for day, own in self._terms.items() if not own.isdisjoint(terms)}
+        for known in (each for day in days for each in self._days[day].values()):
+            if terms is None or not terms.isdisjoint(known.terms):
+                known.on_story, known.in_log = None, {}
         return days

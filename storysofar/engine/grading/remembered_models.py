@@ -13,6 +13,8 @@ from storysofar.engine.feature_scoring import Vector
 
 # A topic is always rounded to this, so that a stored one is the same as a new one.
 _TOPIC = np.dtype("<f2")
+# A text is read again under each of its days, and whenever its article is retitled.
+MOST_SETTINGS = 8
 
 
 class RememberedModels:
@@ -58,17 +60,25 @@ class RememberedModels:
         if new := [text for text in others if self._of(text).key not in relations]:
             self._encode([text for text in (first, *new) if not self._texts[text].topic])
 
-    def keep_only(self, texts: Iterable[str], threaded: Collection[str]) -> Readings:
-        """Forget all other texts, and return what is left. Only the `threaded` need topics."""
-        self._texts = {text: self._of(text) for text in texts}
-        self._stored, self.unsaved = {}, 0
-        keys, saved = {each.key for each in self._texts.values()}, []
-        for text, each in self._texts.items():
+    def keep_only(self, texts: Iterable[str]) -> None:
+        """Forget all other texts."""
+        known = (
+            text for text in texts if text in self._texts or content_hash(text) in self._stored
+        )
+        self._texts, self._stored = {text: self._of(text) for text in known}, {}
+        keys = {each.key for each in self._texts.values()}
+        for each in self._texts.values():
             each.relations = {key: v for key, v in each.relations.items() if key in keys}
-            topic = each.topic if text in threaded else b""
-            if each.scores or each.relations or topic:
-                saved.append(TextReadings(each.key, dict(each.scores), dict(each.relations), topic))
-        return Readings(self._models.version, saved)
+            each.scores = dict([*each.scores.items()][-MOST_SETTINGS:])
+
+    def to_store(self, threaded: Collection[str]) -> Readings:
+        """All that it knows, but with the topics of only the `threaded` texts."""
+        self.unsaved = 0
+        copies = [
+            TextReadings(e.key, dict(e.scores), dict(e.relations), e.topic * (text in threaded))
+            for text, e in self._texts.items()
+        ]
+        return Readings(self._models.version, copies)
 
     def _of(self, text: str) -> TextReadings:
         if not (known := self._texts.get(text)):

@@ -40,7 +40,7 @@ class StorySubject:
         self._exact: Counter[str] = Counter()
         self.articles = 0
         self._size = 0  # the articles, in steps
-        self._counts: dict[str, int] = {}  # in steps, for each term that several articles have had
+        self._counts: dict[str, int] = {}  # in steps; a term that is missing counts as 1
         self._known: dict[str, float] = {}  # the weightiest terms, in order
         self._core: dict[str, float] = {}  # the first of those, with weights that sum to 1
         self._usual = 0.0  # the weight of the known terms that an average article opens with

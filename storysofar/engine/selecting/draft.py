@@ -133,9 +133,8 @@ class EngineDraft:
         digests, live = self.story.digests, around(self.news.days)
         logs = (digests[day].developments for day in live if day in digests)
         days = filter(None, map(digests.get, {*self._days_read, *live}))
-        texts = (each.quote.text for digest in days for each in digest.candidates)
-        threaded = {each.quote.text for log in logs for each in log}
-        return self.story.remembered.keep_only(texts, threaded)
+        self.story.remembered.keep_only(e.quote.text for each in days for e in each.candidates)
+        return self.story.remembered.to_store({each.quote.text for log in logs for each in log})
 
     def next_best(self, entry: Entry, beside: Iterable[Entry]) -> Entry | None:
         """Return the entry refilled with the best allowed lines that repeat no other day's."""

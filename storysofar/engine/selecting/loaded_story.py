@@ -25,6 +25,8 @@ from storysofar.engine.selecting.draft_memory import DraftMemory
 UPCOMING_ARTICLES = 2
 # Clustering is quadratic, so the automatic length looks at no more days than this, the most named.
 CLUSTERED_DAYS = 500
+# Readings of lines that have gone are dropped once they outnumber the lines by this many.
+SPARE_READINGS = 20
 # As measured on real stories: for a story, and each day, line, edge and character under a month.
 _BYTES = 20_000, 2_000, 1_900, 200, 20
 
@@ -71,6 +73,9 @@ class LoadedStory:
             self.ranking.update(self.digests.values(), held)
         self.digests |= fresh
         self.ranking.update(fresh.values(), months, of)
+        if len(self.remembered) > 2 * self._lines + SPARE_READINGS:
+            lines = (line for digest in self.digests.values() for line in digest.candidates)
+            self.remembered.keep_only(line.quote.text for line in lines)
 
     def memory_for(self, settings: Settings) -> DraftMemory:
         if not self._memory.suits(settings):

@@ -5,10 +5,12 @@ import zlib
 from collections.abc import Sequence
 
 from storysofar.engine.domain.excerpt import Sentence, SentenceAnalysis
-from storysofar.engine.language import BOILERPLATE, flaws, has_keyword, terms
+from storysofar.engine.language import BOILERPLATE, STOP_WORDS, flaws, has_keyword, stem, terms
 from storysofar.engine.similarity.copy_detection import find_copy_keys
 
 TERM_BYTES = 4
+
+_STOP_STEMS = frozenset(map(stem, STOP_WORDS))
 
 
 def analyse(text: str) -> SentenceAnalysis:
@@ -30,10 +32,17 @@ class KeywordTest:
     """`has_keyword` for analysed sentences, whose terms mostly settle it without their text."""
 
     def __init__(self, keywords: tuple[str, ...]) -> None:
-        self._keywords = [(each, hashed(terms(each)[:1]), each.isalpha()) for each in keywords]
+        self._keywords = [
+            (each, hashed(_telling_terms(each)[:1]), each.isalpha()) for each in keywords
+        ]
 
     def __call__(self, text: str, analysis: SentenceAnalysis) -> bool:
         for keyword, term, is_one_word in self._keywords:
             if term in analysis.terms and ((term and is_one_word) or has_keyword(text, (keyword,))):
                 return True
         return False
+
+
+def _telling_terms(keyword: str) -> list[str]:
+    """Its terms, less those that a stop word or a number could match: "Wells", "seven"."""
+    return [t for t in terms(keyword) if t.isalpha() and t not in _STOP_STEMS and terms(t) == (t,)]

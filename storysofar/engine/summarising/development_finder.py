@@ -19,7 +19,7 @@ from storysofar.engine.summarising.period_excerpts import (
     SourcedSentence,
 )
 
-# A flooded day keeps its newest, and of the rest its tolls and what was most reported.
+# A flooded day keeps up to `NEWEST` of its newest, and of the rest its tolls and the most reported.
 MAX_DEVELOPMENTS, NEWEST = 500, 250
 # It drops this many at once, since the threads of all the lines after a gap must be found again.
 DROPPED_TOGETHER = 50

@@ -10,6 +10,7 @@ from storysofar.consumers.steps import publish
 from storysofar.consumers.steps.publish import Publisher
 from storysofar.engine.domain.text_normalising import content_hash
 from storysofar.engine.grading import line_grader
+from storysofar.engine.selecting.loaded_story import SPARE_READINGS
 from storysofar.engine.summarising import development_finder
 from storysofar.models import line_scoring_model, sentence_pair_model, shipped
 from storysofar.state import codec
@@ -57,7 +58,7 @@ def test_an_article_for_a_minor_day_has_no_other_day_graded_again(stories, monke
     stories.publish("flood")
     graded, grade = [], line_grader.grade
     monkeypatch.setattr(line_grader, "grade", lambda e, *a: graded.append(e.quote) or grade(e, *a))
-    stories.ingest("flood", [old | {"text": "Beekeepers gave away their wax."}])
+    stories.ingest("flood", [old | {"text": "Beekeepers auctioned their wax."}])
     stories.publish("flood")
     assert {quote.article_id for quote in graded} == {"old"}
 
@@ -86,6 +87,21 @@ def test_the_readings_hold_no_words_and_lose_an_erased_line(store, monkeypatch):
     assert b"Averwick" not in codec.encode(store.readings("flood"))
     stories.erase("flood", "new")
     assert str(key).encode() not in codec.encode(store.readings("flood"))
+
+
+def test_readings_in_another_form_are_passed_over():
+    assert codec.readings(codec.pack({"models": 9, "lines": []})) is None
+
+
+def test_a_story_that_is_only_viewed_forgets_the_lines_that_have_gone(store, stories):
+    pages = Publisher(store, shipped())
+    for number in range(40):
+        stories.ingest(
+            "ferry", [article("a", "2024-03-26", f"The ferry had {number} cars on board.")]
+        )
+        pages.preview("ferry")
+    with pages.edited("ferry") as (_, edited):
+        assert len(edited.draft.story.remembered) <= SPARE_READINGS + 5 < 40
 
 
 def test_an_approved_line_stands_though_it_lies_too_deep_to_be_filed(stories):

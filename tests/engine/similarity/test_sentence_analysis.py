@@ -9,11 +9,25 @@ TEXTS = [
     "Oil was spilled by Theresa May's yacht.",
     "Healthcare.gov crashed for 2,000 people.",
     "Same-sex couples married.",
+    "A gas well exploded at 7 in the morning.",
+    "Seven were hurt.",
 ]
 
 
 @pytest.mark.parametrize(
-    "keyword", ["ferry", "WHO", "oil spill", "Theresa May", "healthcare.gov", "same-sex", "2,000"]
+    "keyword",
+    [
+        "ferry",
+        "WHO",
+        "oil spill",
+        "Theresa May",
+        "healthcare.gov",
+        "same-sex",
+        "2,000",
+        "Wells",
+        "seven",
+        "7",
+    ],
 )
 def test_keywords_are_found_by_terms_as_they_are_in_the_text(keyword):
     expected = [has_keyword(text, (keyword,)) for text in TEXTS]

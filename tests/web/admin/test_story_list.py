@@ -76,7 +76,7 @@ def test_a_feed_that_is_added_keeps_its_story_live_until_it_is_removed(server, p
     expect(page.locator("#entries")).to_contain_text(SANK["text"])
     client.post("/stories/Ellery ferry/feeds", json={"url": url, "every": 0.1})
     publisher.offer("/feed", answer(rss(item(RAISED)).encode()))
-    expect(page.locator("#latest")).to_contain_text(RAISED["text"])
+    expect(page.get_by_role("main")).to_contain_text(RAISED["text"])
 
     with page.expect_navigation():  # The button is there before the script that works it.
         page.get_by_role("link", name="Operations").click()
