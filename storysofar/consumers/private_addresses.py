@@ -2,21 +2,19 @@
 
 import asyncio
 import socket
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import AsyncExitStack, suppress
-from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 import httpx
 
 from storysofar.consumers.http_exchange import RequestFailed, proxy_for, transport_via
-from storysofar.engine.domain.errors import InvalidSetting
+from storysofar.consumers.private_networks import Networks, networks_in
 
 # A host's next address is tried after this many seconds.
 CONNECT_SECONDS = 4
 # IPv6 addresses that stand for the IPv4 address in their last 32 bits.
 _CARRYING_IPV4 = [ip_network(each) for each in ("::ffff:0:0/96", "64:ff9b::/96", "::/96")]
-
-Networks = Sequence[IPv4Network | IPv6Network]
 
 
 class PrivateAddress(RequestFailed):
@@ -60,13 +58,6 @@ class GuardedTransport(httpx.AsyncBaseTransport):
     async def _checked_addresses(self, host: str) -> list[str]:
         found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
         return allowed_addresses((str(each[4][0]) for each in found), self._networks)
-
-
-def networks_in(setting: str) -> Networks:
-    try:
-        return [ip_network(each, strict=False) for each in setting.replace(",", " ").split()]
-    except ValueError as error:
-        raise InvalidSetting(f"private_networks are like 10.1.0.0/16,::1; {error}") from None
 
 
 def allowed_addresses(addresses: Iterable[str], networks: Networks) -> list[str]:

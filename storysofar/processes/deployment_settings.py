@@ -16,7 +16,7 @@ from storysofar.api.stories import DEFAULT_STORE
 from storysofar.consumers.feeds.settings import Feed
 from storysofar.consumers.kafka.settings import KafkaSettings
 from storysofar.consumers.llm.settings import LlmSettings
-from storysofar.consumers.private_addresses import networks_in
+from storysofar.consumers.private_networks import networks_in
 from storysofar.consumers.sized_cache import DEFAULT_MEGABYTES
 from storysofar.engine.domain.discovery_types import Discovery
 from storysofar.engine.domain.errors import InvalidSetting

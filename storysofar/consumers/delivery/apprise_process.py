@@ -13,7 +13,8 @@ from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import getproxies
 
-from storysofar.consumers.private_addresses import PrivateAddress, check_host, networks_in
+from storysofar.consumers.private_addresses import PrivateAddress, check_host
+from storysofar.consumers.private_networks import networks_in
 
 # The host that a proxy is asked to connect to.
 _THROUGH_PROXY = re.compile(rb"(?:CONNECT |[A-Z]+ http://)([^\s/]+)")

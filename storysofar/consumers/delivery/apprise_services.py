@@ -13,7 +13,8 @@ from urllib.parse import unquote, urlsplit
 
 from storysofar.consumers.delivery.message import Message, Refused
 from storysofar.consumers.http_exchange import STOP_CHECK_SECONDS, RequestFailed
-from storysofar.consumers.private_addresses import check_host, networks_in
+from storysofar.consumers.private_addresses import check_host
+from storysofar.consumers.private_networks import networks_in
 from storysofar.engine.domain.errors import InvalidSetting, ShutdownRequested
 from storysofar.formats.exports.alert_text import body_of, title_of
 from storysofar.formats.url_cleaning import HIDDEN, is_web_address

@@ -10,7 +10,8 @@ from urllib.parse import urljoin, urlsplit
 from storysofar.consumers.delivery import apprise_services, webhook
 from storysofar.consumers.delivery.digest_schedule import parse_digest
 from storysofar.consumers.http_exchange import RequestFailed
-from storysofar.consumers.private_addresses import check_host, networks_in
+from storysofar.consumers.private_addresses import check_host
+from storysofar.consumers.private_networks import networks_in
 from storysofar.consumers.stories.destination_listing import every_destination
 from storysofar.consumers.stories.story_management import settings_of
 from storysofar.engine.domain.alert_types import When

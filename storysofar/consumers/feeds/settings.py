@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from storysofar.consumers.private_addresses import networks_in
+from storysofar.consumers.private_networks import networks_in
 from storysofar.consumers.stories.story_management import check_name
 from storysofar.engine.domain.errors import InvalidSetting
 from storysofar.formats.read_options import ReadOptions

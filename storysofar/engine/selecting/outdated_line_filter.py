@@ -10,7 +10,7 @@ from storysofar.engine.domain.lazy_property import lazy_property
 from storysofar.engine.domain.timeline_types import Quote, moment_of, reported_at
 from storysofar.engine.grading.answer_sheet import AnsweredPairs
 from storysofar.engine.grading.line_grader import LineGrader
-from storysofar.engine.language import cosine, figures
+from storysofar.engine.language import cosine, figures, has_toll
 from storysofar.engine.similarity.thread_grouping import (
     CONCEIVABLE,
     SURE,
@@ -20,6 +20,8 @@ from storysofar.engine.similarity.thread_grouping import (
 
 # The encoder is slow, so a line is compared with only this many reports, the nearest in words.
 COMPARED = 40
+# Two figures are compared if their lines are this alike. Tolls are compared in any words.
+MIN_COSINE_OF_FIGURES = 0.2
 # A later day's figure replaces the day's own only if the entry could print it instead.
 MIN_FITNESS_IF_LATER = 0.5
 # A report of the day itself need be only this sound, since the line that it overtook is wrong.
@@ -94,14 +96,17 @@ class SameDayReports:
     def _rivals(self, quote: Quote) -> Sequence[Quote]:
         """The reports that might overtake it: of another time that day, or with another figure."""
         moment, numbers, relation = moment_of(quote), figures(quote.text), self._pairs.relation
-        is_of_the_day = reported_at(quote).date() <= self._day
+        is_of_the_day, is_toll = reported_at(quote).date() <= self._day, has_toll(quote.text)
 
         def is_of_another_time(other: Quote) -> bool:
             is_that_day = is_of_the_day and reported_at(other).date() <= self._day
             return is_that_day and moment_of(other) != moment
 
         def has_other_figure(other: Quote) -> bool:
-            return bool(numbers and figures(other.text) - numbers)
+            if not (numbers and figures(other.text) - numbers):
+                return False
+            is_alike = cosine(quote.text, other.text) >= MIN_COSINE_OF_FIGURES
+            return is_alike or (is_toll and has_toll(other.text))
 
         def has_rival_figure(other: CandidateLine) -> bool:
             if relation(quote.text, other.quote.text).conflicts < SURE:
