@@ -6,6 +6,7 @@ import re
 import resource
 import tempfile
 import time
+import uuid
 from collections import Counter, defaultdict
 from contextlib import closing
 from pathlib import Path
@@ -18,6 +19,8 @@ from benchmarks.streaming import DeploymentSettings
 from storysofar.consumers.kafka.topic_producer import Message
 from storysofar.consumers.newswire.routing import NewswireRouter
 from storysofar.consumers.stories.story_management import configure
+from storysofar.engine.language import stem
+from storysofar.engine.queries.query_language import text_of
 from storysofar.formats.records.validation import encode
 from storysofar.models import shipped
 from storysofar.state import open_store
@@ -34,9 +37,14 @@ _NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]{4,}\b")
 
 
 def queries(articles):
-    """Names that one article in a few hundred has, so that most articles match a story or two."""
-    counts = Counter(name for each in articles for name in sorted(set(_NAME.findall(each.text))))
-    rare = [name for name, count in counts.most_common() if count <= len(articles) / 700]
+    """Names that one article in 500 has, so that most articles match a story or two."""
+    counts = Counter(token for each in articles for token in text_of(each).tokens)
+    names = {stem(name.lower()): name for each in articles for name in _NAME.findall(each.text)}
+    rare = [
+        names[t]
+        for t in sorted(names, key=counts.__getitem__, reverse=True)
+        if counts[t] <= len(articles) / 500
+    ]
     return {f"story-{n}": name for n, name in enumerate(rare[:STORIES])}
 
 
@@ -92,7 +100,7 @@ async def measure(up, port, articles, routes, by_story):
             await asyncio.sleep(start + number / rate - time.time())
             for story in routes[article.id]:
                 readers.sent[story].append(start + number / rate)
-            await asyncio.to_thread(up.send, [Message(article.id.encode(), encode(article, None))])
+            await asyncio.to_thread(up.send, [Message(None, encode(article, None))])
         return await readers.settle()
 
     await send(EARLIER, EARLIER)
@@ -120,7 +128,9 @@ def run(data: Path):
         tempfile.TemporaryDirectory() as name,
         Redis(folder := Path(name)) as redis,
         Kafka(folder) as kafka,
-        DeploymentSettings(folder, kafka, redis, {"STORYSOFAR_TOKEN": "t"}) as up,
+        DeploymentSettings(
+            folder, kafka, redis, {"STORYSOFAR_TOKEN": uuid.uuid4().hex}, is_wire=True
+        ) as up,
         Receiver() as webhook,
         storysofar.connect(redis.url) as stories,
     ):

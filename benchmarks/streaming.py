@@ -27,13 +27,15 @@ LONG_STREAM, PART = 100_000, 20_000
 class DeploymentSettings(ExitStack):
     """An empty store and a new topic, on servers that are already running."""
 
-    def __init__(self, folder, kafka, redis, variables=()):
+    def __init__(self, folder, kafka, redis, variables=(), *, is_wire=False):
         super().__init__()
         redis.flush()
         self.folder, name = folder, uuid.uuid4().hex
         settings = KafkaSettings(kafka=kafka.address, articles_topic=name)
         named = {"KAFKA": kafka.address, "STORE": redis.url, "ARTICLES_TOPIC": name, "GROUP": name}
         named["TIMELINES_TOPIC"] = f"{name}.timelines"
+        if is_wire:
+            named |= {"NEWSWIRE_TOPICS": name, "ARTICLES_TOPIC": f"{name}.named"}
         self.variables = {f"STORYSOFAR_{key}": value for key, value in named.items()} | dict(
             variables
         )
