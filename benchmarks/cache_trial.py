@@ -101,14 +101,20 @@ def main(folder):
     storysofar.build(day[:2])  # Loads the models.
     with workload("a build", results):
         storysofar.build(story, keywords=keywords)
+    with workload("the same at another length", results):  # As when a search is refined.
+        storysofar.build(story, keywords=keywords, dates=10)
 
     function_cache.clear()
     with storysofar.connect(folder / "news.db") as stories:
-        for name, articles in (("an update", story), ("an update of a busy day", day)):
+        for name, articles, method in (
+            ("an update", story, METHOD),
+            ("an update of a busy day", day, METHOD),
+            ("an update by embeddings", story[: 3 * UPDATES], "sdf,summariser=centroid-rank"),
+        ):
             held_back = articles[:: len(articles) // UPDATES]
             id = name.replace(" ", "-")
             rest = [article for article in articles if article not in held_back]
-            stories.ingest(id, rest, keywords=keywords, method=METHOD)
+            stories.ingest(id, rest, keywords=keywords, method=method)
             stories.publish(id)
             with workload(name, results):
                 for article in held_back:

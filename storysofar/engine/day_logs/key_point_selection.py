@@ -8,7 +8,6 @@ from storysofar.engine.day_logs.threaded_logs import DayLogs, LogLine, updates_o
 from storysofar.engine.domain.day_digest import LogCandidate
 from storysofar.engine.domain.timeline_types import Development, rounded
 from storysofar.engine.feature_scoring import PLACES
-from storysofar.engine.function_cache import cached_function
 from storysofar.engine.grading.answer_sheet import FIT_IN_A_LOG
 from storysofar.engine.grading.line_grader import LineGrader
 from storysofar.engine.grading.line_importance import LineGrade
@@ -86,7 +85,7 @@ class _LogLineGrades:
 
     def importance(self, line: LogLine, other_reports: int) -> float:
         fitness, _, importance = self._grade(line, other_reports)
-        return importance + DEATHS * fitness * _has_deaths(line.shown.text)
+        return importance + DEATHS * fitness * has_deaths(line.shown.text)
 
     def is_fit(self, line: LogLine) -> bool:
         return self._grade(line, 0).fitness >= FIT and self._grader.is_report(
@@ -108,11 +107,6 @@ class _LogLineGrades:
         if (sheet := self._grader.sheet) and line in self._asked:
             return sheet.regraded(line.day, line.reported.quote, built_in, FIT_IN_A_LOG)
         return built_in
-
-
-@cached_function(bytes_per_character=1)
-def _has_deaths(text: str) -> bool:
-    return has_deaths(text)
 
 
 def _weights(logs: DayLogs, grades: _LogLineGrades) -> dict[LogLine, float]:
