@@ -50,7 +50,7 @@ def _change(head: StoryHead, stored: StoredArticle, quote: Quote) -> SourceChang
 def _sentences(head: StoryHead, article: Article, version: str) -> set[tuple[str, datetime]]:
     timezone = settings_of(head).timezone
     if not (sentences := _split_articles.take((version, timezone))):
-        texts, published = quotable_sentences(article), local_time(article.published, timezone)
-        sentences = {(text, datetime.fromisoformat(iso(published))) for text in texts}
+        published = datetime.fromisoformat(iso(local_time(article.published, timezone)))
+        sentences = {(text, published) for text in quotable_sentences(article)}
     _split_articles.keep((version, timezone), sentences, _BYTES_A_SENTENCE * (1 + len(sentences)))
     return sentences

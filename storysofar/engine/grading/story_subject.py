@@ -61,7 +61,7 @@ class StorySubject:
         """
         moved = self._count(old, new)
         is_resized, self._size = self._size != _stepped(self.articles), _stepped(self.articles)
-        for term in [*moved, *self._counts] if is_resized else moved:
+        for term in self._counts if is_resized else moved:
             self._weigh(term)
         least = min(self._known.values()) if len(self._known) == KNOWN_TERMS else 0
         if is_resized or any(t in self._known or self._weight(t) >= least for t in moved):

@@ -123,10 +123,12 @@ class Threads:
                 copies.add(keys, place)
             if place < len(self.placements):
                 continue
-            nearest = _nearest(place, topics)
-            nearest += (each for each in linked.get(place, ()) if each < place)
-            rivals = list(dict.fromkeys(nearest))
-            self._apply(Placement(original.value) if original else self._placement(place, rivals))
+            if original:
+                self._apply(Placement(original.value))
+            else:
+                earlier = (each for each in linked.get(place, ()) if each < place)
+                rivals = list(dict.fromkeys([*_nearest(place, topics), *earlier]))
+                self._apply(self._placement(place, rivals))
 
     def _apply(self, placement: Placement) -> None:
         place, (joins, is_update, overtakes) = len(self.placements), placement

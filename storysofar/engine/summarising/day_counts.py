@@ -22,9 +22,8 @@ class DayCounts:
         self.reports = 0
         self._references: dict[date, DayReference] = {}
         self._terms = Counter[str]()
-        self._openings: dict[
-            ArticleSentences, list[str]
-        ] = {}  # the terms of the day's own articles
+        # The terms of the day's own articles.
+        self._openings: dict[ArticleSentences, list[str]] = {}
 
     @property
     def published(self) -> int:

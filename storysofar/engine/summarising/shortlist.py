@@ -9,7 +9,7 @@ import numpy as np
 from storysofar.engine.domain.day_digest import CandidateLine, Corroboration
 from storysofar.engine.domain.model_protocols import Models
 from storysofar.engine.domain.settings import MAX_SENTENCES, Settings
-from storysofar.engine.feature_scoring import PLACES, weighted_sum
+from storysofar.engine.feature_scoring import PLACES, best_first, weighted_sum
 from storysofar.engine.language import has_keyword
 from storysofar.engine.summarising.baselines import SUMMARISERS
 from storysofar.engine.summarising.copy_deduplication import Originality, quoted
@@ -63,7 +63,7 @@ def fitted_shortlist(pool: Candidates, copies: Copies, models: Models) -> Shortl
     features, facts = pool.features(), pool.facts
     weights = weighted_sum(features, models.sentence_weights).round(PLACES)
     weights += DEATH_TOLL_BONUS * facts["leads_with_deaths"]
-    order = np.argsort(-weights.round(PLACES), kind="stable")
+    order = np.array(best_first(weights))
     is_headline = facts["headline"][order] > 0
     sentences = order[~is_headline][:SHORTLIST].tolist()
     places = sentences + order[is_headline][:HEADLINES].tolist()
